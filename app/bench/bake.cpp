@@ -1,0 +1,104 @@
+#include "app/bench/benchmarks.h"
+#include "app/loading.h"
+#include "core/base/aligned.h"
+#include "core/base/parallel.h"
+#include "core/deform/deltas.h"
+#include "core/export/exr.h"
+#include "core/export/vat_files.h"
+
+#include <QTemporaryDir>
+
+#include <cstring>
+
+namespace rigkiln {
+namespace {
+
+constexpr int vertices = 50'000;
+constexpr int frames = 300;
+constexpr int joints = 64;
+
+Result<> measureKernel(Measurements& measured) {
+    const Mesh mesh = scatteredSkin(vertices, joints);
+    const std::vector<RestVertex> rest = restVertices(mesh, scatteredPose(joints, 0));
+    std::vector<MeshPose> poses(frames);
+    std::vector<const MeshPose*> pointers;
+    for (MeshPose& pose : poses) {
+        pose = scatteredPose(joints, static_cast<unsigned>(pointers.size()) + 1);
+        pointers.push_back(&pose);
+    }
+    const AlignedArray<float> output(std::size_t{vertices} * frames * DeltaPlanes::perFrame);
+    const DeltaPlanes planes{output.data(), vertices};
+    const auto job = [&](std::size_t begin, std::size_t end) {
+        return DeltaJob{mesh, rest,     std::span(pointers).subspan(begin, end - begin),
+                        0,    vertices, {planes.plane(begin, 0), vertices}};
+    };
+    const auto sample = [&] {
+        std::vector<float> values;
+        for (std::size_t i = 0; i < output.size(); i += 9973) {
+            values.push_back(output.data()[i]);
+        }
+        return values;
+    };
+    const double scalar = medianSeconds(1, std::array{std::function([&] { writeDeltasPlainly(job(0, frames)); })})[0];
+    const std::vector<float> expected = sample();
+    const std::vector<double> seconds = medianSeconds(
+        9, std::array<std::function<void()>, 3>{[&] {
+                                                    parallelRuns(frames, 32, [&](std::size_t begin, std::size_t end) {
+                                                        writeDeltas(job(begin, end));
+                                                    });
+                                                },
+                                                [&] { std::memset(output.data(), 1, output.span().size_bytes()); },
+                                                [&] { writeDeltas(job(0, frames)); }});
+    if (!std::ranges::equal(sample(), expected, [](float a, float b) { return std::abs(a - b) < 1e-3f; })) {
+        return fail("the tuned kernel's result differs from the scalar one's");
+    }
+    constexpr double work = double{vertices} * frames;
+    measured.results = {{"scalar_vertex_frames_per_second", work / scalar},
+                        {"one_thread_vertex_frames_per_second", work / seconds[2]},
+                        {"all_threads_vertex_frames_per_second", work / seconds[0]},
+                        {"memset_vertex_frames_per_second", work / seconds[1]},
+                        {"deform_vs_memset", seconds[1] / seconds[2]},
+                        {"threads", threadCount()}};
+    return {};
+}
+
+/// Loading, baking and writing a real rig.
+Result<> measureWholeBake(const Options& options, Measurements& measured) {
+    const QTemporaryDir scratch;
+    const Path folder = toPath(scratch.path());
+    Result<WrittenBake> written;
+    const double seconds =
+        medianSeconds(5, std::array{std::function([&] {
+                          written = loadSource(options.sources[0], options).and_then([&](const Loaded& loaded) {
+                              return bakeToFolder(*loaded.asset.rig, loaded.scene.bake, folder);
+                          });
+                      })})[0];
+    RK_CHECK(written);
+    double ours = 0;
+    double byDefault = 0;
+    for (const std::vector<BakedFile>& page : written->manifest.textures) {
+        for (const BakedFile& texture : page) {
+            RK_TRY(size, sizeWithDefaultZip(folder / toPath(texture.name)));
+            byDefault += static_cast<double>(size);
+            ours += static_cast<double>(texture.bytes);
+        }
+    }
+    const VatShape& shape = written->manifest.shape;
+    measured.results.insert(measured.results.end(), {{"whole_bake_vertex_frames_per_second",
+                                                      shape.vertexCount * (shape.frameCount() / seconds)},
+                                                     {"size_vs_default_zip", ours / byDefault}});
+    return {};
+}
+
+} // namespace
+
+Result<Measurements> benchBake(const Options& options, Host& /*host*/) {
+    Measurements measured{.device = std::format("CPU ({})", simdName())};
+    RK_CHECK(measureKernel(measured));
+    if (!options.sources.empty()) {
+        RK_CHECK(measureWholeBake(options, measured));
+    }
+    return measured;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,24 @@
+#include "app/bench/benchmarks.h"
+#include "app/commands/commands.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+
+namespace rigkiln {
+
+Result<Report> bench(const Options& options, Host& host) {
+    const std::vector<std::string> names{"bake"};
+    constexpr std::array benchmarks{benchBake};
+    RK_TRY(index, findName(names, options.benchmark, "benchmark"));
+    RK_TRY(measured, benchmarks[index](options, host));
+    Report report{.text = std::format("{} on {}\n", options.benchmark, measured.device)};
+    QJsonObject results;
+    for (const auto& [key, value] : measured.results) {
+        results[QString::fromStdString(key)] = value;
+        report.text += std::format("  {:<44}{:>16}\n", key,
+                                   value >= 1000 ? grouped(std::llround(value)) : std::format("{:.3f}", value));
+    }
+    report.json = {{"results", results}, {"device", toJson(measured.device)}};
+    return report;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,43 @@
+#include "app/commands/commands.h"
+#include "core/base/json.h"
+#include "core/base/versions.h"
+#include "core/samples/samples.h"
+#include "core/scene/stage.h"
+
+namespace rigkiln {
+namespace {
+
+/// A backend counts as working once it has drawn a frame.
+Result<std::string> tryBackend(Backend backend, const Frame& frame, Host& host) {
+    RK_TRY(renderer, host.open(backend));
+    RK_CHECK(renderer->render(frame));
+    return renderer->deviceName();
+}
+
+} // namespace
+
+Result<Report> doctor(const Options& /*options*/, Host& host) {
+    Report report;
+    QJsonObject versions;
+    for (const auto& [name, version] : componentVersions()) {
+        versions[QString::fromStdString(name).toLower()] = toJson(version);
+        report.text += std::format("{:<10}{}\n", name, version);
+    }
+    report.text += "\nBackends\n";
+    RK_TRY(stage, Stage::build({.source = std::string(samples()[0].source)}));
+    const Frame frame = stage.frame(stage.shot({64, 64}));
+    QJsonArray backends;
+    for (std::size_t i = 0; i < backendNames.words.size(); ++i) {
+        const Result<std::string> device = tryBackend(static_cast<Backend>(i), frame, host);
+        const std::string& detail = device ? *device : device.error().message;
+        backends.append(QJsonObject{{"name", toJson(backendNames.words[i])},
+                                    {"available", device.has_value()},
+                                    {device ? "device" : "reason", toJson(detail)}});
+        report.text +=
+            std::format("  {:<8}{:<13}{}\n", backendNames.words[i], device ? "works" : "unavailable", detail);
+    }
+    report.json = {{"versions", versions}, {"backends", backends}};
+    return report;
+}
+
+} // namespace rigkiln

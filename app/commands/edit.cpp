@@ -1,0 +1,35 @@
+#include "app/commands/commands.h"
+#include "app/loading.h"
+#include "render/platform/headless.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+
+namespace rigkiln {
+
+Result<Report> edit(const Options& options, char* program) {
+    const std::string source = options.sources.empty() ? "sample:character" : options.sources[0];
+    // A mistyped command lands here, and is better answered in the terminal than by a window.
+    if (!source.starts_with(samplePrefix) && !isFile(toPath(source))) {
+        return fail("{}: no such file or command; see rigkiln --help", source);
+    }
+    if (!hasDisplay()) {
+        return unavailable("there is no display to open the editor on; the commands in rigkiln --help need none");
+    }
+    int argc = 1;
+    std::array<char*, 2> argv{program, nullptr};
+    const QApplication application(argc, argv.data());
+    introduceApplication();
+    applyTheme();
+    MainWindow window(options.backends.empty() ? std::nullopt : std::optional(options.backends[0]), options.device);
+    window.show();
+    window.document().open(source, [source, options]() -> Result<Stage> {
+        RK_TRY(loaded, loadSource(source, options));
+        return Stage::build(loaded.scene, std::move(loaded.asset));
+    });
+    QApplication::exec();
+    return Report{};
+}
+
+} // namespace rigkiln

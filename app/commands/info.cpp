@@ -1,0 +1,97 @@
+#include "app/commands/commands.h"
+#include "app/loading.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+
+namespace rigkiln {
+namespace {
+
+void listMeshes(const Rig& rig, Report& report) {
+    QJsonArray meshes;
+    report.text += "\nMeshes\n";
+    for (const Mesh& mesh : rig.meshes) {
+        const int joints = mesh.rigid ? 0 : static_cast<int>(mesh.joints.size());
+        const int influences = mesh.rigid ? 0 : mostInfluences(mesh);
+        meshes.append(QJsonObject{
+            {"name", toJson(mesh.name)},
+            {"vertices", mesh.vertexCount()},
+            {"triangles", mesh.triangleCount()},
+            {"material", toJson(rig.materials[mesh.material].name)},
+            {"joints", joints},
+            {"influences", influences},
+            {"morphs", toJsonArray(mesh.morphTargets, [](const MorphTarget& target) { return toJson(target.name); })}});
+        report.text += std::format(
+            "  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
+            grouped(mesh.triangleCount()),
+            mesh.rigid ? "rigid" : std::format("{}, up to {} a vertex", counted(joints, "joint"), influences),
+            mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
+    }
+    report.json["meshes"] = meshes;
+}
+
+void listJoints(const Rig& rig, Report& report) {
+    QJsonArray joints;
+    std::vector<int> depths(rig.nodes.size());
+    for (const int index : rig.jointNodes()) {
+        const Node& node = rig.nodes[index];
+        depths[index] = node.parent < 0 ? 1 : depths[node.parent] + 1;
+        report.text += std::format("{} {}{}\n", joints.empty() ? "\nJoints\n" : "",
+                                   std::string(std::min(depths[index], 40), ' '), node.name);
+        joints.append(QJsonObject{{"name", toJson(node.name)},
+                                  {"parent", node.parent < 0 ? QJsonValue() : toJson(rig.nodes[node.parent].name)}});
+    }
+    report.json["joints"] = joints;
+}
+
+void listClips(const Asset& asset, Report& report) {
+    QJsonArray clips;
+    for (int i = 0; i < std::ssize(asset.clipLabels); ++i) {
+        QJsonObject clip{
+            {"index", i}, {"name", toJson(asset.clipLabels[i])}, {"duration", toJson(asset.clipDurations[i])}};
+        report.text += std::format("{}  {:>3}  {:<36} {:7.3f} s", i == 0 ? "\nClips\n" : "", i, asset.clipLabels[i],
+                                   asset.clipDurations[i]);
+        if (asset.vat) {
+            clip["frames"] = asset.vat->shape.clips[i].frames.count;
+            report.text += std::format(" {:>6} frames", asset.vat->shape.clips[i].frames.count);
+        }
+        report.text += '\n';
+        clips.append(clip);
+    }
+    report.json["clips"] = clips;
+}
+
+void listFindings(std::span<const Finding> findings, Report& report) {
+    report.json["findings"] = toJsonArray(findings, [](const Finding& finding) {
+        return QJsonObject{{"code", toJson(finding.code)}, {"message", toJson(finding.message)}};
+    });
+    report.text += findings.empty() ? "\nNo findings\n" : "\nFindings\n";
+    for (const Finding& finding : findings) {
+        report.text += std::format("  warning: {}\n", finding.message);
+    }
+}
+
+} // namespace
+
+Result<Report> info(const Options& options, Host& /*host*/) {
+    RK_TRY(loaded, loadSource(options.sources.front(), options));
+    const Rig& rig = *loaded.asset.rig;
+    const Look look = prepareLook(rig);
+    const glm::vec3 size = look.restBounds.size();
+    Report report{{{"name", toJson(rig.name)},
+                   {"kind", loaded.asset.vat ? "bake" : "rig"},
+                   {"vertices", qint64{rig.vertexCount()}},
+                   {"triangles", qint64{rig.triangleCount()}},
+                   {"bounds", QJsonObject{{"min", toJson(look.restBounds.min)}, {"max", toJson(look.restBounds.max)}}}},
+                  std::format("{}: {}, {}, {}, {}, {}\nSize at rest: {:.4g} x {:.4g} x {:.4g}\n", rig.name,
+                              counted(std::ssize(rig.meshes), "mesh", "meshes"),
+                              counted(rig.vertexCount(), "vertex", "vertices"),
+                              counted(rig.triangleCount(), "triangle"), counted(std::ssize(rig.jointNodes()), "joint"),
+                              counted(std::ssize(loaded.asset.clipLabels), "clip"), size.x, size.y, size.z)};
+    listMeshes(rig, report);
+    listJoints(rig, report);
+    listClips(loaded.asset, report);
+    listFindings(look.findings, report);
+    return report;
+}
+
+} // namespace rigkiln

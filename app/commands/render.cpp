@@ -1,0 +1,22 @@
+#include "app/commands/commands.h"
+#include "app/loading.h"
+#include "core/base/json.h"
+
+namespace rigkiln {
+
+Result<Report> render(const Options& options, Host& host) {
+    RK_TRY(stage, loadStage(options));
+    RK_TRY(file, outputFile(options, stage.scene(), ".png"));
+    RK_TRY(renderer, host.openFirst(options.backends));
+    RK_TRY(picture, renderer->render(frameOf(stage, options)));
+    RK_CHECK(writeFile(file, encodePng(picture)));
+    return Report{
+        {{"file", toQString(file)},
+         {"backend", toJson(backendNames[host.backend()])},
+         {"device", toJson(renderer->deviceName())},
+         {"width", picture.width()},
+         {"height", picture.height()}},
+        std::format("Wrote {} with {} on {}\n", toText(file), backendTitles[host.backend()], renderer->deviceName())};
+}
+
+} // namespace rigkiln

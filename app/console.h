@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/base/result.h"
+#include "core/rig/rig.h"
+
+#include <QJsonObject>
+
+namespace rigkiln {
+
+enum class ExitCode { Done = 0, Different = 1, BadInput = 2, BackendUnavailable = 3, Interrupted = 130 };
+
+/// What a command has to say, in both forms.
+struct Report {
+    QJsonObject json;
+    std::string text;
+    ExitCode code = ExitCode::Done;
+};
+
+[[nodiscard]] ExitCode exitCodeOf(const Error& error);
+
+/// Prints a report on standard output, or an error on standard error, and returns the exit code. With `json`,
+/// standard output gets one object either way.
+int finish(const Result<Report>& outcome, bool json);
+
+// These go to standard error.
+void printError(const Error& error);
+void warn(std::string_view message);
+void warn(std::span<const Finding> findings);
+
+/// Shows a percentage where standard error is a terminal, and cancels on Ctrl+C or SIGTERM.
+[[nodiscard]] Progress consoleProgress(std::string label);
+
+/// Keeps Qt's own warnings, which are mostly about screens that no command needs, from the user. Setting
+/// RIGKILN_VERBOSE lets them through.
+void quietenQt();
+
+} // namespace rigkiln

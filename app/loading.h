@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/options.h"
+#include "core/scene/stage.h"
+
+namespace rigkiln {
+
+struct Loaded {
+    Scene scene;
+    Asset asset;
+};
+
+/// Loads a source with the command line's settings laid over its own. The clips that the flags name go to the bake
+/// settings for `bake`, and are the clip to show for any other command.
+[[nodiscard]] Result<Loaded> loadSource(const std::string& source, const Options& options);
+
+/// The same for the one source of a command that draws or poses. Findings are printed as warnings.
+[[nodiscard]] Result<Stage> loadStage(const Options& options);
+
+/// The stage's frame at the command line's size.
+[[nodiscard]] Frame frameOf(const Stage& stage, const Options& options);
+
+/// Fails unless the output ends in `extension`, so that a slip of the arguments cannot overwrite a rig.
+[[nodiscard]] Result<Path> outputFile(const Options& options, const Scene& scene, std::string_view extension);
+
+} // namespace rigkiln

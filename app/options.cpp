@@ -1,0 +1,207 @@
+#include "app/options.h"
+
+#include "core/base/versions.h"
+
+#include <CLI/CLI.hpp>
+#include <QRegularExpression>
+
+namespace rigkiln {
+namespace {
+
+constexpr const char* sourceHelp = "A rig file, a project (.rigkiln), a bake's manifest (.json) or sample:NAME";
+
+/// Adds flags to one command. Each group of flags is defined once, here.
+class Command {
+public:
+    Command(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+    Command& source(bool required = true) {
+        app_.add_option("SOURCE", options_.sources, sourceHelp)
+            ->expected(required ? 1 : 0, 1)
+            ->required(required)
+            ->allow_extra_args(false);
+        return animations();
+    }
+
+    Command& sources() {
+        app_.add_option("SOURCE", options_.sources, "Rig files, projects (.rigkiln) or sample:NAME")->required();
+        return animations();
+    }
+
+    Command& output(const std::string& kind, const std::string& help, bool required = true) {
+        app_.add_option("-o,--output", options_.output, help)->type_name(kind)->required(required);
+        return *this;
+    }
+
+    Command& clips(const std::string& help) {
+        repeatable("--clip", options_.clips, help)->type_name("NAME");
+        repeatable("--clip-index", options_.clipIndices, "The same by its place in the file, from 0")->type_name("N");
+        return *this;
+    }
+
+    /// What to show.
+    Command& scene() {
+        clips("The clip to show; the first by default");
+        app_.add_flag("--rest", options_.rest, "Show the rest pose")->excludes("--clip", "--clip-index");
+        app_.add_option("--time", options_.time, "Time from the clip's first key")->type_name("SECONDS");
+        return *this;
+    }
+
+    Command& crowd() {
+        app_.add_option("--crowd", options_.crowd, "Show this many instances, played from a bake")->type_name("N");
+        return *this;
+    }
+
+    Command& backend(const std::string& help, bool allowAll = false) {
+        app_.add_option_function<std::string>(
+                "--backend",
+                [&options = options_, allowAll](const std::string& word) {
+                    if (allowAll && word == "all") {
+                        options.backends.assign(deviceBackends().begin(), deviceBackends().end());
+                    } else {
+                        options.backends = {valid(backendNames.parse(word, "--backend"))};
+                    }
+                },
+                std::format("{}{}; {}", backendNames.list(), allowAll ? ", all" : "", help))
+            ->type_name("B");
+        app_.add_flag_callback(
+            "--no-compute", [&options = options_] { options.device.compute = false; },
+            "Act as a device without compute shaders");
+        return *this;
+    }
+
+    Command& picture() {
+        app_.add_option_function<std::string>(
+                "--size", [&options = options_](const std::string& text) { options.size = valid(parseSize(text)); },
+                "Pixels; 1280x720 by default")
+            ->type_name("WxH");
+        app_.add_option("--samples", options_.samples, "Samples a pixel; 1 by default")->check(CLI::IsMember({1, 4}));
+        return *this;
+    }
+
+    Command& bakeSettings() {
+        app_.add_option("--fps", options_.fps, "Frames a second; 24 by default")->type_name("N");
+        choice("--format", vatFormats, options_.format, "half or full floats; exr16 by default");
+        app_.add_option("--max-size", options_.maxSize, "Most texels across or down a texture; 4096 by default")
+            ->type_name("N");
+        choice("--tangents", switches, options_.tangents, "auto bakes them where there is a normal map");
+        return *this;
+    }
+
+    Command& report(const std::string& help) {
+        app_.add_option("--report", options_.output, help)->type_name("DIR");
+        return *this;
+    }
+
+    Command& benchmark() {
+        app_.add_option("NAME", options_.benchmark, "Which one")->required();
+        return *this;
+    }
+
+private:
+    Command& animations() {
+        repeatable("--anim", options_.animations, "Add this file's clips; may be repeated")->type_name("FILE");
+        return *this;
+    }
+
+    template <class T>
+    CLI::Option* repeatable(const std::string& flag, std::vector<T>& values, const std::string& help) {
+        return app_.add_option(flag, values, help)->allow_extra_args(false);
+    }
+
+    template <class Enum, std::size_t Count>
+    void choice(const std::string& flag, const Names<Enum, Count>& names, std::optional<Enum>& value,
+                const std::string& help) {
+        app_.add_option_function<std::string>(
+                flag, [flag, &names, &value](const std::string& word) { value = valid(names.parse(word, flag)); },
+                std::format("{}: {}", names.list(), help))
+            ->type_name("WORD");
+    }
+
+    template <class T>
+    static T valid(Result<T> result) {
+        if (!result) {
+            throw CLI::ValidationError(result.error().message);
+        }
+        return *result;
+    }
+
+    static Result<glm::ivec2> parseSize(const std::string& text) {
+        const QRegularExpressionMatch match =
+            QRegularExpression(R"(^(\d+)[xX](\d+)$)").match(QString::fromStdString(text));
+        const glm::ivec2 size(match.captured(1).toInt(), match.captured(2).toInt());
+        if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > maxPictureSize) {
+            return fail("--size cannot be \"{}\"; give WxH, such as 1280x720, each from 1 to {}", text, maxPictureSize);
+        }
+        return size;
+    }
+
+    CLI::App& app_;
+    Options& options_;
+};
+
+void define(CLI::App& app, Options& options) {
+    const auto add = [&](const std::string& name, const std::string& help) {
+        CLI::App& command = *app.add_subcommand(name, help);
+        command.callback([&options, name] { options.command = name; });
+        command.add_flag("--json", options.json, "Print one JSON object");
+        command.add_option("--threads", options.threads, "Use at most this many; all by default")
+            ->check(CLI::Range(1, 1024));
+        return Command(command, options);
+    };
+    const std::string best = "the best that works by default";
+    Command(app, options).source(false).scene().crowd().backend(best);
+    add("info", "List a source's meshes, joints, clips and findings").source();
+    add("pose", "Write every mesh's posed vertices")
+        .source()
+        .output("FILE.obj", "Where to write them")
+        .scene()
+        .backend("cpu by default");
+    add("bake", "Bake clips into vertex animation textures")
+        .sources()
+        .output("DIR", "The folder to write into; a project's own by default", false)
+        .clips("Bake this clip; may be repeated. All by default")
+        .bakeSettings();
+    add("render", "Draw one frame")
+        .source()
+        .output("FILE.png", "Where to write it")
+        .scene()
+        .crowd()
+        .backend(best)
+        .picture();
+    add("compare", "Hold a GPU's picture against the CPU's")
+        .source()
+        .scene()
+        .crowd()
+        .backend(best, true)
+        .picture()
+        .report("Write the pictures and their difference here");
+    add("bench", "Measure speed").benchmark().source(false).backend(best);
+    add("doctor", "Show versions and backends, and why one is missing");
+}
+
+} // namespace
+
+Result<std::variant<Options, Answer>> parseCommandLine(int argc, char** argv) {
+    Options options;
+    CLI::App app("Rigkiln loads rigs, bakes vertex animation textures, and previews them on the GPU beside a CPU "
+                 "reference. With no command it opens the editor.",
+                 "rigkiln");
+    app.set_version_flag("--version", "Rigkiln " + programVersion());
+    app.require_subcommand(0, 1);
+    define(app, options);
+    app.footer("Exit codes: 0 done, 1 a check found a difference, 2 bad input or usage, 3 backend unavailable.");
+    try {
+        app.parse(argc, app.ensure_utf8(argv));
+    } catch (const CLI::Success& success) {
+        std::ostringstream text;
+        app.exit(success, text);
+        return Answer{text.str()};
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> commands = app.get_subcommands();
+        return fail("{}; see rigkiln {}--help", error.what(), commands.empty() ? "" : commands[0]->get_name() + ' ');
+    }
+    return options;
+}
+
+} // namespace rigkiln

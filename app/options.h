@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/vat/settings.h"
+#include "render/backend.h"
+
+#include <optional>
+#include <variant>
+
+namespace rigkiln {
+
+/// The command line, parsed. What is unset leaves a project's own setting, or the default, as it is.
+struct Options {
+    std::string command; ///< Empty for the editor.
+    std::vector<std::string> sources;
+    std::string output;
+    bool json = false;
+    int threads = 0; ///< 0 for all.
+
+    std::vector<Backend> backends; ///< None for the best that works.
+    DeviceOptions device;
+    glm::ivec2 size{1280, 720};
+    int samples = 1;
+
+    std::vector<std::string> animations;
+    std::vector<std::string> clips;
+    std::vector<int> clipIndices;
+    bool rest = false;
+    std::optional<double> time;
+    std::optional<int> crowd;
+
+    std::optional<float> fps;
+    std::optional<VatFormat> format;
+    std::optional<int> maxSize;
+    std::optional<Switch> tangents;
+
+    std::string benchmark;
+};
+
+/// Text for standard output that ends the run, such as the help.
+struct Answer {
+    std::string text;
+};
+
+[[nodiscard]] Result<std::variant<Options, Answer>> parseCommandLine(int argc, char** argv);
+
+} // namespace rigkiln

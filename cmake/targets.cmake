@@ -1,0 +1,41 @@
+# Settings that every target of the project shares.
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT MSVC)
+    # The sloppiness is what ccache needs to work with precompiled headers.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} sloppiness=pch_defines,time_macros)
+endif()
+find_program(MOLD mold)
+if(MOLD AND LINUX)
+    set(CMAKE_LINKER_TYPE MOLD)
+endif()
+
+function(rigkiln_target name)
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${name} PRIVATE
+        GLM_FORCE_DEPTH_ZERO_TO_ONE GLM_FORCE_CTOR_INIT QT_NO_KEYWORDS NOMINMAX)
+    set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ON)
+    if(MSVC)
+        target_compile_options(${name} PRIVATE /W3 /utf-8 /permissive- /Zc:preprocessor /wd4244 /wd4267 /wd4305)
+    else()
+        target_compile_options(${name} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno
+            $<$<CONFIG:Release>:-O2>)
+    endif()
+    target_precompile_headers(${name} PRIVATE
+        <algorithm> <expected> <filesystem> <format> <functional> <map> <memory> <span> <vector>
+        <glm/glm.hpp> <glm/gtc/quaternion.hpp> <QJsonObject> <QImage> ${ARGN})
+endfunction()
+
+# Fails the build of `target` when a file in the current folder includes something that matches `forbidden`.
+function(rigkiln_layer target forbidden)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[a-z].*\\.cpp$")
+    add_custom_command(OUTPUT layer.checked
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} "-DFORBIDDEN=${forbidden}"
+                -P ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake
+        COMMAND ${CMAKE_COMMAND} -E touch layer.checked
+        DEPENDS ${sources}
+        VERBATIM)
+    target_sources(${target} PRIVATE layer.checked)
+endfunction()

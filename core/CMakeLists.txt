@@ -1,0 +1,11 @@
+# Rigs, bakes, scenes and the CPU reference. No widget and no QRhi.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+add_library(rigkiln_core STATIC ${sources})
+rigkiln_target(rigkiln_core)
+rigkiln_layer(rigkiln_core "rhi/|QRhi|QWidget|QtWidgets|render/|ui/|app/")
+target_link_libraries(rigkiln_core
+    PUBLIC Qt6::Gui glm::glm-header-only
+    PRIVATE assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
+            $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
+set_source_files_properties(base/versions.cpp PROPERTIES
+    COMPILE_DEFINITIONS RIGKILN_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

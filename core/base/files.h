@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QByteArray>
+#include <QString>
+
+#include <filesystem>
+
+namespace rigkiln {
+
+using Path = std::filesystem::path;
+
+// Text is UTF-8 everywhere. A path's own narrow conversions are not, on Windows.
+[[nodiscard]] std::string toText(const Path& path);
+[[nodiscard]] Path toPath(std::string_view text);
+[[nodiscard]] Path toPath(const QString& text);
+[[nodiscard]] QString toQString(const Path& path);
+
+/// The extension in lower case, with its dot.
+[[nodiscard]] std::string extensionOf(const Path& path);
+
+[[nodiscard]] Path absolutePath(const Path& path);
+[[nodiscard]] bool isFile(const Path& path);
+
+/// Fails unless `path` is a readable file with something in it.
+[[nodiscard]] Result<> checkReadable(const Path& path);
+[[nodiscard]] Result<QByteArray> readFile(const Path& path);
+
+/// Replaces the file in one step, making its folder first: a failure leaves what was there.
+[[nodiscard]] Result<> writeFile(const Path& path, QByteArrayView bytes);
+
+[[nodiscard]] Result<> makeFolder(const Path& path);
+
+} // namespace rigkiln

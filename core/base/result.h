@@ -1,0 +1,47 @@
+#pragma once
+
+#include <expected>
+#include <format>
+#include <string>
+
+namespace rigkiln {
+
+/// An expected failure. The message names the file, the cause and, where there is one, the way out.
+struct Error {
+    enum class Kind { BadInput, BackendUnavailable, Cancelled };
+
+    std::string message;
+    Kind kind = Kind::BadInput;
+};
+
+template <class T = void>
+using Result = std::expected<T, Error>;
+
+template <class... Args>
+[[nodiscard]] std::unexpected<Error> fail(std::format_string<Args...> format, Args&&... args) {
+    return std::unexpected(Error{std::format(format, std::forward<Args>(args)...)});
+}
+
+[[nodiscard]] inline std::unexpected<Error> unavailable(std::string message) {
+    return std::unexpected(Error{std::move(message), Error::Kind::BackendUnavailable});
+}
+
+[[nodiscard]] inline std::unexpected<Error> cancelled() {
+    return std::unexpected(Error{"cancelled", Error::Kind::Cancelled});
+}
+
+} // namespace rigkiln
+
+/// Returns from the enclosing function with the error of `result`, if it holds one.
+#define RK_CHECK(result)                                                                                               \
+    if (auto&& rkChecked = (result); !rkChecked)                                                                       \
+    return std::unexpected(rkChecked.error())
+
+/// Declares `name` as the value of `result`, or returns its error from the enclosing function.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator.
+#define RK_TRY(name, result)                                                                                           \
+    auto name##OrError = (result);                                                                                     \
+    if (!name##OrError)                                                                                                \
+        return std::unexpected(std::move(name##OrError).error());                                                      \
+    auto& name = *name##OrError
+// NOLINTEND(bugprone-macro-parentheses)

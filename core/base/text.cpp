@@ -1,0 +1,46 @@
+#include "core/base/text.h"
+
+#include <QLocale>
+
+#include <algorithm>
+
+namespace rigkiln {
+
+std::string grouped(std::int64_t number) {
+    return QLocale(QLocale::English).toString(number).toStdString();
+}
+
+std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
+    if (count != 1 && !plural.empty()) {
+        return std::format("{} {}", grouped(count), plural);
+    }
+    return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string byteSize(std::int64_t bytes) {
+    return QLocale(QLocale::English).formattedDataSize(bytes, 1).toStdString();
+}
+
+Result<int> findName(std::span<const std::string> names, const std::string& name, std::string_view noun) {
+    if (const auto found = std::ranges::find(names, name); found != names.end()) {
+        return static_cast<int>(found - names.begin());
+    }
+    if (names.empty()) {
+        return fail("there is no {} named \"{}\", nor any other", noun, name);
+    }
+    constexpr std::size_t mostOffered = 8;
+    std::vector<std::string> offers(names.begin(), names.end());
+    std::ranges::stable_partition(offers, [start = QString::fromStdString(name).left(4)](const std::string& offer) {
+        return QString::fromStdString(offer).contains(start, Qt::CaseInsensitive);
+    });
+    std::string list;
+    for (const std::string& offer : std::span(offers).first(std::min(offers.size(), mostOffered))) {
+        list += std::format("{}\"{}\"", list.empty() ? "" : ", ", offer);
+    }
+    if (offers.size() > mostOffered) {
+        list += std::format(" and {} more", offers.size() - mostOffered);
+    }
+    return fail("there is no {} named \"{}\"; choose from {}", noun, name, list);
+}
+
+} // namespace rigkiln

@@ -1,0 +1,31 @@
+#include "core/base/versions.h"
+
+#include "core/base/parallel.h"
+#include "core/deform/deltas.h"
+
+#include <QString>
+#include <QSysInfo>
+#include <assimp/version.h>
+#include <openexr_base.h>
+
+#include <format>
+
+namespace rigkiln {
+
+std::string programVersion() {
+    return RIGKILN_VERSION;
+}
+
+std::vector<std::pair<std::string, std::string>> componentVersions() {
+    std::array<int, 3> exr{};
+    exr_get_library_version(exr.data(), &exr[1], &exr[2], nullptr);
+    return {{"Rigkiln", programVersion()},
+            {"Qt", qVersion()},
+            {"Assimp", std::format("{}.{}.{}", aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch())},
+            {"OpenEXR", std::format("{}.{}.{}", exr[0], exr[1], exr[2])},
+            {"System", QSysInfo::prettyProductName().toStdString()},
+            {"CPU", std::format("{}, {}, {} threads", QSysInfo::currentCpuArchitecture().toStdString(), simdName(),
+                                threadCount())}};
+}
+
+} // namespace rigkiln

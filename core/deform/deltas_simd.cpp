@@ -1,0 +1,240 @@
+#include "core/base/aligned.h"
+#include "core/base/simd.h"
+#include "core/deform/deltas.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/deform/deltas_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace rigkiln::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, 8>;
+using Floats = hn::Vec<Tag>;
+constexpr Tag tag;
+constexpr int lanes = static_cast<int>(hn::MaxLanes(tag));
+
+constexpr int matrixSize = 12; ///< Four columns of three.
+constexpr int lineFloats = cacheLine / sizeof(float);
+constexpr int tileVertices = 32;
+
+/// Output beyond this many bytes would only push the input out of the cache, so it is written past it.
+constexpr std::size_t streamingSize = std::size_t{32} << 20;
+
+/// The joints and morph weights of up to `lanes` frames, each number as a vector across the frames.
+class LanePose {
+public:
+    explicit LanePose(const Mesh& mesh)
+        : joints_(mesh.joints.size() * matrixSize * lanes), morphs_(mesh.morphTargets.size() * lanes) {}
+
+    void fill(std::span<const MeshPose* const> frames) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            const MeshPose& pose = *frames[std::min(lane, frames.size() - 1)];
+            float* to = joints_.data() + lane;
+            for (const glm::mat4& joint : pose.joints) {
+                HWY_UNROLL(12)
+                for (int i = 0; i < matrixSize; ++i, to += lanes) {
+                    *to = joint[i / 3][i % 3];
+                }
+            }
+            for (std::size_t i = 0; i < pose.morphWeights.size(); ++i) {
+                morphs_.data()[i * lanes + lane] = pose.morphWeights[i];
+            }
+        }
+    }
+
+    [[nodiscard]] const float* joint(std::size_t index) const { return joints_.data() + index * matrixSize * lanes; }
+    [[nodiscard]] Floats morph(std::size_t index) const { return hn::Load(tag, morphs_.data() + index * lanes); }
+
+private:
+    AlignedArray<float> joints_;
+    AlignedArray<float> morphs_;
+};
+
+struct Vector {
+    Floats x, y, z;
+};
+
+HWY_INLINE Vector spread(const glm::vec3& v) {
+    return {hn::Set(tag, v.x), hn::Set(tag, v.y), hn::Set(tag, v.z)};
+}
+
+HWY_INLINE Vector column(const float* matrix, int index) {
+    const float* at = matrix + 3 * index * lanes;
+    return {hn::Load(tag, at), hn::Load(tag, at + lanes), hn::Load(tag, at + 2 * lanes)};
+}
+
+HWY_INLINE Vector times(const Vector& v, Floats scale) {
+    return {hn::Mul(v.x, scale), hn::Mul(v.y, scale), hn::Mul(v.z, scale)};
+}
+
+HWY_INLINE Vector timesPlus(const Vector& v, Floats scale, const Vector& sum) {
+    return {hn::MulAdd(v.x, scale, sum.x), hn::MulAdd(v.y, scale, sum.y), hn::MulAdd(v.z, scale, sum.z)};
+}
+
+struct Matrix {
+    Vector x, y, z, origin;
+
+    [[nodiscard]] HWY_INLINE Vector turn(const Vector& v) const {
+        return timesPlus(z, v.z, timesPlus(y, v.y, times(x, v.x)));
+    }
+    [[nodiscard]] HWY_INLINE Vector move(const Vector& v) const {
+        return timesPlus(z, v.z, timesPlus(y, v.y, timesPlus(x, v.x, origin)));
+    }
+};
+
+HWY_INLINE Matrix blend(std::span<const Influence> influences, const LanePose& pose) {
+    const float* m = pose.joint(influences[0].joint);
+    Floats w = hn::Set(tag, influences[0].weight);
+    Matrix sum{times(column(m, 0), w), times(column(m, 1), w), times(column(m, 2), w), times(column(m, 3), w)};
+    for (const Influence& influence : influences.subspan(1)) {
+        m = pose.joint(influence.joint);
+        w = hn::Set(tag, influence.weight);
+        sum = {timesPlus(column(m, 0), w, sum.x), timesPlus(column(m, 1), w, sum.y), timesPlus(column(m, 2), w, sum.z),
+               timesPlus(column(m, 3), w, sum.origin)};
+    }
+    return sum;
+}
+
+/// Deltas of a run of vertices across the frames, before they are turned into planes.
+struct alignas(cacheLine) Tile {
+    std::array<float, std::size_t{DeltaPlanes::perFrame} * tileVertices * lanes> values;
+
+    [[nodiscard]] float* at(int component, int vertex) { return &values[(component * tileVertices + vertex) * lanes]; }
+
+    /// Stores value * scale - rest in three components from `first`.
+    HWY_INLINE void put(int first, int vertex, const Vector& value, Floats scale, const glm::vec3& rest) {
+        hn::Store(hn::MulSub(value.x, scale, hn::Set(tag, rest.x)), tag, at(first, vertex));
+        hn::Store(hn::MulSub(value.y, scale, hn::Set(tag, rest.y)), tag, at(first + 1, vertex));
+        hn::Store(hn::MulSub(value.z, scale, hn::Set(tag, rest.z)), tag, at(first + 2, vertex));
+    }
+};
+
+template <bool Morphs>
+HWY_NOINLINE void poseTile(const DeltaJob& job, const LanePose& pose, int first, int count, Tile& HWY_RESTRICT tile) {
+    const Mesh& mesh = job.mesh;
+    for (int i = 0; i < count; ++i) {
+        const int vertex = first + i;
+        const RestVertex& rest = job.rest[vertex];
+        const auto morphed = [&](const glm::vec3& base, glm::vec3 MorphDelta::* part) HWY_ATTR {
+            Vector value = spread(base);
+            if constexpr (Morphs) {
+                for (const MorphDelta& delta : mesh.morphDeltas.of(vertex)) {
+                    value = timesPlus(spread(delta.*part), pose.morph(delta.target), value);
+                }
+            }
+            return value;
+        };
+        const Matrix skin = blend(mesh.influences.of(vertex), pose);
+        tile.put(0, i, skin.move(morphed(mesh.positions[vertex], &MorphDelta::position)), hn::Set(tag, 1),
+                 rest.position);
+        tile.put(3, i, skin.turn(morphed(mesh.normals[vertex], &MorphDelta::normal)), hn::Set(tag, rest.normalScale),
+                 rest.normal);
+    }
+}
+
+/// Four frames, from `frame`, of `lanes` vertices: a vector across the vertices for each frame.
+HWY_INLINE std::array<Floats, 4> transposed(const float* vertices, int frame) {
+    const auto row = [&](int vertex) HWY_ATTR {
+#if HWY_MAX_BYTES > 16
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, hn::Load(half, vertices + (vertex + 4) * lanes + frame),
+                           hn::Load(half, vertices + vertex * lanes + frame));
+#else
+        return hn::Load(tag, vertices + vertex * lanes + frame);
+#endif
+    };
+    const Floats a = hn::InterleaveLower(tag, row(0), row(2));
+    const Floats b = hn::InterleaveLower(tag, row(1), row(3));
+    const Floats c = hn::InterleaveUpper(tag, row(0), row(2));
+    const Floats d = hn::InterleaveUpper(tag, row(1), row(3));
+    return {hn::InterleaveLower(tag, a, b), hn::InterleaveUpper(tag, a, b), hn::InterleaveLower(tag, c, d),
+            hn::InterleaveUpper(tag, c, d)};
+}
+
+/// Writes a whole tile, a cache line of a plane at a time.
+template <bool Streaming>
+HWY_NOINLINE void storeWhole(Tile& tile, int frames, DeltaPlanes out) {
+    constexpr int vectorsPerLine = lineFloats / lanes;
+    for (int component = 0; component < DeltaPlanes::perFrame; ++component) {
+        for (int frame = 0; frame < frames; frame += 4) {
+            for (int vertex = 0; vertex < tileVertices; vertex += lineFloats) {
+                std::array<std::array<Floats, 4>, vectorsPerLine> line{};
+                HWY_UNROLL(4)
+                for (int k = 0; k < vectorsPerLine; ++k) {
+                    line[k] = transposed(tile.at(component, vertex + k * lanes), frame);
+                }
+                HWY_UNROLL(16)
+                for (int i = 0; i < 4 * vectorsPerLine; ++i) {
+                    const int f = i / vectorsPerLine;
+                    const int k = i % vectorsPerLine;
+                    float* to = out.plane(frame + f, component) + vertex + k * lanes;
+                    Streaming ? hn::Stream(line[k][f], tag, to) : hn::StoreU(line[k][f], tag, to);
+                }
+            }
+        }
+    }
+}
+
+void storePart(Tile& tile, int firstFrame, int frames, int vertices, DeltaPlanes out) {
+    for (int frame = firstFrame; frame < frames; ++frame) {
+        for (int component = 0; component < DeltaPlanes::perFrame; ++component) {
+            for (int vertex = 0; vertex < vertices; ++vertex) {
+                out.plane(frame, component)[vertex] = tile.at(component, vertex)[frame];
+            }
+        }
+    }
+}
+
+void writeDeltas(const DeltaJob& job) {
+    const std::size_t bytes = job.frames.size() * (job.end - job.begin) * DeltaPlanes::perFrame * sizeof(float);
+    const bool streaming = bytes > streamingSize && job.out.stride % lineFloats == 0 &&
+                           std::bit_cast<std::uintptr_t>(job.out.data + job.begin) % cacheLine == 0;
+    const auto poseVertices = job.mesh.morphTargets.empty() ? poseTile<false> : poseTile<true>;
+    const auto store = streaming ? storeWhole<true> : storeWhole<false>;
+    LanePose pose(job.mesh);
+    Tile tile{};
+    for (std::size_t frame = 0; frame < job.frames.size(); frame += lanes) {
+        const auto frames = static_cast<int>(std::min<std::size_t>(lanes, job.frames.size() - frame));
+        pose.fill(job.frames.subspan(frame, frames));
+        for (int first = job.begin; first < job.end; first += tileVertices) {
+            const int count = std::min(tileVertices, job.end - first);
+            const DeltaPlanes out{job.out.plane(frame, 0) + first, job.out.stride};
+            const int wholeFrames = count == tileVertices ? frames / 4 * 4 : 0;
+            poseVertices(job, pose, first, count, tile);
+            store(tile, wholeFrames, out);
+            storePart(tile, wholeFrames, frames, count, out);
+        }
+    }
+    hwy::FlushStream();
+}
+
+const char* targetName() {
+    return hwy::TargetName(HWY_TARGET);
+}
+
+} // namespace
+} // namespace rigkiln::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rigkiln {
+
+HWY_EXPORT(writeDeltas);
+HWY_EXPORT(targetName);
+
+void writeDeltas(const DeltaJob& job) {
+    HWY_DYNAMIC_DISPATCH(writeDeltas)(job);
+}
+
+std::string_view simdName() {
+    return HWY_DYNAMIC_DISPATCH(targetName)();
+}
+
+} // namespace rigkiln
+#endif

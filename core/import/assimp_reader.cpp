@@ -1,0 +1,181 @@
+#include "core/import/assimp_reader.h"
+
+#include "core/base/reject.h"
+#include "core/import/assimp_parts.h"
+#include "core/import/finish.h"
+#include "core/import/weld.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <map>
+
+namespace rigkiln {
+namespace {
+
+using NodeByName = std::map<std::string, int>;
+
+glm::mat4 toMatrix(const aiMatrix4x4& rowMajor) {
+    return {{rowMajor.a1, rowMajor.b1, rowMajor.c1, rowMajor.d1},
+            {rowMajor.a2, rowMajor.b2, rowMajor.c2, rowMajor.d2},
+            {rowMajor.a3, rowMajor.b3, rowMajor.c3, rowMajor.d3},
+            {rowMajor.a4, rowMajor.b4, rowMajor.c4, rowMajor.d4}};
+}
+
+std::vector<glm::vec3> toVectors(const aiVector3D* values, unsigned count) {
+    std::vector<glm::vec3> vectors;
+    for (const aiVector3D& value : std::span(values, values == nullptr ? 0 : count)) {
+        vectors.emplace_back(value.x, value.y, value.z);
+    }
+    return vectors;
+}
+
+/// Adds the nodes, parents first, and returns them in that order.
+std::vector<const aiNode*> readNodes(const aiScene& scene, Rig& rig) {
+    std::vector<const aiNode*> sources;
+    std::vector<std::pair<const aiNode*, int>> waiting{{scene.mRootNode, -1}};
+    while (!waiting.empty()) {
+        const auto [source, parent] = waiting.back();
+        waiting.pop_back();
+        const glm::mat4 matrix = toMatrix(source->mTransformation);
+        for (unsigned i = source->mNumChildren; i > 0; --i) {
+            waiting.emplace_back(source->mChildren[i - 1], static_cast<int>(rig.nodes.size()));
+        }
+        rig.nodes.push_back({source->mName.C_Str(), parent, decompose(matrix), matrix});
+        sources.push_back(source);
+    }
+    return sources;
+}
+
+void readSkin(const aiMesh& source, const NodeByName& nodes, Mesh& mesh) {
+    std::vector<std::vector<Influence>> influences(source.mNumVertices);
+    for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
+        const auto node = nodes.find(bone->mName.C_Str());
+        if (node == nodes.end()) {
+            reject(R"(mesh "{}" is bound to joint "{}", which the file lacks)", mesh.name, bone->mName.C_Str());
+        }
+        for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) {
+            if (weight.mWeight != 0 && weight.mVertexId < influences.size()) {
+                influences[weight.mVertexId].push_back(
+                    {static_cast<std::uint32_t>(mesh.joints.size()), weight.mWeight});
+            }
+        }
+        mesh.joints.push_back({node->second, toMatrix(bone->mOffsetMatrix)});
+    }
+    for (const std::vector<Influence>& own : influences) {
+        mesh.influences.items.insert(mesh.influences.items.end(), own.begin(), own.end());
+        mesh.influences.endVertex();
+    }
+}
+
+/// Assimp gives targets as whole shapes, with a default weight that is not the file's.
+void readMorphs(const aiMesh& source, Mesh& mesh) {
+    const auto deltas = [](std::vector<glm::vec3> shape, const std::vector<glm::vec3>& base) {
+        shape.resize(shape.size() == base.size() ? base.size() : 0);
+        std::ranges::transform(shape, base, shape.begin(), std::minus());
+        return shape;
+    };
+    std::vector<std::vector<glm::vec3>> positions;
+    std::vector<std::vector<glm::vec3>> normals;
+    for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
+        mesh.morphTargets.push_back({.name = target->mName.C_Str()});
+        positions.push_back(deltas(toVectors(target->mVertices, target->mNumVertices), mesh.positions));
+        normals.push_back(deltas(toVectors(target->mNormals, target->mNumVertices), mesh.normals));
+    }
+    setMorphDeltas(mesh, positions, normals);
+}
+
+Mesh readGeometry(const aiMesh& source) {
+    Mesh mesh;
+    mesh.material = static_cast<int>(source.mMaterialIndex);
+    mesh.positions = toVectors(source.mVertices, source.mNumVertices);
+    mesh.normals = toVectors(source.mNormals, source.mNumVertices);
+    for (const glm::vec3& uv : toVectors(source.mTextureCoords[0], source.mNumVertices)) {
+        mesh.uvs.emplace_back(uv.x, 1 - uv.y);
+    }
+    for (const aiColor4D& colour : std::span(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0)) {
+        mesh.colours.emplace_back(colour.r, colour.g, colour.b);
+    }
+    for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
+        if (face.mNumIndices == 3) {
+            mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+        }
+    }
+    return mesh;
+}
+
+void readMeshes(const aiScene& scene, std::span<const aiNode* const> sources, Rig& rig) {
+    NodeByName nodes;
+    for (int i = 0; i < std::ssize(rig.nodes); ++i) {
+        nodes.emplace(rig.nodes[i].name, i);
+    }
+    for (int node = 0; node < std::ssize(sources); ++node) {
+        for (unsigned i = 0; i < sources[node]->mNumMeshes; ++i) {
+            const aiMesh& source = *scene.mMeshes[sources[node]->mMeshes[i]];
+            Mesh mesh = readGeometry(source);
+            mesh.node = node;
+            mesh.name = rig.nodes[node].name + (sources[node]->mNumMeshes > 1 ? std::format(".{}", i) : "");
+            if (mesh.indices.size() != std::size_t{3} * source.mNumFaces) {
+                rig.note("not-triangles",
+                         std::format("mesh \"{}\" has points or lines, which are left out", mesh.name));
+            }
+            if (mesh.indices.empty()) {
+                continue;
+            }
+            if (source.HasBones()) {
+                readSkin(source, nodes, mesh);
+            }
+            readMorphs(source, mesh);
+            rig.meshes.push_back(std::move(mesh));
+            checkVertexCount(rig.vertexCount());
+        }
+    }
+}
+
+/// Says where Assimp is known to pose valid files of this format wrongly.
+void noteKnownFaults(const std::string& extension, Rig& rig) {
+    if (extension == ".fbx" && !rig.clips.empty()) {
+        rig.note("approximate-import",
+                 "FBX curve tangents, scale inherit modes, in-between shapes and dual-quaternion skins are not read, "
+                 "so poses may be off; bake a key onto every frame, or export glTF");
+    } else if (extension == ".dae" && !rig.clips.empty()) {
+        rig.note("approximate-import", "Collada clip names and some skin weights may be lost; export glTF to be sure");
+    } else if (extension == ".iqm") {
+        rig.note("approximate-import", "IQM joints and clips are not read; only the mesh is");
+    } else if (extension.starts_with(".md5")) {
+        rig.note("approximate-import", "MD5 weight offsets and frame rates may be misread");
+    }
+}
+
+} // namespace
+
+Rig readWithAssimp(const Path& file) {
+    Assimp::Importer importer;
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true); // Without it pivots are posed wrongly.
+    importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 60);  // Degrees; for files with no normals.
+    // Assimp's own welding ignores skin weights, so weldVertices does that.
+    const aiScene* scene =
+        importer.ReadFile(toText(file), aiProcess_Triangulate | aiProcess_GlobalScale | aiProcess_GenSmoothNormals |
+                                            aiProcess_ValidateDataStructure);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        const std::string extension = extensionOf(file);
+        if (!importer.IsExtensionSupported(extension)) {
+            reject("this is not a kind of file that Rigkiln reads; export glTF, GLB or FBX");
+        }
+        reject("it is damaged, or not a {} file: {}", extension,
+               QString::fromUtf8(importer.GetErrorString()).simplified().left(200).toStdString());
+    }
+    Rig rig;
+    readAssimpMaterials(*scene, file.parent_path(), rig);
+    readMeshes(*scene, readNodes(*scene, rig), rig);
+    for (Mesh& mesh : rig.meshes) {
+        weldVertices(mesh);
+    }
+    readAssimpClips(*scene, rig);
+    noteKnownFaults(extensionOf(file), rig);
+    return rig;
+}
+
+} // namespace rigkiln

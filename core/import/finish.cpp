@@ -1,0 +1,215 @@
+#include "core/import/finish.h"
+
+#include "core/base/maths.h"
+#include "core/base/reject.h"
+#include "core/base/text.h"
+#include "core/rig/pose.h"
+
+#include <algorithm>
+
+namespace rigkiln {
+namespace {
+
+/// Weights stored in eight bits sum to 1 within about this much.
+constexpr float weightSumTolerance = 0.02f;
+
+template <class Vector>
+void checkFinite(const Mesh& mesh, const std::vector<Vector>& values, std::string_view what) {
+    const auto bad = std::ranges::find_if_not(values, [](const Vector& value) { return isFinite(value); });
+    if (bad != values.end()) {
+        reject("mesh \"{}\": the {} of vertex {} is not a finite number", mesh.name, what, bad - values.begin());
+    }
+}
+
+/// Exporters write NaN for the normals and tangents of degenerate faces, which no one sees.
+template <class Vector>
+void zeroNonFinite(std::vector<Vector>& values) {
+    std::ranges::replace_if(values, [](const Vector& value) { return !isFinite(value); }, Vector(0));
+}
+
+void checkGeometry(const Mesh& mesh) {
+    checkFinite(mesh, mesh.positions, "position");
+    checkFinite(mesh, mesh.uvs, "UV");
+    checkFinite(mesh, mesh.colours, "colour");
+    for (const std::uint32_t index : mesh.indices) {
+        if (index >= mesh.positions.size()) {
+            reject("mesh \"{}\": a triangle uses vertex {}, but there are only {}", mesh.name, index,
+                   mesh.positions.size());
+        }
+    }
+    for (const MorphDelta& delta : mesh.morphDeltas.items) {
+        if (!isFinite(delta.position) || !isFinite(delta.normal)) {
+            reject("mesh \"{}\": morph target {} holds a number that is not finite", mesh.name, delta.target);
+        }
+    }
+    for (const Joint& joint : mesh.joints) {
+        if (!isFinite(joint.inverseBind)) {
+            reject("mesh \"{}\": an inverse bind matrix holds a number that is not finite", mesh.name);
+        }
+    }
+}
+
+void checkInfluence(const Mesh& mesh, int vertex, const Influence& influence) {
+    if (!(influence.weight >= 0) || !std::isfinite(influence.weight)) {
+        reject("mesh \"{}\": vertex {} has the weight {}; weights must be finite and not negative", mesh.name, vertex,
+               influence.weight);
+    }
+    if (influence.joint >= mesh.joints.size()) {
+        reject("mesh \"{}\": vertex {} uses joint {}, but its skin has only {}", mesh.name, vertex, influence.joint,
+               mesh.joints.size());
+    }
+}
+
+/// Drops zero weights and makes the rest sum to 1. A vertex with no weight follows the first joint that it lists,
+/// or else the mesh's own node.
+void normaliseWeights(Rig& rig, Mesh& mesh) {
+    PerVertex<Influence> kept;
+    const auto ownNode = static_cast<std::uint32_t>(mesh.joints.size());
+    bool usesOwnNode = false;
+    int unweighted = 0;
+    int unnormalised = 0;
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        const std::span<const Influence> given = mesh.influences.of(vertex);
+        double sum = 0;
+        for (const Influence& influence : given) {
+            if (influence.weight != 0) {
+                checkInfluence(mesh, vertex, influence);
+                sum += influence.weight;
+            }
+        }
+        for (const Influence& influence : given) {
+            if (influence.weight != 0) {
+                kept.items.push_back({influence.joint, static_cast<float>(influence.weight / sum)});
+            }
+        }
+        if (sum == 0) {
+            kept.items.push_back({given.empty() ? ownNode : std::min(given[0].joint, ownNode), 1});
+            usesOwnNode |= kept.items.back().joint == ownNode;
+            ++unweighted;
+        } else if (std::abs(sum - 1) > weightSumTolerance) {
+            ++unnormalised;
+        }
+        kept.endVertex();
+    }
+    mesh.influences = std::move(kept);
+    if (usesOwnNode) {
+        mesh.joints.push_back({.node = mesh.node});
+    }
+    if (unweighted > 0) {
+        rig.note("unweighted-vertices", std::format("mesh \"{}\" has {} with no skin weight", mesh.name,
+                                                    counted(unweighted, "vertex", "vertices")));
+    }
+    if (unnormalised > 0) {
+        rig.note("unnormalised-weights",
+                 std::format("mesh \"{}\": the weights of {} did not sum to 1, and were scaled so that they do",
+                             mesh.name, counted(unnormalised, "vertex", "vertices")));
+    }
+}
+
+void finishNormals(Mesh& mesh) {
+    zeroNonFinite(mesh.normals);
+    zeroNonFinite(mesh.tangents);
+    mesh.normals.resize(mesh.positions.size());
+    if (std::ranges::contains(mesh.normals, glm::vec3(0))) {
+        const std::vector<glm::vec3> made = smoothNormals(mesh.positions, mesh.indices);
+        for (std::size_t i = 0; i < made.size(); ++i) {
+            mesh.normals[i] = mesh.normals[i] == glm::vec3(0) ? made[i] : mesh.normals[i];
+        }
+    }
+    for (glm::vec3& normal : mesh.normals) {
+        normal = unitOr(normal, {0, 1, 0});
+    }
+}
+
+/// Skinning turns normals by the joint's own matrix M, which is wrong under a non-uniform scale. Storing
+/// (MᵀM)⁻¹n makes a stretched rigid part's normals come out as M⁻ᵀn, for as long as the stretch stays as at rest.
+void compensateStretch(Mesh& mesh, const glm::dmat3& toWorld) {
+    const glm::dmat3 stretch = glm::transpose(toWorld) * toWorld;
+    const double volume = glm::determinant(stretch);
+    if (!(volume > 0)) {
+        return;
+    }
+    const glm::mat3 undo = glm::inverse(stretch) * std::cbrt(volume);
+    const glm::mat3 change = undo - glm::mat3(1);
+    if (glm::length(change[0]) + glm::length(change[1]) + glm::length(change[2]) < 1e-4f) {
+        return;
+    }
+    for (glm::vec3& normal : mesh.normals) {
+        normal = undo * normal;
+    }
+    for (MorphDelta& delta : mesh.morphDeltas.items) {
+        delta.normal = undo * delta.normal;
+    }
+}
+
+void turnInsideOut(Mesh& mesh) {
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+        std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
+    }
+    for (glm::vec4& tangent : mesh.tangents) {
+        tangent.w = -tangent.w;
+    }
+}
+
+bool isMostlyMirrored(const Mesh& mesh, const MeshPose& rest) {
+    std::vector<float> sides;
+    for (const glm::mat4& joint : rest.joints) {
+        sides.push_back(static_cast<float>(glm::sign(glm::determinant(glm::dmat3(joint)))));
+    }
+    double vote = 0;
+    for (const Influence& influence : mesh.influences.items) {
+        vote += influence.weight * sides[influence.joint];
+    }
+    return vote < 0;
+}
+
+} // namespace
+
+void checkVertexCount(std::int64_t count) {
+    if (count > maxVertices) {
+        reject("it has {} vertices or more, and the limit is {}", grouped(count), grouped(maxVertices));
+    }
+}
+
+void checkKeys(const Channel& channel, std::string_view where) {
+    const auto finite = [](float value) { return std::isfinite(value); };
+    if (!std::ranges::all_of(channel.times, finite) || !std::ranges::all_of(channel.values, finite)) {
+        reject("{} has a key that is not a finite number", where);
+    }
+    if (!std::ranges::is_sorted(channel.times)) {
+        reject("{} has keys that go back in time", where);
+    }
+}
+
+void finishRig(Rig& rig) {
+    checkVertexCount(rig.vertexCount());
+    const auto defaultMaterial = static_cast<int>(rig.materials.size());
+    for (Mesh& mesh : rig.meshes) {
+        checkGeometry(mesh);
+        finishNormals(mesh);
+        if (mesh.joints.empty()) {
+            bindRigidly(mesh);
+        } else {
+            normaliseWeights(rig, mesh);
+        }
+        if (mesh.material < 0) {
+            mesh.material = defaultMaterial;
+            rig.materials.resize(defaultMaterial + 1, {.name = "default"});
+        }
+    }
+    const Pose rest = evaluatePose(rig);
+    for (std::size_t i = 0; i < rest.size(); ++i) {
+        Mesh& mesh = rig.meshes[i];
+        if (!std::ranges::all_of(rest[i].joints, [](const glm::mat4& joint) { return isFinite(joint); })) {
+            reject("mesh \"{}\" hangs on a node whose transform is not finite", mesh.name);
+        }
+        if (mesh.rigid) {
+            compensateStretch(mesh, glm::dmat3(rest[i].joints[0]));
+        }
+        if (isMostlyMirrored(mesh, rest[i])) {
+            turnInsideOut(mesh);
+        }
+    }
+}
+
+} // namespace rigkiln

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/rig/rig.h"
+
+namespace rigkiln {
+
+/// Reads a rig from any supported format. What had to be mended or left out is in Rig::findings.
+[[nodiscard]] Result<Rig> importRig(const Path& file);
+
+/// Adds the clips of `file` to `rig`, matching nodes by name. Clips with no name of their own take the file's.
+[[nodiscard]] Result<> importClips(const Path& file, Rig& rig);
+
+/// The extensions of the usual formats, with their dots. Assimp is tried on any other.
+[[nodiscard]] std::span<const std::string_view> rigExtensions();
+
+} // namespace rigkiln

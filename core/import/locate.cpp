@@ -1,0 +1,45 @@
+#include "core/import/locate.h"
+
+#include <QDir>
+
+namespace rigkiln {
+namespace {
+
+std::optional<Path> followInAnyCase(Path at, const QStringList& parts) {
+    for (const QString& part : parts) {
+        const QDir folder(at);
+        if (folder.exists(part)) {
+            at /= toPath(part);
+            continue;
+        }
+        const QStringList entries = folder.entryList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name);
+        const auto match = std::ranges::find_if(entries, [&](const QString& entry) {
+            // macOS stores accents decomposed.
+            return entry.normalized(QString::NormalizationForm_C)
+                       .compare(part.normalized(QString::NormalizationForm_C), Qt::CaseInsensitive) == 0;
+        });
+        if (match == entries.end()) {
+            return std::nullopt;
+        }
+        at /= toPath(*match);
+    }
+    return isFile(at) ? std::optional(at) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Path> locateFile(const Path& folder, std::string_view reference) {
+    if (const Path asWritten = folder / toPath(reference); isFile(asWritten)) {
+        return asWritten;
+    }
+    const Path start = folder.empty() ? Path(".") : folder;
+    const QStringList parts = QString::fromUtf8(reference).replace('\\', '/').split('/', Qt::SkipEmptyParts);
+    for (qsizetype skipped = 0; skipped < parts.size(); ++skipped) {
+        if (auto found = followInAnyCase(start, parts.mid(skipped))) {
+            return found;
+        }
+    }
+    return parts.empty() ? std::nullopt : followInAnyCase(start, {"textures", parts.back()});
+}
+
+} // namespace rigkiln

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/rig/rig.h"
+
+namespace rigkiln {
+
+/// Appends the clips of `donor` to `rig`. Nodes and meshes match by name, repeated names in their order; those with
+/// no match become a finding. Fails, with `rig` unchanged, where the donor has no clip or nothing matches.
+[[nodiscard]] Result<> mergeClips(const Rig& donor, Rig& rig);
+
+} // namespace rigkiln

@@ -1,0 +1,75 @@
+#include "core/import/weld.h"
+
+#include <unordered_map>
+
+namespace rigkiln {
+namespace {
+
+template <class T>
+void appendBytes(std::string& key, std::span<const T> values) {
+    key.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+template <class T>
+void describe(std::string& key, const std::vector<T>& stream, std::size_t vertex) {
+    if (!stream.empty()) {
+        appendBytes(key, std::span(&stream[vertex], 1));
+    }
+}
+
+template <class T>
+void describe(std::string& key, const PerVertex<T>& lists, std::size_t vertex) {
+    if (lists.first.size() > 1) {
+        key += std::to_string(lists.of(vertex).size()) + ':';
+        appendBytes(key, lists.of(vertex));
+    }
+}
+
+template <class T>
+void keepOnly(std::vector<T>& stream, std::span<const std::uint32_t> kept) {
+    if (!stream.empty()) {
+        std::ranges::transform(kept, stream.begin(), [&](std::uint32_t vertex) { return stream[vertex]; });
+        stream.resize(kept.size());
+    }
+}
+
+template <class T>
+void keepOnly(PerVertex<T>& lists, std::span<const std::uint32_t> kept) {
+    if (lists.first.size() > 1) {
+        PerVertex<T> fewer;
+        for (const std::uint32_t vertex : kept) {
+            std::ranges::copy(lists.of(vertex), std::back_inserter(fewer.items));
+            fewer.endVertex();
+        }
+        lists = std::move(fewer);
+    }
+}
+
+void forEachStream(Mesh& mesh, const auto& visit) {
+    std::apply([&](auto&... streams) { (visit(streams), ...); },
+               std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours,
+                        mesh.influences, mesh.morphDeltas));
+}
+
+} // namespace
+
+void weldVertices(Mesh& mesh) {
+    std::unordered_map<std::string, std::uint32_t> seen;
+    std::vector<std::uint32_t> kept;
+    std::vector<std::uint32_t> newIndex;
+    for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        std::string key;
+        forEachStream(mesh, [&](const auto& stream) { describe(key, stream, vertex); });
+        const auto [entry, isNew] = seen.try_emplace(std::move(key), static_cast<std::uint32_t>(kept.size()));
+        if (isNew) {
+            kept.push_back(vertex);
+        }
+        newIndex.push_back(entry->second);
+    }
+    for (std::uint32_t& index : mesh.indices) {
+        index = index < newIndex.size() ? newIndex[index] : index;
+    }
+    forEachStream(mesh, [&](auto& stream) { keepOnly(stream, kept); });
+}
+
+} // namespace rigkiln

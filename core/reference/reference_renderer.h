@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/reference/rasteriser.h"
+#include "core/scene/renderer.h"
+
+namespace rigkiln {
+
+/// Draws on the CPU, from the formulas. It shares no shading or deforming code with the shaders, so that where the
+/// two agree, both are likely right.
+class ReferenceRenderer final : public Renderer {
+public:
+    [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] Result<QImage> render(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+
+    /// The pixels that meshes covered in the last picture.
+    [[nodiscard]] std::int64_t subjectPixels() const;
+
+private:
+    reference::Geometry geometry_;
+    reference::Rasteriser rasteriser_;
+    reference::Visibility shadow_;
+    reference::Visibility seen_;
+    int samples_ = 1;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/reference/surface.h"
+
+// The lighting model of docs/rendering.md. Colours are linear.
+namespace rigkiln::reference {
+
+/// How much of the sun reaches a point, 0 to 1. `depths` is the sun's depth map.
+[[nodiscard]] float sunlight(const Lighting& lighting, std::span<const float> depths, glm::vec3 position,
+                             glm::vec3 normal);
+
+/// The light that a surface sends to the eye, given its share of the sun.
+[[nodiscard]] glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun);
+
+/// The ground or the backdrop at a pixel.
+[[nodiscard]] glm::vec3 shadeGround(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel);
+
+/// Khronos PBR Neutral, then sRGB: from light to what is stored, 0 to 1.
+[[nodiscard]] glm::vec3 toDisplay(glm::vec3 light);
+
+} // namespace rigkiln::reference

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/reference/binning.h"
+#include "core/reference/sampling.h"
+
+namespace rigkiln::reference {
+
+/// A point of a surface, with its material's textures applied.
+struct SurfacePoint {
+    glm::vec3 position{0};
+    glm::vec3 smoothNormal{0}; ///< From the vertices, turned to the side that is seen.
+    glm::vec3 normal{0};       ///< With the normal map.
+    glm::vec3 colour{0};
+    glm::vec3 emissive{0};
+    float metallic = 0;
+    float roughness = 1;
+};
+
+/// A triangle, ready to be interpolated at any pixel's centre with perspective.
+class Surface {
+public:
+    Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id);
+
+    [[nodiscard]] TriangleId id() const { return id_; }
+    [[nodiscard]] bool isCutAway(glm::ivec2 pixel) const;
+    [[nodiscard]] SurfacePoint at(glm::ivec2 pixel) const;
+
+private:
+    /// The corners' weights at a pixel, and their changes across its block of 2 x 2, as a device takes them.
+    struct Weights {
+        glm::vec3 here;
+        glm::vec3 perX;
+        glm::vec3 perY;
+    };
+
+    [[nodiscard]] glm::vec3 weightsAt(glm::ivec2 pixel) const;
+    [[nodiscard]] Weights weightsAround(glm::ivec2 pixel) const;
+    [[nodiscard]] glm::vec4 sample(int texture, const Weights& weights) const;
+    [[nodiscard]] glm::vec3 mappedNormal(glm::vec3 normal, const Weights& weights) const;
+
+    const Frame* frame_;
+    const Material* material_;
+    TriangleId id_;
+    // A column for each corner.
+    glm::mat3 positions_{0};
+    glm::mat3 normals_{0};
+    glm::mat3 colours_{glm::vec3(1), glm::vec3(1), glm::vec3(1)};
+    glm::mat3x2 uvs_{0};
+    glm::dmat3 toWeights_{0}; ///< From a pixel's (x, y, 1) to weights that do not yet sum to 1.
+    bool frontFacing_ = true;
+};
+
+} // namespace rigkiln::reference

@@ -1,0 +1,86 @@
+#include "core/rig/mesh.h"
+
+#include "core/base/maths.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace rigkiln {
+
+void bindRigidly(Mesh& mesh) {
+    mesh.rigid = true;
+    mesh.joints = {{.node = mesh.node}};
+    mesh.influences.items.assign(mesh.positions.size(), {.joint = 0, .weight = 1});
+    mesh.influences.first.resize(mesh.positions.size() + 1);
+    std::ranges::generate(mesh.influences.first, [next = 0U]() mutable { return next++; });
+}
+
+void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> positions,
+                    std::span<const std::vector<glm::vec3>> normals) {
+    mesh.morphDeltas = {};
+    if (positions.empty()) {
+        return;
+    }
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        for (std::uint32_t target = 0; target < positions.size(); ++target) {
+            const glm::vec3 position = positions[target].empty() ? glm::vec3(0) : positions[target][vertex];
+            const glm::vec3 normal = normals[target].empty() ? glm::vec3(0) : normals[target][vertex];
+            if (position != glm::vec3(0) || normal != glm::vec3(0)) {
+                mesh.morphDeltas.items.push_back({target, position, normal});
+            }
+        }
+        mesh.morphDeltas.endVertex();
+    }
+}
+
+int mostInfluences(const Mesh& mesh) {
+    std::size_t most = 0;
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        most = std::max(most, mesh.influences.of(vertex).size());
+    }
+    return static_cast<int>(most);
+}
+
+std::vector<glm::vec3> smoothNormals(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
+    std::vector<glm::vec3> normals(positions.size());
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const glm::vec3 a = positions[indices[i]];
+        const glm::vec3 area = glm::cross(positions[indices[i + 1]] - a, positions[indices[i + 2]] - a);
+        for (const std::uint32_t vertex : indices.subspan(i, 3)) {
+            normals[vertex] += area;
+        }
+    }
+    for (glm::vec3& normal : normals) {
+        normal = unitOr(normal, {0, 1, 0});
+    }
+    return normals;
+}
+
+std::vector<glm::vec4> generateTangents(const Mesh& mesh) {
+    std::vector<glm::vec3> alongU(mesh.positions.size());
+    std::vector<glm::vec3> alongV(mesh.positions.size());
+    for (std::size_t i = 0; i < mesh.indices.size() && !mesh.uvs.empty(); i += 3) {
+        const auto corner = std::span(mesh.indices).subspan(i, 3);
+        const glm::vec3 e1 = mesh.positions[corner[1]] - mesh.positions[corner[0]];
+        const glm::vec3 e2 = mesh.positions[corner[2]] - mesh.positions[corner[0]];
+        const glm::vec2 d1 = mesh.uvs[corner[1]] - mesh.uvs[corner[0]];
+        const glm::vec2 d2 = mesh.uvs[corner[2]] - mesh.uvs[corner[0]];
+        const float side = glm::sign(d1.x * d2.y - d2.x * d1.y);
+        for (const std::uint32_t vertex : corner) {
+            alongU[vertex] += unitOr(e1 * d2.y - e2 * d1.y) * side;
+            alongV[vertex] += unitOr(e2 * d1.x - e1 * d2.x) * side;
+        }
+    }
+    std::vector<glm::vec4> tangents;
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        const glm::vec3 n = unitOr(mesh.normals[vertex], {0, 1, 0});
+        const glm::vec3 any =
+            glm::normalize(glm::cross(n, std::abs(n.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
+        const glm::vec3 t = unitOr(alongU[vertex] - n * glm::dot(n, alongU[vertex]), any);
+        // glTF's bitangent points up the image, against v.
+        tangents.emplace_back(t, glm::dot(glm::cross(n, t), alongV[vertex]) > 0 ? -1 : 1);
+    }
+    return tangents;
+}
+
+} // namespace rigkiln

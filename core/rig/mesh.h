@@ -1,0 +1,90 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rigkiln {
+
+/// A list for each vertex, all in one array.
+template <class T>
+struct PerVertex {
+    std::vector<std::uint32_t> first{0}; ///< Where each vertex's list starts, then the end of the last.
+    std::vector<T> items;
+
+    [[nodiscard]] std::span<const T> of(std::size_t vertex) const {
+        return {items.data() + first[vertex], items.data() + first[vertex + 1]};
+    }
+
+    /// Closes a vertex's list: the items added since the last call are its own.
+    void endVertex() { first.push_back(static_cast<std::uint32_t>(items.size())); }
+};
+
+struct Joint {
+    int node = 0;
+    glm::mat4 inverseBind{1}; ///< From the mesh's space to the node's.
+};
+
+struct Influence {
+    std::uint32_t joint = 0; ///< Into Mesh::joints.
+    float weight = 0;
+};
+
+/// How far one morph target moves one vertex at weight 1, before skinning.
+struct MorphDelta {
+    std::uint32_t target = 0;
+    glm::vec3 position{0};
+    glm::vec3 normal{0};
+};
+
+struct MorphTarget {
+    std::string name;
+    float restWeight = 0;
+};
+
+/// Triangles of one material. A rigid part is a mesh with one joint, so that everything deforms one way.
+struct Mesh {
+    std::string name;
+    int node = 0;
+    int material = 0;
+    bool rigid = false;
+
+    std::vector<std::uint32_t> indices; ///< Three a triangle, anticlockwise from the front in the rest pose.
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    // These four are empty, or have one entry a vertex.
+    std::vector<glm::vec4> tangents; ///< w is the bitangent's sign.
+    std::vector<glm::vec2> uvs;      ///< v runs down from the image's top.
+    std::vector<glm::vec2> secondUvs;
+    std::vector<glm::vec3> colours; ///< Linear.
+
+    std::vector<Joint> joints;
+    PerVertex<Influence> influences; ///< One or more a vertex, summing to 1.
+
+    std::vector<MorphTarget> morphTargets;
+    PerVertex<MorphDelta> morphDeltas; ///< Only those that move the vertex. Unused without targets.
+
+    [[nodiscard]] int vertexCount() const { return static_cast<int>(positions.size()); }
+    [[nodiscard]] int triangleCount() const { return static_cast<int>(indices.size() / 3); }
+};
+
+/// Makes all of `mesh` follow its node.
+void bindRigidly(Mesh& mesh);
+
+/// Stores morph targets that are given in full: `positions[target][vertex]`. A target's array may be empty.
+void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> positions,
+                    std::span<const std::vector<glm::vec3>> normals);
+
+[[nodiscard]] int mostInfluences(const Mesh& mesh);
+
+/// Unit normals, each the area-weighted mean of the faces that share the vertex.
+[[nodiscard]] std::vector<glm::vec3> smoothNormals(std::span<const glm::vec3> positions,
+                                                   std::span<const std::uint32_t> indices);
+
+/// Unit tangents along increasing u, at right angles to the normals.
+[[nodiscard]] std::vector<glm::vec4> generateTangents(const Mesh& mesh);
+
+} // namespace rigkiln

@@ -1,0 +1,65 @@
+#include "core/rig/pose.h"
+
+namespace rigkiln {
+namespace {
+
+std::span<const Channel> channelsOf(const Rig& rig, int clip) {
+    return clip == restPose ? std::span<const Channel>() : rig.clips[clip].channels;
+}
+
+void animate(const Channel& channel, float time, Transform& transform) {
+    std::array<float, 4> v{};
+    channel.sample(time, v);
+    if (channel.property == Property::Translation) {
+        transform.translation = {v[0], v[1], v[2]};
+    } else if (channel.property == Property::Rotation) {
+        transform.rotation = glm::normalize(glm::quat(v[3], v[0], v[1], v[2]));
+    } else {
+        transform.scale = {v[0], v[1], v[2]};
+    }
+}
+
+} // namespace
+
+std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
+    std::vector<std::optional<Transform>> animated(rig.nodes.size());
+    for (const Channel& channel : channelsOf(rig, clip)) {
+        if (channel.property != Property::MorphWeights) {
+            std::optional<Transform>& transform = animated[channel.target];
+            transform = transform.value_or(rig.nodes[channel.target].rest);
+            animate(channel, time, *transform);
+        }
+    }
+    std::vector<glm::mat4> world;
+    world.reserve(rig.nodes.size());
+    for (const Node& node : rig.nodes) {
+        const std::optional<Transform>& moved = animated[world.size()];
+        const glm::mat4 local = node.matrix && !moved ? *node.matrix : moved.value_or(node.rest).matrix();
+        world.push_back(node.parent < 0 ? local : world[node.parent] * local);
+    }
+    return world;
+}
+
+Pose evaluatePose(const Rig& rig, int clip, float time) {
+    const std::vector<glm::mat4> world = worldMatrices(rig, clip, time);
+    Pose pose;
+    pose.reserve(rig.meshes.size());
+    for (const Mesh& mesh : rig.meshes) {
+        MeshPose& meshPose = pose.emplace_back();
+        meshPose.joints.reserve(mesh.joints.size());
+        for (const Joint& joint : mesh.joints) {
+            meshPose.joints.push_back(world[joint.node] * joint.inverseBind);
+        }
+        for (const MorphTarget& target : mesh.morphTargets) {
+            meshPose.morphWeights.push_back(target.restWeight);
+        }
+    }
+    for (const Channel& channel : channelsOf(rig, clip)) {
+        if (channel.property == Property::MorphWeights) {
+            channel.sample(time, pose[channel.target].morphWeights);
+        }
+    }
+    return pose;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,41 @@
+#include "core/rig/rig.h"
+
+#include <algorithm>
+#include <set>
+
+namespace rigkiln {
+
+std::int64_t Rig::vertexCount() const {
+    std::int64_t count = 0;
+    for (const Mesh& mesh : meshes) {
+        count += mesh.vertexCount();
+    }
+    return count;
+}
+
+std::int64_t Rig::triangleCount() const {
+    std::int64_t count = 0;
+    for (const Mesh& mesh : meshes) {
+        count += mesh.triangleCount();
+    }
+    return count;
+}
+
+std::vector<int> Rig::jointNodes() const {
+    std::set<int> used;
+    for (const Mesh& mesh : meshes) {
+        for (const Joint& joint : mesh.rigid ? std::span<const Joint>() : mesh.joints) {
+            used.insert(joint.node);
+        }
+    }
+    return {used.begin(), used.end()};
+}
+
+void Rig::note(std::string code, std::string message) {
+    Finding finding{std::move(code), std::move(message)};
+    if (!std::ranges::contains(findings, finding)) {
+        findings.push_back(std::move(finding));
+    }
+}
+
+} // namespace rigkiln

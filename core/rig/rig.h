@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/rig/clip.h"
+#include "core/rig/material.h"
+#include "core/rig/mesh.h"
+#include "core/rig/transform.h"
+
+#include <optional>
+
+namespace rigkiln {
+
+/// The most vertices that one rig may have, over all its meshes.
+inline constexpr int maxVertices = 16'000'000;
+
+struct Node {
+    std::string name;
+    int parent = -1; ///< Always an earlier node, or -1.
+    Transform rest;
+    /// The rest transform where the file gives a matrix, which may hold shear. A clip's channel sets it aside.
+    std::optional<glm::mat4> matrix;
+};
+
+/// Something in a file that the user should know of, though the file could be read.
+struct Finding {
+    std::string code; ///< A fixed word for programs, such as "missing-texture".
+    std::string message;
+
+    bool operator==(const Finding&) const = default;
+};
+
+/// A character as imported, in right-handed, Y-up world space: metres where the file states a unit.
+struct Rig {
+    std::string name;
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Texture> textures;
+    std::vector<Clip> clips;
+    std::vector<Finding> findings;
+
+    [[nodiscard]] std::int64_t vertexCount() const;
+    [[nodiscard]] std::int64_t triangleCount() const;
+    /// The nodes that some skin is bound to, in order.
+    [[nodiscard]] std::vector<int> jointNodes() const;
+
+    /// Adds a finding, unless it is there already.
+    void note(std::string code, std::string message);
+};
+
+} // namespace rigkiln

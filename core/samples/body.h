@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/samples/clay.h"
+
+/// The sample character's shapes, in metres, around the skeleton at rest.
+namespace rigkiln::figure {
+
+[[nodiscard]] Clay head();
+[[nodiscard]] Clay hair();
+[[nodiscard]] Clay eyes();
+[[nodiscard]] Clay browsAndMouth();
+[[nodiscard]] Clay hands();
+[[nodiscard]] Clay jumper();
+[[nodiscard]] Clay scarf();
+[[nodiscard]] Clay trousers();
+[[nodiscard]] Clay boots();
+
+inline constexpr float eyeLevel = 1.615f;
+
+} // namespace rigkiln::figure

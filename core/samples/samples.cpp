@@ -1,0 +1,46 @@
+#include "core/samples/samples.h"
+
+#include "core/base/text.h"
+#include "core/samples/character.h"
+
+namespace rigkiln {
+namespace {
+
+Result<const Sample*> findSample(const std::string& source) {
+    std::vector<std::string> sources;
+    for (const Sample& sample : samples()) {
+        sources.emplace_back(sample.source);
+    }
+    RK_TRY(index, findName(sources, source, "sample"));
+    return &samples()[index];
+}
+
+} // namespace
+
+std::span<const Sample> samples() {
+    static constexpr std::array all{
+        Sample{"sample:character", "Character", makeCharacter, [](Scene& scene) { scene.clip = "walk"; }},
+        Sample{"sample:crowd", "Crowd", makeCrowdCharacter,
+               [](Scene& scene) {
+                   scene.clip = "run";
+                   scene.crowd.shown = true;
+               }},
+    };
+    return all;
+}
+
+Result<Scene> sampleScene(const std::string& source) {
+    RK_TRY(sample, findSample(source));
+    Scene scene{.source = source};
+    sample->setUp(scene);
+    return scene;
+}
+
+Result<Rig> sampleRig(const std::string& source) {
+    RK_TRY(sample, findSample(source));
+    Rig rig = sample->makeRig();
+    rig.name = source.substr(samplePrefix.size());
+    return rig;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/rig/rig.h"
+#include "core/scene/scene.h"
+
+namespace rigkiln {
+
+/// A built-in scene, made by code.
+struct Sample {
+    std::string_view source; ///< "sample:NAME".
+    std::string_view title;
+    Rig (*makeRig)();
+    void (*setUp)(Scene&);
+};
+
+[[nodiscard]] std::span<const Sample> samples();
+
+[[nodiscard]] Result<Scene> sampleScene(const std::string& source);
+[[nodiscard]] Result<Rig> sampleRig(const std::string& source);
+
+} // namespace rigkiln

@@ -1,0 +1,72 @@
+#include "core/scene/asset.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/deform/deform.h"
+#include "core/export/vat_files.h"
+#include "core/import/import.h"
+#include "core/samples/samples.h"
+
+namespace rigkiln {
+namespace {
+
+Result<Asset> loadBake(const Scene& scene) {
+    if (!scene.animations.empty()) {
+        return fail("{}: a bake has no joints to take more clips; open its rig instead", scene.source);
+    }
+    RK_TRY(vat, openVat(toPath(scene.source)));
+    Asset asset{.rig = vat.mesh};
+    for (const VatClip& clip : vat.shape.clips) {
+        asset.clipLabels.push_back(clip.name);
+        asset.clipDurations.push_back(clip.duration);
+    }
+    asset.vat = std::make_shared<Vat>(std::move(vat));
+    return asset;
+}
+
+} // namespace
+
+Result<int> Asset::clipOf(const Scene& scene) const {
+    if (scene.restPose) {
+        return restPose;
+    }
+    if (scene.clip.empty()) {
+        return clipLabels.empty() ? restPose : 0;
+    }
+    return findName(clipLabels, scene.clip, "clip");
+}
+
+Asset assetOf(Rig rig) {
+    Asset asset{.clipLabels = clipLabels(rig.clips)};
+    std::ranges::transform(rig.clips, std::back_inserter(asset.clipDurations), &Clip::duration);
+    asset.rig = std::make_shared<Rig>(std::move(rig));
+    return asset;
+}
+
+Result<Asset> loadAsset(const Scene& scene) {
+    if (extensionOf(toPath(scene.source)) == ".json") {
+        return loadBake(scene);
+    }
+    RK_TRY(rig, scene.isSample() ? sampleRig(scene.source) : importRig(toPath(scene.source)));
+    for (const Path& file : scene.animations) {
+        RK_CHECK(importClips(file, rig));
+    }
+    return assetOf(std::move(rig));
+}
+
+Look prepareLook(const Rig& rig) {
+    std::vector<Result<MipChain>> decoded(rig.textures.size());
+    parallelEach(decoded.size(), [&](std::size_t i) { decoded[i] = makeMipChain(rig.textures[i]); });
+    Look look{.findings = rig.findings, .restBounds = boundsOf(deformRig(rig, evaluatePose(rig)))};
+    auto textures = std::make_shared<std::vector<MipChain>>();
+    for (const Result<MipChain>& chain : decoded) {
+        textures->push_back(chain.value_or(MipChain()));
+        if (!chain) {
+            look.findings.push_back({"broken-texture", chain.error().message});
+        }
+    }
+    look.textures = std::move(textures);
+    return look;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/crowd/crowd.h"
+#include "core/rig/mip_chain.h"
+#include "core/rig/pose.h"
+#include "core/scene/camera.h"
+#include "core/vat/vat.h"
+
+namespace rigkiln {
+
+/// The eye for one picture. Clip space has y up and depth from 0 to 1.
+struct View {
+    glm::mat4 toClip{1};
+    glm::vec3 eye{0};
+    /// From normalised device (x, y, 1) to the direction of its ray, scaled to reach a depth of 1.
+    glm::mat3 toRay{1};
+};
+
+/// Colours are linear.
+struct Lighting {
+    static constexpr int shadowSize = 2048; ///< Texels across the sun's depth map.
+
+    glm::vec3 toSun = glm::normalize(glm::vec3(-0.42f, 0.78f, 0.58f));
+    glm::vec3 sun{0.78f, 0.73f, 0.66f};   ///< What a white surface that faces the sun sends back.
+    glm::vec3 sky{0.38f, 0.40f, 0.45f};   ///< Ambient light from above...
+    glm::vec3 earth{0.17f, 0.15f, 0.14f}; ///< ...and from below.
+    glm::vec3 fill{0.16f};                ///< A soft light at the eye, so that the shaded side keeps its form.
+    glm::mat4 toShadow{1};                ///< From the world to the sun's clip space.
+    float shadowTexel = 0;                ///< World units.
+};
+
+/// The floor and the backdrop, which lie behind everything else.
+struct Ground {
+    glm::vec3 centre{0};
+    float radius = 1; ///< Where it has faded into the backdrop.
+    float cell = 1;   ///< Between grid lines.
+    glm::vec3 colour{0.135f, 0.138f, 0.146f};
+    glm::vec3 lineColour{0.19f, 0.195f, 0.208f};
+    glm::vec3 backdrop{0.05f, 0.053f, 0.06f};
+};
+
+/// Instances of one baked clip.
+struct CrowdFrame {
+    std::shared_ptr<const Vat> vat;
+    int clip = 0;
+    Crowd crowd;
+};
+
+/// All that a renderer needs for one picture. The shared parts never change, so a renderer may keep what it made
+/// from them for as long as it is handed the same pointers.
+struct Frame {
+    glm::ivec2 size{1};
+    int samples = 1; ///< A pixel: 1 or 4.
+    View view;
+    Lighting lighting;
+    Ground ground;
+
+    std::shared_ptr<const Rig> rig;
+    std::vector<Material> materials;                       ///< In place of the rig's own.
+    std::shared_ptr<const std::vector<MipChain>> textures; ///< Empty chains for those that could not be decoded.
+    Pose pose;                                             ///< Of the rig, unless there is a crowd.
+    std::optional<CrowdFrame> crowd;                       ///< Then the rig is its VAT's mesh.
+
+    /// The levels of a material's texture; null where it has none.
+    [[nodiscard]] const MipChain* texture(int index) const {
+        return index >= 0 && !(*textures)[index].empty() ? &(*textures)[index] : nullptr;
+    }
+};
+
+/// A view whose depth range holds `subject`.
+[[nodiscard]] View makeView(const Camera& camera, glm::ivec2 size, const Box& subject);
+
+/// Lighting whose shadow map covers `subject`, or the part of it that a close camera looks at.
+[[nodiscard]] Lighting makeLighting(const Camera& camera, const Box& subject);
+
+/// A ground under `subject`, with a grid that suits one `character` at rest.
+[[nodiscard]] Ground makeGround(const Box& character, const Box& subject);
+
+} // namespace rigkiln

@@ -1,0 +1,31 @@
+#include "core/scene/posing.h"
+
+#include "core/base/maths.h"
+
+namespace rigkiln {
+
+std::vector<PosedMesh> poseOnCpu(const Frame& frame) {
+    if (!frame.crowd) {
+        return deformRig(*frame.rig, frame.pose);
+    }
+    const Vat& vat = *frame.crowd->vat;
+    const FrameRange frames = vat.shape.clips[frame.crowd->clip].frames;
+    const Instance instance = frame.crowd->crowd.instance(0);
+    const FrameBlend blend = blendAt(instance.phase, frames.count);
+    std::vector<PosedMesh> meshes;
+    for (const Mesh& mesh : frame.rig->meshes) {
+        PosedMesh& posed = meshes.emplace_back();
+        for (int i = 0; i < mesh.vertexCount(); ++i) {
+            const glm::ivec2 texel = vat.shape.layout.texelAt(mesh.secondUvs[i]);
+            const auto delta = [&](const QByteArray& stream) {
+                return glm::mix(vat.delta(stream, frames.first + blend.first, texel),
+                                vat.delta(stream, frames.first + blend.second, texel), blend.share);
+            };
+            posed.positions.push_back(mesh.positions[i] + delta(vat.positions) + instance.position);
+            posed.normals.push_back(unitOr(mesh.normals[i] + delta(vat.normals)));
+        }
+    }
+    return meshes;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/deform/deform.h"
+#include "core/scene/frame.h"
+
+namespace rigkiln {
+
+/// The frame's meshes in the world. Of a crowd, its first instance.
+[[nodiscard]] std::vector<PosedMesh> poseOnCpu(const Frame& frame);
+
+} // namespace rigkiln

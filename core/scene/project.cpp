@@ -1,0 +1,137 @@
+#include "core/scene/project.h"
+
+#include "core/base/json.h"
+#include "core/base/reject.h"
+
+#include <QJsonDocument>
+
+namespace rigkiln {
+namespace {
+
+constexpr std::string_view formatName = "rigkiln-project";
+constexpr int formatVersion = 1;
+
+/// Turns paths between absolute, as a scene holds them, and relative to the project's folder.
+class Paths {
+public:
+    explicit Paths(const Path& project) : folder_(absolutePath(project).parent_path()) {}
+
+    [[nodiscard]] QJsonValue write(const Path& path) const {
+        const Path relative = path.lexically_relative(folder_); // Empty across Windows drives.
+        return toQString(relative.empty() ? path : relative);
+    }
+
+    [[nodiscard]] Path read(const Json& json) const {
+        const Path path = (folder_ / toPath(json.text())).lexically_normal();
+        return path.has_filename() ? path : path.parent_path();
+    }
+
+private:
+    Path folder_;
+};
+
+QJsonObject describe(const CrowdSettings& crowd) {
+    return {{"shown", crowd.shown},
+            {"count", crowd.count},
+            {"spacing", toJson(crowd.spacing)},
+            {"seed", qint64{crowd.seed}}};
+}
+
+void read(const Json& json, CrowdSettings& crowd) {
+    crowd.shown = json["shown"].flagOr(crowd.shown);
+    crowd.count = static_cast<int>(json["count"].integerOr(crowd.count));
+    crowd.spacing = json["spacing"].numberOr(crowd.spacing);
+    crowd.seed = static_cast<std::uint32_t>(json["seed"].integerOr(crowd.seed));
+}
+
+QJsonObject describe(const BakeSettings& bake) {
+    return {{"fps", toJson(bake.fps)},
+            {"format", toJson(vatFormats[bake.format])},
+            {"maxSize", bake.maxSize},
+            {"tangents", toJson(switches[bake.tangents])},
+            {"clips", toJsonArray(bake.clips, QString::fromStdString)}};
+}
+
+void read(const Json& json, BakeSettings& bake) {
+    bake.fps = json["fps"].numberOr(bake.fps);
+    bake.format = json["format"].choiceOr(vatFormats, bake.format);
+    bake.maxSize = static_cast<int>(json["maxSize"].integerOr(bake.maxSize));
+    bake.tangents = json["tangents"].choiceOr(switches, bake.tangents);
+    for (const Json& clip : json["clips"].items()) {
+        bake.clips.push_back(clip.text());
+    }
+}
+
+QJsonObject describe(const Camera& camera) {
+    return {{"target", toJson(camera.target)},
+            {"distance", toJson(camera.distance)},
+            {"yaw", toJson(camera.yaw)},
+            {"pitch", toJson(camera.pitch)},
+            {"fieldOfView", toJson(camera.fieldOfView)}};
+}
+
+void read(const Json& json, Camera& camera) {
+    camera.target = json["target"].vec3();
+    camera.distance = json["distance"].number();
+    camera.yaw = json["yaw"].numberOr(camera.yaw);
+    camera.pitch = json["pitch"].numberOr(camera.pitch);
+    camera.fieldOfView = json["fieldOfView"].numberOr(camera.fieldOfView);
+}
+
+} // namespace
+
+bool isProject(const Path& file) {
+    return extensionOf(file) == projectExtension;
+}
+
+Result<> writeProject(const Scene& scene, const Path& file) {
+    const Paths paths(file);
+    QJsonObject bake = describe(scene.bake);
+    if (!scene.bakeFolder.empty()) {
+        bake["folder"] = paths.write(scene.bakeFolder);
+    }
+    QJsonObject root{{"format", toJson(formatName)},
+                     {"version", formatVersion},
+                     {"source", scene.isSample() ? toJson(scene.source) : paths.write(toPath(scene.source))},
+                     {"animations", toJsonArray(scene.animations, [&](const Path& path) { return paths.write(path); })},
+                     {"clip", toJson(scene.clip)},
+                     {"restPose", scene.restPose},
+                     {"time", scene.time},
+                     {"crowd", describe(scene.crowd)},
+                     {"bake", bake}};
+    if (scene.camera) {
+        root["camera"] = describe(*scene.camera);
+    }
+    return writeFile(file, QJsonDocument(root).toJson());
+}
+
+Result<Scene> readProject(const Path& file) {
+    RK_TRY(text, readFile(file));
+    return guarded(file, [&] {
+        const Paths paths(file);
+        const Json root = Json::parse(text);
+        checkFormat(root, formatName, formatVersion);
+        Scene scene{.source = root["source"].text()};
+        if (!scene.isSample()) {
+            scene.source = toText(paths.read(root["source"]));
+        }
+        for (const Json& animation : root["animations"].items()) {
+            scene.animations.push_back(paths.read(animation));
+        }
+        scene.clip = root["clip"].textOr("");
+        scene.restPose = root["restPose"].flagOr(false);
+        scene.time = root["time"].present() ? root["time"].real() : 0;
+        read(root["crowd"], scene.crowd);
+        read(root["bake"], scene.bake);
+        if (root["bake"]["folder"].present()) {
+            scene.bakeFolder = paths.read(root["bake"]["folder"]);
+        }
+        if (root["camera"].present()) {
+            read(root["camera"], scene.camera.emplace());
+        }
+        orReject(validate(scene));
+        return scene;
+    });
+}
+
+} // namespace rigkiln

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/deform/deform.h"
+#include "core/deform/reach.h"
+#include "core/scene/asset.h"
+#include "core/scene/frame.h"
+
+namespace rigkiln {
+
+/// What to make a frame of.
+struct Shot {
+    double time = 0; ///< Seconds. A character holds its last pose past the clip's end; a crowd loops.
+    Camera camera;
+    glm::ivec2 size{1};
+    int samples = 1;
+};
+
+/// A scene with its files loaded: it gives the frame for any time. It never changes, and is cheap to copy.
+class Stage {
+public:
+    /// Takes from `previous` whatever the edits since then left valid. The crowd plays `fresh`, a bake of this same
+    /// rig, if that holds the clip; otherwise the clip is baked in memory.
+    [[nodiscard]] static Result<Stage> build(const Scene& scene, const Stage* previous = nullptr,
+                                             std::shared_ptr<const Vat> fresh = nullptr);
+    /// For an asset that is already loaded.
+    [[nodiscard]] static Result<Stage> build(const Scene& scene, Asset asset);
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Asset& asset() const { return loaded_->asset; }
+    [[nodiscard]] const Look& look() const { return loaded_->look; }
+    [[nodiscard]] int clip() const { return clip_; } ///< Or restPose.
+    [[nodiscard]] float duration() const { return clip_ == restPose ? 0 : asset().clipDurations[clip_]; }
+    /// The bake that is drawn, if any.
+    [[nodiscard]] const std::shared_ptr<const Vat>& vat() const { return vat_; }
+
+    [[nodiscard]] Frame frame(const Shot& shot) const;
+
+    /// `camera`, moved so that the subject fills a view of `aspect`: at `time`, or with none, all through the clip.
+    [[nodiscard]] Camera framed(Camera camera, std::optional<double> time, float aspect) const;
+    /// The camera to start from, before it is framed.
+    [[nodiscard]] Camera defaultCamera() const;
+    /// The scene's own time and camera, or the subject framed where it has none.
+    [[nodiscard]] Shot shot(glm::ivec2 size) const;
+
+private:
+    struct Loaded {
+        Asset asset;
+        Look look;
+        std::vector<MeshReach> reach;
+    };
+
+    [[nodiscard]] static std::shared_ptr<const Loaded> prepare(Asset asset);
+    [[nodiscard]] static Result<Stage> assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded,
+                                                const Stage* previous, std::shared_ptr<const Vat> fresh);
+    [[nodiscard]] Result<> chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh);
+    [[nodiscard]] CrowdFrame crowdAt(double time) const;
+
+    Scene scene_;
+    std::shared_ptr<const Loaded> loaded_;
+    int clip_ = restPose;
+    std::shared_ptr<const Vat> vat_;
+    int vatClip_ = 0;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <glm/glm.hpp>
+
+#include <span>
+#include <vector>
+
+namespace rigkiln {
+
+/// Where a vertex's texel lies within a frame. A frame's rows stay together, and frames run down the page.
+struct VatLayout {
+    int width = 0; ///< Texels a row.
+    int rowsPerFrame = 0;
+
+    [[nodiscard]] std::size_t texelsPerFrame() const { return static_cast<std::size_t>(width) * rowsPerFrame; }
+    [[nodiscard]] glm::ivec2 texel(int vertex, int frame = 0) const {
+        return {vertex % width, frame * rowsPerFrame + vertex / width};
+    }
+
+    /// The centre of a vertex's texel as a share of one frame, so that it holds for pages of any height.
+    [[nodiscard]] glm::vec2 lookupUv(int vertex) const {
+        return (glm::vec2(texel(vertex)) + 0.5f) / glm::vec2(width, rowsPerFrame);
+    }
+    /// The texel within a frame that a lookup UV points at.
+    [[nodiscard]] glm::ivec2 texelAt(glm::vec2 uv) const {
+        return glm::clamp(uv * glm::vec2(width, rowsPerFrame), glm::vec2(0), glm::vec2(width - 1, rowsPerFrame - 1));
+    }
+
+    bool operator==(const VatLayout&) const = default;
+};
+
+/// The fewest rows of at most `maxSize` texels, made even: the padding is under one texel a row.
+[[nodiscard]] Result<VatLayout> chooseLayout(std::int64_t vertexCount, int maxSize);
+
+/// A run of frames, numbered through the whole bake.
+struct FrameRange {
+    int first = 0;
+    int count = 0;
+
+    [[nodiscard]] int end() const { return first + count; }
+    bool operator==(const FrameRange&) const = default;
+};
+
+/// Cuts consecutive clips into pages of at most `framesPerPage`. Only a clip that no page could hold is split.
+[[nodiscard]] std::vector<FrameRange> paginate(std::span<const FrameRange> clips, int framesPerPage);
+
+/// Frames that sample `duration` seconds at `fps` or a little more, both ends included.
+[[nodiscard]] std::int64_t frameCountFor(float duration, float fps);
+
+/// Seconds into its clip of a frame. Frames are evenly spaced, as playback takes them to be.
+[[nodiscard]] float frameTime(int frame, int frameCount, float duration);
+
+} // namespace rigkiln

@@ -1,0 +1,28 @@
+name: rigkiln
+channels:
+  - conda-forge
+dependencies:
+  - qt6-main=6.12
+  - assimp=6.0.5
+  - draco=1.5
+  - meshoptimizer=1.0
+  - glm=1.0
+  - libhwy=1.4
+  - tbb-devel
+  - openexr=3.4
+  - libdeflate
+  - cli11=2
+  - cxx-compiler
+  - cmake
+  - ninja
+  - ccache
+  - python=3.13 # runs tools/
+  - clang=22 # clang-tidy needs its headers
+  - clang-tools=22
+  # Linux only; ./dev leaves these out elsewhere.
+  - mold # [linux]
+  - patchelf # [linux]
+  - vulkan-headers # [linux]
+  - libgl-devel # [linux]
+  - libegl-devel # [linux]
+  - libopengl-devel # [linux]

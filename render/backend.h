@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/names.h"
+#include "core/scene/renderer.h"
+
+#include <functional>
+
+namespace rigkiln {
+
+enum class Backend { Cpu, Vulkan, OpenGL, D3D11, D3D12, Metal };
+inline constexpr Names<Backend, 6> backendNames{{"cpu", "vulkan", "opengl", "d3d11", "d3d12", "metal"}};
+inline constexpr Names<Backend, 6> backendTitles{
+    {"CPU reference", "Vulkan", "OpenGL", "Direct3D 11", "Direct3D 12", "Metal"}};
+
+/// The graphics APIs of this operating system, best first. A driver may still be missing.
+[[nodiscard]] std::span<const Backend> deviceBackends();
+
+struct DeviceOptions {
+    bool compute = true; ///< Off acts as a device without compute shaders.
+};
+
+/// Makes a renderer for the thread that calls it.
+using RendererFactory = std::function<Result<std::unique_ptr<Renderer>>()>;
+
+/// Does the part of opening a backend that belongs on the main thread, where the factory must be destroyed too,
+/// after its renderers. Any backend but the CPU needs a QGuiApplication.
+[[nodiscard]] RendererFactory prepareBackend(Backend backend, DeviceOptions options = {});
+
+} // namespace rigkiln

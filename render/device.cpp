@@ -1,0 +1,155 @@
+#include "render/device.h"
+
+#include "core/base/reject.h"
+#include "core/base/text.h"
+
+#include <QResource>
+
+namespace rigkiln::gpu {
+namespace {
+
+QShader loadShader(const std::string& name) {
+    return QShader::fromSerialized(QResource(QString::fromStdString(":/shaders/" + name + ".qsb")).uncompressedData());
+}
+
+QRhiSampler::AddressMode addressMode(Wrap wrap) {
+    constexpr std::array modes{QRhiSampler::Repeat, QRhiSampler::ClampToEdge, QRhiSampler::Mirror};
+    return modes[static_cast<int>(wrap)];
+}
+
+} // namespace
+
+Device::Device(std::shared_ptr<QRhi> rhi, DeviceOptions options)
+    : rhi_(std::move(rhi)), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)) {}
+
+Device::~Device() {
+    dropUpdates();
+}
+
+glm::mat4 Device::clipCorrection() const {
+    glm::mat4 correction(1);
+    correction[1][1] = rhi_->isYUpInNDC() == rhi_->isYUpInFramebuffer() ? -1 : 1;
+    if (!rhi_->isClipDepthZeroToOne()) {
+        correction[2][2] = 2;
+        correction[3][2] = -1;
+    }
+    return correction;
+}
+
+void Device::count(bool succeeded, std::string_view what) {
+    if (!succeeded) {
+        reject("the device could not make {}", what);
+    }
+    ++created_;
+}
+
+Buffer Device::buffer(QRhiBuffer::UsageFlags usage, std::size_t bytes) {
+    const std::string what = "a buffer of " + byteSize(static_cast<std::int64_t>(bytes));
+    if (bytes > std::numeric_limits<int>::max()) {
+        count(false, what);
+    }
+    usage.setFlag(QRhiBuffer::StorageBuffer, compute_ && usage.testFlag(QRhiBuffer::StorageBuffer));
+    return create(rhi_->newBuffer(QRhiBuffer::Static, usage, static_cast<quint32>(std::max<std::size_t>(bytes, 16))),
+                  what);
+}
+
+Buffer Device::uniformBuffer(std::size_t bytes) {
+    return create(rhi_->newBuffer(QRhiBuffer::Dynamic, QRhiBuffer::UniformBuffer, static_cast<quint32>(bytes)),
+                  "a uniform buffer");
+}
+
+Image Device::image(QRhiTexture::Format format, glm::ivec2 size, QRhiTexture::Flags flags, int samples) {
+    const std::string what = std::format("a texture of {} x {}", size.x, size.y);
+    if (std::max(size.x, size.y) > rhi_->resourceLimit(QRhi::TextureSizeMax)) {
+        count(false, what);
+    }
+    return create(rhi_->newTexture(format, {size.x, size.y}, samples, flags), what);
+}
+
+Bindings Device::bindings(std::span<const Binding> list) {
+    QRhiShaderResourceBindings* made = rhi_->newShaderResourceBindings();
+    made->setBindings(list.begin(), list.end());
+    return create(made, "a binding set");
+}
+
+RenderTarget Device::renderTarget(const QRhiTextureRenderTargetDescription& description) {
+    QRhiTextureRenderTarget* target = rhi_->newTextureRenderTarget(description);
+    RenderTarget made;
+    made.pass.reset(target->newCompatibleRenderPassDescriptor());
+    target->setRenderPassDescriptor(made.pass.get());
+    made.target = create(target, "a render target");
+    return made;
+}
+
+QRhiSampler* Device::sampler(QRhiSampler::Filter magnify, QRhiSampler::Filter minify, QRhiSampler::Filter mipmap,
+                             Wrap u, Wrap v) {
+    std::unique_ptr<QRhiSampler>& kept = samplers_[{magnify, minify, mipmap, static_cast<int>(u), static_cast<int>(v)}];
+    if (!kept) {
+        kept = create(rhi_->newSampler(magnify, minify, mipmap, addressMode(u), addressMode(v)), "a sampler");
+    }
+    return kept.get();
+}
+
+QRhiGraphicsPipeline* Device::newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
+                                          QRhiShaderResourceBindings* layout, const RenderTarget& target) {
+    const std::array<QRhiShaderStage, 2> stages{
+        {{QRhiShaderStage::Vertex, loadShader(vertexShader)}, {QRhiShaderStage::Fragment, loadShader(fragmentShader)}}};
+    const std::vector<QRhiGraphicsPipeline::TargetBlend> blends(target.target->description().colorAttachmentCount());
+    QRhiGraphicsPipeline* pipeline = rhi_->newGraphicsPipeline();
+    pipeline->setShaderStages(stages.begin(), stages.end());
+    pipeline->setShaderResourceBindings(layout);
+    pipeline->setRenderPassDescriptor(target.pass.get());
+    pipeline->setSampleCount(target.target->sampleCount());
+    pipeline->setTargetBlends(blends.begin(), blends.end());
+    // clipCorrection turns OpenGL's picture over, and its winding with it.
+    pipeline->setFrontFace(rhi_->isYUpInFramebuffer() ? QRhiGraphicsPipeline::CW : QRhiGraphicsPipeline::CCW);
+    return pipeline;
+}
+
+ComputePipeline Device::computePipeline(const std::string& shader, QRhiShaderResourceBindings* layout) {
+    const QRhiShaderStage stage(QRhiShaderStage::Compute, loadShader(shader));
+    QRhiComputePipeline* pipeline = rhi_->newComputePipeline();
+    pipeline->setShaderStage(stage);
+    pipeline->setShaderResourceBindings(layout);
+    return create(pipeline, "the pipeline for " + shader);
+}
+
+QRhiResourceUpdateBatch& Device::updates() {
+    if (updates_ == nullptr) {
+        updates_ = rhi_->nextResourceUpdateBatch();
+    }
+    return *updates_;
+}
+
+void Device::flush(QRhiCommandBuffer& commands) {
+    if (updates_ != nullptr) {
+        commands.resourceUpdate(std::exchange(updates_, nullptr));
+    }
+}
+
+void Device::dropUpdates() {
+    if (updates_ != nullptr) {
+        std::exchange(updates_, nullptr)->release();
+    }
+}
+
+void Device::run(const std::function<void(QRhiCommandBuffer&)>& record) {
+    QRhiCommandBuffer* commands = nullptr;
+    QRhi::FrameOpResult outcome = rhi_->beginOffscreenFrame(&commands);
+    if (outcome == QRhi::FrameOpSuccess) {
+        flush(*commands);
+        record(*commands);
+        flush(*commands);
+        outcome = rhi_->endOffscreenFrame();
+    }
+    if (outcome != QRhi::FrameOpSuccess) {
+        reject("{}", rhi_->isDeviceLost() ? "the device was lost" : "the device could not finish a frame");
+    }
+}
+
+void useWholeTarget(QRhiCommandBuffer& commands, const RenderTarget& target) {
+    const QSizeF size = target.target->pixelSize();
+    commands.setViewport({0, 0, static_cast<float>(size.width()), static_cast<float>(size.height())});
+}
+
+} // namespace rigkiln::gpu

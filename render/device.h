@@ -1,0 +1,125 @@
+#pragma once
+
+#include "render/backend.h"
+
+#include <rhi/qrhi.h>
+
+#include <map>
+
+namespace rigkiln::gpu {
+
+using Buffer = std::unique_ptr<QRhiBuffer>;
+using Image = std::unique_ptr<QRhiTexture>;
+using Bindings = std::unique_ptr<QRhiShaderResourceBindings>;
+using GraphicsPipeline = std::unique_ptr<QRhiGraphicsPipeline>;
+using ComputePipeline = std::unique_ptr<QRhiComputePipeline>;
+using Binding = QRhiShaderResourceBinding;
+
+inline constexpr auto graphicsStages = Binding::VertexStage | Binding::FragmentStage;
+
+/// Where a pass draws.
+struct RenderTarget {
+    std::unique_ptr<QRhiRenderPassDescriptor> pass;
+    std::unique_ptr<QRhiTextureRenderTarget> target;
+};
+
+/// A QRhi, with every creation checked and counted: a pipeline that failed would draw nothing, very fast.
+/// A failure is a rejection (see core/base/reject.h), which `guardedOnDevice` turns into an error.
+class Device {
+public:
+    Device(std::shared_ptr<QRhi> rhi, DeviceOptions options);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    [[nodiscard]] QRhi& rhi() const { return *rhi_; }
+    [[nodiscard]] std::string name() const { return rhi_->driverInfo().deviceName.toStdString(); }
+    [[nodiscard]] bool hasCompute() const { return compute_; }
+    /// How many buffers, textures, binding sets, pipelines and targets were made so far.
+    [[nodiscard]] int created() const { return created_; }
+
+    /// From a clip space with y up and depth from 0 to 1 to the device's. It puts the picture's top in row 0 on
+    /// every API, so that fill rule, sample places, texture lookups and read-backs are the same on all.
+    [[nodiscard]] glm::mat4 clipCorrection() const;
+
+    /// Creates a resource that has been set up. `what` names it in the error.
+    template <class Resource>
+    [[nodiscard]] std::unique_ptr<Resource> create(Resource* resource, std::string_view what) {
+        std::unique_ptr<Resource> owned(resource);
+        recreate(*owned, what);
+        return owned;
+    }
+
+    template <class Resource>
+    void recreate(Resource& resource, std::string_view what) {
+        count(resource.create(), what);
+    }
+
+    /// Storage use is left out on a device without compute.
+    [[nodiscard]] Buffer buffer(QRhiBuffer::UsageFlags usage, std::size_t bytes);
+    [[nodiscard]] Buffer uniformBuffer(std::size_t bytes);
+    [[nodiscard]] Image image(QRhiTexture::Format format, glm::ivec2 size, QRhiTexture::Flags flags = {},
+                              int samples = 1);
+    [[nodiscard]] Bindings bindings(std::span<const Binding> list);
+    [[nodiscard]] RenderTarget renderTarget(const QRhiTextureRenderTargetDescription& description);
+    [[nodiscard]] QRhiSampler* sampler(QRhiSampler::Filter magnify, QRhiSampler::Filter minify,
+                                       QRhiSampler::Filter mipmap, Wrap u = Wrap::Clamp, Wrap v = Wrap::Clamp);
+
+    /// A pipeline with its shaders, layout and target set, to be adjusted and handed to `create`.
+    [[nodiscard]] QRhiGraphicsPipeline* newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
+                                                    QRhiShaderResourceBindings* layout, const RenderTarget& target);
+    [[nodiscard]] ComputePipeline computePipeline(const std::string& shader, QRhiShaderResourceBindings* layout);
+
+    /// Uploads and read-backs gather here until `flush`, or the start or end of `run`.
+    [[nodiscard]] QRhiResourceUpdateBatch& updates();
+    void flush(QRhiCommandBuffer& commands);
+
+    template <class T>
+    void upload(QRhiBuffer& buffer, std::span<const T> values, std::size_t first = 0) {
+        if (!values.empty()) {
+            updates().uploadStaticBuffer(&buffer, static_cast<quint32>(first * sizeof(T)),
+                                         static_cast<quint32>(values.size_bytes()), values.data());
+        }
+    }
+
+    template <class T>
+    [[nodiscard]] Buffer bufferOf(QRhiBuffer::UsageFlags usage, const std::vector<T>& values) {
+        Buffer made = buffer(usage, values.size() * sizeof(T));
+        upload<T>(*made, values);
+        return made;
+    }
+
+    template <class Block>
+    void setUniforms(QRhiBuffer& buffer, const Block& block) {
+        updates().updateDynamicBuffer(&buffer, 0, sizeof(Block), &block);
+    }
+
+    /// Records commands, submits them, and waits for the device. `record` must not reject.
+    void run(const std::function<void(QRhiCommandBuffer&)>& record);
+
+    /// Forgets the gathered updates, whose resources may be gone after a failure.
+    void dropUpdates();
+
+private:
+    void count(bool succeeded, std::string_view what);
+
+    std::shared_ptr<QRhi> rhi_;
+    bool compute_;
+    int created_ = 0;
+    QRhiResourceUpdateBatch* updates_ = nullptr;
+    std::map<std::array<int, 5>, std::unique_ptr<QRhiSampler>> samplers_;
+};
+
+/// Runs `work`, and turns a device's failure into an error.
+template <class Work>
+[[nodiscard]] auto guardedOnDevice(Device& device, Work&& work) -> Result<decltype(work())> try {
+    return std::forward<Work>(work)();
+} catch (const std::exception& failure) {
+    device.dropUpdates();
+    return unavailable(std::format("{}: {}", device.name(), failure.what()));
+}
+
+/// Sets the viewport to all of `target`. Call it after setting a pipeline.
+void useWholeTarget(QRhiCommandBuffer& commands, const RenderTarget& target);
+
+} // namespace rigkiln::gpu

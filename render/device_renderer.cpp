@@ -1,0 +1,106 @@
+#include "render/device_renderer.h"
+
+#include "core/base/reject.h"
+#include "render/passes/picture.h"
+#include "render/passes/vat_pose_pass.h"
+#include "render/uniforms.h"
+
+namespace rigkiln {
+
+using namespace gpu;
+
+struct DeviceRenderer::State {
+    Device device;
+    std::optional<Model> model;
+    std::optional<VatTextures> vat;
+    std::optional<Picture> picture;
+
+    /// Runs `work` once the frame's model is on the device. After a failure the next frame starts afresh.
+    template <class Work>
+    auto withModel(const Frame& frame, Work work) {
+        auto result = guardedOnDevice(device, [&] {
+            if (!model || !model->holds(frame)) {
+                picture.reset();
+                model.emplace(device, frame);
+            }
+            if (!vat || !vat->holds(frame.crowd)) {
+                picture.reset();
+                vat.emplace(device, frame.crowd);
+            }
+            model->update(device, frame);
+            return work();
+        });
+        if (!result) {
+            picture.reset();
+            vat.reset();
+            model.reset();
+        }
+        return result;
+    }
+
+    QImage draw(const Frame& frame) {
+        if (!picture || !picture->suits(frame)) {
+            picture.emplace(device, frame, *model, *vat);
+        }
+        picture->update(device, frame);
+        QRhiReadbackResult pixels;
+        device.run([&](QRhiCommandBuffer& commands) {
+            model->recordPosing(commands);
+            picture->record(commands);
+            device.updates().readBackTexture(picture->result(), &pixels);
+        });
+        QImage image(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
+        if (pixels.data.size() != image.sizeInBytes()) {
+            reject("the device gave no picture back");
+        }
+        std::ranges::copy(std::as_const(pixels.data), image.bits());
+        return image;
+    }
+
+    std::vector<PosedMesh> readPose(const Frame& frame) {
+        if (frame.crowd && !device.hasCompute()) {
+            reject("reading a bake's vertices back needs compute shaders");
+        }
+        const Buffer uniforms = device.uniformBuffer(sizeof(FrameUniforms));
+        device.setUniforms(*uniforms, frameUniforms(frame, glm::mat4(1), vat->framesPerLayer()));
+        device.run([&](QRhiCommandBuffer& commands) { model->recordPosing(commands); });
+        std::vector<PosedMesh> posed;
+        for (const MeshStreams& mesh : model->meshes()) {
+            posed.push_back(frame.crowd
+                                ? readBakedPose(device, mesh, *vat, uniforms.get())
+                                : readVertices(device, mesh.stream(Stream::Positions), mesh.stream(Stream::Normals),
+                                               mesh.vertexCount(), [](QRhiCommandBuffer&) {}));
+        }
+        return posed;
+    }
+};
+
+Result<std::unique_ptr<Renderer>> DeviceRenderer::create(std::shared_ptr<QRhi> rhi, DeviceOptions options) {
+    for (const QRhi::Feature feature :
+         {QRhi::Instancing, QRhi::ElementIndexUint, QRhi::TexelFetch, QRhi::TextureArrays}) {
+        if (!rhi->isFeatureSupported(feature)) {
+            return unavailable(std::format("{} is too old: it lacks instancing or texture arrays",
+                                           rhi->driverInfo().deviceName.toStdString()));
+        }
+    }
+    return std::make_unique<DeviceRenderer>(std::move(rhi), options);
+}
+
+DeviceRenderer::DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options)
+    : state_(new State{Device(std::move(rhi), options)}) {}
+
+DeviceRenderer::~DeviceRenderer() = default;
+
+std::string DeviceRenderer::deviceName() const {
+    return state_->device.name();
+}
+
+Result<QImage> DeviceRenderer::render(const Frame& frame) {
+    return state_->withModel(frame, [&] { return state_->draw(frame); });
+}
+
+Result<std::vector<PosedMesh>> DeviceRenderer::pose(const Frame& frame) {
+    return state_->withModel(frame, [&] { return state_->readPose(frame); });
+}
+
+} // namespace rigkiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/backend.h"
+
+class QRhi;
+
+namespace rigkiln {
+
+/// Draws off screen on a graphics device and reads the picture back. A steady frame creates no resource.
+class DeviceRenderer final : public Renderer {
+public:
+    [[nodiscard]] static Result<std::unique_ptr<Renderer>> create(std::shared_ptr<QRhi> rhi, DeviceOptions options);
+
+    /// Use `create`.
+    DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options);
+    ~DeviceRenderer() override;
+
+    [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] Result<QImage> render(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "render/device.h"
+
+namespace rigkiln::gpu {
+
+enum class Stream { Positions, Normals, Colours };
+
+/// A mesh as the passes draw it. Positions, normals and colours are separate streams of three floats a vertex, each
+/// of which can be rewritten in place, by an upload or a compute pass, without touching the others.
+class MeshStreams {
+public:
+    /// Streams start as the mesh gives them. `layout` is that of the bake that it belongs to, if any.
+    MeshStreams(Device& device, const Mesh& mesh, const VatLayout* layout);
+
+    [[nodiscard]] int vertexCount() const { return vertexCount_; }
+    [[nodiscard]] QRhiBuffer* stream(Stream which) const { return streams_[static_cast<int>(which)].get(); }
+    /// A vec4 a vertex: its UV, and its texel within a baked frame.
+    [[nodiscard]] QRhiBuffer* lookups() const { return lookups_.get(); }
+
+    /// Fails unless there is one value for each vertex.
+    [[nodiscard]] Result<> rewrite(Device& device, Stream which, std::span<const glm::vec3> values) const;
+
+    [[nodiscard]] static QRhiVertexInputLayout inputLayout();
+    void draw(QRhiCommandBuffer& commands, int instances) const;
+
+private:
+    int vertexCount_;
+    quint32 indexCount_;
+    std::array<Buffer, 3> streams_;
+    Buffer lookups_;
+    Buffer indices_;
+};
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/mesh_streams.h"
+#include "render/textures.h"
+
+namespace rigkiln::gpu {
+
+/// Plays a crowd's first instance with the same shader code that draws it, and reads its vertices back.
+/// `uniforms` holds the frame's FrameUniforms. Needs compute.
+[[nodiscard]] PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextures& vat,
+                                      QRhiBuffer* uniforms);
+
+/// Reads two buffers of three floats a vertex, after running `record`.
+[[nodiscard]] PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count,
+                                     const std::function<void(QRhiCommandBuffer&)>& record);
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,135 @@
+#include "render/platform/driver.h"
+
+#include "render/platform/headless.h"
+
+#include <QGuiApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <rhi/qrhi.h>
+
+#if QT_CONFIG(vulkan) && __has_include(<vulkan/vulkan.h>)
+#define RIGKILN_VULKAN
+#include <QVulkanInstance>
+#endif
+
+namespace rigkiln {
+namespace {
+
+using LoadedDriver = Result<std::shared_ptr<const Driver>>;
+
+/// `context` is kept for as long as the device.
+Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api, QRhiInitParams& parameters,
+                                      QRhiNativeHandles* handles = nullptr, std::shared_ptr<void> context = {}) {
+    QRhi* rhi = QRhi::create(api, &parameters, QRhi::SuppressSmokeTestWarnings, handles);
+    if (rhi == nullptr) {
+        return unavailable(
+            std::format("{} found no device; install or update the graphics driver", backendTitles[backend]));
+    }
+    return std::shared_ptr<QRhi>(rhi, [context = std::move(context)](QRhi* done) { delete done; });
+}
+
+/// For the APIs that need nothing from the main thread.
+template <Backend Which, QRhi::Implementation Api, class Parameters>
+class PlainDriver final : public Driver {
+public:
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+        Parameters parameters;
+        return openRhi(Which, Api, parameters);
+    }
+};
+
+#ifdef RIGKILN_VULKAN
+class VulkanDriver final : public Driver {
+public:
+    static LoadedDriver load() {
+        auto driver = std::make_shared<VulkanDriver>();
+        QVulkanInstance& instance = *driver->instance_;
+        instance.setApiVersion(std::min(instance.supportedApiVersion(), QVersionNumber(1, 3)));
+        instance.setExtensions(QRhiVulkanInitParams::preferredInstanceExtensions());
+        if (qEnvironmentVariableIsSet("RIGKILN_VALIDATE")) {
+            instance.setLayers({"VK_LAYER_KHRONOS_validation"});
+        }
+        if (!instance.create()) {
+            return unavailable("no Vulkan driver was found; install your graphics card's, or Mesa's");
+        }
+        return driver;
+    }
+
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+        QRhiVulkanInitParams parameters;
+        parameters.inst = instance_.get();
+        return openRhi(Backend::Vulkan, QRhi::Vulkan, parameters);
+    }
+
+private:
+    std::unique_ptr<QVulkanInstance> instance_ = std::make_unique<QVulkanInstance>();
+};
+#endif
+
+class OpenGLDriver final : public Driver {
+public:
+    OpenGLDriver() {
+        // Drivers give the newest version that is compatible with the one asked for.
+        format_.setVersion(4, 1);
+        format_.setProfile(QSurfaceFormat::CoreProfile);
+        surface_.reset(QRhiGles2InitParams::newFallbackSurface(headless_ ? QSurfaceFormat() : format_));
+    }
+
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+        QRhiGles2InitParams parameters;
+        parameters.format = format_;
+        parameters.fallbackSurface = surface_.get();
+        if (!headless_) {
+            return openRhi(Backend::OpenGL, QRhi::OpenGLES2, parameters);
+        }
+        RK_TRY(context, makeHeadlessContext());
+        QRhiGles2NativeHandles handles;
+        handles.context = context.get();
+        return openRhi(Backend::OpenGL, QRhi::OpenGLES2, parameters, &handles, context);
+    }
+
+private:
+    bool headless_ = QGuiApplication::platformName() == "eglfs";
+    QSurfaceFormat format_;
+    std::unique_ptr<QOffscreenSurface> surface_;
+};
+
+} // namespace
+
+std::span<const Backend> deviceBackends() {
+#ifdef Q_OS_WIN
+    static constexpr std::array backends{Backend::D3D11, Backend::D3D12, Backend::Vulkan, Backend::OpenGL};
+#elifdef Q_OS_MACOS
+    static constexpr std::array backends{Backend::Metal, Backend::OpenGL};
+#else
+    static constexpr std::array backends{Backend::Vulkan, Backend::OpenGL};
+#endif
+    return backends;
+}
+
+LoadedDriver loadDriver(Backend backend) {
+    switch (backend) {
+    case Backend::OpenGL:
+        return std::make_shared<OpenGLDriver>();
+    case Backend::Vulkan:
+#ifdef RIGKILN_VULKAN
+        return VulkanDriver::load();
+#else
+        return unavailable("this Rigkiln was built without Vulkan");
+#endif
+#ifdef Q_OS_WIN
+    case Backend::D3D11:
+        return std::make_shared<PlainDriver<Backend::D3D11, QRhi::D3D11, QRhiD3D11InitParams>>();
+    case Backend::D3D12:
+        return std::make_shared<PlainDriver<Backend::D3D12, QRhi::D3D12, QRhiD3D12InitParams>>();
+#endif
+#ifdef Q_OS_MACOS
+    case Backend::Metal:
+        return std::make_shared<PlainDriver<Backend::Metal, QRhi::Metal, QRhiMetalInitParams>>();
+#endif
+    default:
+        return unavailable(std::format("{} does not exist on this operating system", backendTitles[backend]));
+    }
+}
+
+} // namespace rigkiln

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/backend.h"
+
+class QRhi;
+
+namespace rigkiln {
+
+/// The part of a graphics API that lives on the main thread.
+class Driver {
+public:
+    Driver() = default;
+    Driver(const Driver&) = delete;
+    Driver& operator=(const Driver&) = delete;
+    virtual ~Driver() = default;
+
+    /// Opens the device for the calling thread.
+    [[nodiscard]] virtual Result<std::shared_ptr<QRhi>> open() const = 0;
+};
+
+/// The error says what is missing.
+[[nodiscard]] Result<std::shared_ptr<const Driver>> loadDriver(Backend backend);
+
+} // namespace rigkiln

@@ -1,0 +1,8 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#define CUT_OUT
+#include "material.glsl"
+
+void main() {
+    cutAway(baseColour().a);
+}

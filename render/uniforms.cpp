@@ -1,0 +1,49 @@
+#include "render/uniforms.h"
+
+namespace rigkiln::gpu {
+
+FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vatFramesPerLayer) {
+    const Lighting& lighting = frame.lighting;
+    const Crowd crowd = frame.crowd ? frame.crowd->crowd : Crowd();
+    return {.toClip = toClip,
+            .toShadow = lighting.toShadow,
+            .toRay = glm::mat4(frame.view.toRay),
+            .eye = frame.view.eye,
+            .shadowTexel = lighting.shadowTexel,
+            .toSun = lighting.toSun,
+            .groundRadius = frame.ground.radius,
+            .groundCentre = frame.ground.centre,
+            .groundCell = frame.ground.cell,
+            .sun = {lighting.sun, 0},
+            .sky = {lighting.sky, 0},
+            .earth = {lighting.earth, 0},
+            .fill = {lighting.fill, 0},
+            .groundColour = {frame.ground.colour, 0},
+            .lineColour = {frame.ground.lineColour, 0},
+            .backdrop = {frame.ground.backdrop, 0},
+            .crowdOrigin = crowd.origin(),
+            .crowdSpacing = crowd.spacing,
+            .crowdPhase = crowd.phase,
+            .crowdPhaseSpread = crowd.phaseSpread,
+            .crowdSeed = crowd.seed,
+            .crowdColumns = crowd.columns,
+            .vatFrames = frame.crowd ? frame.crowd->vat->shape.clips[frame.crowd->clip].frames.count : 0,
+            .vatFramesPerLayer = vatFramesPerLayer,
+            .size = frame.size,
+            .vatRowsPerFrame = frame.crowd ? frame.crowd->vat->shape.layout.rowsPerFrame : 0};
+}
+
+MaterialUniforms materialUniforms(const Frame& frame, const Material& material) {
+    MaterialUniforms uniforms{.baseColour = material.baseColour,
+                              .emissive = material.emissive,
+                              .alphaCutoff = material.alphaCutoff,
+                              .metallic = material.metallic,
+                              .roughness = material.roughness,
+                              .normalScale = material.normalScale};
+    for (int slot = 0; slot < 4; ++slot) {
+        uniforms.hasTexture[slot] = frame.texture(textureSlots(material)[slot]) != nullptr ? 1 : 0;
+    }
+    return uniforms;
+}
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,156 @@
+#include "core/scene/project.h"
+#include "tests/support/devices.h"
+#include "tests/support/gltf_builder.h"
+
+#include <QJsonDocument>
+#include <QProcess>
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+namespace {
+
+struct Run {
+    int code = -1;
+    QByteArray out;
+    QByteArray error;
+
+    [[nodiscard]] QJsonValue json() const { return QJsonValue::fromJson(out); }
+};
+
+} // namespace
+
+/// Runs the real program, with no display.
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] Run run(const QString& arguments, const QStringList& variables = {}) const {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            environment.remove(name);
+        }
+        for (const QString& variable : variables) {
+            environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
+        }
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(toQString(scratch_.path()));
+        process.start(qEnvironmentVariable("RIGKILN_PROGRAM"), QProcess::splitCommand(arguments));
+        const bool ended = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
+        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
+    [[nodiscard]] QByteArray read(std::string_view name) const {
+        return readFile(scratch_ / name).value_or(QByteArray());
+    }
+
+    Scratch scratch_;
+
+private Q_SLOTS:
+    void initTestCase() {
+        GltfBuilder file; // A triangle that slides 4 along X in 2 seconds.
+        file.animate("translation", "LINEAR", {1, 3}, file.floats("VEC3", {0, 0, 0, 4, 0, 0}))
+            .set("animations/0/name", R"("slide")");
+        std::ignore = scratch_.write("my rïg.glb", file.glb());
+        std::ignore = scratch_.write("cut.glb", file.glb().chopped(9));
+    }
+
+    void everyCommandHasHelp() {
+        for (const QString command : {"", "info", "pose", "bake", "render", "compare", "bench", "doctor"}) {
+            const Run help = run(command + " --help");
+            QVERIFY(help.code == 0 && help.out.contains(command.isEmpty() ? "Exit codes" : "--json"));
+        }
+    }
+
+    void infoListsWhatTheFileHolds() {
+        const QJsonValue info = run(R"(info "my rïg.glb" --json)").json();
+        QCOMPARE(info["vertices"].toInt(), 3);
+        QCOMPARE(info["clips"][0].toObject(), (QJsonObject{{"index", 0}, {"name", "slide"}, {"duration", 2}}));
+    }
+
+    void aRigAndItsBakePoseAlike() {
+        QCOMPARE(run(R"(bake "my rïg.glb" -o out --fps 4 --json)").json()["bakes"][0]["frames"].toInt(), 9);
+        for (const QString source : {R"("my rïg.glb" --clip slide)", R"("out/my rïg_vat.json" --clip-index 0)"}) {
+            QCOMPARE(run("pose " + source + " --time 0.375 -o pose.obj").code, 0);
+            QVERIFY2(read("pose.obj").contains("v 0.75 0 0\nv 1.75 0 0\nv 0.75 1 0\n"), read("pose.obj"));
+        }
+    }
+
+    void aProjectGivesItsSettingsAndFlagsOverrideThem() {
+        const Scene scene{
+            .source = toText(scratch_ / "my rïg.glb"), .time = 1, .bake = {.fps = 3}, .bakeFolder = scratch_ / "own"};
+        VERIFY_OK(writeProject(scene, scratch_ / "p.rigkiln"));
+        QCOMPARE(run("pose p.rigkiln -o pose.obj --json").json()["bounds"]["min"][0].toDouble(), 2.0);
+        QCOMPARE(run("pose p.rigkiln -o pose.obj --time 2 --json").json()["bounds"]["min"][0].toDouble(), 4.0);
+        QCOMPARE(run("bake p.rigkiln --json").json()["bakes"][0]["frames"].toInt(), 7);
+        QVERIFY(isFile(scratch_ / "own/my rïg_vat.json"));
+    }
+
+    void aBatchGoesOnPastABadFile() {
+        QCOMPARE(run(R"(bake cut.glb "my rïg.glb" -o batch)").code, 2);
+        QVERIFY(isFile(scratch_ / "batch/my rïg_vat.json"));
+    }
+
+    void badInputIsOneMessageAndExitCodeTwo_data() {
+        QTest::addColumn<QByteArray>("words");
+        for (const auto& [arguments, words] : std::map<std::string, const char*>{
+                 {"info cut.glb", "cut.glb: it is cut short"},
+                 {"info gone.glb", "no such file"},
+                 {"info sample:nobody", "sample:character"},
+                 {"pose sample:crowd", "--output is required"},
+                 {"pose sample:crowd -o cut.glb", "must end in .obj"},
+                 {"pose sample:crowd -o p.obj --clip runs", R"(choose from "idle", "walk", "run")"},
+                 {"pose sample:crowd -o p.obj --clip-index 3", "3 clips"},
+                 {"pose sample:crowd -o p.obj --time -1", "the time is -1"},
+                 {"pose sample:crowd -o p.obj --time nan", "the time is nan"},
+                 {"bake sample:crowd -o out --fps 0", "fps is 0"},
+                 {"bake sample:crowd -o out --format gif", "exr16"},
+                 {"render sample:crowd -o p.png --size 0x9", "--size"},
+                 {"render sample:crowd -o p.png --backend glide", "vulkan"},
+                 {"bench nothing", "bake"}}) {
+            QTest::newRow(arguments.c_str()) << QByteArray(words);
+        }
+    }
+
+    void badInputIsOneMessageAndExitCodeTwo() {
+        QFETCH(const QByteArray, words);
+        const Run failed = run(QString(QTest::currentDataTag()) + " --json");
+        QCOMPARE(failed.code, 2);
+        QVERIFY2(failed.error.contains(words) && failed.error.count('\n') == 1, failed.error);
+        QVERIFY(failed.json()["error"].toString().contains(words));
+    }
+
+    void rendersAndComparesOnEveryBackend() {
+        for (const QJsonValue backend : run("doctor --json").json()["backends"].toArray()) {
+            const QString name = backend["name"].toString();
+            const Backend which = backendNames.parse(name.toStdString(), "").value();
+            const Run rendered = run("render sample:character -o p.png --size 120x90 --backend " + name);
+            QCOMPARE(rendered.code, backend["available"].toBool() ? 0 : 3);
+            NEED_BACKEND(rendered.code == 0 || !std::ranges::contains(deviceBackends(), which),
+                         rendered.error.constData());
+        }
+        QCOMPARE(QImage::fromData(read("p.png")).size(), QSize(120, 90));
+        const Run compared =
+            run("compare sample:character --crowd 4 --size 320x180 --backend all --report report --json");
+        QVERIFY2(compared.code == 0, compared.out + compared.error);
+        QCOMPARE(compared.json()["backends"].toArray().size(), std::ssize(deviceBackends()));
+        QCOMPARE(read("report/report.json"), compared.out);
+    }
+
+#ifdef Q_OS_LINUX
+    void aMissingDriverIsNeverAPass() {
+        const QStringList noVulkan{"VK_DRIVER_FILES=none.json"};
+        const QStringList none = noVulkan + QStringList{"__EGL_VENDOR_LIBRARY_FILENAMES=none.json"};
+        const Run compared = run("compare sample:character --size 64x64 --backend all --json", none);
+        QCOMPARE(compared.code, 3);
+        QCOMPARE(compared.json()["backends"][1]["status"].toString(), "not run");
+        QCOMPARE(run("").code, 3);
+        const Run fallback = run("render sample:character --size 64x64 -o p.png --json", noVulkan);
+        NEED_BACKEND(fallback.code != 3, fallback.error.constData());
+        QCOMPARE(fallback.json()["backend"].toString(), "opengl");
+    }
+#endif
+};
+
+RK_SUITE(CommandsTest);
+#include "commands_test.moc"

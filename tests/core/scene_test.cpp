@@ -1,0 +1,117 @@
+#include "core/base/maths.h"
+#include "core/scene/posing.h"
+#include "core/scene/project.h"
+#include "tests/support/rigs.h"
+#include "tests/support/suite.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+using glm::vec3;
+
+class SceneTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void aProjectMovesWithItsFolder() {
+        const Scratch scratch;
+        const auto sceneIn = [&](const std::string& folder) {
+            return Scene{.source = toText(scratch / folder / "rigs/hérö.glb"),
+                         .animations = {scratch / folder / "run.fbx"},
+                         .clip = "run",
+                         .restPose = true,
+                         .time = 0.1,
+                         .crowd = {true, 12, 1.3f, 7},
+                         .bake = {29.97f, VatFormat::Exr32, 512, Switch::On, {"a", "b"}},
+                         .bakeFolder = scratch / folder,
+                         .camera = Camera{{0.1f, 2, 3}, 4.4f, 0.3f, -0.2f, 0.7f}};
+        };
+        VERIFY_OK(writeProject(sceneIn("here"), scratch / "here/p.rigkiln"));
+        std::filesystem::rename(scratch / "here", scratch / "there");
+        REQUIRE(read, sceneFor(toText(scratch / "there/p.rigkiln")));
+        QCOMPARE(read, sceneIn("there"));
+    }
+
+    void readsAVersionOneProjectAndNamesFaultsInIt() {
+        const Scratch scratch;
+        const auto read = [&](const QByteArray& rest) {
+            return readProject(
+                scratch.write("p.rigkiln", R"({"format": "rigkiln-project", "source": "sample:crowd", )" + rest));
+        };
+        REQUIRE(
+            scene,
+            read(
+                R"("version": 1, "clip": "idle", "crowd": {"shown": true, "count": 9}, "bake": {"fps": 30, "format": "exr32"}})"));
+        QCOMPARE(scene,
+                 (Scene{.source = "sample:crowd", .clip = "idle", .crowd = {true, 9}, .bake = {30, VatFormat::Exr32}}));
+        VERIFY_ERROR(read(R"("version": 2})"), "update Rigkiln");
+        VERIFY_ERROR(read(R"("version": 1, "bake": {"fps": "fast"}})"), "bake.fps must be a finite number");
+        VERIFY_ERROR(read(R"("version": 1, "bake": {"format": "gif"}})"), "choose from exr16, exr32");
+        VERIFY_ERROR(read(R"("version": 1, "crowd": {"count": 0}})"), "a crowd of 0");
+        VERIFY_ERROR(read("\n\"version\": 1,"), "line 2");
+    }
+
+    void framingFillsTheViewFromAnyDirection() {
+        Random random(2);
+        for (int round = 0; round < 100; ++round) {
+            std::vector<vec3> points(30);
+            const vec3 shape = 1.5f + random.vector();
+            std::ranges::generate(points, [&] { return 100.0f + random.vector() * shape; });
+            const glm::ivec2 size(200 + random.below(800), 200 + random.below(800));
+            Camera camera{.yaw = random.between(-pi, pi), .pitch = random.between(-1.5f, 1.5f)};
+            camera.frame(points, static_cast<float>(size.x) / static_cast<float>(size.y));
+            const glm::mat4 toClip = makeView(camera, size, boundsOf(points)).toClip;
+            float furthest = 0;
+            for (const vec3& point : points) {
+                const glm::vec4 clip = toClip * glm::vec4(point, 1);
+                QVERIFY(clip.z > 0 && clip.z < clip.w);
+                furthest = std::max({furthest, std::abs(clip.x / clip.w), std::abs(clip.y / clip.w)});
+            }
+            VERIFY_NEAR(furthest, 0.88, 1e-3);
+        }
+    }
+
+    void aCrowdsPhasesAreSpreadEvenlyAndKeepTime() {
+        const Crowd early = placeCrowd({.count = 10'000}, 2, 0, 0.8f);
+        const Crowd late = placeCrowd({.count = 10'000}, 2, 80.2, 0.8f);
+        std::array<int, 10> tenths{};
+        for (int i = 0; i < early.count; ++i) {
+            ++tenths.at(static_cast<int>(10 * early.instance(i).phase));
+            VERIFY_NEAR(glm::fract(late.instance(i).phase - early.instance(i).phase), 0.25, 1e-4);
+        }
+        QVERIFY(std::ranges::min(tenths) > 880 && std::ranges::max(tenths) < 1120); // Four standard deviations.
+        QCOMPARE(early.instance(0).position, vec3(-99, 0, -99));
+        QCOMPARE(early.instance(9'999).position, vec3(99, 0, 99));
+    }
+
+    void aStageKeepsWhatAnEditLeavesValid() {
+        const Stage& first = sampleStage("crowd");
+        Scene scene = first.scene();
+        scene.crowd.count = 5;
+        REQUIRE(fewer, Stage::build(scene, &first));
+        QVERIFY(fewer.asset().rig == first.asset().rig && fewer.vat() == first.vat());
+        scene.bake.fps = 48;
+        REQUIRE(finer, Stage::build(scene, &fewer));
+        QCOMPARE(finer.vat()->shape.frameCount(), 37);
+    }
+
+    void theCharacterStandsOnTheGroundAndItsClipsLoop() {
+        const Rig& rig = *sampleStage("character").asset().rig;
+        QCOMPARE(clipLabels(rig.clips), (std::vector<std::string>{"idle", "walk", "run"}));
+        VERIFY_NEAR(sampleStage("character").look().restBounds.size().y, 1.75, 0.03);
+        for (int clip = 0; clip < 3; ++clip) {
+            const auto at = [&](float share) {
+                return deformRig(rig, evaluatePose(rig, clip, share * rig.clips[clip].duration));
+            };
+            const std::vector<PosedMesh> first = at(0);
+            const std::vector<PosedMesh> last = at(1);
+            for (std::size_t i = 0; i < first.size(); ++i) {
+                QCOMPARE_LT(worstDistance(first[i].positions, last[i].positions), 1e-6f);
+            }
+            for (const float planted : {0.05f, 0.15f, 0.3f, 0.55f, 0.75f}) {
+                VERIFY_NEAR(boundsOf(at(planted)).min.y, 0.0, 0.02);
+            }
+        }
+    }
+};
+
+RK_SUITE(SceneTest);
+#include "scene_test.moc"

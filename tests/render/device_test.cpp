@@ -1,0 +1,157 @@
+#include "core/compare/pixels.h"
+#include "core/reference/reference_renderer.h"
+#include "core/scene/posing.h"
+#include "tests/support/devices.h"
+#include "tests/support/known_poses.h"
+#include "tests/support/rigs.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+namespace {
+
+/// "agrees", or what is wrong.
+std::string verdict(Renderer& device, const Frame& frame) {
+    ReferenceRenderer cpu;
+    const QImage expected = cpu.render(frame).value();
+    const Result<QImage> actual = device.render(frame);
+    if (!actual) {
+        return actual.error().message;
+    }
+    const PixelDifference difference = comparePixels(expected, *actual, cpu.subjectPixels());
+    return difference.agrees() && difference.subjectPixels > 1000
+               ? "agrees"
+               : std::format("{} of {} pixels differ, RMS {}", difference.differing, difference.subjectPixels,
+                             difference.rms);
+}
+
+Texture smoothNoise(unsigned seed, bool srgb, Wrap wrap) {
+    Random random(seed);
+    QImage image(8, 8, QImage::Format_ARGB32);
+    for (int i = 0; i < 64; ++i) {
+        image.setPixel(
+            i % 8, i / 8,
+            qRgba(random.below(256), 60 + random.below(196), 160 + random.below(96), 80 + random.below(176)));
+    }
+    return {.encoded = encodePng(image.scaled(256, 200, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)),
+            .srgb = srgb,
+            .wrapU = wrap,
+            .wrapV = wrap};
+}
+
+/// A square that uses every feature of a material.
+Rig decoratedSquare(Wrap wrap) {
+    Rig rig = squareRig();
+    for (glm::vec2& uv : rig.meshes[0].uvs) {
+        uv = 1.6f * uv - 0.3f;
+    }
+    rig.meshes[0].colours = {{1, 1, 1}, {1, 0.5, 0.5}, {0.5, 1, 0.5}, {0.5, 0.5, 1}};
+    rig.textures = {smoothNoise(1, true, wrap), smoothNoise(2, false, wrap), smoothNoise(3, false, wrap),
+                    smoothNoise(4, true, wrap)};
+    rig.materials[0] = {.emissive = glm::vec3(0.1f),
+                        .metallic = 0.7f,
+                        .roughness = 0.9f,
+                        .normalScale = 0.6f,
+                        .alphaCutoff = 0.5f,
+                        .doubleSided = true,
+                        .baseColourTexture = 0,
+                        .metallicRoughnessTexture = 1,
+                        .normalTexture = 2,
+                        .emissiveTexture = 3};
+    return rig;
+}
+
+float poseError(Renderer& device, const Frame& frame) {
+    const std::vector<PosedMesh> expected = poseOnCpu(frame);
+    const std::vector<PosedMesh> actual = device.pose(frame).value();
+    float worst = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        // Normals that nearly cancel are sensitive to rounding, so they get a hundred times the room.
+        worst = std::max({worst,
+                          worstDistance(expected[i].positions, actual.at(i).positions) / boundsOf(expected).diagonal(),
+                          worstDistance(expected[i].normals, actual[i].normals) / 100});
+    }
+    return worst;
+}
+
+} // namespace
+
+class DeviceTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void initTestCase_data() { addBackendRows(); }
+
+    // The validation layer's findings, and Qt's own, arrive as warnings.
+    void init() { QTest::failOnWarning(); }
+
+    void drawsTheCharacterAsTheCpuDoesAtEachSizeAndSampling() {
+        OPEN_DEVICE(device);
+        const Stage& stage = sampleStage("character");
+        for (const auto& [size, samples] : {std::pair{glm::ivec2(320, 240), 1}, {{201, 333}, 1}, {{320, 240}, 4}}) {
+            Shot shot = stage.shot(size);
+            shot.time = 0.3;
+            shot.samples = samples;
+            QCOMPARE(verdict(device, stage.frame(shot)), "agrees");
+        }
+    }
+
+    void drawsFromInsideTheSubject() {
+        OPEN_DEVICE(device);
+        const Camera camera{.target = {0.1f, 1.2f, 0}, .distance = 0.16f, .fieldOfView = 2};
+        QCOMPARE(verdict(device, sampleStage("character").frame({0, camera, {320, 240}})), "agrees");
+    }
+
+    void drawsEveryMaterialFeatureFromBothSides() {
+        OPEN_DEVICE(device);
+        for (const auto& [wrap, yaw] : {std::pair{Wrap::Repeat, 0.5f}, {Wrap::Mirror, -0.9f}, {Wrap::Clamp, 2.8f}}) {
+            QCOMPARE(
+                verdict(device, stageOf(decoratedSquare(wrap)).frame({0, {.distance = 4, .yaw = yaw}, {320, 240}})),
+                "agrees");
+        }
+    }
+
+    void drawsACrowdAsTheCpuDoesFromEitherFormat() {
+        OPEN_DEVICE(device);
+        Scene scene = sampleStage("crowd").scene();
+        scene.crowd.count = 23;
+        scene.time = 7.3;
+        for (const VatFormat format : {VatFormat::Exr16, VatFormat::Exr32}) {
+            scene.bake = {.format = format, .maxSize = format == VatFormat::Exr16 ? 4096 : 300};
+            REQUIRE(stage, Stage::build(scene, &sampleStage("crowd")));
+            QCOMPARE(verdict(device, stage.frame(stage.shot({480, 270}))), "agrees");
+            QCOMPARE_LT(poseError(device, stage.frame({.time = 0.4})), 1e-5f);
+        }
+    }
+
+    void playsAClipThatNeedsSeveralTextureLayers() {
+        OPEN_DEVICE(device);
+        const Stage stage = stageOf(randomRig(2, {.vertices = 2000}),
+                                    {.clip = "long", .crowd = {true, 1}, .bake = {.fps = 500, .maxSize = 64}});
+        for (const double time : {0.1, 0.5, 0.9, 1.3}) {
+            QCOMPARE_LT(poseError(device, stage.frame({.time = time})), 1e-5f);
+        }
+    }
+
+    void posesAsTheCpuDoes() {
+        OPEN_DEVICE(device);
+        for (const RigSize size :
+             {RigSize{}, RigSize{.meshes = 1, .vertices = 3000, .joints = 4096, .influences = 12, .morphs = 256}}) {
+            QCOMPARE_LT(poseError(device, stageOf(randomRig(3, size)).frame({.time = 0.5})), 1e-5f);
+        }
+    }
+
+    void posesPublicRigsAsKnown() {
+        OPEN_DEVICE(device);
+        if (knownRigFolders().empty()) {
+            QSKIP("RIGKILN_RIGS does not lead to a folder of rigs");
+        }
+        for (const Path& folder : knownRigFolders()) {
+            if (const std::optional<double> tolerance = toleranceFor(folder)) {
+                QVERIFY2(worstPoseError(folder, device) <= *tolerance, toText(folder).c_str());
+            }
+        }
+    }
+};
+
+RK_SUITE(DeviceTest);
+#include "device_test.moc"

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "render/backend.h"
+#include "tests/support/suite.h"
+
+namespace rigkiln::test {
+
+/// A backend's renderer, with the factory that must outlive it.
+struct OpenBackend {
+    RendererFactory factory;
+    Result<std::unique_ptr<Renderer>> renderer;
+
+    explicit OpenBackend(Backend backend, DeviceOptions options = {})
+        : factory(prepareBackend(backend, options)), renderer(factory()) {}
+};
+
+/// Runs every test of a suite on each graphics API of this system. Call it from initTestCase_data.
+inline void addBackendRows() {
+    QTest::addColumn<Backend>("backend");
+    for (const Backend backend : deviceBackends()) {
+        QTest::newRow(std::string(backendNames[backend]).c_str()) << backend;
+    }
+}
+
+} // namespace rigkiln::test
+
+/// Skips a test whose backend is missing, or fails it where RIGKILN_REQUIRE_BACKENDS is set, as in CI.
+#define NEED_BACKEND(available, reason)                                                                                \
+    if (!(available)) {                                                                                                \
+        QVERIFY2(!qEnvironmentVariableIsSet("RIGKILN_REQUIRE_BACKENDS"), reason);                                      \
+        QSKIP(reason);                                                                                                 \
+    }
+
+/// Declares `name` as a renderer on the current row's backend.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator.
+#define OPEN_DEVICE(name, ...)                                                                                         \
+    const rigkiln::test::OpenBackend name##Backend(                                                                    \
+        *static_cast<rigkiln::Backend*>(QTest::qGlobalData("backend", qMetaTypeId<rigkiln::Backend>())),               \
+        {__VA_ARGS__});                                                                                                \
+    NEED_BACKEND(name##Backend.renderer, rigkiln::test::errorOf(name##Backend.renderer).c_str());                      \
+    rigkiln::Renderer& name = **name##Backend.renderer
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,61 @@
+#include "tests/support/known_poses.h"
+
+#include "core/base/json.h"
+#include "core/scene/stage.h"
+
+namespace rigkiln::test {
+namespace {
+
+Json expectations(const Path& folder) {
+    return Json::parse(orReject(readFile(folder / "expected.json")));
+}
+
+double errorOf(std::span<const PosedMesh> posed, const Json& sample) {
+    const Box expected{sample["bounds"].items()[0].vec3(), sample["bounds"].items()[1].vec3()};
+    const Box actual = boundsOf(posed);
+    float worst = std::max(glm::distance(expected.min, actual.min), glm::distance(expected.max, actual.max));
+    const std::vector<Json> points = sample["points"].items();
+    for (std::size_t i = 0; i < points.size(); i += 8) {
+        const glm::vec3 point = points[i].vec3();
+        float nearest = std::numeric_limits<float>::infinity();
+        for (const PosedMesh& mesh : posed) {
+            for (const glm::vec3& position : mesh.positions) {
+                nearest = std::abs(position.x - point.x) < nearest ? std::min(nearest, glm::distance(position, point))
+                                                                   : nearest;
+            }
+        }
+        worst = std::max(worst, nearest);
+    }
+    return worst / expected.diagonal();
+}
+
+} // namespace
+
+std::optional<double> toleranceFor(const Path& folder) {
+    const std::string extension = extensionOf(toPath(expectations(folder)["file"].text()));
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") {
+        return 1e-4;
+    }
+    // Assimp drops FBX curve tangents, which matters little where there is a key on every frame.
+    const bool keyed = folder.filename() == "maya_kenney_character" || folder.filename() == "blender_huesitos";
+    return keyed ? std::optional(5e-3) : std::nullopt;
+}
+
+double worstPoseError(const Path& folder, Renderer& renderer) {
+    const Json expected = expectations(folder);
+    std::optional<Stage> stage;
+    double worst = 0;
+    for (const Json& sample : expected["samples"].items()) {
+        Scene scene{.source = toText(folder / toPath(expected["file"].text())), .clip = sample["clip"].textOr("")};
+        if (const std::string file = sample["animation_file"].textOr(expected["animation_file"].textOr(""));
+            !file.empty()) {
+            scene.animations.push_back(folder / toPath(file));
+        }
+        stage = orReject(Stage::build(scene, stage ? &*stage : nullptr));
+        worst =
+            std::max(worst, errorOf(orReject(renderer.pose(stage->frame({.time = sample["time"].real()}))), sample));
+    }
+    return worst;
+}
+
+} // namespace rigkiln::test

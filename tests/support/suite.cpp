@@ -1,0 +1,65 @@
+#include "tests/support/suite.h"
+
+#include "core/base/reject.h"
+
+#include <QApplication>
+
+#include <iostream>
+
+namespace rigkiln::test {
+namespace {
+
+std::map<std::string, QObject* (*)()>& suites() {
+    static std::map<std::string, QObject* (*)()> all;
+    return all;
+}
+
+} // namespace
+
+bool registerSuite(const char* file, QObject* (*make)()) noexcept {
+    const Path path(file);
+    const std::string name = toText(path.parent_path().filename() / path.stem());
+    return suites().emplace(name.substr(0, name.rfind("_test")), make).second;
+}
+
+Path Scratch::write(std::string_view name, QByteArrayView bytes) const {
+    orReject(writeFile(*this / name, bytes));
+    return *this / name;
+}
+
+std::map<std::string, QByteArray> contentsOf(const Path& folder) {
+    std::map<std::string, QByteArray> contents;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        contents[toText(entry.path().filename())] = readFile(entry.path()).value_or(QByteArray());
+    }
+    return contents;
+}
+
+float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    float worst = a.size() == b.size() ? 0 : infinity;
+    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+        const float distance = glm::distance(a[i], b[i]);
+        worst = std::max(worst, std::isnan(distance) ? infinity : distance);
+    }
+    return worst;
+}
+
+} // namespace rigkiln::test
+
+int main(int argc, char** argv) {
+    const auto& suites = rigkiln::test::suites();
+    const auto suite = suites.find(argc > 1 ? argv[1] : "");
+    if (suite == suites.end()) {
+        std::cerr << "usage: rigkiln_tests SUITE [QtTest arguments]\n";
+        for (const auto& [name, make] : suites) {
+            std::cerr << "  " << name << '\n';
+        }
+        return 2;
+    }
+    const bool windows = suite->first.starts_with("render/") || suite->first.starts_with("ui/");
+    const std::unique_ptr<QCoreApplication> application(windows ? new QApplication(argc, argv)
+                                                                : new QCoreApplication(argc, argv));
+    const std::unique_ptr<QObject> tests(suite->second());
+    return QTest::qExec(tests.get(), argc - 1, argv + 1);
+}

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/base/files.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <glm/glm.hpp>
+
+namespace rigkiln::test {
+
+/// `file` is the suite's source, which gives it its name.
+bool registerSuite(const char* file, QObject* (*make)()) noexcept;
+
+/// A folder that is removed with this object.
+class Scratch {
+public:
+    [[nodiscard]] Path path() const { return toPath(folder_.path()); }
+    [[nodiscard]] Path operator/(std::string_view name) const { return path() / toPath(name); }
+    /// Writes a file, and returns its path.
+    [[nodiscard]] Path write(std::string_view name, QByteArrayView bytes) const;
+
+private:
+    QTemporaryDir folder_;
+};
+
+/// Every entry of a folder, hidden ones too, with the bytes of those that are files.
+[[nodiscard]] std::map<std::string, QByteArray> contentsOf(const Path& folder);
+
+/// The greatest distance between namesakes; infinite where the lengths differ or a value is NaN.
+[[nodiscard]] float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b);
+
+template <class T>
+[[nodiscard]] std::string errorOf(const Result<T>& result) {
+    return result ? "(no error)" : result.error().message;
+}
+
+[[nodiscard]] inline std::string show(double value) {
+    return std::format("{}", value);
+}
+[[nodiscard]] inline std::string show(glm::vec3 v) {
+    return std::format("({}, {}, {})", v.x, v.y, v.z);
+}
+[[nodiscard]] inline double apart(double a, double b) {
+    return std::abs(a - b);
+}
+[[nodiscard]] inline double apart(glm::vec3 a, glm::vec3 b) {
+    return glm::distance(a, b);
+}
+
+} // namespace rigkiln::test
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these take names and types.
+#define RK_SUITE(Class)                                                                                                \
+    [[maybe_unused]] const bool registered##Class =                                                                    \
+        rigkiln::test::registerSuite(__FILE__, []() -> QObject* { return new Class; })
+
+/// Declares `name` as the value of `result`, or fails the test with its error.
+#define REQUIRE(name, result)                                                                                          \
+    auto name##OrError = (result);                                                                                     \
+    QVERIFY2(name##OrError.has_value(), rigkiln::test::errorOf(name##OrError).c_str());                                \
+    auto& name = *name##OrError
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define VERIFY_OK(result) QCOMPARE(rigkiln::test::errorOf(result), "(no error)")
+
+/// `result` must be an error whose message holds `words`.
+#define VERIFY_ERROR(result, words)                                                                                    \
+    do {                                                                                                               \
+        const std::string rkMessage = rigkiln::test::errorOf(result);                                                  \
+        QVERIFY2(rkMessage.contains(words), rkMessage.c_str());                                                        \
+    } while (false)
+
+#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
+    QVERIFY2(rigkiln::test::apart(actual, expected) <= (tolerance),                                                    \
+             (rigkiln::test::show(actual) + " is not " + rigkiln::test::show(expected)).c_str())

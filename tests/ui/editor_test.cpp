@@ -1,0 +1,171 @@
+#include "core/compare/pixels.h"
+#include "core/export/vat_files.h"
+#include "tests/support/devices.h"
+#include "ui/banner.h"
+#include "ui/main_window.h"
+#include "ui/panels/bake_panel.h"
+#include "ui/theme.h"
+#include "ui/timeline.h"
+
+#include <QDoubleSpinBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+#include <QTreeWidget>
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+/// Drives the real window.
+class EditorTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] Document& document() const { return window_->document(); }
+
+    /// Waits until the document and both views have caught up.
+    [[nodiscard]] bool settle() const {
+        int calm = 0;
+        return QTest::qWaitFor(
+            [&] {
+                const bool idle =
+                    !document().isBusy() && window_->views().device().isIdle() && window_->views().reference().isIdle();
+                calm = idle && !window_->findChild<BakePanel*>()->isBaking() ? calm + 1 : 0;
+                return calm > 3;
+            },
+            120'000);
+    }
+
+    void type(const QString& field, const QString& text) const {
+        auto* widget = window_->findChild<QWidget*>(field);
+        QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(widget, text);
+        QTest::keyClick(widget, Qt::Key_Return);
+    }
+
+    [[nodiscard]] PixelDifference viewsDiffer() const {
+        const auto pictureOf = [](const Viewport& view) {
+            return view.picture().convertToFormat(QImage::Format_RGBX8888);
+        };
+        const QImage device = pictureOf(window_->views().device());
+        return comparePixels(device, pictureOf(window_->views().reference()), device.width() * device.height() / 10);
+    }
+
+    std::unique_ptr<MainWindow> window_;
+
+private Q_SLOTS:
+    void initTestCase() { applyTheme(); }
+
+    void init() {
+        window_ = std::make_unique<MainWindow>(std::nullopt, DeviceOptions());
+        window_->resize(1200, 640);
+        window_->show();
+        QVERIFY(QTest::qWaitForWindowExposed(window_.get()));
+        document().open("sample:character");
+        QTRY_VERIFY_WITH_TIMEOUT(document().stage() != nullptr, 60'000);
+        window_->playback().setPlaying(false);
+        QVERIFY(settle());
+        NEED_BACKEND(window_->views().device().backend() != Backend::Cpu, "no graphics API works");
+    }
+
+    void cleanup() { window_.reset(); }
+
+    void bothViewsShowTheSamePictureOnEveryBackend() {
+        for (const Backend backend : deviceBackends()) {
+            window_->views().setBackend(backend);
+            QVERIFY(settle());
+            NEED_BACKEND(window_->views().device().backend() == backend, "a backend is missing");
+            const QImage picture = window_->views().device().picture();
+            const QColor jumper = picture.pixelColor(picture.width() / 2, picture.height() * 42 / 100);
+            QCOMPARE_GT(jumper.red(), 2 * jumper.blue());
+            QVERIFY(viewsDiffer().agrees());
+        }
+    }
+
+    void theMouseMovesTheCameraAndScrubs() {
+        const Camera before = window_->views().camera();
+        Viewport* view = &window_->views().reference();
+        QTest::mousePress(view, Qt::LeftButton, {}, {50, 50});
+        QTest::mouseMove(view, {50 + view->height() / 4, 50});
+        QTest::mouseRelease(view, Qt::LeftButton);
+        VERIFY_NEAR(window_->views().camera().yaw, before.yaw - std::numbers::pi / 4, 0.01);
+        QTest::mouseClick(window_->findChild<Ruler*>(), Qt::LeftButton);
+        VERIFY_NEAR(window_->playback().time(), document().stage()->duration() / 2, 0.01);
+        QVERIFY(settle() && viewsDiffer().agrees());
+    }
+
+    void editsAreUndoneAndRedone() {
+        auto* clips = window_->findChild<QTreeWidget*>();
+        clips->setCurrentItem(clips->topLevelItem(3));
+        clips->topLevelItem(1)->setCheckState(0, Qt::Unchecked);
+        type("Rate", "30");
+        const Scene edited = document().scene();
+        QCOMPARE(edited.clip, "run");
+        QCOMPARE(edited.bake, (BakeSettings{.fps = 30, .clips = {"walk", "run"}}));
+        QVERIFY(window_->isWindowModified());
+        document().history().setIndex(0);
+        QCOMPARE(window_->findChild<QDoubleSpinBox*>("Rate")->value(), 24.0);
+        QCOMPARE(clips->currentItem()->text(0), "walk");
+        QVERIFY(!window_->isWindowModified());
+        document().history().setIndex(3);
+        QCOMPARE(document().scene(), edited);
+    }
+
+    void bakesPlaysTheFilesAsACrowdSavesAndReopens() {
+        const Scratch scratch;
+        type("Instances", "9");
+        type("Folder", toQString(scratch / "bake"));
+        QTest::mouseClick(window_->findChild<QPushButton*>("primary"), Qt::LeftButton);
+        QVERIFY(settle());
+        VERIFY_OK(openVat(scratch / "bake/character_vat.json"));
+        QVERIFY(document().playsFreshBake() && document().scene().crowd.shown && viewsDiffer().agrees());
+
+        window_->playback().seek(0.4);
+        QVERIFY(settle());
+        const QImage before = window_->views().reference().picture();
+        VERIFY_OK(document().save(scratch / "p.rigkiln", 0.4, window_->views().camera()));
+        init();
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(toQString(scratch / "p.rigkiln"))});
+        QDragEnterEvent enter(QPointF(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop({300, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(window_.get(), &enter);
+        QCoreApplication::sendEvent(window_.get(), &drop);
+        QTRY_COMPARE_WITH_TIMEOUT(document().file(), scratch / "p.rigkiln", 60'000);
+        QVERIFY(settle());
+        QCOMPARE(window_->views().reference().picture(), before);
+    }
+
+    void aCancelledBakeWritesNothing() {
+        const Scratch scratch;
+        type("Rate", "1000");
+        type("Folder", toQString(scratch.path()));
+        window_->findChild<BakePanel*>()->bake();
+        window_->findChild<BakePanel*>()->cancel();
+        QVERIFY(settle());
+        QVERIFY(contentsOf(scratch.path()).empty() && !window_->findChild<Banner*>()->isVisible());
+    }
+
+    void aBrokenFileShowsAnErrorAndKeepsTheScene() {
+        const Scratch scratch;
+        const Scene before = document().scene();
+        document().open(toText(scratch.write("broken.glb", "glTF")));
+        QVERIFY(settle());
+        auto* banner = window_->findChild<Banner*>();
+        QVERIFY(banner->isVisible() && banner->findChild<QLabel*>()->text().contains("broken.glb"));
+        document().addAnimations({scratch / "broken.glb"});
+        QVERIFY(settle());
+        QCOMPARE(document().scene(), before);
+    }
+
+    void aMissingBackendFallsBackAndSaysSo() {
+        window_->views().setBackend(std::ranges::contains(deviceBackends(), Backend::Metal) ? Backend::D3D11
+                                                                                            : Backend::Metal);
+        QTRY_VERIFY(window_->findChild<Banner*>()->isVisible());
+        QVERIFY(settle() && viewsDiffer().agrees());
+    }
+};
+
+RK_SUITE(EditorTest);
+#include "editor_test.moc"

@@ -1,0 +1,174 @@
+#include "ui/document.h"
+
+#include "core/base/stopwatch.h"
+#include "core/scene/project.h"
+
+namespace rigkiln {
+
+class Document::Edit final : public QUndoCommand {
+public:
+    Edit(Document& document, const QString& label, Scene after, Merge merge)
+        : QUndoCommand(label), document_(document), before_(document.scene_), after_(std::move(after)), merge_(merge) {}
+
+    void redo() override { document_.setScene(after_); }
+    void undo() override { document_.setScene(before_); }
+    [[nodiscard]] int id() const override { return merge_ == Merge::No ? -1 : 0; }
+
+    bool mergeWith(const QUndoCommand* next) override {
+        constexpr double longestPause = 1.5; // Seconds; after more, it is another gesture.
+        if (next->text() != text() || sinceChange_.seconds() > longestPause) {
+            return false;
+        }
+        after_ = static_cast<const Edit*>(next)->after_;
+        sinceChange_ = {};
+        setObsolete(after_ == before_);
+        return true;
+    }
+
+private:
+    Document& document_;
+    Scene before_;
+    Scene after_;
+    Merge merge_;
+    Stopwatch sinceChange_;
+};
+
+void Document::build(const QString& task, std::function<Result<Stage>()> work,
+                     std::function<void(const Stage&)> adopt) {
+    ++jobs_;
+    if (!task.isEmpty()) {
+        Q_EMIT busyChanged(task);
+    }
+    background_.run(std::move(work), [this, adopt = std::move(adopt)](const Result<Stage>& stage) {
+        if (stage) {
+            adopt(*stage);
+        } else {
+            Q_EMIT failed(QString::fromStdString(stage.error().message));
+        }
+        if (--jobs_ == 0 && stale_) {
+            rebuild();
+        }
+        if (jobs_ == 0) {
+            Q_EMIT busyChanged({});
+        }
+    });
+}
+
+void Document::open(const std::string& source, std::function<Result<Stage>()> load) {
+    if (!load) {
+        load = [source] { return sceneFor(source).and_then([](const Scene& scene) { return Stage::build(scene); }); };
+    }
+    const Path path = toPath(source);
+    build(tr("Opening %1…").arg(toQString(path.filename())), std::move(load),
+          [this, path, request = ++requests_](const Stage& stage) {
+              if (request != requests_) {
+                  return;
+              }
+              ++openings_;
+              file_ = isProject(path) ? absolutePath(path) : Path();
+              scene_ = saved_ = stage.scene();
+              stage_ = stage;
+              fresh_.reset();
+              stale_ = false;
+              history_.clear();
+              Q_EMIT opened();
+              Q_EMIT sceneChanged();
+              Q_EMIT stageChanged();
+          });
+}
+
+void Document::addAnimations(const std::vector<Path>& files) {
+    Scene wanted = scene_;
+    std::ranges::transform(files, std::back_inserter(wanted.animations), absolutePath);
+    build(
+        tr("Adding clips…"), [wanted] { return Stage::build(wanted); },
+        [this, opening = openings_](const Stage& stage) {
+            if (opening != openings_) {
+                return;
+            }
+            const std::size_t firstNew = stage_->asset().clipLabels.size();
+            setStage(stage);
+            edit(tr("Add clips"), [&](Scene& scene) {
+                scene.animations = stage.scene().animations;
+                scene.clip = stage.asset().clipLabels[std::min(firstNew, stage.asset().clipLabels.size() - 1)];
+                scene.restPose = false;
+            });
+        });
+}
+
+void Document::edit(const QString& label, const std::function<void(Scene&)>& change, Merge merge) {
+    Scene after = scene_;
+    change(after);
+    if (stage_ && after != scene_) {
+        history_.push(new Edit(*this, label, std::move(after), merge));
+    }
+}
+
+void Document::setScene(const Scene& scene) {
+    scene_ = scene;
+    Q_EMIT sceneChanged();
+    rebuild();
+}
+
+void Document::setStage(const Stage& stage) {
+    if (stage.asset().rig != stage_->asset().rig) {
+        fresh_.reset();
+    }
+    stage_ = stage;
+    Q_EMIT stageChanged();
+}
+
+void Document::rebuild() {
+    stale_ = jobs_ > 0;
+    if (stale_) {
+        return;
+    }
+    build(
+        {}, [scene = scene_, previous = *stage_, fresh = fresh_] { return Stage::build(scene, &previous, fresh); },
+        [this, opening = openings_](const Stage& stage) {
+            if (opening == openings_) {
+                setStage(stage);
+            }
+        });
+}
+
+Result<> Document::save(const Path& file, double time, const Camera& camera) {
+    Scene scene = scene_;
+    scene.time = time;
+    scene.camera = camera;
+    RK_CHECK(writeProject(scene, file));
+    file_ = absolutePath(file);
+    saved_ = scene_;
+    history_.setClean();
+    Q_EMIT saved();
+    return {};
+}
+
+bool Document::hasUnsavedWork() const {
+    Scene now = scene_;
+    if (file_.empty()) {
+        now.clip = saved_.clip;
+        now.restPose = saved_.restPose;
+        now.crowd.shown = saved_.crowd.shown;
+    }
+    return now != saved_;
+}
+
+void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig) {
+    if (rig != stage_->asset().rig) {
+        return;
+    }
+    fresh_ = std::move(vat);
+    const std::vector<VatClip>& baked = fresh_->shape.clips;
+    const int shown = stage_->clip();
+    const bool holdsShown =
+        shown != restPose && std::ranges::contains(baked, stage_->asset().clipLabels[shown], &VatClip::name);
+    edit(tr("Show the baked crowd"), [&](Scene& scene) {
+        scene.crowd.shown = true;
+        scene.restPose = false;
+        scene.clip = holdsShown ? scene.clip : baked[0].name;
+    });
+    rebuild();
+}
+
+} // namespace rigkiln

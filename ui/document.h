@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/scene/stage.h"
+#include "ui/background.h"
+
+#include <QUndoStack>
+
+namespace rigkiln {
+
+/// The scene being edited, its history, and the stage that is rebuilt from it in the background.
+class Document : public QObject {
+    Q_OBJECT
+public:
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    /// Null until something is open. It may be an edit or two behind the scene.
+    [[nodiscard]] const Stage* stage() const { return stage_ ? &*stage_ : nullptr; }
+    [[nodiscard]] QUndoStack& history() { return history_; }
+    /// Empty until the scene has a project file.
+    [[nodiscard]] const Path& file() const { return file_; }
+    /// Looking around a rig, at another clip or at its crowd, is not work to lose unless there is a project.
+    [[nodiscard]] bool hasUnsavedWork() const;
+    [[nodiscard]] bool isBusy() const { return jobs_ > 0; }
+
+    /// Replaces the scene once `source` has loaded; if it fails, what was open stays. `load` is for loading it
+    /// with other settings than its own.
+    void open(const std::string& source, std::function<Result<Stage>()> load = {});
+
+    /// Adds the clips of `files` as one edit, once they have loaded.
+    void addAnimations(const std::vector<Path>& files);
+
+    enum class Merge { No, WithSameLabel };
+
+    /// Makes an undoable edit. Merging makes one step of the many that a drag or a held key gives.
+    void edit(const QString& label, const std::function<void(Scene&)>& change, Merge merge = Merge::No);
+
+    /// The time and the camera are saved with the scene, though moving them is no edit.
+    [[nodiscard]] Result<> save(const Path& file, double time, const Camera& camera);
+
+    /// Shows the crowd from a bake of `rig` that was just written and read back.
+    void playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig);
+    [[nodiscard]] bool playsFreshBake() const { return stage_ && fresh_ && stage_->vat() == fresh_; }
+
+Q_SIGNALS:
+    void opened();
+    void sceneChanged();
+    void stageChanged();
+    void saved();
+    /// `task` is empty once nothing is running.
+    void busyChanged(const QString& task);
+    void failed(const QString& message);
+
+private:
+    class Edit;
+
+    void setScene(const Scene& scene);
+    void setStage(const Stage& stage);
+    void rebuild();
+    /// Calls `adopt` with the stage unless it failed, or something else was opened meanwhile.
+    void build(const QString& task, std::function<Result<Stage>()> work, std::function<void(const Stage&)> adopt);
+
+    Scene scene_;
+    Scene saved_; ///< As it was opened or last saved.
+    std::optional<Stage> stage_;
+    std::shared_ptr<const Vat> fresh_;
+    Path file_;
+    QUndoStack history_;
+    int jobs_ = 0;
+    int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.
+    int openings_ = 0;   ///< Counts those that succeeded.
+    bool stale_ = false; ///< The scene has changed since the last rebuild began.
+    Background background_;
+};
+
+} // namespace rigkiln

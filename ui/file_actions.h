@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/viewport/views.h"
+
+namespace rigkiln {
+
+/// Opening and saving, with the dialogs that they need.
+class FileActions : public QObject {
+    Q_OBJECT
+public:
+    FileActions(QWidget& window, Document& document, const Playback& playback, const Views& views);
+
+    void chooseAndOpen();
+    void chooseAnimations();
+    /// Opens the first file and adds the clips of any others, once unsaved work is dealt with.
+    void open(const QStringList& files);
+
+    // These return false where the user gave up, or saving failed.
+    bool save();
+    bool saveAs();
+    [[nodiscard]] bool mayDiscard();
+
+Q_SIGNALS:
+    void failed(const QString& message);
+
+private:
+    [[nodiscard]] QString startFolder() const;
+    bool saveTo(const Path& file);
+
+    QWidget& window_;
+    Document& document_;
+    const Playback& playback_;
+    const Views& views_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,247 @@
+#include "ui/main_window.h"
+
+#include "core/base/versions.h"
+#include "core/samples/samples.h"
+#include "ui/banner.h"
+#include "ui/panels/bake_panel.h"
+#include "ui/panels/clip_panel.h"
+#include "ui/panels/crowd_panel.h"
+#include "ui/panels/rig_panel.h"
+#include "ui/theme.h"
+#include "ui/timeline.h"
+
+#include <QActionGroup>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QScrollArea>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace rigkiln {
+namespace {
+
+QAction* toggle(QAction* action, bool checked) {
+    action->setCheckable(true);
+    action->setChecked(checked);
+    return action;
+}
+
+void addWithText(QToolBar& tools, QAction* action, const QString& tip) {
+    action->setToolTip(QString("%1 (%2)").arg(tip, action->shortcut().toString()));
+    tools.addAction(action);
+    static_cast<QToolButton*>(tools.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+} // namespace
+
+MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
+    : banner_(new Banner), views_(new Views(document_, playback_, options)), timeline_(new Timeline(playback_)),
+      bake_(new BakePanel(document_)), files_(*this, document_, playback_, *views_) {
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(banner_);
+    layout->addWidget(views_, 1);
+    layout->addWidget(timeline_);
+    addPanels();
+
+    QToolBar& tools = *addToolBar(tr("Toolbar"));
+    tools.setMovable(false);
+    tools.setIconSize({20, 20});
+    addFileActions(tools);
+    addEditActions(tools);
+    addViewActions(tools);
+    addHelpActions();
+    statusBar()->addPermanentWidget(
+        new QLabel(tr("Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play ")));
+    statusBar()->findChild<QLabel*>()->setObjectName("note");
+
+    followDocument();
+    setAcceptDrops(true);
+    resize(QSize(1500, 880).boundedTo(screen()->availableSize()));
+    views_->setBackend(backend.value_or(deviceBackends()[0]));
+    views_->device().setFocus();
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the document and the clock, so they go first.
+    document_.history().disconnect();
+    delete takeCentralWidget();
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::addPanels() {
+    const auto dock = [this](const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
+        auto* scroll = new QScrollArea;
+        scroll->setWidget(panel);
+        scroll->setWidgetResizable(true);
+        scroll->setFrameShape(QFrame::NoFrame);
+        scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        scroll->setMinimumWidth(250);
+        auto* made = new QDockWidget(title);
+        made->setObjectName(title);
+        made->setWidget(scroll);
+        made->setFeatures(QDockWidget::DockWidgetMovable);
+        addDockWidget(area, made);
+        return made;
+    };
+    QDockWidget* clips = dock(tr("Clips"), new ClipPanel(document_), Qt::LeftDockWidgetArea);
+    QDockWidget* rig = dock(tr("Rig"), new RigPanel(document_), Qt::LeftDockWidgetArea);
+    QDockWidget* bake = dock(tr("Bake"), bake_, Qt::RightDockWidgetArea);
+    QDockWidget* crowd = dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea);
+    resizeDocks({clips, bake}, {260, 280}, Qt::Horizontal);
+    resizeDocks({clips, rig, bake, crowd}, {540, 240, 400, 380}, Qt::Vertical);
+}
+
+void MainWindow::addFileActions(QToolBar& tools) {
+    QMenu& menu = *menuBar()->addMenu(tr("&File"));
+    tools.addAction(
+        menu.addAction(icon("open"), tr("&Open…"), QKeySequence::Open, &files_, &FileActions::chooseAndOpen));
+    QMenu& examples = *menu.addMenu(tr("Open sa&mple"));
+    for (const Sample& sample : samples()) {
+        examples.addAction(QString::fromUtf8(sample.title), this,
+                           [this, &sample] { files_.open({QString::fromUtf8(sample.source)}); });
+    }
+    menu.addAction(tr("Add &clips…"), &files_, &FileActions::chooseAnimations);
+    menu.addSeparator();
+    tools.addAction(menu.addAction(icon("save"), tr("&Save project"), QKeySequence::Save, &files_, &FileActions::save));
+    menu.addAction(tr("Save project &as…"), QKeySequence("Ctrl+Shift+S"), &files_, &FileActions::saveAs);
+    menu.addAction(tr("&Bake"), QKeySequence("Ctrl+B"), bake_, &BakePanel::bake);
+    menu.addSeparator();
+    menu.addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::addEditActions(QToolBar& tools) {
+    QAction* undo = document_.history().createUndoAction(this);
+    QAction* redo = document_.history().createRedoAction(this);
+    undo->setIcon(icon("undo"));
+    redo->setIcon(icon("redo"));
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
+    tools.addSeparator();
+    tools.addActions({undo, redo});
+}
+
+void MainWindow::addViewActions(QToolBar& tools) {
+    QMenu& menu = *menuBar()->addMenu(tr("&View"));
+    auto* subjects = new QActionGroup(this);
+    const auto addSubject = [&](const QString& picture, const QString& name, Qt::Key key, bool crowd) {
+        QAction* action = menu.addAction(icon(picture), name, key, this, [this, crowd] {
+            document_.edit(crowd ? tr("Show crowd") : tr("Show character"),
+                           [&](Scene& scene) { scene.crowd.shown = crowd; });
+        });
+        connect(&document_, &Document::sceneChanged, action,
+                [this, action, crowd] { action->setChecked(document_.scene().crowd.shown == crowd); });
+        return subjects->addAction(toggle(action, !crowd));
+    };
+    tools.addSeparator();
+    addWithText(tools, addSubject("character", tr("C&haracter"), Qt::Key_1, false), tr("One character"));
+    addWithText(tools, addSubject("crowd", tr("&Crowd"), Qt::Key_2, true), tr("A crowd, played from a bake"));
+    menu.addSeparator();
+    tools.addSeparator();
+    addWithText(tools, menu.addAction(icon("frame"), tr("&Frame"), Qt::Key_F, views_, &Views::frameSubject),
+                tr("Fill the view with the subject"));
+    addWithText(
+        tools,
+        toggle(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R, views_, &Views::showReference), true),
+        tr("Show the CPU's picture beside the device's"));
+    toggle(menu.addAction(tr("&Smooth edges"), views_, &Views::setMultisampling), true);
+    addBackendActions(*menu.addMenu(tr("&Backend")), tools);
+    menu.addSeparator();
+    menu.addActions(timeline_->actions());
+}
+
+void MainWindow::addBackendActions(QMenu& menu, QToolBar& tools) {
+    auto* group = new QActionGroup(this);
+    auto* box = new QComboBox;
+    box->setAccessibleName(tr("Backend"));
+    box->setToolTip(tr("The graphics API that draws the left view"));
+    std::vector<Backend> backends(deviceBackends().begin(), deviceBackends().end());
+    backends.push_back(Backend::Cpu);
+    for (const Backend backend : backends) {
+        box->addItem(QString::fromUtf8(backendTitles[backend]));
+        QAction* action =
+            menu.addAction(box->itemText(box->count() - 1), this, [this, backend] { views_->setBackend(backend); });
+        group->addAction(toggle(action, false));
+        connect(views_, &Views::backendChanged, action, [action, box, backend](Backend chosen) {
+            if (chosen == backend) {
+                action->setChecked(true);
+                box->setCurrentText(action->text());
+            }
+        });
+    }
+    connect(box, &QComboBox::activated, this, [this, backends](int index) { views_->setBackend(backends[index]); });
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    tools.addWidget(gap);
+    tools.addWidget(box);
+}
+
+void MainWindow::addHelpActions() {
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Rigkiln"), this, [this] {
+        QString text = tr("Loads rigs, bakes vertex animation textures, and previews them beside a CPU reference.\n");
+        for (const auto& [name, version] : componentVersions()) {
+            text += QString("\n%1: %2").arg(name, version);
+        }
+        QMessageBox::about(this, tr("About Rigkiln"), text);
+    });
+}
+
+void MainWindow::followDocument() {
+    connect(&document_, &Document::failed, banner_, &Banner::showError);
+    connect(&files_, &FileActions::failed, banner_, &Banner::showError);
+    connect(bake_, &BakePanel::failed, banner_, &Banner::showError);
+    connect(views_, &Views::failed, banner_, &Banner::showError);
+    connect(&document_, &Document::busyChanged, this, [this](const QString& task) {
+        statusBar()->showMessage(task);
+        if (!task.isEmpty()) {
+            banner_->hide();
+        }
+    });
+    const auto followClip = [this] { playback_.setClip(document_.stage()->duration(), document_.scene().bake.fps); };
+    connect(&document_, &Document::stageChanged, this, followClip);
+    connect(&document_, &Document::opened, this, [this, followClip] {
+        followClip();
+        playback_.seek(document_.scene().time);
+        playback_.setPlaying(document_.scene().time == 0); // A time was given to be looked at.
+    });
+    connect(&document_, &Document::sceneChanged, this, &MainWindow::showTitle);
+    connect(&document_, &Document::saved, this, &MainWindow::showTitle);
+    setWindowTitle("Rigkiln");
+}
+
+void MainWindow::showTitle() {
+    const Path shown = document_.file().empty() ? toPath(document_.scene().source) : document_.file();
+    setWindowTitle(toQString(shown.filename()) + "[*] – Rigkiln");
+    setWindowModified(document_.hasUnsavedWork());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(files_.mayDiscard());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const QList<QUrl> urls = event->mimeData()->urls();
+    event->setAccepted(!urls.empty() && std::ranges::all_of(urls, &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList files;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        files << url.toLocalFile();
+    }
+    // Later, so that a question about unsaved work does not hold up the program that the files came from.
+    QTimer::singleShot(0, this, [this, files] { files_.open(files); });
+}
+
+} // namespace rigkiln

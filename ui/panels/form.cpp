@@ -1,0 +1,80 @@
+#include "ui/panels/form.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+
+namespace rigkiln {
+
+Form::Form(Document& document) : document_(document), rows_(new QFormLayout(this)) {
+    rows_->setContentsMargins(12, 12, 12, 12);
+    rows_->setVerticalSpacing(8);
+    rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    setEnabled(false);
+    connect(&document, &Document::sceneChanged, this, &Form::refresh);
+    connect(&document, &Document::stageChanged, this, &Form::refresh);
+}
+
+void Form::refresh() {
+    if (document_.stage() != nullptr) {
+        setEnabled(true);
+        for (const std::function<void()>& show : refreshers_) {
+            show();
+        }
+    }
+}
+
+void Form::addField(const QString& label, const QString& tip, QWidget* field) {
+    field->setToolTip(tip);
+    field->setAccessibleName(label);
+    field->setObjectName(label);
+    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    rows_->addRow(label, field);
+}
+
+QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
+    auto* field = new QDoubleSpinBox;
+    field->setDecimals(range.decimals);
+    field->setRange(range.least, range.most);
+    field->setSingleStep(range.step);
+    field->setSuffix(range.unit.isEmpty() ? "" : ' ' + range.unit);
+    field->setKeyboardTracking(false);
+    addField(label, tip, field);
+    connect(field, &QDoubleSpinBox::valueChanged, this, [this, label, set = std::move(value.set)](double number) {
+        document_.edit(
+            tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, number); },
+            Document::Merge::WithSameLabel);
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] {
+        const QSignalBlocker quiet(field);
+        // Setting even the same value would wipe what is being typed.
+        if (const double number = get(document_.scene());
+            field->textFromValue(number) != field->textFromValue(field->value())) {
+            field->setValue(number);
+        }
+    });
+    return field;
+}
+
+QComboBox* Form::addChoice(const QString& label, const QString& tip, const QStringList& choices, Tie<int> value) {
+    auto* field = new QComboBox;
+    field->addItems(choices);
+    addField(label, tip, field);
+    connect(field, &QComboBox::activated, this, [this, label, set = std::move(value.set)](int index) {
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, index); });
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] { field->setCurrentIndex(get(document_.scene())); });
+    return field;
+}
+
+QLabel* Form::addNote() {
+    auto* note = new QLabel;
+    note->setObjectName("note");
+    note->setTextFormat(Qt::PlainText);
+    note->setWordWrap(true);
+    rows_->addRow(note);
+    return note;
+}
+
+} // namespace rigkiln

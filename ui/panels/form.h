@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/base/names.h"
+#include "ui/document.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QLabel;
+
+namespace rigkiln {
+
+/// A panel of fields, each tied to a value in the scene: changing the field is an undoable edit, and the field
+/// follows the scene through undo and loading.
+class Form : public QWidget {
+    Q_OBJECT
+public:
+    explicit Form(Document& document);
+
+    /// Reads a value from a scene, and writes it to one.
+    template <class T>
+    struct Tie {
+        std::function<T(const Scene&)> get;
+        std::function<void(Scene&, T)> set;
+    };
+
+    /// Ties a field of type T to the member that `place` gives a reference to.
+    template <class T>
+    static Tie<T> tie(auto place) {
+        return {[place](const Scene& scene) { return static_cast<T>(place(scene)); },
+                [place](Scene& scene, T value) {
+                    place(scene) = static_cast<std::remove_reference_t<decltype(place(scene))>>(value);
+                }};
+    }
+
+    struct Range {
+        double least = 0;
+        double most = 1;
+        double step = 1;
+        int decimals = 0;
+        QString unit;
+    };
+
+protected:
+    [[nodiscard]] Document& document() const { return document_; }
+    [[nodiscard]] QFormLayout& rows() const { return *rows_; }
+
+    QDoubleSpinBox* addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value);
+    QComboBox* addChoice(const QString& label, const QString& tip, const QStringList& choices, Tie<int> value);
+    /// A row of faint text across the panel.
+    QLabel* addNote();
+    void addField(const QString& label, const QString& tip, QWidget* field);
+
+    /// Calls `show` whenever the fields should follow the scene.
+    void whenRefreshed(std::function<void()> show) { refreshers_.push_back(std::move(show)); }
+    void refresh();
+
+private:
+    Document& document_;
+    QFormLayout* rows_;
+    std::vector<std::function<void()>> refreshers_;
+};
+
+} // namespace rigkiln

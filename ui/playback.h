@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace rigkiln {
+
+/// The clock that every view shares. It loops over the clip in real time, however slowly the views draw.
+class Playback : public QObject {
+    Q_OBJECT
+public:
+    Playback();
+
+    [[nodiscard]] double time() const { return time_; } ///< Seconds.
+    [[nodiscard]] double duration() const { return duration_; }
+    [[nodiscard]] bool isPlaying() const { return playing_; }
+    /// Of the bake that the clip would give: its frames lie evenly from the start to the end.
+    [[nodiscard]] int lastFrame() const { return lastFrame_; }
+    [[nodiscard]] int frame() const;
+
+    void setClip(float duration, float fps);
+    void setPlaying(bool playing);
+    void seek(double time);
+    /// Pauses, and moves by whole frames, round the loop.
+    void step(int frames);
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void tick();
+
+    double time_ = 0;
+    double duration_ = 0;
+    int lastFrame_ = 1;
+    bool playing_ = false;
+    QTimer timer_;
+    QElapsedTimer sinceTick_;
+};
+
+} // namespace rigkiln

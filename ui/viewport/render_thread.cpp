@@ -1,0 +1,68 @@
+#include "ui/viewport/render_thread.h"
+
+#include "core/base/stopwatch.h"
+
+namespace rigkiln {
+namespace {
+
+Result<QImage> draw(Renderer& renderer, const Frame& frame) try {
+    return renderer.render(frame);
+} catch (const std::bad_alloc&) {
+    return fail("there is not enough memory to draw this");
+}
+
+} // namespace
+
+RenderThread::RenderThread(Backend backend, DeviceOptions options, QObject* parent)
+    : QThread(parent), factory_(prepareBackend(backend, options)) {}
+
+RenderThread::~RenderThread() {
+    stop();
+    wait();
+}
+
+void RenderThread::request(Frame frame) {
+    const std::scoped_lock lock(mutex_);
+    waiting_ = std::move(frame);
+    wake_.notify_one();
+}
+
+void RenderThread::stop() {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+    wake_.notify_one();
+}
+
+bool RenderThread::isIdle() const {
+    const std::scoped_lock lock(mutex_);
+    return !waiting_ && !drawing_;
+}
+
+std::optional<Frame> RenderThread::nextFrame() {
+    std::unique_lock lock(mutex_);
+    drawing_ = false;
+    wake_.wait(lock, [this] { return waiting_ || stopping_; });
+    drawing_ = !stopping_;
+    return stopping_ ? std::nullopt : std::exchange(waiting_, std::nullopt);
+}
+
+void RenderThread::run() {
+    const Result<std::unique_ptr<Renderer>> renderer = factory_();
+    if (!renderer) {
+        Q_EMIT unavailable(QString::fromStdString(renderer.error().message));
+        return;
+    }
+    Q_EMIT ready(QString::fromStdString((*renderer)->deviceName()));
+    while (const std::optional<Frame> frame = nextFrame()) {
+        const Stopwatch clock;
+        if (Result<QImage> picture = draw(**renderer, *frame)) {
+            const double seconds = clock.seconds();
+            picture->convertTo(QImage::Format_RGB32); // What the window takes without converting.
+            Q_EMIT drawn({std::move(*picture), seconds});
+        } else {
+            Q_EMIT frameFailed(QString::fromStdString(picture.error().message));
+        }
+    }
+}
+
+} // namespace rigkiln

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "render/backend.h"
+
+#include <QThread>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace rigkiln {
+
+struct DrawnFrame {
+    QImage picture;
+    double seconds = 0; ///< To draw it and read it back.
+};
+
+/// Owns one backend's renderer and draws on its own thread. Of the frames asked for, only the newest waits.
+class RenderThread : public QThread {
+    Q_OBJECT
+public:
+    RenderThread(Backend backend, DeviceOptions options, QObject* parent);
+    /// Waits for the frame in hand.
+    ~RenderThread() override;
+
+    void request(Frame frame);
+    /// Ends after the frame in hand, without waiting for it.
+    void stop();
+    /// Whether every frame asked for has been handed over.
+    [[nodiscard]] bool isIdle() const;
+
+Q_SIGNALS:
+    void ready(const QString& device);
+    void drawn(const rigkiln::DrawnFrame& frame);
+    /// The backend could not be opened, and the thread has ended.
+    void unavailable(const QString& reason);
+    void frameFailed(const QString& reason);
+
+protected:
+    void run() override;
+
+private:
+    [[nodiscard]] std::optional<Frame> nextFrame();
+
+    RendererFactory factory_;
+    mutable std::mutex mutex_;
+    std::condition_variable wake_;
+    std::optional<Frame> waiting_;
+    bool drawing_ = false;
+    bool stopping_ = false;
+};
+
+} // namespace rigkiln

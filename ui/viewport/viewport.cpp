@@ -1,0 +1,125 @@
+#include "ui/viewport/viewport.h"
+
+#include "ui/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace rigkiln {
+
+Viewport::Viewport() {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumSize(160, 120);
+}
+
+void Viewport::setBackend(Backend backend, DeviceOptions options) {
+    if (thread_) {
+        thread_->stop();
+    }
+    backend_ = backend;
+    shown_ = {};
+    device_.clear();
+    problem_.clear();
+    setAccessibleName(tr("%1 view").arg(backendTitles[backend]));
+    auto* thread = new RenderThread(backend, options, this);
+    thread_ = thread;
+    // A thread that has been replaced may still finish a frame, which is not shown.
+    const auto listen = [this, thread](auto signal, auto handle) {
+        connect(thread, signal, thread, [this, thread, handle](const auto& value) {
+            if (thread == thread_) {
+                handle(value);
+                update();
+            }
+        });
+    };
+    listen(&RenderThread::ready, [this](const QString& device) { device_ = device; });
+    listen(&RenderThread::frameFailed, [this](const QString& reason) { problem_ = reason; });
+    listen(&RenderThread::drawn, [this](const DrawnFrame& frame) {
+        // Eased, so that the figure can be read; a first frame or a change of scene shows at once.
+        const bool steady = std::abs(frame.seconds - shown_.seconds) < 0.5 * shown_.seconds;
+        shown_ = {frame.picture, steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds};
+        problem_.clear();
+    });
+    listen(&RenderThread::unavailable, [this](const QString& reason) {
+        problem_ = reason;
+        Q_EMIT backendUnavailable(reason);
+    });
+    connect(thread, &QThread::finished, thread, &QObject::deleteLater);
+    thread->start();
+    update();
+}
+
+void Viewport::draw(Frame frame) {
+    if (thread_) {
+        thread_->request(std::move(frame));
+    }
+}
+
+glm::ivec2 Viewport::pixelSize() const {
+    const QSize pixels = size() * devicePixelRatio();
+    return glm::clamp(glm::ivec2(pixels.width(), pixels.height()), 1, maxPictureSize);
+}
+
+void Viewport::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), colours::well);
+    if (!problem_.isEmpty()) {
+        painter.setPen(colours::text);
+        painter.drawText(rect().adjusted(30, 30, -30, -30), Qt::AlignCenter | Qt::TextWordWrap, problem_);
+    } else if (!shown_.picture.isNull()) {
+        // While a picture of the new size is on its way, the old one keeps its proportions.
+        QRectF place(0, 0, static_cast<double>(height()) * shown_.picture.width() / shown_.picture.height(), height());
+        place.moveCenter(QRectF(rect()).center());
+        painter.drawImage(place, shown_.picture);
+    }
+    paintCaption(painter);
+}
+
+void Viewport::paintCaption(QPainter& painter) const {
+    QFont bold = font();
+    bold.setBold(true);
+    const QString title = QString::fromUtf8(backendTitles[backend_]);
+    const QString timing =
+        shown_.seconds > 0 ? tr("%1 ms  ·  ").arg(shown_.seconds * 1000, 0, 'f', shown_.seconds < 0.01 ? 1 : 0) : "";
+    const int titleWidth = QFontMetrics(bold).horizontalAdvance(title) + 10;
+    const QString detail = fontMetrics().elidedText(timing + device_, Qt::ElideRight, width() - titleWidth - 40);
+    const QRect box(10, 10, titleWidth + fontMetrics().horizontalAdvance(detail) + 20, fontMetrics().height() + 10);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(16, 17, 20, 190));
+    painter.drawRoundedRect(box, 4, 4);
+    painter.setPen(colours::faintText);
+    painter.drawText(box.adjusted(10 + titleWidth, 0, 0, 0), Qt::AlignVCenter, detail);
+    painter.setPen(colours::text);
+    painter.setFont(bold);
+    painter.drawText(box.adjusted(10, 0, 0, 0), Qt::AlignVCenter, title);
+}
+
+void Viewport::resizeEvent(QResizeEvent* /*event*/) {
+    Q_EMIT resized();
+}
+
+void Viewport::mousePressEvent(QMouseEvent* event) {
+    lastMouse_ = event->position();
+}
+
+void Viewport::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF moved = (event->position() - std::exchange(lastMouse_, event->position())) / height();
+    const glm::vec2 drag(moved.x(), moved.y());
+    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+        Q_EMIT zoomed(std::exp(3 * drag.y));
+    } else if (event->modifiers().testFlag(Qt::ShiftModifier) ||
+               event->buttons().testAnyFlags(Qt::MiddleButton | Qt::RightButton)) {
+        Q_EMIT panned(drag);
+    } else {
+        Q_EMIT orbited(drag);
+    }
+}
+
+void Viewport::wheelEvent(QWheelEvent* event) {
+    constexpr float notch = 120;
+    Q_EMIT zoomed(std::pow(0.85f, static_cast<float>(event->angleDelta().y()) / notch));
+}
+
+} // namespace rigkiln

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/viewport/render_thread.h"
+
+#include <QPointer>
+#include <QWidget>
+
+namespace rigkiln {
+
+/// Shows the newest picture of one backend, and turns the mouse into camera moves.
+class Viewport : public QWidget {
+    Q_OBJECT
+public:
+    Viewport();
+
+    void setBackend(Backend backend, DeviceOptions options);
+    [[nodiscard]] Backend backend() const { return backend_; }
+
+    /// Never waits: the picture appears when it is ready.
+    void draw(Frame frame);
+    [[nodiscard]] const QImage& picture() const { return shown_.picture; }
+    /// Whether every frame asked for has been drawn.
+    [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
+    /// In device pixels.
+    [[nodiscard]] glm::ivec2 pixelSize() const;
+
+Q_SIGNALS:
+    // Drags are in heights of the view.
+    void orbited(glm::vec2 drag);
+    void panned(glm::vec2 drag);
+    void zoomed(float factor);
+    void resized();
+    void backendUnavailable(const QString& reason);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    void paintCaption(QPainter& painter) const;
+
+    Backend backend_ = Backend::Cpu;
+    QPointer<RenderThread> thread_;
+    DrawnFrame shown_;
+    QString device_;
+    QString problem_; ///< Shown in place of the picture.
+    QPointF lastMouse_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/document.h"
+#include "ui/playback.h"
+#include "ui/viewport/viewport.h"
+
+namespace rigkiln {
+
+/// A device's view beside the CPU reference, on one camera and one clock. Each draws at its own pace, and neither
+/// draws while nothing changes.
+class Views : public QWidget {
+    Q_OBJECT
+public:
+    Views(Document& document, Playback& playback, DeviceOptions options);
+
+    [[nodiscard]] Viewport& device() const { return *device_; }
+    [[nodiscard]] Viewport& reference() const { return *reference_; }
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+
+    /// If it is unavailable, the next best takes its place.
+    void setBackend(Backend backend);
+    void showReference(bool shown);
+    void setMultisampling(bool on);
+    /// Fills the view with the subject, and keeps it so until the camera is moved.
+    void frameSubject();
+
+Q_SIGNALS:
+    void backendChanged(rigkiln::Backend backend);
+    void failed(const QString& message);
+
+private:
+    void listenTo(Viewport& viewport);
+    void followStage();
+    void fallBack(const QString& reason);
+    void redraw();
+
+    Document& document_;
+    Playback& playback_;
+    DeviceOptions options_;
+    Viewport* device_;
+    Viewport* reference_;
+    std::vector<Backend> unavailable_;
+    Camera camera_;
+    bool framing_ = true;
+    bool framedCrowd_ = false; ///< What the camera was last set up for.
+    int samples_ = 4;
+    QTimer redraw_; ///< Gathers the changes of one turn of the event loop into one frame.
+};
+
+} // namespace rigkiln
