@@ -2,6 +2,8 @@
 
 #include "app/console.h"
 #include "core/base/text.h"
+#include "core/import/locate.h"
+#include "core/scene/edits.h"
 
 namespace rigkiln {
 namespace {
@@ -16,6 +18,9 @@ void applySettings(const Options& options, Scene& scene) {
         scene.crowd.shown = true;
         scene.crowd.count = *options.crowd;
     }
+    scene.scattering = options.scattering.value_or(scene.scattering);
+    scene.display = options.display.value_or(options.joint ? Display::Weights : scene.display);
+    scene.joint = options.joint.value_or(scene.joint);
     scene.bake.fps = options.fps.value_or(scene.bake.fps);
     scene.bake.format = options.format.value_or(scene.bake.format);
     scene.bake.maxSize = options.maxSize.value_or(scene.bake.maxSize);
@@ -45,6 +50,33 @@ Result<> applyClips(const Options& options, const Asset& asset, Scene& scene) {
     return {};
 }
 
+/// `name` alone, or for "all", every name in `things`.
+template <class Things>
+std::vector<std::string> expand(const std::string& name, const Things& things) {
+    return name == "all" ? namesOf(things) : std::vector{name};
+}
+
+void applyToParts(const Options& options, const Rig& rig, Scene& scene) {
+    for (const auto& [name, choice] : options.skinning) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            scene.skinning[mesh] = choice;
+        }
+    }
+    for (const std::string& name : options.pointSkins) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            scene.skinning[mesh].points = true;
+        }
+    }
+    for (const std::string& name : options.skinMaterials) {
+        for (const std::string& material : expand(name, rig.materials)) {
+            markAsSkin(scene, material);
+        }
+    }
+    for (auto& [material, skin] : scene.skinMaterials) {
+        skin.radius = options.skinRadius.value_or(skin.radius);
+    }
+}
+
 } // namespace
 
 Result<Loaded> loadSource(const std::string& source, const Options& options) {
@@ -53,6 +85,11 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
     RK_CHECK(validate(scene));
     RK_TRY(asset, loadAsset(scene));
     RK_CHECK(applyClips(options, asset, scene));
+    applyToParts(options, *asset.rig, scene);
+    if (options.skinRadius && scene.skinMaterials.empty()) {
+        return fail("--skin-radius needs a material that is skin; name one with --skin");
+    }
+    RK_CHECK(validate(scene));
     return Loaded{std::move(scene), std::move(asset)};
 }
 
@@ -73,13 +110,27 @@ Frame frameOf(const Stage& stage, const Options& options) {
     return stage.frame(shot);
 }
 
-Result<Path> outputFile(const Options& options, const Scene& scene, std::string_view extension) {
-    const Path file = toPath(options.output);
+void warnOfFallbacks(const Renderer& renderer) {
+    if (const std::string notice = renderer.status().notice; !notice.empty()) {
+        warn(std::format("{} has {}", renderer.deviceName(), notice));
+    }
+}
+
+Result<Path> outputFile(const Options& options, const Stage& stage, std::string_view extension) {
+    Path file = toPath(options.output);
     if (extensionOf(file) != extension) {
         return fail("{}: the output's name must end in {}", options.output, extension);
     }
-    if (std::error_code error; std::filesystem::equivalent(file, toPath(scene.source), error)) {
-        return fail("{}: the output would replace the source; choose another name", options.output);
+    const Path source = toPath(stage.scene().source);
+    std::vector inputs{source};
+    for (const Texture& texture : stage.rig()->textures) {
+        inputs.push_back(locateFile(source.parent_path(), texture.name).value_or(source));
+    }
+    for (const Path& input : inputs) {
+        if (std::error_code error; std::filesystem::equivalent(file, input, error)) {
+            return fail("{}: the output would replace the source or one of its textures; choose another name",
+                        options.output);
+        }
     }
     return file;
 }

@@ -20,7 +20,10 @@ struct Loaded {
 /// The stage's frame at the command line's size.
 [[nodiscard]] Frame frameOf(const Stage& stage, const Options& options);
 
+/// Says what the device could not do in its last frame.
+void warnOfFallbacks(const Renderer& renderer);
+
 /// Fails unless the output ends in `extension`, so that a slip of the arguments cannot overwrite a rig.
-[[nodiscard]] Result<Path> outputFile(const Options& options, const Scene& scene, std::string_view extension);
+[[nodiscard]] Result<Path> outputFile(const Options& options, const Stage& stage, std::string_view extension);
 
 } // namespace rigkiln

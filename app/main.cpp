@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "core/base/parallel.h"
+#include "render/platform/portable.h"
 
 #include <map>
 
@@ -22,6 +23,7 @@ Result<Report> runCommand(const Options& options, char* program) try {
 } // namespace
 
 int main(int argc, char** argv) {
+    useSystemData();
     quietenQt();
     const auto parsed = parseCommandLine(argc, argv);
     if (!parsed) {

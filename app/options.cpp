@@ -10,6 +10,30 @@ namespace {
 
 constexpr const char* sourceHelp = "A rig file, a project (.rigkiln), a bake's manifest (.json) or sample:NAME";
 
+/// Strictly: CLI11 would read "2,5" as 25, and "010" as 8.
+template <class T>
+Result<T> parseNumber(std::string_view flag, std::string_view text) {
+    bool valid = false;
+    const QByteArrayView digits(text);
+    const T value =
+        std::is_integral_v<T> ? static_cast<T>(digits.toInt(&valid)) : static_cast<T>(digits.toDouble(&valid));
+    if (!valid) {
+        return fail("{} cannot be \"{}\"; give {}", flag, text,
+                    std::is_integral_v<T> ? "a whole number" : "a number, with a point for decimals");
+    }
+    return value;
+}
+
+Result<SkinningChoice> parseSkinning(const std::string& text) {
+    constexpr std::string_view blended = "blended:";
+    if (text.starts_with(blended)) {
+        RK_TRY(share, parseNumber<float>("the share of --skinning", text.substr(blended.size())));
+        return SkinningChoice{SkinMethod::Blended, share};
+    }
+    RK_TRY(method, skinMethods.parse(text, "--skinning"));
+    return SkinningChoice{method};
+}
+
 /// Adds flags to one command. Each group of flags is defined once, here.
 class Command {
 public:
@@ -35,7 +59,10 @@ public:
 
     Command& clips(const std::string& help) {
         repeatable("--clip", options_.clips, help)->type_name("NAME");
-        repeatable("--clip-index", options_.clipIndices, "The same by its place in the file, from 0")->type_name("N");
+        each("--clip-index", "N", "The same by its place in the file, from 0",
+             [&options = options_](const std::string& text) {
+                 options.clipIndices.push_back(valid(parseNumber<int>("--clip-index", text)));
+             });
         return *this;
     }
 
@@ -43,12 +70,34 @@ public:
     Command& scene() {
         clips("The clip to show; the first by default");
         app_.add_flag("--rest", options_.rest, "Show the rest pose")->excludes("--clip", "--clip-index");
-        app_.add_option("--time", options_.time, "Time from the clip's first key")->type_name("SECONDS");
+        number("--time", "SECONDS", options_.time, "Time from the clip's first key");
+        return skinning();
+    }
+
+    Command& skinning() {
+        each("--skinning", "[MESH=]METHOD", "linear, dual-quaternion, blended or blended:SHARE, for one mesh or all",
+             [&options = options_](const std::string& text) {
+                 const std::size_t split = text.rfind('=');
+                 options.skinning.emplace_back(split == std::string::npos ? "all" : text.substr(0, split),
+                                               valid(parseSkinning(text.substr(split + 1))));
+             });
+        repeatable("--point-skin", options_.pointSkins, "Store this mesh as a point skin")->type_name("MESH|all");
         return *this;
     }
 
+    /// How it looks.
+    Command& look() {
+        choice("--view", displays, options_.display, "what the meshes' colours show");
+        app_.add_option("--joint", options_.joint, "Show this joint's weights")->type_name("NAME");
+        repeatable("--skin", options_.skinMaterials, "Mark this material as skin")->type_name("MATERIAL|all");
+        number("--skin-radius", "LENGTH", options_.skinRadius,
+               "How far light spreads under all skin, in the rig's units");
+        choice("--scattering", scatterings, options_.scattering, "how skin spreads light");
+        return crowd();
+    }
+
     Command& crowd() {
-        app_.add_option("--crowd", options_.crowd, "Show this many instances, played from a bake")->type_name("N");
+        number("--crowd", "N", options_.crowd, "Show this many instances, played from a bake");
         return *this;
     }
 
@@ -67,6 +116,9 @@ public:
         app_.add_flag_callback(
             "--no-compute", [&options = options_] { options.device.compute = false; },
             "Act as a device without compute shaders");
+        app_.add_flag_callback(
+            "--no-float-targets", [&options = options_] { options.device.floatTargets = false; },
+            "Act as a device that cannot draw into float textures");
         return *this;
     }
 
@@ -80,10 +132,9 @@ public:
     }
 
     Command& bakeSettings() {
-        app_.add_option("--fps", options_.fps, "Frames a second; 24 by default")->type_name("N");
+        number("--fps", "N", options_.fps, "Frames a second; 24 by default");
         choice("--format", vatFormats, options_.format, "half or full floats; exr16 by default");
-        app_.add_option("--max-size", options_.maxSize, "Most texels across or down a texture; 4096 by default")
-            ->type_name("N");
+        number("--max-size", "N", options_.maxSize, "Most texels across or down a texture; 4096 by default");
         choice("--tangents", switches, options_.tangents, "auto bakes them where there is a normal map");
         return *this;
     }
@@ -107,6 +158,22 @@ private:
     template <class T>
     CLI::Option* repeatable(const std::string& flag, std::vector<T>& values, const std::string& help) {
         return app_.add_option(flag, values, help)->allow_extra_args(false);
+    }
+
+    /// A flag that may be repeated, with a call for each use.
+    void each(const std::string& flag, const std::string& kind, const std::string& help,
+              const std::function<void(const std::string&)>& take) {
+        app_.add_option_function<std::vector<std::string>>(
+                flag, [take](const std::vector<std::string>& texts) { std::ranges::for_each(texts, take); }, help)
+            ->allow_extra_args(false)
+            ->type_name(kind);
+    }
+
+    template <class T>
+    void number(const std::string& flag, const std::string& kind, std::optional<T>& value, const std::string& help) {
+        app_.add_option_function<std::string>(
+                flag, [flag, &value](const std::string& text) { value = valid(parseNumber<T>(flag, text)); }, help)
+            ->type_name(kind);
     }
 
     template <class Enum, std::size_t Count>
@@ -143,14 +210,20 @@ private:
 void define(CLI::App& app, Options& options) {
     const auto add = [&](const std::string& name, const std::string& help) {
         CLI::App& command = *app.add_subcommand(name, help);
-        command.callback([&options, name] { options.command = name; });
+        command.callback([&app, &options, name] {
+            if (!app.parse_order().empty()) { // They would be the editor's, and be ignored.
+                throw CLI::ValidationError(
+                    std::format("{} must come after the command", app.parse_order()[0]->get_name()));
+            }
+            options.command = name;
+        });
         command.add_flag("--json", options.json, "Print one JSON object");
         command.add_option("--threads", options.threads, "Use at most this many; all by default")
             ->check(CLI::Range(1, 1024));
         return Command(command, options);
     };
     const std::string best = "the best that works by default";
-    Command(app, options).source(false).scene().crowd().backend(best);
+    Command(app, options).source(false).scene().look().backend(best);
     add("info", "List a source's meshes, joints, clips and findings").source();
     add("pose", "Write every mesh's posed vertices")
         .source()
@@ -161,18 +234,19 @@ void define(CLI::App& app, Options& options) {
         .sources()
         .output("DIR", "The folder to write into; a project's own by default", false)
         .clips("Bake this clip; may be repeated. All by default")
-        .bakeSettings();
+        .bakeSettings()
+        .skinning();
     add("render", "Draw one frame")
         .source()
         .output("FILE.png", "Where to write it")
         .scene()
-        .crowd()
+        .look()
         .backend(best)
         .picture();
     add("compare", "Hold a GPU's picture against the CPU's")
         .source()
         .scene()
-        .crowd()
+        .look()
         .backend(best, true)
         .picture()
         .report("Write the pictures and their difference here");
@@ -199,6 +273,10 @@ Result<std::variant<Options, Answer>> parseCommandLine(int argc, char** argv) {
         return Answer{text.str()};
     } catch (const CLI::ParseError& error) {
         const std::vector<CLI::App*> commands = app.get_subcommands();
+        if (commands.empty() && argc > 2 && argv[1][0] != '-' && !std::string_view(argv[1]).contains(':') &&
+            !isFile(argv[1])) {
+            return fail("{}: no such file or command; see rigkiln --help", argv[1]);
+        }
         return fail("{}; see rigkiln {}--help", error.what(), commands.empty() ? "" : commands[0]->get_name() + ' ');
     }
     return options;

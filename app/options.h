@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/files.h"
-#include "core/vat/settings.h"
+#include "core/scene/scene.h"
 #include "render/backend.h"
 
 #include <optional>
@@ -28,6 +27,14 @@ struct Options {
     bool rest = false;
     std::optional<double> time;
     std::optional<int> crowd;
+
+    std::vector<std::pair<std::string, SkinningChoice>> skinning; ///< By mesh, or "all".
+    std::vector<std::string> pointSkins;
+    std::vector<std::string> skinMaterials;
+    std::optional<float> skinRadius;
+    std::optional<Scattering> scattering;
+    std::optional<Display> display;
+    std::optional<std::string> joint;
 
     std::optional<float> fps;
     std::optional<VatFormat> format;

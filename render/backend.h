@@ -16,7 +16,8 @@ inline constexpr Names<Backend, 6> backendTitles{
 [[nodiscard]] std::span<const Backend> deviceBackends();
 
 struct DeviceOptions {
-    bool compute = true; ///< Off acts as a device without compute shaders.
+    bool compute = true;      ///< Off acts as a device without compute shaders.
+    bool floatTargets = true; ///< Off acts as a device that cannot draw into float textures.
 };
 
 /// Makes a renderer for the thread that calls it.

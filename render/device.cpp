@@ -20,7 +20,9 @@ QRhiSampler::AddressMode addressMode(Wrap wrap) {
 } // namespace
 
 Device::Device(std::shared_ptr<QRhi> rhi, DeviceOptions options)
-    : rhi_(std::move(rhi)), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)) {}
+    : rhi_(std::move(rhi)), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)),
+      floatTargets_(options.floatTargets && rhi_->isTextureFormatSupported(QRhiTexture::RGBA16F) &&
+                    rhi_->isTextureFormatSupported(QRhiTexture::R32F)) {}
 
 Device::~Device() {
     dropUpdates();
@@ -106,12 +108,17 @@ QRhiGraphicsPipeline* Device::newPipeline(const std::string& vertexShader, const
     return pipeline;
 }
 
-ComputePipeline Device::computePipeline(const std::string& shader, QRhiShaderResourceBindings* layout) {
-    const QRhiShaderStage stage(QRhiShaderStage::Compute, loadShader(shader));
-    QRhiComputePipeline* pipeline = rhi_->newComputePipeline();
-    pipeline->setShaderStage(stage);
-    pipeline->setShaderResourceBindings(layout);
-    return create(pipeline, "the pipeline for " + shader);
+QRhiComputePipeline* Device::computePipeline(const std::string& shader, const QRhiShaderResourceBindings& bindings) {
+    auto& [layout, kept] = kernels_[shader];
+    if (!kept) {
+        layout = this->bindings(
+            {bindings.cbeginBindings(), bindings.cendBindings()}); // Never bound, so it may outlive its buffers.
+        QRhiComputePipeline* pipeline = rhi_->newComputePipeline();
+        pipeline->setShaderStage({QRhiShaderStage::Compute, loadShader(shader)});
+        pipeline->setShaderResourceBindings(layout.get());
+        kept = create(pipeline, "the pipeline for " + shader);
+    }
+    return kept.get();
 }
 
 QRhiResourceUpdateBatch& Device::updates() {
@@ -145,6 +152,14 @@ void Device::run(const std::function<void(QRhiCommandBuffer&)>& record) {
     if (outcome != QRhi::FrameOpSuccess) {
         reject("{}", rhi_->isDeviceLost() ? "the device was lost" : "the device could not finish a frame");
     }
+}
+
+void Device::compute(const std::function<void(QRhiCommandBuffer&)>& record) {
+    run([&](QRhiCommandBuffer& commands) {
+        commands.beginComputePass();
+        record(commands);
+        commands.endComputePass();
+    });
 }
 
 void useWholeTarget(QRhiCommandBuffer& commands, const RenderTarget& target) {

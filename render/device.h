@@ -12,7 +12,6 @@ using Buffer = std::unique_ptr<QRhiBuffer>;
 using Image = std::unique_ptr<QRhiTexture>;
 using Bindings = std::unique_ptr<QRhiShaderResourceBindings>;
 using GraphicsPipeline = std::unique_ptr<QRhiGraphicsPipeline>;
-using ComputePipeline = std::unique_ptr<QRhiComputePipeline>;
 using Binding = QRhiShaderResourceBinding;
 
 inline constexpr auto graphicsStages = Binding::VertexStage | Binding::FragmentStage;
@@ -35,8 +34,11 @@ public:
     [[nodiscard]] QRhi& rhi() const { return *rhi_; }
     [[nodiscard]] std::string name() const { return rhi_->driverInfo().deviceName.toStdString(); }
     [[nodiscard]] bool hasCompute() const { return compute_; }
+    [[nodiscard]] bool hasFloatTargets() const { return floatTargets_; }
     /// How many buffers, textures, binding sets, pipelines and targets were made so far.
     [[nodiscard]] int created() const { return created_; }
+    /// The bytes that `upload` has taken so far.
+    [[nodiscard]] std::size_t uploaded() const { return uploaded_; }
 
     /// From a clip space with y up and depth from 0 to 1 to the device's. It puts the picture's top in row 0 on
     /// every API, so that fill rule, sample places, texture lookups and read-backs are the same on all.
@@ -68,7 +70,9 @@ public:
     /// A pipeline with its shaders, layout and target set, to be adjusted and handed to `create`.
     [[nodiscard]] QRhiGraphicsPipeline* newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
                                                     QRhiShaderResourceBindings* layout, const RenderTarget& target);
-    [[nodiscard]] ComputePipeline computePipeline(const std::string& shader, QRhiShaderResourceBindings* layout);
+    /// Made once for each shader, with the layout of the first bindings given.
+    [[nodiscard]] QRhiComputePipeline* computePipeline(const std::string& shader,
+                                                       const QRhiShaderResourceBindings& bindings);
 
     /// Uploads and read-backs gather here until `flush`, or the start or end of `run`.
     [[nodiscard]] QRhiResourceUpdateBatch& updates();
@@ -76,17 +80,11 @@ public:
 
     template <class T>
     void upload(QRhiBuffer& buffer, std::span<const T> values, std::size_t first = 0) {
+        uploaded_ += values.size_bytes();
         if (!values.empty()) {
             updates().uploadStaticBuffer(&buffer, static_cast<quint32>(first * sizeof(T)),
                                          static_cast<quint32>(values.size_bytes()), values.data());
         }
-    }
-
-    template <class T>
-    [[nodiscard]] Buffer bufferOf(QRhiBuffer::UsageFlags usage, const std::vector<T>& values) {
-        Buffer made = buffer(usage, values.size() * sizeof(T));
-        upload<T>(*made, values);
-        return made;
     }
 
     template <class Block>
@@ -97,6 +95,9 @@ public:
     /// Records commands, submits them, and waits for the device. `record` must not reject.
     void run(const std::function<void(QRhiCommandBuffer&)>& record);
 
+    /// The same within one compute pass.
+    void compute(const std::function<void(QRhiCommandBuffer&)>& record);
+
     /// Forgets the gathered updates, whose resources may be gone after a failure.
     void dropUpdates();
 
@@ -105,9 +106,12 @@ private:
 
     std::shared_ptr<QRhi> rhi_;
     bool compute_;
+    bool floatTargets_;
     int created_ = 0;
+    std::size_t uploaded_ = 0;
     QRhiResourceUpdateBatch* updates_ = nullptr;
     std::map<std::array<int, 5>, std::unique_ptr<QRhiSampler>> samplers_;
+    std::map<std::string, std::pair<Bindings, std::unique_ptr<QRhiComputePipeline>>> kernels_;
 };
 
 /// Runs `work`, and turns a device's failure into an error.

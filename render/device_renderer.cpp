@@ -14,10 +14,14 @@ struct DeviceRenderer::State {
     std::optional<Model> model;
     std::optional<VatTextures> vat;
     std::optional<Picture> picture;
+    RenderStatus status;
 
     /// Runs `work` once the frame's model is on the device. After a failure the next frame starts afresh.
     template <class Work>
-    auto withModel(const Frame& frame, Work work) {
+    auto withModel(const Frame& frame, Work work) -> Result<decltype(work())> {
+        RK_CHECK(validate(frame));
+        const int created = device.created();
+        const std::size_t uploaded = device.uploaded();
         auto result = guardedOnDevice(device, [&] {
             if (!model || !model->holds(frame)) {
                 picture.reset();
@@ -34,6 +38,10 @@ struct DeviceRenderer::State {
             picture.reset();
             vat.reset();
             model.reset();
+        }
+        status = {device.created() - created, device.uploaded() - uploaded, model ? model->loaded() : 1};
+        if (!device.hasCompute() && !frame.crowd) {
+            status.notice = "no compute shaders, so the CPU poses the meshes";
         }
         return result;
     }
@@ -66,10 +74,9 @@ struct DeviceRenderer::State {
         device.run([&](QRhiCommandBuffer& commands) { model->recordPosing(commands); });
         std::vector<PosedMesh> posed;
         for (const MeshStreams& mesh : model->meshes()) {
-            posed.push_back(frame.crowd
-                                ? readBakedPose(device, mesh, *vat, uniforms.get())
-                                : readVertices(device, mesh.stream(Stream::Positions), mesh.stream(Stream::Normals),
-                                               mesh.vertexCount(), [](QRhiCommandBuffer&) {}));
+            posed.push_back(frame.crowd ? readBakedPose(device, mesh, *vat, uniforms.get())
+                                        : readVertices(device, mesh.stream(Stream::Positions),
+                                                       mesh.stream(Stream::Normals), mesh.vertexCount()));
         }
         return posed;
     }
@@ -96,7 +103,23 @@ std::string DeviceRenderer::deviceName() const {
 }
 
 Result<QImage> DeviceRenderer::render(const Frame& frame) {
+    if (frame.scattersOnScreen() && !state_->device.hasFloatTargets()) {
+        Frame simpler = frame;
+        simpler.scattering = Scattering::PreIntegrated;
+        Result<QImage> picture = render(simpler);
+        std::string& notice = state_->status.notice;
+        notice += std::format("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
+        return picture;
+    }
     return state_->withModel(frame, [&] { return state_->draw(frame); });
+}
+
+RenderStatus DeviceRenderer::status() const {
+    return state_->status;
+}
+
+Device& DeviceRenderer::device() const {
+    return state_->device;
 }
 
 Result<std::vector<PosedMesh>> DeviceRenderer::pose(const Frame& frame) {

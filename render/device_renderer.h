@@ -5,6 +5,9 @@
 class QRhi;
 
 namespace rigkiln {
+namespace gpu {
+class Device;
+}
 
 /// Draws off screen on a graphics device and reads the picture back. A steady frame creates no resource.
 class DeviceRenderer final : public Renderer {
@@ -16,8 +19,12 @@ public:
     ~DeviceRenderer() override;
 
     [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] RenderStatus status() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+
+    /// For benchmarks and tests of single passes.
+    [[nodiscard]] gpu::Device& device() const;
 
 private:
     struct State;

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "render/device.h"
+#include "render/upload_queue.h"
 
 namespace rigkiln::gpu {
 
-enum class Stream { Positions, Normals, Colours };
+enum class Stream { Positions, Normals, Colours, PreviousPositions };
 
 /// A mesh as the passes draw it. Positions, normals and colours are separate streams of three floats a vertex, each
 /// of which can be rewritten in place, by an upload or a compute pass, without touching the others.
 class MeshStreams {
 public:
-    /// Streams start as the mesh gives them. `layout` is that of the bake that it belongs to, if any.
-    MeshStreams(Device& device, const Mesh& mesh, const VatLayout* layout);
+    /// `layout` is that of the bake that the mesh belongs to, whose rest pose the streams then keep. Otherwise
+    /// positions and normals wait to be posed, and the previous positions follow the current ones in their buffer.
+    MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, const VatLayout* layout);
 
     [[nodiscard]] int vertexCount() const { return vertexCount_; }
-    [[nodiscard]] QRhiBuffer* stream(Stream which) const { return streams_[static_cast<int>(which)].get(); }
+    [[nodiscard]] QRhiBuffer* stream(Stream which) const { return streams_[static_cast<int>(which) % 3].get(); }
     /// A vec4 a vertex: its UV, and its texel within a baked frame.
     [[nodiscard]] QRhiBuffer* lookups() const { return lookups_.get(); }
 
@@ -26,10 +27,14 @@ public:
 
 private:
     int vertexCount_;
+    std::size_t previousAt_; ///< Vertices into the positions' buffer.
     quint32 indexCount_;
     std::array<Buffer, 3> streams_;
     Buffer lookups_;
     Buffer indices_;
 };
+
+/// The colours that a mesh has of its own.
+[[nodiscard]] std::vector<glm::vec3> ownColours(const Mesh& mesh);
 
 } // namespace rigkiln::gpu

@@ -1,32 +1,58 @@
 #include "render/model.h"
 
+#include "core/base/reject.h"
 #include "render/uniforms.h"
 
 namespace rigkiln::gpu {
 
-Model::Model(Device& device, const Frame& frame) : rig_(frame.rig), levels_(frame.textures), textures_(device, frame) {
+Model::Model(Device& device, const Frame& frame)
+    : rig_(frame.rig), levels_(frame.textures), textures_(device, frame), colours_(rig_->meshes.size()) {
+    meshes_.reserve(rig_->meshes.size()); // The pose passes point into it.
     for (const Mesh& mesh : rig_->meshes) {
-        meshes_.emplace_back(device, mesh, frame.crowd ? &frame.crowd->vat->shape.layout : nullptr);
+        meshes_.emplace_back(device, uploads_, mesh, frame.crowd ? &frame.crowd->vat->shape.layout : nullptr);
+        if (!frame.crowd) {
+            posing_.emplace_back(device, uploads_, mesh, meshes_.back());
+        }
         uniforms_.push_back(device.uniformBuffer(sizeof(MaterialUniforms)));
-    }
-    if (!frame.crowd) {
-        posing_.emplace(device, *rig_, meshes_);
+        readyAt_.push_back(uploads_.queued());
     }
 }
 
 void Model::update(Device& device, const Frame& frame) {
-    for (std::size_t i = 0; i < meshes_.size(); ++i) {
-        device.setUniforms(*uniforms_[i], materialUniforms(frame, frame.materials[rig_->meshes[i].material]));
+    const std::size_t sentBefore = uploads_.sent();
+    uploads_.send(device, frame.progressive ? bytesPerFrame : uploads_.queued() + UploadQueue::stepBytes);
+    if (frame.colours && uploads_.sent() > sentBefore) {
+        device.run([](QRhiCommandBuffer&) {}); // Two uploads to one range may not share a batch.
     }
-    if (posing_) {
-        posing_->update(device, frame.pose);
+    for (std::size_t i = 0; i < meshes_.size() && isReady(i); ++i) {
+        const Mesh& mesh = rig_->meshes[i];
+        device.setUniforms(*uniforms_[i], materialUniforms(frame, frame.materials[mesh.material]));
+        if (std::exchange(colours_[i], frame.colours) != frame.colours) {
+            orReject(
+                meshes_[i].rewrite(device, Stream::Colours, frame.colours ? (*frame.colours)[i] : ownColours(mesh)));
+        }
+        if (!posing_.empty()) {
+            posing_[i].update(device, frame.pose[i], frame.previous ? &frame.previous->pose[i] : nullptr);
+        }
     }
 }
 
-void Model::recordPosing(QRhiCommandBuffer& commands) const {
-    if (posing_) {
-        posing_->record(commands);
+void Model::recordPosing(QRhiCommandBuffer& commands) {
+    if (std::ranges::none_of(posing_, &PosePass::isDue)) {
+        return;
     }
+    commands.beginComputePass();
+    for (PosePass& pass : posing_) {
+        if (pass.isDue()) {
+            pass.record(commands);
+        }
+    }
+    commands.endComputePass();
+}
+
+float Model::loaded() const {
+    const std::size_t left = uploads_.queued() - uploads_.sent();
+    return left == 0 ? 1 : std::min(1 - static_cast<float>(left) / static_cast<float>(uploads_.queued()), 0.999f);
 }
 
 std::vector<Binding> Model::materialBindings(std::size_t mesh) const {

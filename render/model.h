@@ -8,18 +8,24 @@ namespace rigkiln::gpu {
 /// A rig on the device: all that stays the same from frame to frame, and the uniforms of its meshes.
 class Model {
 public:
+    /// What a progressive frame uploads: about a millisecond of the bus.
+    static constexpr std::size_t bytesPerFrame = 32 * UploadQueue::stepBytes;
+
     Model(Device& device, const Frame& frame);
 
     [[nodiscard]] bool holds(const Frame& frame) const {
-        return frame.rig == rig_ && frame.textures == levels_ && frame.crowd.has_value() != posing_.has_value();
+        return frame.rig == rig_ && frame.textures == levels_ && frame.crowd.has_value() == posing_.empty();
     }
 
-    /// Uploads the frame's materials and pose.
+    /// Uploads more of the meshes, and the frame's materials, colours and pose.
     void update(Device& device, const Frame& frame);
-    /// Poses the meshes, unless they are a bake's.
-    void recordPosing(QRhiCommandBuffer& commands) const;
+    /// Poses the meshes, before any pass draws them.
+    void recordPosing(QRhiCommandBuffer& commands);
 
     [[nodiscard]] std::span<const MeshStreams> meshes() const { return meshes_; }
+    /// Whether all of a mesh has arrived, so that it can be drawn.
+    [[nodiscard]] bool isReady(std::size_t mesh) const { return uploads_.sent() >= readyAt_[mesh]; }
+    [[nodiscard]] float loaded() const;
     /// The bindings that shaders/material.glsl declares, for a mesh.
     [[nodiscard]] std::vector<Binding> materialBindings(std::size_t mesh) const;
 
@@ -27,9 +33,13 @@ private:
     std::shared_ptr<const Rig> rig_;
     std::shared_ptr<const std::vector<MipChain>> levels_;
     MaterialTextures textures_;
+    UploadQueue uploads_;
+    // For each mesh.
     std::vector<MeshStreams> meshes_;
-    std::vector<Buffer> uniforms_; ///< For each mesh.
-    std::optional<PosePass> posing_;
+    std::vector<PosePass> posing_; ///< None for a bake's.
+    std::vector<Buffer> uniforms_;
+    std::vector<std::size_t> readyAt_;
+    std::vector<std::shared_ptr<const VertexColours>> colours_; ///< What the stream holds; null for its own.
 };
 
 } // namespace rigkiln::gpu

@@ -93,7 +93,7 @@ VatTextures::VatTextures(Device& device, const std::optional<CrowdFrame>& crowd)
             const char* texels = (stream == 0 ? vat_->positions : vat_->normals).constData();
             QRhiTextureSubresourceUploadDescription layer(
                 QByteArray::fromRawData(texels + (frames.first + first) * shape.frameBytes(),
-                                        static_cast<qsizetype>(count * shape.frameBytes())));
+                                        count * static_cast<qsizetype>(shape.frameBytes())));
             layer.setSourceSize({width, count * rows});
             device.updates().uploadTexture(images_[stream].get(),
                                            QRhiTextureUploadEntry(first / framesPerLayer_, 0, layer));

@@ -5,9 +5,17 @@ namespace rigkiln::gpu {
 FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vatFramesPerLayer) {
     const Lighting& lighting = frame.lighting;
     const Crowd crowd = frame.crowd ? frame.crowd->crowd : Crowd();
+    std::array<glm::vec4, Skin::profileCount> profiles{};
+    for (const Material& material : frame.materials) {
+        if (material.skin) {
+            profiles[material.skin->profile] = {material.skin->distances(), material.skin->transmission};
+        }
+    }
     return {.toClip = toClip,
             .toShadow = lighting.toShadow,
             .toRay = glm::mat4(frame.view.toRay),
+            .motionToClip = {frame.view.toClip, frame.previous ? frame.previous->toClip : frame.view.toClip},
+            .skinProfiles = profiles,
             .eye = frame.view.eye,
             .shadowTexel = lighting.shadowTexel,
             .toSun = lighting.toSun,
@@ -30,7 +38,11 @@ FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vat
             .vatFrames = frame.crowd ? frame.crowd->vat->shape.clips[frame.crowd->clip].frames.count : 0,
             .vatFramesPerLayer = vatFramesPerLayer,
             .size = frame.size,
-            .vatRowsPerFrame = frame.crowd ? frame.crowd->vat->shape.layout.rowsPerFrame : 0};
+            .vatRowsPerFrame = frame.crowd ? frame.crowd->vat->shape.layout.rowsPerFrame : 0,
+            .previousCrowdPhase = frame.previous ? frame.previous->crowdPhase : 0,
+            .motionGain = motionGain,
+            .focalLength = frame.focalLength(),
+            .scattering = static_cast<int>(frame.scattering)};
 }
 
 MaterialUniforms materialUniforms(const Frame& frame, const Material& material) {
@@ -39,7 +51,8 @@ MaterialUniforms materialUniforms(const Frame& frame, const Material& material) 
                               .alphaCutoff = material.alphaCutoff,
                               .metallic = material.metallic,
                               .roughness = material.roughness,
-                              .normalScale = material.normalScale};
+                              .normalScale = material.normalScale,
+                              .skinProfile = material.skin ? material.skin->profile : -1};
     for (int slot = 0; slot < 4; ++slot) {
         uniforms.hasTexture[slot] = frame.texture(textureSlots(material)[slot]) != nullptr ? 1 : 0;
     }

@@ -9,6 +9,8 @@ struct FrameUniforms {
     glm::mat4 toClip;
     glm::mat4 toShadow;
     glm::mat4 toRay;
+    std::array<glm::mat4, 2> motionToClip; ///< Now and a frame earlier, without the device's correction.
+    std::array<glm::vec4, Skin::profileCount> skinProfiles; ///< Distances, then transmission.
     glm::vec3 eye;
     float shadowTexel;
     glm::vec3 toSun;
@@ -33,6 +35,10 @@ struct FrameUniforms {
     std::int32_t vatFramesPerLayer;
     glm::vec2 size;
     std::int32_t vatRowsPerFrame;
+    float previousCrowdPhase;
+    float motionGain;
+    float focalLength;
+    std::int32_t scattering;
 };
 
 /// For a pass that draws with `toClip`, which is in the device's clip space.
@@ -46,6 +52,7 @@ struct MaterialUniforms {
     float metallic;
     float roughness;
     float normalScale;
+    std::int32_t skinProfile; ///< -1 for a material that is not skin.
 };
 
 /// A material's textures in the order of their bindings.

@@ -70,6 +70,8 @@ def assemble(folder: Path, prefix: Path) -> None:
         carry(plugin, folder / "plugins" / plugin.relative_to(plugin_root), folder / "lib")
     (folder / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = plugins\n")
     (folder / "BUNDLED.txt").write_text(bundled_packages(prefix, set(libraries.values())))
+    (folder / "share/rigkiln").mkdir(parents=True)
+    shutil.copy(ROOT / "resources/fonts.conf", folder / "share/rigkiln")
     shutil.copy(ROOT / "README.md", folder)
     shutil.copytree(ROOT / "docs", folder / "docs")
 

@@ -39,25 +39,33 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
     if (!task.isEmpty()) {
         Q_EMIT busyChanged(task);
     }
-    background_.run(std::move(work), [this, adopt = std::move(adopt)](const Result<Stage>& stage) {
-        if (stage) {
-            adopt(*stage);
-        } else {
-            Q_EMIT failed(QString::fromStdString(stage.error().message));
-        }
-        if (--jobs_ == 0 && stale_) {
-            rebuild();
-        }
-        if (jobs_ == 0) {
-            Q_EMIT busyChanged({});
-        }
+    background_.run(std::move(work),
+                    [this, adopt = std::move(adopt), isEdit = task.isEmpty()](const Result<Stage>& stage) {
+                        if (stage) {
+                            adopt(*stage);
+                        } else {
+                            broken_ = isEdit;
+                            Q_EMIT failed(QString::fromStdString(stage.error().message));
+                        }
+                        if (--jobs_ == 0 && stale_) {
+                            rebuild();
+                        }
+                        if (jobs_ == 0) {
+                            Q_EMIT busyChanged({});
+                        }
+                    });
+}
+
+void Document::open(const std::string& source, const std::vector<Path>& animations) {
+    open(source, [source, animations]() -> Result<Stage> {
+        RK_TRY(scene, sceneFor(source));
+        std::ranges::transform(animations, std::back_inserter(scene.animations), absolutePath);
+        RK_TRY(asset, loadAsset(scene));
+        return Stage::salvage(scene, std::move(asset));
     });
 }
 
 void Document::open(const std::string& source, std::function<Result<Stage>()> load) {
-    if (!load) {
-        load = [source] { return sceneFor(source).and_then([](const Scene& scene) { return Stage::build(scene); }); };
-    }
     const Path path = toPath(source);
     build(tr("Opening %1…").arg(toQString(path.filename())), std::move(load),
           [this, path, request = ++requests_](const Stage& stage) {
@@ -79,6 +87,7 @@ void Document::open(const std::string& source, std::function<Result<Stage>()> lo
 
 void Document::addAnimations(const std::vector<Path>& files) {
     Scene wanted = scene_;
+    std::ranges::copy(stage_->asset().foundAnimations, std::back_inserter(wanted.animations));
     std::ranges::transform(files, std::back_inserter(wanted.animations), absolutePath);
     build(
         tr("Adding clips…"), [wanted] { return Stage::build(wanted); },
@@ -111,11 +120,14 @@ void Document::setScene(const Scene& scene) {
 }
 
 void Document::setStage(const Stage& stage) {
-    if (stage.asset().rig != stage_->asset().rig) {
+    if (stage.rig() != stage_->rig()) {
         fresh_.reset();
     }
     stage_ = stage;
     Q_EMIT stageChanged();
+    if (std::exchange(broken_, false)) {
+        Q_EMIT recovered();
+    }
 }
 
 void Document::rebuild() {
@@ -150,12 +162,14 @@ bool Document::hasUnsavedWork() const {
         now.clip = saved_.clip;
         now.restPose = saved_.restPose;
         now.crowd.shown = saved_.crowd.shown;
+        now.display = saved_.display;
+        now.joint = saved_.joint;
     }
     return now != saved_;
 }
 
 void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig) {
-    if (rig != stage_->asset().rig) {
+    if (rig != stage_->rig()) {
         return;
     }
     fresh_ = std::move(vat);

@@ -21,9 +21,10 @@ public:
     [[nodiscard]] bool hasUnsavedWork() const;
     [[nodiscard]] bool isBusy() const { return jobs_ > 0; }
 
-    /// Replaces the scene once `source` has loaded; if it fails, what was open stays. `load` is for loading it
-    /// with other settings than its own.
-    void open(const std::string& source, std::function<Result<Stage>()> load = {});
+    /// Replaces the scene once `source` has loaded; if it fails, what was open stays.
+    void open(const std::string& source, const std::vector<Path>& animations = {});
+    /// The same, with `load` giving it other settings than its own.
+    void open(const std::string& source, std::function<Result<Stage>()> load);
 
     /// Adds the clips of `files` as one edit, once they have loaded.
     void addAnimations(const std::vector<Path>& files);
@@ -48,6 +49,8 @@ Q_SIGNALS:
     /// `task` is empty once nothing is running.
     void busyChanged(const QString& task);
     void failed(const QString& message);
+    /// An edit has mended the scene that last failed.
+    void recovered();
 
 private:
     class Edit;
@@ -64,6 +67,7 @@ private:
     std::shared_ptr<const Vat> fresh_;
     Path file_;
     QUndoStack history_;
+    bool broken_ = false; ///< The scene could not be built.
     int jobs_ = 0;
     int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.
     int openings_ = 0;   ///< Counts those that succeeded.

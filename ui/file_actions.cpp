@@ -47,17 +47,15 @@ void FileActions::chooseAnimations() {
     }
 }
 
-void FileActions::open(const QStringList& files) {
-    if (files.empty() || !mayDiscard()) {
-        return;
+void FileActions::open(const QStringList& names) {
+    std::vector<Path> files;
+    std::ranges::transform(names, std::back_inserter(files), [](const QString& name) { return toPath(name); });
+    std::ranges::stable_partition(files, std::not_fn(isClipFile));
+    if (!files.empty() && isClipFile(files[0]) && document_.stage() != nullptr) {
+        document_.addAnimations(files);
+    } else if (!files.empty() && mayDiscard()) {
+        document_.open(toText(files[0]), std::vector(files.begin() + 1, files.end()));
     }
-    document_.open(files[0].toStdString(), [files]() -> Result<Stage> {
-        RK_TRY(scene, sceneFor(files[0].toStdString()));
-        for (const QString& file : files.mid(1)) {
-            scene.animations.push_back(absolutePath(toPath(file)));
-        }
-        return Stage::build(scene);
-    });
 }
 
 bool FileActions::save() {

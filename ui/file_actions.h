@@ -12,8 +12,9 @@ public:
 
     void chooseAndOpen();
     void chooseAnimations();
-    /// Opens the first file and adds the clips of any others, once unsaved work is dealt with.
-    void open(const QStringList& files);
+    /// Opens the first file and adds the clips of any others, once unsaved work is dealt with. Files that hold only
+    /// clips are added to the rig that is open.
+    void open(const QStringList& names);
 
     // These return false where the user gave up, or saving failed.
     bool save();

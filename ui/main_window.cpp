@@ -6,7 +6,10 @@
 #include "ui/panels/bake_panel.h"
 #include "ui/panels/clip_panel.h"
 #include "ui/panels/crowd_panel.h"
+#include "ui/panels/display_panel.h"
+#include "ui/panels/material_panel.h"
 #include "ui/panels/rig_panel.h"
+#include "ui/panels/skinning_panel.h"
 #include "ui/theme.h"
 #include "ui/timeline.h"
 
@@ -91,6 +94,9 @@ void MainWindow::addPanels() {
         made->setObjectName(title);
         made->setWidget(scroll);
         made->setFeatures(QDockWidget::DockWidgetMovable);
+        if (area == Qt::RightDockWidgetArea) {
+            made->setTitleBarWidget(new QWidget); // Its tab names it.
+        }
         addDockWidget(area, made);
         return made;
     };
@@ -98,8 +104,15 @@ void MainWindow::addPanels() {
     QDockWidget* rig = dock(tr("Rig"), new RigPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* bake = dock(tr("Bake"), bake_, Qt::RightDockWidgetArea);
     QDockWidget* crowd = dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea);
+    QDockWidget* display = dock(tr("View"), new DisplayPanel(document_), Qt::RightDockWidgetArea);
+    tabifyDockWidget(crowd, display);
+    tabifyDockWidget(bake, dock(tr("Skinning"), new SkinningPanel(document_), Qt::RightDockWidgetArea));
+    tabifyDockWidget(bake, dock(tr("Material"), new MaterialPanel(document_), Qt::RightDockWidgetArea));
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    bake->raise();
+    crowd->raise();
     resizeDocks({clips, bake}, {260, 280}, Qt::Horizontal);
-    resizeDocks({clips, rig, bake, crowd}, {540, 240, 400, 380}, Qt::Vertical);
+    resizeDocks({clips, rig, bake, crowd}, {540, 240, 440, 300}, Qt::Vertical);
 }
 
 void MainWindow::addFileActions(QToolBar& tools) {
@@ -156,6 +169,7 @@ void MainWindow::addViewActions(QToolBar& tools) {
         toggle(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R, views_, &Views::showReference), true),
         tr("Show the CPU's picture beside the device's"));
     toggle(menu.addAction(tr("&Smooth edges"), views_, &Views::setMultisampling), true);
+    toggle(menu.addAction(tr("S&tatistics"), Qt::Key_I, &views_->device(), &Viewport::showStatistics), false);
     addBackendActions(*menu.addMenu(tr("&Backend")), tools);
     menu.addSeparator();
     menu.addActions(timeline_->actions());
@@ -199,6 +213,7 @@ void MainWindow::addHelpActions() {
 
 void MainWindow::followDocument() {
     connect(&document_, &Document::failed, banner_, &Banner::showError);
+    connect(&document_, &Document::recovered, banner_, &QWidget::hide);
     connect(&files_, &FileActions::failed, banner_, &Banner::showError);
     connect(bake_, &BakePanel::failed, banner_, &Banner::showError);
     connect(views_, &Views::failed, banner_, &Banner::showError);
@@ -208,7 +223,9 @@ void MainWindow::followDocument() {
             banner_->hide();
         }
     });
-    const auto followClip = [this] { playback_.setClip(document_.stage()->duration(), document_.scene().bake.fps); };
+    const auto followClip = [this] {
+        playback_.setClip(document_.stage()->duration(), document_.stage()->frameCount());
+    };
     connect(&document_, &Document::stageChanged, this, followClip);
     connect(&document_, &Document::opened, this, [this, followClip] {
         followClip();

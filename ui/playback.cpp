@@ -1,6 +1,7 @@
 #include "ui/playback.h"
 
-#include "core/vat/vat.h"
+#include <algorithm>
+#include <cmath>
 
 namespace rigkiln {
 
@@ -14,10 +15,10 @@ int Playback::frame() const {
     return duration_ > 0 ? static_cast<int>(std::lround(time_ / duration_ * lastFrame_)) : 0;
 }
 
-void Playback::setClip(float duration, float fps) {
+void Playback::setClip(float duration, int frameCount) {
     duration_ = duration;
     time_ = time_ > duration_ ? 0 : time_;
-    lastFrame_ = static_cast<int>(std::min<std::int64_t>(frameCountFor(duration, fps), maxFrames)) - 1;
+    lastFrame_ = frameCount - 1;
     setPlaying(playing_);
 }
 

@@ -17,8 +17,10 @@ public:
     /// Of the bake that the clip would give: its frames lie evenly from the start to the end.
     [[nodiscard]] int lastFrame() const { return lastFrame_; }
     [[nodiscard]] int frame() const;
+    /// The time of that frame.
+    [[nodiscard]] double frameTime() const { return duration_ * frame() / lastFrame_; }
 
-    void setClip(float duration, float fps);
+    void setClip(float duration, int frameCount);
     void setPlaying(bool playing);
     void seek(double time);
     /// Pauses, and moves by whole frames, round the loop.

@@ -4,6 +4,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/export/vat_files.h"
+#include "core/scene/edits.h"
 
 namespace rigkiln {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 Result<Report> bakeOne(const std::string& source, const Options& options, std::map<Path, std::string>& taken) {
     const Stopwatch clock;
     RK_TRY(loaded, loadSource(source, options));
-    const Rig& rig = *loaded.asset.rig;
+    RK_TRY(skinned, applySkinning(loaded.asset.rig, loaded.scene));
+    const Rig& rig = *skinned;
     const Path folder = options.output.empty() ? loaded.scene.bakeFolder : toPath(options.output);
     if (loaded.asset.vat) {
         return fail("{}: this is a bake already; bake its rig instead", source);

@@ -25,6 +25,7 @@ Result<Report> compareOne(const Reference& reference, std::span<const Backend> w
                           Host& host) {
     RK_TRY(renderer, host.openFirst(wanted));
     RK_TRY(picture, renderer->render(reference.frame));
+    warnOfFallbacks(*renderer);
     const std::string name(backendNames[host.backend()]);
     const PixelDifference difference = comparePixels(reference.picture, picture, reference.subjectPixels);
     RK_CHECK(keep(options, name, picture));

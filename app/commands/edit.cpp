@@ -26,7 +26,7 @@ Result<Report> edit(const Options& options, char* program) {
     window.show();
     window.document().open(source, [source, options]() -> Result<Stage> {
         RK_TRY(loaded, loadSource(source, options));
-        return Stage::build(loaded.scene, std::move(loaded.asset));
+        return Stage::salvage(loaded.scene, std::move(loaded.asset));
     });
     QApplication::exec();
     return Report{};

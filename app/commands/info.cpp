@@ -18,15 +18,23 @@ void listMeshes(const Rig& rig, Report& report) {
             {"triangles", mesh.triangleCount()},
             {"material", toJson(rig.materials[mesh.material].name)},
             {"joints", joints},
+            {"point_skin", mesh.isPointSkinned()},
             {"influences", influences},
             {"morphs", toJsonArray(mesh.morphTargets, [](const MorphTarget& target) { return toJson(target.name); })}});
-        report.text += std::format(
-            "  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
-            grouped(mesh.triangleCount()),
-            mesh.rigid ? "rigid" : std::format("{}, up to {} a vertex", counted(joints, "joint"), influences),
-            mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
+        report.text +=
+            std::format("  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
+                        grouped(mesh.triangleCount()),
+                        mesh.rigid ? "rigid"
+                                   : std::format("{}, up to {} a vertex{}", counted(joints, "joint"), influences,
+                                                 mesh.isPointSkinned() ? ", point skin" : ""),
+                        mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
     }
     report.json["meshes"] = meshes;
+    report.json["materials"] = toJsonArray(namesOf(rig.materials), QString::fromStdString);
+    report.text += "\nMaterials\n";
+    for (const Material& material : rig.materials) {
+        report.text += std::format("  {}\n", material.name);
+    }
 }
 
 void listJoints(const Rig& rig, Report& report) {

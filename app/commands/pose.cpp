@@ -9,13 +9,14 @@ namespace rigkiln {
 
 Result<Report> pose(const Options& options, Host& host) {
     RK_TRY(loaded, loadStage(options));
-    RK_TRY(file, outputFile(options, loaded.scene(), ".obj"));
+    RK_TRY(file, outputFile(options, loaded, ".obj"));
     Scene alone = loaded.scene();
     alone.crowd.shown = false;
     RK_TRY(stage, Stage::build(alone, &loaded));
     RK_TRY(renderer, host.open(options.backends.empty() ? Backend::Cpu : options.backends[0]));
     const Frame frame = stage.frame({.time = alone.time});
     RK_TRY(posed, renderer->pose(frame));
+    warnOfFallbacks(*renderer);
     for (std::size_t i = 0; i < posed.size(); ++i) {
         if (!std::ranges::all_of(posed[i].positions, isFinite<3>)) {
             return fail("mesh \"{}\" has positions that are not finite at this time", frame.rig->meshes[i].name);

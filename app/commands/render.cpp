@@ -6,9 +6,10 @@ namespace rigkiln {
 
 Result<Report> render(const Options& options, Host& host) {
     RK_TRY(stage, loadStage(options));
-    RK_TRY(file, outputFile(options, stage.scene(), ".png"));
+    RK_TRY(file, outputFile(options, stage, ".png"));
     RK_TRY(renderer, host.openFirst(options.backends));
     RK_TRY(picture, renderer->render(frameOf(stage, options)));
+    warnOfFallbacks(*renderer);
     RK_CHECK(writeFile(file, encodePng(picture)));
     return Report{
         {{"file", toQString(file)},

@@ -3,6 +3,7 @@
 #include <QLocale>
 
 #include <algorithm>
+#include <map>
 
 namespace rigkiln {
 
@@ -41,6 +42,17 @@ Result<int> findName(std::span<const std::string> names, const std::string& name
         list += std::format(" and {} more", offers.size() - mostOffered);
     }
     return fail("there is no {} named \"{}\"; choose from {}", noun, name, list);
+}
+
+std::vector<std::string> uniqueLabels(std::vector<std::string> names, std::string_view noun) {
+    std::map<std::string, int> uses;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string name = names[i].empty() ? std::format("{} {}", noun, i) : names[i];
+        for (names[i] = name; ++uses[names[i]] > 1;) {
+            names[i] = std::format("{} ({})", name, names[i] == name ? uses[name] : ++uses[name]);
+        }
+    }
+    return names;
 }
 
 } // namespace rigkiln

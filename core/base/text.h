@@ -2,9 +2,11 @@
 
 #include "core/base/result.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace rigkiln {
 
@@ -19,5 +21,15 @@ namespace rigkiln {
 
 /// The index of `name`. The error calls it a `noun`, and offers the names that are most like it.
 [[nodiscard]] Result<int> findName(std::span<const std::string> names, const std::string& name, std::string_view noun);
+
+/// `names` made all different: "NOUN N" for an empty one, and "name (2)" where an earlier one is the same.
+[[nodiscard]] std::vector<std::string> uniqueLabels(std::vector<std::string> names, std::string_view noun);
+
+template <class Things>
+[[nodiscard]] std::vector<std::string> namesOf(const Things& things) {
+    std::vector<std::string> names(things.size());
+    std::ranges::transform(things, names.begin(), &Things::value_type::name);
+    return names;
+}
 
 } // namespace rigkiln

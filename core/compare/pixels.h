@@ -10,8 +10,9 @@ namespace rigkiln {
 struct PixelDifference {
     /// Devices filter and round with fewer bits than the CPU; that stays under this error.
     static constexpr int visibleError = 8;
-    /// The share of the subject's pixels that may differ visibly: those whose centres lie on an edge.
-    static constexpr double allowedShare = 0.005;
+    /// The share of the subject's pixels that may differ visibly: those whose centres lie on an edge, of which a
+    /// distant crowd has half a per cent.
+    static constexpr double allowedShare = 0.01;
     /// An error just short of visible, all over the picture, is a fault too.
     static constexpr double allowedRms = 2;
 

@@ -20,6 +20,7 @@ constexpr Tag tag;
 constexpr int lanes = static_cast<int>(hn::MaxLanes(tag));
 
 constexpr int matrixSize = 12; ///< Four columns of three.
+constexpr int dualSize = 17;   ///< Two quaternions, x y z w, then three columns of three.
 constexpr int lineFloats = cacheLine / sizeof(float);
 constexpr int tileVertices = 32;
 
@@ -30,7 +31,9 @@ constexpr std::size_t streamingSize = std::size_t{32} << 20;
 class LanePose {
 public:
     explicit LanePose(const Mesh& mesh)
-        : joints_(mesh.joints.size() * matrixSize * lanes), morphs_(mesh.morphTargets.size() * lanes) {}
+        : joints_(mesh.paletteSize() * matrixSize * lanes),
+          duals_(mesh.dualShare > 0 ? mesh.joints.size() * dualSize * lanes : 0),
+          morphs_(mesh.morphTargets.size() * lanes) {}
 
     void fill(std::span<const MeshPose* const> frames) {
         for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -42,6 +45,16 @@ public:
                     *to = joint[i / 3][i % 3];
                 }
             }
+            to = duals_.data() + (pose.duals.empty() ? 0 : lane);
+            for (const DualJoint& joint : pose.duals) {
+                const auto& [r, d, stretch] = joint;
+                for (const float value : {r.x, r.y, r.z, r.w, d.x, d.y, d.z, d.w}) {
+                    *std::exchange(to, to + lanes) = value;
+                }
+                for (int i = 0; i < 9; ++i, to += lanes) {
+                    *to = stretch[i / 3][i % 3];
+                }
+            }
             for (std::size_t i = 0; i < pose.morphWeights.size(); ++i) {
                 morphs_.data()[i * lanes + lane] = pose.morphWeights[i];
             }
@@ -49,10 +62,12 @@ public:
     }
 
     [[nodiscard]] const float* joint(std::size_t index) const { return joints_.data() + index * matrixSize * lanes; }
+    [[nodiscard]] const float* dual(std::size_t index) const { return duals_.data() + index * dualSize * lanes; }
     [[nodiscard]] Floats morph(std::size_t index) const { return hn::Load(tag, morphs_.data() + index * lanes); }
 
 private:
     AlignedArray<float> joints_;
+    AlignedArray<float> duals_;
     AlignedArray<float> morphs_;
 };
 
@@ -88,15 +103,109 @@ struct Matrix {
     }
 };
 
-HWY_INLINE Matrix blend(std::span<const Influence> influences, const LanePose& pose) {
-    const float* m = pose.joint(influences[0].joint);
+HWY_INLINE Matrix matrixAt(const float* m) {
+    return {column(m, 0), column(m, 1), column(m, 2), column(m, 3)};
+}
+
+/// Joints are counted from `base`.
+HWY_INLINE Matrix blend(std::span<const Influence> influences, const LanePose& pose, std::size_t base = 0) {
+    const float* m = pose.joint(base + influences[0].joint);
     Floats w = hn::Set(tag, influences[0].weight);
     Matrix sum{times(column(m, 0), w), times(column(m, 1), w), times(column(m, 2), w), times(column(m, 3), w)};
     for (const Influence& influence : influences.subspan(1)) {
-        m = pose.joint(influence.joint);
+        m = pose.joint(base + influence.joint);
         w = hn::Set(tag, influence.weight);
         sum = {timesPlus(column(m, 0), w, sum.x), timesPlus(column(m, 1), w, sum.y), timesPlus(column(m, 2), w, sum.z),
                timesPlus(column(m, 3), w, sum.origin)};
+    }
+    return sum;
+}
+
+struct Vertex {
+    Vector position, normal;
+};
+
+HWY_INLINE Vector cross(const Vector& a, const Vector& b) {
+    return {hn::MulSub(a.y, b.z, hn::Mul(a.z, b.y)), hn::MulSub(a.z, b.x, hn::Mul(a.x, b.z)),
+            hn::MulSub(a.x, b.y, hn::Mul(a.y, b.x))};
+}
+
+HWY_INLINE Vertex blendDuals(std::span<const Influence> influences, const LanePose& pose, const Vertex& vertex) {
+    std::array<Floats, dualSize> sum{};
+    sum.fill(hn::Zero(tag));
+    const float* first = pose.dual(influences[0].joint);
+    for (const Influence& influence : influences) {
+        const float* joint = pose.dual(influence.joint);
+        Floats alignment = hn::Zero(tag);
+        for (int i = 0; i < 4; ++i) {
+            alignment = hn::MulAdd(hn::Load(tag, joint + i * lanes), hn::Load(tag, first + i * lanes), alignment);
+        }
+        const Floats weight = hn::Set(tag, influence.weight);
+        const Floats signedWeight = hn::IfThenElse(hn::Lt(alignment, hn::Zero(tag)), hn::Neg(weight), weight);
+        HWY_UNROLL(17)
+        for (int i = 0; i < dualSize; ++i) {
+            sum[i] = hn::MulAdd(hn::Load(tag, joint + i * lanes), i < 8 ? signedWeight : weight, sum[i]);
+        }
+    }
+    const Vector axis{sum[0], sum[1], sum[2]};
+    const Vector dual{sum[4], sum[5], sum[6]};
+    const Matrix stretch{
+        {sum[8], sum[9], sum[10]}, {sum[11], sum[12], sum[13]}, {sum[14], sum[15], sum[16]}, spread({})};
+    // The quaternion is not normalised; dividing its products by its squared length comes to the same.
+    const Floats twice = hn::Div(
+        hn::Set(tag, 2),
+        hn::MulAdd(sum[0], sum[0], hn::MulAdd(sum[1], sum[1], hn::MulAdd(sum[2], sum[2], hn::Mul(sum[3], sum[3])))));
+    const auto turned = [&](const Vector& v)
+                            HWY_ATTR { return timesPlus(cross(axis, timesPlus(v, sum[3], cross(axis, v))), twice, v); };
+    const Vector moved = timesPlus(dual, sum[3], timesPlus(axis, hn::Neg(sum[7]), cross(axis, dual)));
+    return {timesPlus(moved, twice, turned(stretch.turn(vertex.position))), turned(stretch.turn(vertex.normal))};
+}
+
+HWY_INLINE Vertex addMorphs(const Mesh& mesh, const LanePose& pose, int index, Vertex sum) {
+    for (const MorphDelta& delta : mesh.morphDeltas.of(index)) {
+        const Floats weight = pose.morph(delta.target);
+        sum = {timesPlus(spread(delta.position), weight, sum.position),
+               timesPlus(spread(delta.normal), weight, sum.normal)};
+    }
+    return sum;
+}
+
+template <bool Morphs, bool Duals>
+HWY_INLINE Vertex skinVertex(const Mesh& mesh, const LanePose& pose, int index) {
+    Vertex shaped{spread(mesh.positions[index]), spread(mesh.normals[index])};
+    if constexpr (Morphs) {
+        shaped = addMorphs(mesh, pose, index, shaped);
+    }
+    const Matrix skin = blend(mesh.influences.of(index), pose);
+    Vertex posed{skin.move(shaped.position), skin.turn(shaped.normal)};
+    if constexpr (Duals) {
+        const Vertex dual = blendDuals(mesh.influences.of(index), pose, shaped);
+        const Floats share = hn::Set(tag, mesh.dualShare);
+        const Floats rest = hn::Set(tag, 1 - mesh.dualShare);
+        posed = {timesPlus(dual.position, share, times(posed.position, rest)),
+                 timesPlus(dual.normal, share, times(posed.normal, rest))};
+    }
+    return posed;
+}
+
+template <bool Morphs>
+HWY_INLINE Vertex sumPoints(const Mesh& mesh, const LanePose& pose, int index) {
+    const std::span<const Influence> influences = mesh.influences.of(index);
+    const glm::vec3* points = &mesh.points[mesh.influences.first[index]];
+    Vertex sum{spread({}), matrixAt(pose.joint(influences[0].joint)).turn(spread(mesh.normals[index]))};
+    for (std::size_t i = 0; i < influences.size(); ++i) {
+        if (const auto [joint, weight] = influences[i]; weight != 0) {
+            sum.position =
+                timesPlus(matrixAt(pose.joint(joint)).move(spread(points[i])), hn::Set(tag, weight), sum.position);
+        }
+    }
+    if constexpr (Morphs) {
+        const Vertex morph = addMorphs(mesh, pose, index, {spread({}), spread({})});
+        Matrix blended = blend(influences, pose, mesh.joints.size());
+        Matrix first = matrixAt(pose.joint(mesh.joints.size() + influences[0].joint));
+        blended.origin = sum.position;
+        first.origin = sum.normal;
+        sum = {blended.move(morph.position), first.move(morph.normal)};
     }
     return sum;
 }
@@ -115,27 +224,22 @@ struct alignas(cacheLine) Tile {
     }
 };
 
-template <bool Morphs>
+template <auto Deform>
 HWY_NOINLINE void poseTile(const DeltaJob& job, const LanePose& pose, int first, int count, Tile& HWY_RESTRICT tile) {
-    const Mesh& mesh = job.mesh;
     for (int i = 0; i < count; ++i) {
-        const int vertex = first + i;
-        const RestVertex& rest = job.rest[vertex];
-        const auto morphed = [&](const glm::vec3& base, glm::vec3 MorphDelta::* part) HWY_ATTR {
-            Vector value = spread(base);
-            if constexpr (Morphs) {
-                for (const MorphDelta& delta : mesh.morphDeltas.of(vertex)) {
-                    value = timesPlus(spread(delta.*part), pose.morph(delta.target), value);
-                }
-            }
-            return value;
-        };
-        const Matrix skin = blend(mesh.influences.of(vertex), pose);
-        tile.put(0, i, skin.move(morphed(mesh.positions[vertex], &MorphDelta::position)), hn::Set(tag, 1),
-                 rest.position);
-        tile.put(3, i, skin.turn(morphed(mesh.normals[vertex], &MorphDelta::normal)), hn::Set(tag, rest.normalScale),
-                 rest.normal);
+        const RestVertex& rest = job.rest[first + i];
+        const Vertex posed = Deform(job.mesh, pose, first + i);
+        tile.put(0, i, posed.position, hn::Set(tag, 1), rest.position);
+        tile.put(3, i, posed.normal, hn::Set(tag, rest.normalScale), rest.normal);
     }
+}
+
+template <bool Morphs>
+auto tilePoser(const Mesh& mesh) {
+    if (mesh.isPointSkinned()) {
+        return &poseTile<sumPoints<Morphs>>;
+    }
+    return mesh.dualShare > 0 ? &poseTile<skinVertex<Morphs, true>> : &poseTile<skinVertex<Morphs, false>>;
 }
 
 /// Four frames, from `frame`, of `lanes` vertices: a vector across the vertices for each frame.
@@ -195,7 +299,7 @@ void writeDeltas(const DeltaJob& job) {
     const std::size_t bytes = job.frames.size() * (job.end - job.begin) * DeltaPlanes::perFrame * sizeof(float);
     const bool streaming = bytes > streamingSize && job.out.stride % lineFloats == 0 &&
                            std::bit_cast<std::uintptr_t>(job.out.data + job.begin) % cacheLine == 0;
-    const auto poseVertices = job.mesh.morphTargets.empty() ? poseTile<false> : poseTile<true>;
+    const auto poseVertices = job.mesh.morphTargets.empty() ? tilePoser<false>(job.mesh) : tilePoser<true>(job.mesh);
     const auto store = streaming ? storeWhole<true> : storeWhole<false>;
     LanePose pose(job.mesh);
     Tile tile{};

@@ -82,9 +82,9 @@ private:
 
     /// glTF takes only PNG and JPEG. An image that cannot be decoded is left out, and -1 returned.
     int addTexture(const Texture& texture) {
-        const bool jpeg = texture.encoded.startsWith("\xff\xd8");
+        const bool jpeg = texture.isJpeg();
         QByteArray bytes = texture.encoded;
-        if (!jpeg && !bytes.startsWith("\x89PNG")) {
+        if (!jpeg && !texture.isPng()) {
             const Result<QImage> image = decodeImage(texture);
             if (!image) {
                 return -1;

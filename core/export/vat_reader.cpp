@@ -41,7 +41,9 @@ Result<Vat> openVat(const Path& manifestFile) {
     }
     for (const BakedFile& file : manifest.files()) {
         std::error_code error;
-        if (std::cmp_not_equal(std::filesystem::file_size(folder / toPath(file.name), error), file.bytes)) {
+        if (!isFile(folder / toPath(file.name))) {
+            mesh.note("changed-file", std::format("\"{}\" is missing", file.name));
+        } else if (std::cmp_not_equal(std::filesystem::file_size(folder / toPath(file.name), error), file.bytes)) {
             mesh.note("changed-file", std::format("\"{}\" is not the file that this bake wrote", file.name));
         }
     }

@@ -70,7 +70,8 @@ void readAssimpMaterials(const aiScene& scene, const Path& folder, Rig& rig) {
         if (material.baseColourTexture >= 0) {
             material.baseColour = glm::vec4(1); // A texture replaces the colour here; it does not tint it.
             material.alphaCutoff = source->GetTextureCount(aiTextureType_OPACITY) > 0 ? 0.5f : 0;
-        } else if (aiColor3D c; source->Get(AI_MATKEY_COLOR_DIFFUSE, c) == aiReturn_SUCCESS && !c.IsBlack()) {
+        } else if (aiColor3D c; source->Get(AI_MATKEY_COLOR_DIFFUSE, c) == aiReturn_SUCCESS &&
+                                !(c.IsBlack() && source->GetTextureCount(aiTextureType_DIFFUSE) > 0)) {
             material.baseColour = {c.r, c.g, c.b, 1};
         }
         rig.materials.push_back(std::move(material));

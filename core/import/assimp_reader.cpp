@@ -9,6 +9,8 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <QFile>
+#include <QRegularExpression>
 #include <map>
 
 namespace rigkiln {
@@ -133,6 +135,18 @@ void readMeshes(const aiScene& scene, std::span<const aiNode* const> sources, Ri
     }
 }
 
+/// Assimp passes over a missing material library in silence.
+void noteMissingLibrary(const Path& file, Rig& rig) {
+    QFile obj(file);
+    const QString head =
+        extensionOf(file) == ".obj" && obj.open(QIODevice::ReadOnly) ? obj.read(1 << 16) : QByteArray();
+    const std::string library = QRegularExpression(R"((?m)^mtllib\s+(.*\S))").match(head).captured(1).toStdString();
+    if (!library.empty() && !isFile(file.parent_path() / toPath(library)) &&
+        !isFile(Path(file).replace_extension(".mtl"))) {
+        rig.note("missing-materials", std::format("the material library \"{}\" is missing", library));
+    }
+}
+
 /// Says where Assimp is known to pose valid files of this format wrongly.
 void noteKnownFaults(const std::string& extension, Rig& rig) {
     if (extension == ".fbx" && !rig.clips.empty()) {
@@ -143,8 +157,6 @@ void noteKnownFaults(const std::string& extension, Rig& rig) {
         rig.note("approximate-import", "Collada clip names and some skin weights may be lost; export glTF to be sure");
     } else if (extension == ".iqm") {
         rig.note("approximate-import", "IQM joints and clips are not read; only the mesh is");
-    } else if (extension.starts_with(".md5")) {
-        rig.note("approximate-import", "MD5 weight offsets and frame rates may be misread");
     }
 }
 
@@ -174,6 +186,7 @@ Rig readWithAssimp(const Path& file) {
         weldVertices(mesh);
     }
     readAssimpClips(*scene, rig);
+    noteMissingLibrary(file, rig);
     noteKnownFaults(extensionOf(file), rig);
     return rig;
 }

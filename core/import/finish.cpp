@@ -3,7 +3,9 @@
 #include "core/base/maths.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
+#include "core/rig/mip_chain.h"
 #include "core/rig/pose.h"
+#include "core/rig/skinning.h"
 
 #include <algorithm>
 
@@ -60,8 +62,8 @@ void checkInfluence(const Mesh& mesh, int vertex, const Influence& influence) {
     }
 }
 
-/// Drops zero weights and makes the rest sum to 1. A vertex with no weight follows the first joint that it lists,
-/// or else the mesh's own node.
+/// Drops zero weights, makes the rest sum to 1, and puts the heaviest first. A vertex with no weight follows the first
+/// joint that it lists, or else the mesh's own node.
 void normaliseWeights(Rig& rig, Mesh& mesh) {
     PerVertex<Influence> kept;
     const auto ownNode = static_cast<std::uint32_t>(mesh.joints.size());
@@ -82,6 +84,8 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
                 kept.items.push_back({influence.joint, static_cast<float>(influence.weight / sum)});
             }
         }
+        std::ranges::stable_sort(kept.items.begin() + kept.first.back(), kept.items.end(), std::greater(),
+                                 &Influence::weight);
         if (sum == 0) {
             kept.items.push_back({given.empty() ? ownNode : std::min(given[0].joint, ownNode), 1});
             usesOwnNode |= kept.items.back().joint == ownNode;
@@ -142,6 +146,53 @@ void compensateStretch(Mesh& mesh, const glm::dmat3& toWorld) {
     }
 }
 
+/// Whether a scale channel changes a node's proportions by more than a fifth, or mirrors it.
+bool changesShape(const Channel& channel, glm::vec3 rest) {
+    const std::size_t step = channel.interpolation == Interpolation::Cubic ? 9 : 3;
+    for (std::size_t at = step / 9 * 3; at < channel.values.size(); at += step) {
+        const glm::vec3 by = glm::vec3(channel.values[at], channel.values[at + 1], channel.values[at + 2]) / rest;
+        const auto [least, most] = std::minmax({by.x, by.y, by.z});
+        if (least < 0 || most > 1.2f * least) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void noteAnimatedStretch(Rig& rig) {
+    for (const Clip& clip : rig.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.property == Property::Scale && changesShape(channel, rig.nodes[channel.target].rest.scale)) {
+                rig.note(
+                    "animated-stretch",
+                    std::format(
+                        R"(clip "{}" stretches or mirrors "{}": positions are exact, but normals follow the joint's own matrix, as in most engines, and shade wrongly under it)",
+                        clip.name, rig.nodes[channel.target].name));
+                return;
+            }
+        }
+    }
+}
+
+/// PNG and JPEG go into a bake as they are; any other image has to be decoded, or is lost.
+void noteBrokenTextures(Rig& rig) {
+    for (const Texture& texture : rig.textures) {
+        if (const Result<QImage> image = texture.isPng() || texture.isJpeg() ? QImage() : decodeImage(texture);
+            !image) {
+            rig.note("broken-texture", image.error().message);
+        }
+    }
+}
+
+/// Scenes refer to meshes and materials by name.
+template <class Named>
+void makeNamesUnique(std::vector<Named>& things, std::string_view noun) {
+    std::vector<std::string> labels = uniqueLabels(namesOf(things), noun);
+    for (std::size_t i = 0; i < things.size(); ++i) {
+        things[i].name = std::move(labels[i]);
+    }
+}
+
 void turnInsideOut(Mesh& mesh) {
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
         std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
@@ -152,10 +203,9 @@ void turnInsideOut(Mesh& mesh) {
 }
 
 bool isMostlyMirrored(const Mesh& mesh, const MeshPose& rest) {
-    std::vector<float> sides;
-    for (const glm::mat4& joint : rest.joints) {
-        sides.push_back(static_cast<float>(glm::sign(glm::determinant(glm::dmat3(joint)))));
-    }
+    std::vector<double> sides(rest.joints.size());
+    std::ranges::transform(rest.joints, sides.begin(),
+                           [](const glm::mat4& joint) { return glm::sign(glm::determinant(glm::dmat3(joint))); });
     double vote = 0;
     for (const Influence& influence : mesh.influences.items) {
         vote += influence.weight * sides[influence.joint];
@@ -187,7 +237,9 @@ void finishRig(Rig& rig) {
     for (Mesh& mesh : rig.meshes) {
         checkGeometry(mesh);
         finishNormals(mesh);
-        if (mesh.joints.empty()) {
+        if (mesh.isPointSkinned()) {
+            orReject(validatePointSkin(mesh));
+        } else if (mesh.joints.empty()) {
             bindRigidly(mesh);
         } else {
             normaliseWeights(rig, mesh);
@@ -197,6 +249,10 @@ void finishRig(Rig& rig) {
             rig.materials.resize(defaultMaterial + 1, {.name = "default"});
         }
     }
+    noteAnimatedStretch(rig);
+    noteBrokenTextures(rig);
+    makeNamesUnique(rig.meshes, "mesh");
+    makeNamesUnique(rig.materials, "material");
     const Pose rest = evaluatePose(rig);
     for (std::size_t i = 0; i < rest.size(); ++i) {
         Mesh& mesh = rig.meshes[i];

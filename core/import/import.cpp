@@ -1,11 +1,14 @@
 #include "core/import/import.h"
 
 #include "core/base/reject.h"
+#include "core/base/text.h"
 #include "core/import/assimp_reader.h"
 #include "core/import/finish.h"
 #include "core/import/gltf/reader.h"
+#include "core/import/md5/reader.h"
 #include "core/import/merge_clips.h"
 
+#include <QDir>
 #include <QFile>
 
 namespace rigkiln {
@@ -19,10 +22,17 @@ bool isGltf(const Path& file) {
            (content.open(QIODevice::ReadOnly) && content.read(4) == "glTF");
 }
 
+auto readerFor(const Path& file) {
+    if (extensionOf(file) == ".md5mesh" || isClipFile(file)) {
+        return isClipFile(file) ? md5::readClip : md5::readMesh;
+    }
+    return isGltf(file) ? gltf::read : readWithAssimp;
+}
+
 Result<Rig> read(const Path& file) {
     RK_CHECK(checkReadable(file));
     return guarded(file, [&] {
-        Rig rig = isGltf(file) ? gltf::read(file) : readWithAssimp(file);
+        Rig rig = readerFor(file)(file);
         rig.name = toText(file.stem());
         finishRig(rig);
         return rig;
@@ -48,9 +58,33 @@ Result<> importClips(const Path& file, Rig& rig) {
     return {};
 }
 
+bool isClipFile(const Path& file) {
+    return extensionOf(file) == ".md5anim";
+}
+
+std::vector<Path> importClipsBeside(const Path& file, Rig& rig) {
+    if (extensionOf(file) != ".md5mesh") {
+        return {};
+    }
+    std::vector<Path> added;
+    for (const QFileInfo& entry :
+         QDir(absolutePath(file).parent_path()).entryInfoList({"*.md5anim"}, QDir::Files, QDir::Name)) {
+        const Path clipFile = entry.filesystemAbsoluteFilePath();
+        const Result<Rig> donor = read(clipFile);
+        if (!donor) {
+            rig.note("clip-left-out", donor.error().message);
+        } else if (namesOf(donor->nodes) != namesOf(rig.nodes) || !mergeClips(*donor, rig)) {
+            rig.note("clip-left-out", std::format("{} is for another skeleton", toText(clipFile.filename())));
+        } else {
+            added.push_back(clipFile);
+        }
+    }
+    return added;
+}
+
 std::span<const std::string_view> rigExtensions() {
-    static constexpr std::array<std::string_view, 11> extensions{".gltf", ".glb", ".vrm",     ".fbx", ".dae", ".x",
-                                                                 ".obj",  ".iqm", ".md5mesh", ".ply", ".stl"};
+    static constexpr std::array<std::string_view, 12> extensions{
+        ".gltf", ".glb", ".vrm", ".fbx", ".dae", ".x", ".obj", ".iqm", ".md5mesh", ".md5anim", ".ply", ".stl"};
     return extensions;
 }
 

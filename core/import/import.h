@@ -11,6 +11,12 @@ namespace rigkiln {
 /// Adds the clips of `file` to `rig`, matching nodes by name. Clips with no name of their own take the file's.
 [[nodiscard]] Result<> importClips(const Path& file, Rig& rig);
 
+/// Adds the clips that belong to the rig in `file` by lying beside it, as MD5's do. Returns their files.
+std::vector<Path> importClipsBeside(const Path& file, Rig& rig);
+
+/// Whether files of this kind hold only clips.
+[[nodiscard]] bool isClipFile(const Path& file);
+
 /// The extensions of the usual formats, with their dots. Assimp is tried on any other.
 [[nodiscard]] std::span<const std::string_view> rigExtensions();
 

@@ -29,7 +29,7 @@ std::optional<Path> followInAnyCase(Path at, const QStringList& parts) {
 } // namespace
 
 std::optional<Path> locateFile(const Path& folder, std::string_view reference) {
-    if (const Path asWritten = folder / toPath(reference); isFile(asWritten)) {
+    if (Path asWritten = folder / toPath(reference); isFile(asWritten)) {
         return asWritten;
     }
     const Path start = folder.empty() ? Path(".") : folder;

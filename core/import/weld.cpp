@@ -1,5 +1,6 @@
 #include "core/import/weld.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace rigkiln {

@@ -9,7 +9,7 @@ namespace rigkiln::reference {
 /// them: all instances of the first mesh, then of the next.
 class Geometry {
 public:
-    /// Holds on to `frame` until the next call.
+    /// Holds on to the rig of `frame` until the next call.
     void update(const Frame& frame);
 
     [[nodiscard]] std::uint32_t drawCount() const {

@@ -3,7 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
 #include "core/base/text.h"
-#include "core/reference/shading.h"
+#include "core/reference/pixel_shader.h"
 #include "core/scene/posing.h"
 
 namespace rigkiln {
@@ -11,43 +11,28 @@ namespace {
 
 using namespace reference;
 
-/// Shades pixels, keeping the last triangle set up, since the next pixel often shows it too.
-class PixelShader {
-public:
-    PixelShader(const Frame& frame, const Geometry& geometry, const Target& target, std::span<const float> shadow)
-        : frame_(frame), geometry_(geometry), target_(target), shadow_(shadow) {}
-
-    /// The mean of a pixel's samples. As on a device, each triangle is shaded once, at the pixel's centre.
-    glm::vec3 resolve(glm::ivec2 pixel, std::span<const TriangleId> samples) {
-        glm::vec3 sum(0);
-        for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
-            if (std::find(samples.begin(), sample, *sample) == sample) {
-                sum +=
-                    toDisplay(light(pixel, *sample)) * static_cast<float>(std::count(sample, samples.end(), *sample));
+/// Calls `visit(shader, pixel, index)` for every pixel, on all threads.
+void forEachPixel(const ShadingInputs& inputs, auto visit) {
+    const glm::ivec2 size = inputs.frame.size;
+    parallelRuns(size.y, 8, [&](std::size_t begin, std::size_t end) {
+        PixelShader shader(inputs);
+        for (std::size_t y = begin; y < end; ++y) {
+            for (int x = 0; x < size.x; ++x) {
+                visit(shader, glm::ivec2(x, y), y * size.x + x);
             }
         }
-        return sum / static_cast<float>(samples.size());
-    }
+    });
+}
 
-private:
-    glm::vec3 light(glm::ivec2 pixel, TriangleId id) {
-        if (id.draw == TriangleId::none) {
-            return shadeGround(frame_, shadow_, pixel);
-        }
-        if (!surface_ || surface_->id() != id) {
-            surface_.emplace(frame_, geometry_, target_, id);
-        }
-        const SurfacePoint point = surface_->at(pixel);
-        const float sun = sunlight(frame_.lighting, shadow_, point.position, point.smoothNormal);
-        return shade(point, frame_.lighting, frame_.view.eye, sun);
-    }
-
-    const Frame& frame_;
-    const Geometry& geometry_;
-    const Target& target_;
-    std::span<const float> shadow_;
-    std::optional<Surface> surface_;
-};
+/// `seen` has one sample a pixel.
+std::vector<SkinTexel> scatterSkin(const ShadingInputs& inputs, const Visibility& seen) {
+    std::vector<SkinTexel> texels(seen.triangles.size());
+    forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
+        texels[at] = shader.skinAt(pixel, seen.triangles[at]);
+    });
+    scatter(texels, inputs.frame.size, inputs.frame.focalLength());
+    return texels;
+}
 
 } // namespace
 
@@ -56,30 +41,38 @@ std::string ReferenceRenderer::deviceName() const {
 }
 
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
-    geometry_.update(frame);
+    RK_CHECK(validate(frame));
     samples_ = frame.samples;
-    const Target sun{frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)};
-    const Target camera{frame.view.toClip, frame.size, frame.samples};
-    rasteriser_.draw(frame, geometry_, sun, Rasteriser::Pass::Shadow, shadow_);
-    rasteriser_.draw(frame, geometry_, camera, Rasteriser::Pass::Camera, seen_);
+    geometry_.update(frame);
+    if (frame.previous) {
+        previous_.update(frame.earlier());
+    }
+    rasteriser_.draw(frame, geometry_, {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
+                     Rasteriser::Pass::Shadow, shadow_);
+
+    ShadingInputs inputs{frame, geometry_, previous_, {frame.view.toClip, frame.size}, shadow_.depths};
+    std::vector<SkinTexel> scattered;
+    if (frame.scattersOnScreen()) {
+        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
+        inputs.scattered = scattered = scatterSkin(inputs, seen_);
+    }
+    if (scattered.empty() || frame.samples > 1) {
+        inputs.target.samples = frame.samples;
+        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
+    }
 
     QImage picture(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
     auto* const pixels = reinterpret_cast<glm::u8vec4*>(picture.bits());
-    parallelRuns(frame.size.y, 8, [&](std::size_t begin, std::size_t end) {
-        PixelShader shader(frame, geometry_, camera, shadow_.depths);
-        for (std::size_t y = begin; y < end; ++y) {
-            for (int x = 0; x < frame.size.x; ++x) {
-                const std::size_t at = y * frame.size.x + x;
-                const glm::vec3 colour =
-                    shader.resolve({x, y}, std::span(seen_.triangles).subspan(at * frame.samples, frame.samples));
-                pixels[at] = {toByte(colour.r), toByte(colour.g), toByte(colour.b), 255};
-            }
-        }
+    forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
+        const glm::vec3 colour =
+            shader.resolve(pixel, std::span(seen_.triangles).subspan(at * frame.samples, frame.samples));
+        pixels[at] = {toByte(colour.r), toByte(colour.g), toByte(colour.b), 255};
     });
     return picture;
 }
 
 Result<std::vector<PosedMesh>> ReferenceRenderer::pose(const Frame& frame) {
+    RK_CHECK(validate(frame));
     return poseOnCpu(frame);
 }
 

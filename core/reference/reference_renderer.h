@@ -18,6 +18,7 @@ public:
 
 private:
     reference::Geometry geometry_;
+    reference::Geometry previous_;
     reference::Rasteriser rasteriser_;
     reference::Visibility shadow_;
     reference::Visibility seen_;

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/srgb.h"
+#include "core/reference/scattering.h"
 
 namespace rigkiln::reference {
 namespace {
@@ -63,7 +64,22 @@ float sunlight(const Lighting& lighting, std::span<const float> depths, glm::vec
     return (row(middle.y - 1) * (1 - share.y) + row(middle.y) + row(middle.y + 1) * share.y) / 4;
 }
 
-glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun) {
+glm::vec3 diffuseSun(const SurfacePoint& point, const Lighting& lighting, float sun, Scattering scattering) {
+    const float cosine = glm::dot(point.normal, lighting.toSun);
+    glm::vec3 share(std::max(cosine, 0.0f) * sun);
+    for (int channel = 0; channel < 3 && point.skin != nullptr && scattering != Scattering::Off; ++channel) {
+        const float distance = point.skin->distances()[channel];
+        const float k = distance * point.curvature;
+        if (scattering == Scattering::PreIntegrated) {
+            share[channel] = preIntegrated(cosine, std::min(k, 10.0f)) * std::pow(sun, 1 / (1 + distance / 0.02f));
+        }
+        // A part is taken to be as thick as the sphere of its curvature.
+        share[channel] += point.skin->transmission * std::exp(-2 / std::max(k, 0.02f)) * std::max(-cosine, 0.0f);
+    }
+    return lighting.sun * share;
+}
+
+glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun, glm::vec3 diffuse) {
     const glm::vec3 n = point.normal;
     const glm::vec3 view = unitOr(eye - point.position);
     const glm::vec3 halfway = unitOr(view + lighting.toSun);
@@ -71,14 +87,16 @@ glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 e
     const float toLight = std::max(glm::dot(n, lighting.toSun), 0.0f);
     const float toEye = glm::clamp(glm::dot(n, view), 1e-3f, 1.0f);
     const glm::vec3 albedo = point.colour * (1 - point.metallic);
-    const glm::vec3 f0 = glm::mix(glm::vec3(0.04f), point.colour, point.metallic);
+    const glm::vec3 f0 = glm::mix(glm::vec3(point.skin != nullptr ? 1 / 36.0f : 0.04f), point.colour, point.metallic);
 
     const glm::vec3 direct = lighting.sun * (toLight * sun);
-    const glm::vec3 diffuse = direct + ambientFrom(lighting, n.y) + lighting.fill * toEye;
+    diffuse += ambientFrom(lighting, n.y) + lighting.fill * toEye;
     const glm::vec3 fresnel =
         glm::mix(f0, glm::vec3(1), fifthPower(1 - glm::clamp(glm::dot(view, halfway), 0.0f, 1.0f)));
-    const glm::vec3 glint =
-        direct * fresnel * highlight(roughness, toLight, toEye, std::max(glm::dot(n, halfway), 0.0f));
+    const auto lobe = [&](float scale) {
+        return highlight(scale * roughness, toLight, toEye, std::max(glm::dot(n, halfway), 0.0f));
+    };
+    const glm::vec3 glint = direct * fresnel * (point.skin != nullptr ? 0.85f * lobe(1) + 0.15f * lobe(0.6f) : lobe(1));
     const glm::vec3 grazing = glm::max(glm::vec3(1 - roughness), f0);
     const glm::vec3 mirrored = (ambientFrom(lighting, glm::reflect(-view, n).y) + lighting.fill * toEye) *
                                glm::mix(f0, grazing, fifthPower(1 - toEye));

@@ -9,8 +9,13 @@ namespace rigkiln::reference {
 [[nodiscard]] float sunlight(const Lighting& lighting, std::span<const float> depths, glm::vec3 position,
                              glm::vec3 normal);
 
-/// The light that a surface sends to the eye, given its share of the sun.
-[[nodiscard]] glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun);
+/// The sunlight that a surface spreads, before its colour and before any blur, given its share of the sun.
+[[nodiscard]] glm::vec3 diffuseSun(const SurfacePoint& point, const Lighting& lighting, float sun,
+                                   Scattering scattering);
+
+/// The light that a surface sends to the eye. `diffuse` is from diffuseSun.
+[[nodiscard]] glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun,
+                              glm::vec3 diffuse);
 
 /// The ground or the backdrop at a pixel.
 [[nodiscard]] glm::vec3 shadeGround(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel);

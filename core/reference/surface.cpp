@@ -19,6 +19,8 @@ glm::dvec3 homogeneous(const glm::vec4& clip, glm::ivec2 size) {
 Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id)
     : frame_(&frame), material_(&frame.materials[geometry.mesh(id.draw).material]), id_(id) {
     const Mesh& mesh = geometry.mesh(id.draw);
+    const std::vector<glm::vec3>& colours =
+        frame.colours ? (*frame.colours)[geometry.meshIndex(id.draw)] : mesh.colours;
     glm::dmat3 screen;
     for (int k = 0; k < 3; ++k) {
         const std::uint32_t index = mesh.indices[3 * id.index + k];
@@ -26,7 +28,7 @@ Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& tar
         positions_[k] = vertex.position;
         normals_[k] = vertex.normal;
         uvs_[k] = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[index];
-        colours_[k] = mesh.colours.empty() ? glm::vec3(1) : mesh.colours[index];
+        colours_[k] = colours.empty() ? glm::vec3(1) : colours[index];
         screen[k] = homogeneous(target.toClip * glm::vec4(vertex.position, 1), target.size);
     }
     const glm::dmat3 facing(glm::cross(screen[1], screen[2]), glm::cross(screen[2], screen[0]),
@@ -91,7 +93,30 @@ SurfacePoint Surface::at(glm::ivec2 pixel) const {
             .colour = tint * glm::vec3(material_->baseColour * sample(material_->baseColourTexture, weights)),
             .emissive = material_->emissive * glm::vec3(sample(material_->emissiveTexture, weights)),
             .metallic = material_->metallic * finish.b,
-            .roughness = material_->roughness * finish.g};
+            .roughness = material_->roughness * finish.g,
+            .skin = material_->skin ? &*material_->skin : nullptr,
+            .curvature = material_->skin ? curvatureAt(pixel) : 0};
+}
+
+glm::vec3 Surface::positionIn(const Geometry& geometry, glm::ivec2 pixel) const {
+    glm::mat3 corners;
+    for (int k = 0; k < 3; ++k) {
+        corners[k] = geometry.vertex(id_.draw, geometry.mesh(id_.draw).indices[3 * id_.index + k]).position;
+    }
+    return corners * weightsAt(pixel);
+}
+
+float Surface::curvatureAt(glm::ivec2 pixel) const {
+    const glm::ivec2 corner = pixel & ~1;
+    const glm::vec3 first = weightsAt(corner);
+    glm::vec3 turned(0);
+    glm::vec3 moved(0);
+    for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(0, 1)}) {
+        const glm::vec3 next = weightsAt(corner + step);
+        turned += glm::abs(unitOr(normals_ * next) - unitOr(normals_ * first));
+        moved += glm::abs(positions_ * (next - first));
+    }
+    return glm::length(turned) / std::max(glm::length(moved), 1e-20f);
 }
 
 } // namespace rigkiln::reference

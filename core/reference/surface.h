@@ -14,6 +14,8 @@ struct SurfacePoint {
     glm::vec3 emissive{0};
     float metallic = 0;
     float roughness = 1;
+    const Skin* skin = nullptr;
+    float curvature = 0; ///< One over a radius; only for skin.
 };
 
 /// A triangle, ready to be interpolated at any pixel's centre with perspective.
@@ -24,6 +26,9 @@ public:
     [[nodiscard]] TriangleId id() const { return id_; }
     [[nodiscard]] bool isCutAway(glm::ivec2 pixel) const;
     [[nodiscard]] SurfacePoint at(glm::ivec2 pixel) const;
+    /// Where the point seen at `pixel` is in another pose of the same meshes.
+    [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, glm::ivec2 pixel) const;
+    [[nodiscard]] float curvatureAt(glm::ivec2 pixel) const;
 
 private:
     /// The corners' weights at a pixel, and their changes across its block of 2 x 2, as a device takes them.

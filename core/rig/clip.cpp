@@ -1,10 +1,10 @@
 #include "core/rig/clip.h"
 
+#include "core/base/text.h"
+
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
-#include <format>
-#include <set>
 
 namespace rigkiln {
 namespace {
@@ -69,17 +69,7 @@ void startAtZero(Clip& clip) {
 }
 
 std::vector<std::string> clipLabels(std::span<const Clip> clips) {
-    std::vector<std::string> labels;
-    std::set<std::string> taken;
-    for (const Clip& clip : clips) {
-        const std::string name = clip.name.empty() ? std::format("clip {}", labels.size()) : clip.name;
-        std::string label = name;
-        for (int copy = 2; !taken.insert(label).second; ++copy) {
-            label = std::format("{} ({})", name, copy);
-        }
-        labels.push_back(std::move(label));
-    }
-    return labels;
+    return uniqueLabels(namesOf(clips), "clip");
 }
 
 } // namespace rigkiln

@@ -3,6 +3,7 @@
 #include <QByteArray>
 #include <glm/glm.hpp>
 
+#include <optional>
 #include <string>
 
 namespace rigkiln {
@@ -17,6 +18,25 @@ struct Texture {
     bool nearest = false;
     Wrap wrapU = Wrap::Repeat;
     Wrap wrapV = Wrap::Repeat;
+
+    [[nodiscard]] bool isPng() const { return encoded.startsWith("\x89PNG"); }
+    [[nodiscard]] bool isJpeg() const { return encoded.startsWith("\xff\xd8"); }
+};
+
+/// How light spreads under a material that is skin.
+struct Skin {
+    static constexpr int profileCount = 8;
+
+    int profile = 0;                       ///< Materials that name the same one share the values of the last.
+    float radius = 0.012f;                 ///< World units.
+    glm::vec3 colour{0.85f, 0.35f, 0.22f}; ///< Each channel's share of the radius.
+    float transmission = 0.5f;             ///< Of light from behind, through thin parts.
+
+    /// How far each channel spreads; never quite zero.
+    [[nodiscard]] glm::vec3 distances() const { return radius * glm::max(colour, 1e-3f); }
+    [[nodiscard]] float widest() const { return glm::max(distances().r, glm::max(distances().g, distances().b)); }
+
+    bool operator==(const Skin&) const = default;
 };
 
 /// glTF's metallic-roughness model. Colours are linear; a texture index is -1 where there is none.
@@ -34,6 +54,8 @@ struct Material {
     int metallicRoughnessTexture = -1; ///< Roughness in green, metalness in blue.
     int normalTexture = -1;
     int emissiveTexture = -1;
+
+    std::optional<Skin> skin;
 
     bool operator==(const Material&) const = default;
 };

@@ -3,7 +3,7 @@
 #include "core/base/maths.h"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
 namespace rigkiln {
 
@@ -41,6 +41,15 @@ int mostInfluences(const Mesh& mesh) {
     return static_cast<int>(most);
 }
 
+std::vector<std::uint32_t> firstAtSamePlace(std::span<const glm::vec3> positions) {
+    std::map<std::array<float, 3>, std::uint32_t> seen;
+    std::vector<std::uint32_t> firsts;
+    for (const glm::vec3& p : positions) {
+        firsts.push_back(seen.try_emplace({p.x, p.y, p.z}, static_cast<std::uint32_t>(firsts.size())).first->second);
+    }
+    return firsts;
+}
+
 std::vector<glm::vec3> smoothNormals(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
     std::vector<glm::vec3> normals(positions.size());
     for (std::size_t i = 0; i < indices.size(); i += 3) {
@@ -73,6 +82,11 @@ std::vector<glm::vec4> generateTangents(const Mesh& mesh) {
     }
     std::vector<glm::vec4> tangents;
     for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        if (mesh.isPointSkinned()) {
+            const glm::mat3 toFirst(mesh.joints[mesh.influences.of(vertex)[0].joint].inverseBind);
+            alongU[vertex] = toFirst * alongU[vertex];
+            alongV[vertex] = toFirst * alongV[vertex];
+        }
         const glm::vec3 n = unitOr(mesh.normals[vertex], {0, 1, 0});
         const glm::vec3 any =
             glm::normalize(glm::cross(n, std::abs(n.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));

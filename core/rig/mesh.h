@@ -62,11 +62,22 @@ struct Mesh {
     std::vector<glm::vec3> colours; ///< Linear.
 
     std::vector<Joint> joints;
-    PerVertex<Influence> influences; ///< One or more a vertex, summing to 1.
+    /// One or more a vertex. They sum to 1 and the heaviest is first, except in a point skin, which takes them as
+    /// given.
+    PerVertex<Influence> influences;
+    /// Makes the mesh a point skin: a point for each influence, in its joint's space. Normals and tangents are then
+    /// in the space of the vertex's first joint, and `positions` only records the bind pose.
+    std::vector<glm::vec3> points;
+    float dualShare = 0; ///< From 0 for linear skinning to 1 for dual quaternions.
 
     std::vector<MorphTarget> morphTargets;
     PerVertex<MorphDelta> morphDeltas; ///< Only those that move the vertex. Unused without targets.
 
+    [[nodiscard]] bool isPointSkinned() const { return !points.empty(); }
+    /// The matrices in a MeshPose.
+    [[nodiscard]] std::size_t paletteSize() const {
+        return joints.size() * (isPointSkinned() && !morphTargets.empty() ? 2 : 1);
+    }
     [[nodiscard]] int vertexCount() const { return static_cast<int>(positions.size()); }
     [[nodiscard]] int triangleCount() const { return static_cast<int>(indices.size() / 3); }
 };
@@ -80,11 +91,14 @@ void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> position
 
 [[nodiscard]] int mostInfluences(const Mesh& mesh);
 
+/// For each position, the first that is exactly the same.
+[[nodiscard]] std::vector<std::uint32_t> firstAtSamePlace(std::span<const glm::vec3> positions);
+
 /// Unit normals, each the area-weighted mean of the faces that share the vertex.
 [[nodiscard]] std::vector<glm::vec3> smoothNormals(std::span<const glm::vec3> positions,
                                                    std::span<const std::uint32_t> indices);
 
-/// Unit tangents along increasing u, at right angles to the normals.
+/// Unit tangents along increasing u, at right angles to the normals and in their space.
 [[nodiscard]] std::vector<glm::vec4> generateTangents(const Mesh& mesh);
 
 } // namespace rigkiln

@@ -21,6 +21,10 @@ void animate(const Channel& channel, float time, Transform& transform) {
 
 } // namespace
 
+DualJoint::DualJoint(const glm::mat4& matrix)
+    : rotation(decompose(matrix).rotation), dual(glm::quat(0, glm::vec3(matrix[3])) * rotation * 0.5f),
+      stretch(glm::transpose(glm::mat3_cast(rotation)) * glm::mat3(matrix)) {}
+
 std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
     std::vector<std::optional<Transform>> animated(rig.nodes.size());
     for (const Channel& channel : channelsOf(rig, clip)) {
@@ -46,9 +50,14 @@ Pose evaluatePose(const Rig& rig, int clip, float time) {
     pose.reserve(rig.meshes.size());
     for (const Mesh& mesh : rig.meshes) {
         MeshPose& meshPose = pose.emplace_back();
-        meshPose.joints.reserve(mesh.joints.size());
-        for (const Joint& joint : mesh.joints) {
-            meshPose.joints.push_back(world[joint.node] * joint.inverseBind);
+        meshPose.joints.reserve(mesh.paletteSize());
+        for (std::size_t i = 0; i < mesh.paletteSize(); ++i) {
+            const Joint& joint = mesh.joints[i % mesh.joints.size()];
+            const bool own = mesh.isPointSkinned() && i < mesh.joints.size();
+            meshPose.joints.push_back(own ? world[joint.node] : world[joint.node] * joint.inverseBind);
+        }
+        if (mesh.dualShare > 0) {
+            meshPose.duals = std::vector<DualJoint>(meshPose.joints.begin(), meshPose.joints.end());
         }
         for (const MorphTarget& target : mesh.morphTargets) {
             meshPose.morphWeights.push_back(target.restWeight);

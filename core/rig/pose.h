@@ -7,10 +7,25 @@ namespace rigkiln {
 /// Stands for the rest pose where a clip's index is asked for.
 inline constexpr int restPose = -1;
 
+/// A joint's matrix as a stretch, followed by a rigid motion that blends as a dual quaternion.
+struct DualJoint {
+    glm::quat rotation;
+    glm::quat dual; ///< Half the translation, times the rotation.
+    glm::mat3 stretch;
+
+    explicit DualJoint(const glm::mat4& matrix);
+    bool operator==(const DualJoint&) const = default;
+};
+
 /// All that deforms one mesh at one instant.
 struct MeshPose {
-    std::vector<glm::mat4> joints; ///< From the mesh's space to the world, one for each of Mesh::joints.
+    /// To the world, for each of Mesh::joints: from the mesh's space, or in a point skin from the joint's own. A point
+    /// skin with morphs, whose deltas are in the mesh's space, has the ordinary matrices after its own.
+    std::vector<glm::mat4> joints;
     std::vector<float> morphWeights;
+    std::vector<DualJoint> duals; ///< Only where the mesh has a dualShare.
+
+    bool operator==(const MeshPose&) const = default;
 };
 
 /// One entry for each mesh of a rig.

@@ -1,5 +1,7 @@
 #include "core/rig/rig.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 #include <set>
 
@@ -29,6 +31,12 @@ std::vector<int> Rig::jointNodes() const {
         }
     }
     return {used.begin(), used.end()};
+}
+
+std::vector<std::string> Rig::jointLabels() const {
+    std::vector<std::string> names;
+    std::ranges::transform(jointNodes(), std::back_inserter(names), [this](int node) { return nodes[node].name; });
+    return uniqueLabels(std::move(names), "joint");
 }
 
 void Rig::note(std::string code, std::string message) {

@@ -42,6 +42,8 @@ struct Rig {
     [[nodiscard]] std::int64_t triangleCount() const;
     /// The nodes that some skin is bound to, in order.
     [[nodiscard]] std::vector<int> jointNodes() const;
+    /// A name for each of those, all different.
+    [[nodiscard]] std::vector<std::string> jointLabels() const;
 
     /// Adds a finding, unless it is there already.
     void note(std::string code, std::string message);

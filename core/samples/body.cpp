@@ -60,6 +60,14 @@ Clay head() {
     return clay;
 }
 
+Clay bust() {
+    Clay clay = head();
+    clay.lumps.push_back(
+        limb({-0.075f, 1.385f, -0.012f}, 0.058f, {0.075f, 1.385f, -0.012f}, 0.058f, Chest, 0.04f, {1, 1, 1.25f}));
+    clay.lumps.push_back(cut(ball({0, bustFoot - 50, 0}, glm::vec3(50), Chest, 0.006f)));
+    return clay;
+}
+
 Clay hair() {
     Clay clay{{ball({0, 1.648f, -0.012f}, {0.106f, 0.106f, 0.114f}, Head),
                ball({0, 1.59f, -0.045f}, {0.078f, 0.06f, 0.066f}, Head, 0.02f),

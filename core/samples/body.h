@@ -6,6 +6,7 @@
 namespace rigkiln::figure {
 
 [[nodiscard]] Clay head();
+[[nodiscard]] Clay bust(); ///< The head on bare shoulders.
 [[nodiscard]] Clay hair();
 [[nodiscard]] Clay eyes();
 [[nodiscard]] Clay browsAndMouth();
@@ -16,5 +17,6 @@ namespace rigkiln::figure {
 [[nodiscard]] Clay boots();
 
 inline constexpr float eyeLevel = 1.615f;
+inline constexpr float bustFoot = 1.365f;
 
 } // namespace rigkiln::figure

@@ -1,5 +1,6 @@
 #include "core/samples/character.h"
 
+#include "core/base/maths.h"
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
 #include "core/rig/mip_chain.h"
@@ -10,7 +11,7 @@
 namespace rigkiln {
 namespace {
 
-enum Finish { Skin, Hair, Eyes, Jumper, Scarf, Trousers, Boots };
+enum Finish { Flesh, Hair, Eyes, Jumper, Scarf, Trousers, Boots };
 
 struct Part {
     std::string_view name;
@@ -22,11 +23,11 @@ struct Part {
 };
 
 constexpr std::array parts{
-    Part{"head", figure::head, Skin, 0.004f, 3000},
+    Part{"head", figure::head, Flesh, 0.004f, 3000},
     Part{"hair", figure::hair, Hair, 0.004f, 2400},
     Part{"eyes", figure::eyes, Eyes, 0.0015f, 320},
     Part{"brows and mouth", figure::browsAndMouth, Hair, 0.0015f, 400},
-    Part{"hands", figure::hands, Skin, 0.0042f, 2800, 0.008f},
+    Part{"hands", figure::hands, Flesh, 0.0042f, 2800, 0.008f},
     Part{"jumper", figure::jumper, Jumper, 0.008f, 5000, 0.018f},
     Part{"scarf", figure::scarf, Scarf, 0.004f, 1200},
     Part{"trousers", figure::trousers, Trousers, 0.009f, 3600, 0.016f},
@@ -43,6 +44,13 @@ Material plain(std::string name, QRgb colour, float roughness) {
     return {.name = std::move(name),
             .baseColour = {linear[qRed(colour)], linear[qGreen(colour)], linear[qBlue(colour)], 1},
             .roughness = roughness};
+}
+
+/// In the order of Finish.
+std::vector<Material> finishes() {
+    return {plain("skin", 0xdba27e, 0.55f),   plain("hair", 0x46291c, 0.55f), plain("eyes", 0x17110f, 0.2f),
+            plain("jumper", 0xffffff, 0.85f), plain("scarf", 0x2b9c96, 0.8f), plain("trousers", 0x36496b, 0.85f),
+            plain("boots", 0x6b4026, 0.45f)};
 }
 
 Texture stripes() {
@@ -78,6 +86,7 @@ void mapJumper(Mesh& mesh) {
 
 void addBlink(Mesh& eyes) {
     std::vector<glm::vec3> shut;
+    shut.reserve(eyes.positions.size());
     for (const glm::vec3& p : eyes.positions) {
         shut.emplace_back(0, 0.85f * (figure::eyeLevel - 0.004f - p.y), 0);
     }
@@ -88,9 +97,7 @@ void addBlink(Mesh& eyes) {
 /// `detail` scales the number of triangles.
 Rig makeFigure(float detail) {
     Rig rig{.nodes = figure::makeSkeleton(),
-            .materials = {plain("skin", 0xdba27e, 0.55f), plain("hair", 0x46291c, 0.55f), plain("eyes", 0x17110f, 0.2f),
-                          plain("jumper", 0xffffff, 0.85f), plain("scarf", 0x2b9c96, 0.8f),
-                          plain("trousers", 0x36496b, 0.85f), plain("boots", 0x6b4026, 0.45f)},
+            .materials = finishes(),
             .textures = {stripes()},
             .clips = figure::makeGaits(eyesPart)};
     rig.materials[Jumper].baseColourTexture = 0;
@@ -124,6 +131,38 @@ Rig makeCharacter() {
 
 Rig makeCrowdCharacter() {
     return makeFigure(0.11f);
+}
+
+Rig makeBusts() {
+    Rig rig{.materials = finishes(), .clips = {{.name = "turn", .duration = 8}}};
+    rig.materials.resize(Eyes + 1);
+    rig.materials.push_back(rig.materials[Flesh]);
+    rig.materials[Flesh].name = "plain skin";
+    rig.materials.back().name = "scattering skin";
+    std::array pieces{Part{"bust", figure::bust, Flesh, 0.0025f, 24'000}, parts[1], parts[2], parts[3]};
+    std::array<Mesh, pieces.size()> shapes;
+    parallelEach(pieces.size(),
+                 [&](std::size_t i) { shapes[i] = pieces[i].shape().surface(pieces[i].cell, pieces[i].triangles); });
+    for (const int node : {0, 1}) {
+        const std::string side = node == 0 ? "left" : "right";
+        rig.nodes.push_back({.name = side,
+                             .rest = {.translation = glm::vec3(0.3f, 0, -0.16f) * (static_cast<float>(node) - 0.5f) -
+                                                     glm::vec3(0, figure::bustFoot, 0)}});
+        for (std::size_t i = 0; i < pieces.size(); ++i) {
+            Mesh& mesh = rig.meshes.emplace_back(shapes[i]);
+            mesh.name = std::format("{} {}", side, pieces[i].name);
+            mesh.node = node;
+            mesh.material = i == 0 && node == 0 ? Eyes + 1 : pieces[i].finish;
+            bindRigidly(mesh);
+        }
+        Channel& turn = rig.clips[0].channels.emplace_back(node, Property::Rotation, Interpolation::Linear, 4);
+        for (int key = 0; key <= 32; ++key) {
+            const float half = 0.3f + 0.4f * std::sin(pi * static_cast<float>(key) / 16);
+            turn.times.push_back(static_cast<float>(key) / 4);
+            turn.values.insert(turn.values.end(), {0, std::sin(half), 0, std::cos(half)});
+        }
+    }
+    return rig;
 }
 
 } // namespace rigkiln

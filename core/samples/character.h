@@ -10,4 +10,7 @@ namespace rigkiln {
 /// The same figure with the few triangles that a crowd needs.
 [[nodiscard]] Rig makeCrowdCharacter();
 
+/// Two busts of the figure that turn in the sun. The left one's material is for marking as skin.
+[[nodiscard]] Rig makeBusts();
+
 } // namespace rigkiln

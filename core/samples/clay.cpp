@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_int3x3.hpp>
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 

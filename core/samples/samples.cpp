@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/samples/character.h"
+#include "core/samples/pots.h"
 
 namespace rigkiln {
 namespace {
@@ -25,6 +26,9 @@ std::span<const Sample> samples() {
                    scene.clip = "run";
                    scene.crowd.shown = true;
                }},
+        Sample{"sample:pointskin", "Point skin", makePots, [](Scene&) {}},
+        Sample{"sample:skin", "Skin scattering", makeBusts,
+               [](Scene& scene) { scene.skinMaterials["scattering skin"] = {}; }},
     };
     return all;
 }

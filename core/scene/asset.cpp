@@ -51,17 +51,26 @@ Result<Asset> loadAsset(const Scene& scene) {
     for (const Path& file : scene.animations) {
         RK_CHECK(importClips(file, rig));
     }
-    return assetOf(std::move(rig));
+    std::vector<Path> found =
+        scene.animations.empty() ? importClipsBeside(toPath(scene.source), rig) : std::vector<Path>();
+    Asset asset = assetOf(std::move(rig));
+    asset.foundAnimations = std::move(found);
+    return asset;
 }
 
 Look prepareLook(const Rig& rig) {
     std::vector<Result<MipChain>> decoded(rig.textures.size());
     parallelEach(decoded.size(), [&](std::size_t i) { decoded[i] = makeMipChain(rig.textures[i]); });
     Look look{.findings = rig.findings, .restBounds = boundsOf(deformRig(rig, evaluatePose(rig)))};
+    if (!(look.restBounds.diagonal() > 0) && !rig.clips.empty()) { // It grows from nothing.
+        for (const float share : {0.5f, 1.0f}) {
+            look.restBounds.add(boundsOf(deformRig(rig, evaluatePose(rig, 0, share * rig.clips[0].duration))));
+        }
+    }
     auto textures = std::make_shared<std::vector<MipChain>>();
     for (const Result<MipChain>& chain : decoded) {
         textures->push_back(chain.value_or(MipChain()));
-        if (!chain) {
+        if (!chain && !std::ranges::contains(look.findings, chain.error().message, &Finding::message)) {
             look.findings.push_back({"broken-texture", chain.error().message});
         }
     }

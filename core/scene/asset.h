@@ -11,7 +11,8 @@ struct Asset {
     std::shared_ptr<const Rig> rig; ///< For a bake, its rest mesh.
     std::shared_ptr<const Vat> vat; ///< Only for a bake.
     std::vector<std::string> clipLabels;
-    std::vector<float> clipDurations; ///< Seconds.
+    std::vector<float> clipDurations;  ///< Seconds.
+    std::vector<Path> foundAnimations; ///< Clip files that lay beside the source, where the scene named none.
 
     /// The index of the scene's clip, or restPose.
     [[nodiscard]] Result<int> clipOf(const Scene& scene) const;

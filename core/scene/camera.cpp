@@ -2,6 +2,8 @@
 
 #include "core/base/maths.h"
 
+#include <algorithm>
+
 namespace rigkiln {
 
 glm::mat3 Camera::axes() const {

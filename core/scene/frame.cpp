@@ -1,6 +1,7 @@
 #include "core/scene/frame.h"
 
 #include "core/base/maths.h"
+#include "core/rig/skinning.h"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -20,6 +21,34 @@ Box turned(const Box& box, const glm::mat4& matrix) {
 }
 
 } // namespace
+
+bool Frame::scattersOnScreen() const {
+    return scattering == Scattering::ScreenSpace && !previous &&
+           std::ranges::any_of(materials, [](const Material& material) { return material.skin.has_value(); });
+}
+
+Frame Frame::earlier() const {
+    Frame frame = *this;
+    frame.pose = previous->pose;
+    if (crowd) {
+        frame.crowd->crowd.phase = previous->crowdPhase;
+    }
+    return frame;
+}
+
+Result<> validate(const Frame& frame) {
+    for (std::size_t i = 0; frame.colours && i < frame.rig->meshes.size(); ++i) {
+        const std::size_t given = i < frame.colours->size() ? (*frame.colours)[i].size() : 0;
+        if (given != frame.rig->meshes[i].positions.size()) {
+            return fail("{} colours were given for a mesh of {} vertices", given, frame.rig->meshes[i].vertexCount());
+        }
+    }
+    if (frame.crowd) {
+        return {};
+    }
+    RK_CHECK(validate(*frame.rig, frame.pose));
+    return frame.previous ? validate(*frame.rig, frame.previous->pose) : Result<>();
+}
 
 View makeView(const Camera& camera, glm::ivec2 size, const Box& subject) {
     const glm::mat3 axes = camera.axes();
@@ -62,9 +91,7 @@ Ground makeGround(const Box& character, const Box& subject) {
     const float decade = std::pow(10.0f, std::floor(std::log10(size / 2)));
     return {.centre = {subject.centre().x, level, subject.centre().z},
             .radius = 2.5f * size + subject.diagonal(),
-            .cell = size > 10 * decade  ? 5 * decade
-                    : size > 4 * decade ? 2 * decade
-                                        : decade};
+            .cell = decade * (size > 10 * decade ? 5.0f : std::min(std::ceil(size / (4 * decade)), 2.0f))};
 }
 
 } // namespace rigkiln

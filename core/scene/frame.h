@@ -3,7 +3,8 @@
 #include "core/crowd/crowd.h"
 #include "core/rig/mip_chain.h"
 #include "core/rig/pose.h"
-#include "core/scene/camera.h"
+#include "core/scene/heat.h"
+#include "core/scene/scene.h"
 #include "core/vat/vat.h"
 
 namespace rigkiln {
@@ -46,6 +47,17 @@ struct CrowdFrame {
     Crowd crowd;
 };
 
+/// What differed a frame earlier.
+struct PreviousFrame {
+    glm::mat4 toClip{1};
+    Pose pose;
+    float crowdPhase = 0;
+};
+
+/// The motion view's red and green are a half, plus this times the motion: half the change of a point's normalised
+/// device coordinates, from now back to the previous frame.
+inline constexpr float motionGain = 16;
+
 /// All that a renderer needs for one picture. The shared parts never change, so a renderer may keep what it made
 /// from them for as long as it is handed the same pointers.
 struct Frame {
@@ -61,11 +73,26 @@ struct Frame {
     Pose pose;                                             ///< Of the rig, unless there is a crowd.
     std::optional<CrowdFrame> crowd;                       ///< Then the rig is its VAT's mesh.
 
+    std::shared_ptr<const VertexColours> colours; ///< If set, in place of the meshes' own.
+    Scattering scattering = Scattering::ScreenSpace;
+    std::optional<PreviousFrame> previous; ///< If set, the picture shows motion instead of light.
+    /// Lets a renderer leave out meshes that are still on their way to the device, rather than wait for them.
+    bool progressive = false;
+
+    [[nodiscard]] bool scattersOnScreen() const;
+    /// The pixels that one unit spans at a depth of one.
+    [[nodiscard]] float focalLength() const { return static_cast<float>(size.y) / (2 * glm::length(view.toRay[1])); }
+    /// This frame with its previous pose.
+    [[nodiscard]] Frame earlier() const;
+
     /// The levels of a material's texture; null where it has none.
     [[nodiscard]] const MipChain* texture(int index) const {
         return index >= 0 && !(*textures)[index].empty() ? &(*textures)[index] : nullptr;
     }
 };
+
+/// Fails unless the frame's poses and colours fit its rig.
+[[nodiscard]] Result<> validate(const Frame& frame);
 
 /// A view whose depth range holds `subject`.
 [[nodiscard]] View makeView(const Camera& camera, glm::ivec2 size, const Box& subject);

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/reject.h"
+#include "core/base/text.h"
 
 #include <QJsonDocument>
 
@@ -78,14 +79,59 @@ void read(const Json& json, Camera& camera) {
     camera.fieldOfView = json["fieldOfView"].numberOr(camera.fieldOfView);
 }
 
-} // namespace
-
-bool isProject(const Path& file) {
-    return extensionOf(file) == projectExtension;
+QJsonObject describe(const SkinningChoice& choice) {
+    return {{"method", toJson(skinMethods[choice.method])}, {"blend", toJson(choice.blend)}, {"points", choice.points}};
 }
 
-Result<> writeProject(const Scene& scene, const Path& file) {
-    const Paths paths(file);
+void read(const Json& json, SkinningChoice& choice) {
+    choice = {json["method"].choiceOr(skinMethods, choice.method), json["blend"].numberOr(choice.blend),
+              json["points"].flagOr(choice.points)};
+}
+
+QJsonObject describe(const Skin& skin) {
+    return {{"profile", skin.profile},
+            {"radius", toJson(skin.radius)},
+            {"colour", toJson(skin.colour)},
+            {"transmission", toJson(skin.transmission)}};
+}
+
+void read(const Json& json, Skin& skin) {
+    skin = {static_cast<int>(json["profile"].integerOr(skin.profile)), json["radius"].numberOr(skin.radius),
+            json["colour"].vec3Or(skin.colour), json["transmission"].numberOr(skin.transmission)};
+}
+
+/// A misspelt key would otherwise leave its setting at the default, without a word.
+void rejectOtherKeys(const Json& json, const QStringList& known) {
+    std::vector<std::string> names;
+    std::ranges::transform(known, std::back_inserter(names), &QString::toStdString);
+    for (const std::string& key : json.keys()) {
+        orReject(findName(names, key, json.place().empty() ? "setting" : json.place() + " setting"));
+    }
+}
+
+template <class T>
+void readAll(const Json& json, T& settings, const QStringList& alsoKnown = {}) {
+    rejectOtherKeys(json, describe(settings).keys() + alsoKnown);
+    read(json, settings);
+}
+
+template <class T>
+QJsonObject describe(const std::map<std::string, T>& byName) {
+    QJsonObject json;
+    for (const auto& [name, value] : byName) {
+        json[QString::fromStdString(name)] = describe(value);
+    }
+    return json;
+}
+
+template <class T>
+void read(const Json& json, std::map<std::string, T>& byName) {
+    for (const std::string& name : json.keys()) {
+        readAll(json[name], byName[name]);
+    }
+}
+
+QJsonObject describe(const Scene& scene, const Paths& paths) {
     QJsonObject bake = describe(scene.bake);
     if (!scene.bakeFolder.empty()) {
         bake["folder"] = paths.write(scene.bakeFolder);
@@ -98,11 +144,26 @@ Result<> writeProject(const Scene& scene, const Path& file) {
                      {"restPose", scene.restPose},
                      {"time", scene.time},
                      {"crowd", describe(scene.crowd)},
+                     {"skinning", describe(scene.skinning)},
+                     {"skinMaterials", describe(scene.skinMaterials)},
+                     {"scattering", toJson(scatterings[scene.scattering])},
+                     {"view", toJson(displays[scene.display])},
+                     {"joint", toJson(scene.joint)},
                      {"bake", bake}};
     if (scene.camera) {
         root["camera"] = describe(*scene.camera);
     }
-    return writeFile(file, QJsonDocument(root).toJson());
+    return root;
+}
+
+} // namespace
+
+bool isProject(const Path& file) {
+    return extensionOf(file) == projectExtension;
+}
+
+Result<> writeProject(const Scene& scene, const Path& file) {
+    return writeFile(file, QJsonDocument(describe(scene, Paths(file))).toJson());
 }
 
 Result<Scene> readProject(const Path& file) {
@@ -111,6 +172,7 @@ Result<Scene> readProject(const Path& file) {
         const Paths paths(file);
         const Json root = Json::parse(text);
         checkFormat(root, formatName, formatVersion);
+        rejectOtherKeys(root, describe(Scene{.camera = Camera()}, paths).keys());
         Scene scene{.source = root["source"].text()};
         if (!scene.isSample()) {
             scene.source = toText(paths.read(root["source"]));
@@ -121,13 +183,18 @@ Result<Scene> readProject(const Path& file) {
         scene.clip = root["clip"].textOr("");
         scene.restPose = root["restPose"].flagOr(false);
         scene.time = root["time"].present() ? root["time"].real() : 0;
-        read(root["crowd"], scene.crowd);
-        read(root["bake"], scene.bake);
+        scene.scattering = root["scattering"].choiceOr(scatterings, scene.scattering);
+        scene.display = root["view"].choiceOr(displays, scene.display);
+        scene.joint = root["joint"].textOr("");
+        read(root["skinning"], scene.skinning);
+        read(root["skinMaterials"], scene.skinMaterials);
+        readAll(root["crowd"], scene.crowd);
+        readAll(root["bake"], scene.bake, {"folder"});
         if (root["bake"]["folder"].present()) {
             scene.bakeFolder = paths.read(root["bake"]["folder"]);
         }
         if (root["camera"].present()) {
-            read(root["camera"], scene.camera.emplace());
+            readAll(root["camera"], scene.camera.emplace());
         }
         orReject(validate(scene));
         return scene;

@@ -4,7 +4,30 @@
 #include "core/samples/samples.h"
 #include "core/scene/project.h"
 
+#include <algorithm>
+
 namespace rigkiln {
+namespace {
+
+bool isShare(float value) {
+    return value >= 0 && value <= 1;
+}
+
+Result<> validate(const std::string& material, const Skin& skin) {
+    if (skin.profile < 0 || skin.profile >= Skin::profileCount) {
+        return fail("material \"{}\" names skin profile {}; they run from 0 to {}", material, skin.profile,
+                    Skin::profileCount - 1);
+    }
+    if (!(skin.radius >= 1e-6f && skin.radius <= 1000)) {
+        return fail("material \"{}\" has a skin radius of {}; it must be from 0.000001 to 1000", material, skin.radius);
+    }
+    if (!std::ranges::all_of(std::array{skin.colour.r, skin.colour.g, skin.colour.b, skin.transmission}, isShare)) {
+        return fail("material \"{}\" has a skin colour or transmission outside 0 to 1", material);
+    }
+    return {};
+}
+
+} // namespace
 
 Result<Scene> sceneFor(const std::string& source) {
     if (source.starts_with(samplePrefix)) {
@@ -27,6 +50,14 @@ Result<> validate(const Scene& scene) {
     if (scene.camera && !(scene.camera->fieldOfView > 0.001f && scene.camera->fieldOfView < 3)) {
         return fail("the camera's fieldOfView is {}; it must be between 0.001 and 3 radians",
                     scene.camera->fieldOfView);
+    }
+    for (const auto& [mesh, choice] : scene.skinning) {
+        if (!isShare(choice.blend)) {
+            return fail("mesh \"{}\" has a blend of {}; it must be from 0 to 1", mesh, choice.blend);
+        }
+    }
+    for (const auto& [material, skin] : scene.skinMaterials) {
+        RK_CHECK(validate(material, skin));
     }
     RK_CHECK(validate(scene.crowd));
     return validate(scene.bake);

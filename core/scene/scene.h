@@ -2,14 +2,36 @@
 
 #include "core/base/files.h"
 #include "core/crowd/crowd.h"
+#include "core/rig/material.h"
 #include "core/scene/camera.h"
 #include "core/vat/settings.h"
 
+#include <map>
 #include <optional>
 
 namespace rigkiln {
 
 inline constexpr std::string_view samplePrefix = "sample:";
+
+enum class SkinMethod { Linear, DualQuaternion, Blended };
+inline constexpr Names<SkinMethod, 3> skinMethods{{"linear", "dual-quaternion", "blended"}};
+
+/// How one mesh is skinned.
+struct SkinningChoice {
+    SkinMethod method = SkinMethod::Linear;
+    float blend = 0.5f;  ///< The share of dual quaternions, when blended.
+    bool points = false; ///< Stores a linear skin as a point skin.
+
+    [[nodiscard]] float dualShare() const { return std::array{0.0f, 1.0f, blend}[static_cast<int>(method)]; }
+    bool operator==(const SkinningChoice&) const = default;
+};
+
+enum class Scattering { ScreenSpace, PreIntegrated, Off };
+inline constexpr Names<Scattering, 3> scatterings{{"screen-space", "pre-integrated", "off"}};
+
+/// What the meshes' colours show.
+enum class Display { Shaded, Weights, BakeError, Motion };
+inline constexpr Names<Display, 4> displays{{"shaded", "weights", "bake-error", "motion"}};
 
 /// The document: what is loaded, placed and set. A plain value, so that undoing an edit is restoring a copy.
 struct Scene {
@@ -24,6 +46,12 @@ struct Scene {
     BakeSettings bake;
     Path bakeFolder;
     std::optional<Camera> camera; ///< Without one, the subject is framed.
+
+    std::map<std::string, SkinningChoice> skinning; ///< By mesh; any other is as imported.
+    std::map<std::string, Skin> skinMaterials;      ///< By material.
+    Scattering scattering = Scattering::ScreenSpace;
+    Display display = Display::Shaded;
+    std::string joint; ///< Whose weights are shown; empty for the first.
 
     [[nodiscard]] bool isSample() const { return source.starts_with(samplePrefix); }
 

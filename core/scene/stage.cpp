@@ -1,5 +1,7 @@
 #include "core/scene/stage.h"
 
+#include "core/base/text.h"
+#include "core/scene/edits.h"
 #include "core/scene/posing.h"
 #include "core/vat/bake.h"
 #include "core/vat/plan.h"
@@ -13,10 +15,9 @@ Box boundsOf(const CrowdFrame& frame) {
 
 } // namespace
 
-std::shared_ptr<const Stage::Loaded> Stage::prepare(Asset asset) {
+std::shared_ptr<Stage::Loaded> Stage::prepare(Asset asset) {
     const Rig& rig = *asset.rig;
-    return std::make_shared<Loaded>(std::move(asset), prepareLook(rig),
-                                    std::vector<MeshReach>(rig.meshes.begin(), rig.meshes.end()));
+    return std::make_shared<Loaded>(std::move(asset), prepareLook(rig));
 }
 
 Result<Stage> Stage::build(const Scene& scene, const Stage* previous, std::shared_ptr<const Vat> fresh) {
@@ -32,6 +33,15 @@ Result<Stage> Stage::build(const Scene& scene, Asset asset) {
     return assemble(scene, prepare(std::move(asset)), nullptr, nullptr);
 }
 
+Result<Stage> Stage::salvage(Scene scene, Asset asset) {
+    const std::shared_ptr<Loaded> loaded = prepare(std::move(asset));
+    for (const std::string& name : dropStaleNames(scene, loaded->asset)) {
+        loaded->look.findings.push_back(
+            {"stale-name", std::format("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
+    }
+    return assemble(scene, loaded, nullptr, nullptr);
+}
+
 Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded, const Stage* previous,
                               std::shared_ptr<const Vat> fresh) {
     RK_CHECK(validate(scene));
@@ -40,8 +50,40 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     stage.scene_ = scene;
     stage.loaded_ = std::move(loaded);
     stage.clip_ = clip;
-    RK_CHECK(stage.chooseVat(previous, std::move(fresh)));
+    RK_CHECK(stage.applyEdits(previous));
+    RK_CHECK(stage.chooseWeights());
+    const bool sameRig = previous != nullptr && previous->rig() == stage.rig();
+    RK_CHECK(sameRig ? stage.chooseVat(previous, std::move(fresh)) : stage.chooseVat(nullptr, nullptr));
     return stage;
+}
+
+Result<> Stage::applyEdits(const Stage* previous) {
+    if (asset().vat &&
+        (!scene_.skinning.empty() || scene_.display == Display::Weights || scene_.display == Display::BakeError)) {
+        return fail("a bake has no joints, so no skinning, weights or error; open its rig instead");
+    }
+    RK_TRY(materials, applyMaterials(*asset().rig, scene_));
+    materials_ = std::move(materials);
+    if (previous != nullptr && previous->scene_.skinning == scene_.skinning) {
+        skinned_ = previous->skinned_;
+        return {};
+    }
+    RK_TRY(edited, applySkinning(asset().rig, scene_));
+    skinned_ = std::make_shared<Skinned>(edited, std::vector<MeshReach>(edited->meshes.begin(), edited->meshes.end()));
+    return {};
+}
+
+Result<> Stage::chooseWeights() {
+    if (scene_.display != Display::Weights) {
+        return {};
+    }
+    const std::vector<int> nodes = rig()->jointNodes();
+    if (nodes.empty()) {
+        return fail("\"{}\" has no joints, so no weights to show", rig()->name);
+    }
+    RK_TRY(joint, scene_.joint.empty() ? 0 : findName(rig()->jointLabels(), scene_.joint, "joint"));
+    weights_ = std::make_shared<VertexColours>(weightHeat(*rig(), nodes[joint]));
+    return {};
 }
 
 Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh) {
@@ -50,7 +92,7 @@ Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fres
         vatClip_ = clip_;
         return {};
     }
-    if (!scene_.crowd.shown) {
+    if (!scene_.crowd.shown && scene_.display != Display::BakeError) {
         return {};
     }
     const BakeSettings& settings = scene_.bake;
@@ -65,9 +107,14 @@ Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fres
             }
         }
     }
-    RK_TRY(vat, bakeInMemory(*asset().rig, settings, std::array{clip_}));
+    RK_TRY(vat, bakeInMemory(*rig(), settings, std::array{clip_}));
     vat_ = std::make_shared<Vat>(std::move(vat));
     return {};
+}
+
+int Stage::frameCount() const {
+    return vat_ ? vat_->shape.clips[vatClip_].frames.count
+                : static_cast<int>(std::min<std::int64_t>(frameCountFor(duration(), scene_.bake.fps), maxFrames));
 }
 
 CrowdFrame Stage::crowdAt(double time) const {
@@ -78,28 +125,46 @@ CrowdFrame Stage::crowdAt(double time) const {
     return {vat_, vatClip_, placeCrowd(scene_.crowd, std::max({size.x, size.y, size.z}), time, duration())};
 }
 
-Frame Stage::frame(const Shot& shot) const {
-    Frame frame{.size = shot.size,
-                .samples = shot.samples,
-                .rig = asset().rig,
-                .materials = asset().rig->materials,
-                .textures = look().textures};
-    Box subject;
-    Box standing = look().restBounds;
-    if (vat_) {
-        frame.crowd = crowdAt(shot.time);
-        frame.rig = vat_->mesh;
-        subject = boundsOf(*frame.crowd);
-        standing = frame.crowd->crowd.bounds(standing);
-    } else {
-        frame.pose = evaluatePose(*frame.rig, clip_, static_cast<float>(shot.time));
-        for (std::size_t i = 0; i < frame.pose.size(); ++i) {
-            subject.add(loaded_->reach[i].bounds(frame.pose[i]));
-        }
+Frame Stage::subjectAt(double time) const {
+    if (drawsVat()) {
+        return {.rig = vat_->mesh, .crowd = crowdAt(time)};
     }
+    return {.rig = rig(), .pose = evaluatePose(*rig(), clip_, static_cast<float>(time))};
+}
+
+std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
+    // Of the first instance, which the others borrow.
+    const float phase = crowdAt(time).crowd.instance(0).phase;
+    const Frame baked{.rig = vat_->mesh, .crowd = CrowdFrame{vat_, vatClip_, {.phase = phase}}};
+    const std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
+    return std::make_shared<VertexColours>(distanceHeat(exact, poseOnCpu(baked), redError()));
+}
+
+Frame Stage::frame(const Shot& shot) const {
+    Frame frame = subjectAt(shot.time);
+    frame.size = shot.size;
+    frame.samples = shot.samples;
+    frame.textures = look().textures;
+    frame.scattering = scene_.scattering;
+    frame.colours = scene_.display == Display::BakeError ? errorColours(shot.time) : weights_;
+    frame.materials = materials_;
+    for (Material& material : frame.colours ? std::span(frame.materials) : std::span<Material>()) {
+        material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
+    }
+
+    Box subject = frame.crowd ? boundsOf(*frame.crowd) : Box();
+    for (std::size_t i = 0; i < frame.pose.size(); ++i) {
+        subject.add(skinned_->reach[i].bounds(frame.pose[i]));
+    }
+    const Box& character = look().restBounds;
     frame.view = makeView(shot.camera, shot.size, subject);
     frame.lighting = makeLighting(shot.camera, subject);
-    frame.ground = makeGround(look().restBounds, standing);
+    frame.ground = makeGround(character, frame.crowd ? frame.crowd->crowd.bounds(character) : character);
+    if (scene_.display == Display::Motion) {
+        const double earlier = shot.time - duration() / (frameCount() - 1.0);
+        Frame before = subjectAt(scene_.crowd.shown ? earlier : std::max(earlier, 0.0));
+        frame.previous = {frame.view.toClip, std::move(before.pose), before.crowd ? before.crowd->crowd.phase : 0};
+    }
     return frame;
 }
 
@@ -116,7 +181,7 @@ Camera Stage::framed(Camera camera, std::optional<double> time, float aspect) co
         for (std::int64_t i = 0; i < poses; ++i) {
             const double at =
                 duration() * static_cast<double>(i) / static_cast<double>(std::max<std::int64_t>(poses - 1, 1));
-            for (const PosedMesh& mesh : poseOnCpu(frame({.time = time.value_or(at)}))) {
+            for (const PosedMesh& mesh : poseOnCpu(subjectAt(time.value_or(at)))) {
                 points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
             }
         }

@@ -24,14 +24,28 @@ public:
                                              std::shared_ptr<const Vat> fresh = nullptr);
     /// For an asset that is already loaded.
     [[nodiscard]] static Result<Stage> build(const Scene& scene, Asset asset);
+    /// The same, but names that the asset no longer has are dropped with a finding, so that the scene can be mended.
+    [[nodiscard]] static Result<Stage> salvage(Scene scene, Asset asset);
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Asset& asset() const { return loaded_->asset; }
     [[nodiscard]] const Look& look() const { return loaded_->look; }
+    /// The asset's rig with the scene's choices of skinning: the one to bake.
+    [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return skinned_->rig; }
     [[nodiscard]] int clip() const { return clip_; } ///< Or restPose.
     [[nodiscard]] float duration() const { return clip_ == restPose ? 0 : asset().clipDurations[clip_]; }
-    /// The bake that is drawn, if any.
+    /// The frames that the clip has in its bake, or would have.
+    [[nodiscard]] int frameCount() const;
+    /// The bake that is drawn or whose error is shown, if any.
     [[nodiscard]] const std::shared_ptr<const Vat>& vat() const { return vat_; }
+
+    /// The size of the whole subject, a crowd included.
+    [[nodiscard]] float reach() const {
+        return drawsVat() ? crowdAt(0).crowd.bounds(look().restBounds).diagonal() : look().restBounds.diagonal();
+    }
+
+    /// The error that the bake-error view shows as red, in world units.
+    [[nodiscard]] float redError() const { return look().restBounds.diagonal() / 200; }
 
     [[nodiscard]] Frame frame(const Shot& shot) const;
 
@@ -46,17 +60,30 @@ private:
     struct Loaded {
         Asset asset;
         Look look;
+    };
+
+    struct Skinned {
+        std::shared_ptr<const Rig> rig;
         std::vector<MeshReach> reach;
     };
 
-    [[nodiscard]] static std::shared_ptr<const Loaded> prepare(Asset asset);
+    [[nodiscard]] static std::shared_ptr<Loaded> prepare(Asset asset);
     [[nodiscard]] static Result<Stage> assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded,
                                                 const Stage* previous, std::shared_ptr<const Vat> fresh);
     [[nodiscard]] Result<> chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh);
+    [[nodiscard]] Result<> applyEdits(const Stage* previous);
+    [[nodiscard]] Result<> chooseWeights();
+    [[nodiscard]] bool drawsVat() const { return vat_ && (scene_.crowd.shown || asset().vat); }
     [[nodiscard]] CrowdFrame crowdAt(double time) const;
+    /// The frame's subject alone, with no view, light or colours.
+    [[nodiscard]] Frame subjectAt(double time) const;
+    [[nodiscard]] std::shared_ptr<const VertexColours> errorColours(double time) const;
 
     Scene scene_;
     std::shared_ptr<const Loaded> loaded_;
+    std::shared_ptr<const Skinned> skinned_;
+    std::vector<Material> materials_;
+    std::shared_ptr<const VertexColours> weights_;
     int clip_ = restPose;
     std::shared_ptr<const Vat> vat_;
     int vatClip_ = 0;

@@ -9,7 +9,7 @@
 namespace rigkiln {
 
 Result<Vat> allocateVat(VatShape shape) {
-    const auto bytes = static_cast<qsizetype>(shape.frameBytes() * shape.frameCount());
+    const auto bytes = static_cast<qsizetype>(shape.frameBytes()) * shape.frameCount();
     if (2 * bytes > maxPlayableBytes) {
         return fail("playing this bake would take {} of memory, and the limit is {}; bake fewer clips or frames",
                     byteSize(2 * bytes), byteSize(maxPlayableBytes));

@@ -19,9 +19,9 @@ void MeshPass::update(Device& device, const Frame& frame) {
         const bool cull = setup_.cullBack && !material.doubleSided;
         GraphicsPipeline& kept = pipelines_[{cut, cull}];
         if (!kept) {
-            QRhiGraphicsPipeline* pipeline =
-                device.newPipeline(frame.crowd ? "vat.vert" : "mesh.vert",
-                                   setup_.shader + (cut ? "_cut.frag" : ".frag"), bindings_[0].get(), *setup_.target);
+            QRhiGraphicsPipeline* pipeline = device.newPipeline(
+                std::format("{}{}.vert", frame.crowd ? "vat" : "mesh", setup_.motion ? "_motion" : ""),
+                setup_.shader + (cut ? "_cut.frag" : ".frag"), bindings_[0].get(), *setup_.target);
             pipeline->setVertexInputLayout(MeshStreams::inputLayout());
             pipeline->setCullMode(cull ? QRhiGraphicsPipeline::Back : QRhiGraphicsPipeline::None);
             pipeline->setDepthTest(true);
@@ -33,7 +33,7 @@ void MeshPass::update(Device& device, const Frame& frame) {
 }
 
 void MeshPass::record(QRhiCommandBuffer& commands) const {
-    for (std::size_t i = 0; i < chosen_.size(); ++i) {
+    for (std::size_t i = 0; i < chosen_.size() && model_.isReady(i); ++i) {
         commands.setGraphicsPipeline(chosen_[i]);
         useWholeTarget(commands, *setup_.target);
         commands.setShaderResources(bindings_[i].get());

@@ -12,6 +12,7 @@ public:
         std::string shader;            ///< NAME.frag, and NAME_cut.frag for materials that are cut out.
         bool cullBack = true;          ///< Of single-sided materials.
         std::vector<Binding> bindings; ///< Those that all meshes share.
+        bool motion = false;           ///< Takes the vertex shaders that also give the previous position.
     };
 
     /// Holds on to the model and the target.

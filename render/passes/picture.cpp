@@ -21,13 +21,17 @@ int supportedSamples(const Device& device, int wanted) {
 } // namespace
 
 Picture::Picture(Device& device, const Frame& frame, const Model& model, const VatTextures& vat)
-    : vat_(vat), samples_(frame.samples), sunUniforms_(device.uniformBuffer(sizeof(FrameUniforms))),
+    : vat_(vat), samples_(frame.samples), motion_(frame.previous.has_value()),
+      sunUniforms_(device.uniformBuffer(sizeof(FrameUniforms))),
       cameraUniforms_(device.uniformBuffer(sizeof(FrameUniforms))), shadowSampler_(comparingSampler(device)),
       shadowMap_(device, {}, glm::ivec2(Lighting::shadowSize)),
       canvas_(device, {.colours = {QRhiTexture::RGBA8}, .samples = supportedSamples(device, frame.samples)},
               frame.size),
       shadows_(device, model, {&shadowMap_.target(), "shadow", false, shared(sunUniforms_.get(), false)}),
-      surfaces_(device, model, {&canvas_.target(), "surface", true, shared(cameraUniforms_.get(), true)}),
+      skin_(frame.scattersOnScreen()
+                ? std::make_unique<SkinPass>(device, model, shared(cameraUniforms_.get(), true), frame.size)
+                : nullptr),
+      surfaces_(device, model, surfaceSetup()),
       ground_(device, "ground.frag", shared(cameraUniforms_.get(), true), canvas_.target()) {}
 
 std::vector<Binding> Picture::shared(QRhiBuffer* uniforms, bool shadowed) const {
@@ -40,6 +44,16 @@ std::vector<Binding> Picture::shared(QRhiBuffer* uniforms, bool shadowed) const 
     return bindings;
 }
 
+MeshPass::Setup Picture::surfaceSetup() const {
+    MeshPass::Setup setup{&canvas_.target(), motion_ ? "motion" : "surface", true, shared(cameraUniforms_.get(), true),
+                          motion_};
+    if (skin_) {
+        setup.shader = "surface_scattered";
+        std::ranges::copy(skin_->result(), std::back_inserter(setup.bindings));
+    }
+    return setup;
+}
+
 void Picture::update(Device& device, const Frame& frame) {
     canvas_.resize(device, frame.size);
     const glm::mat4 correction = device.clipCorrection();
@@ -48,10 +62,16 @@ void Picture::update(Device& device, const Frame& frame) {
     device.setUniforms(*cameraUniforms_, frameUniforms(frame, correction * frame.view.toClip, vat_.framesPerLayer()));
     shadows_.update(device, frame);
     surfaces_.update(device, frame);
+    if (skin_) {
+        skin_->update(device, frame);
+    }
 }
 
 void Picture::record(QRhiCommandBuffer& commands) const {
     shadowMap_.record(commands, [&] { shadows_.record(commands); });
+    if (skin_) {
+        skin_->record(commands);
+    }
     canvas_.record(commands, [&] {
         surfaces_.record(commands);
         ground_.record(commands);

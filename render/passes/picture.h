@@ -1,19 +1,21 @@
 #pragma once
 
-#include "render/canvas.h"
-#include "render/passes/mesh_pass.h"
-#include "render/passes/screen_pass.h"
+#include "render/passes/skin_pass.h"
 
 namespace rigkiln::gpu {
 
-/// The passes that turn a posed model into a picture: the sun's depth map, then the meshes and the ground.
+/// The passes that turn a posed model into a picture: the sun's depth map, any skin's light, then the meshes and the
+/// ground.
 class Picture {
 public:
     /// Holds on to the model and the bake's textures.
     Picture(Device& device, const Frame& frame, const Model& model, const VatTextures& vat);
 
     /// Whether these passes can draw `frame`, given the same model and textures.
-    [[nodiscard]] bool suits(const Frame& frame) const { return frame.samples == samples_; }
+    [[nodiscard]] bool suits(const Frame& frame) const {
+        return frame.samples == samples_ && frame.previous.has_value() == motion_ &&
+               frame.scattersOnScreen() == (skin_ != nullptr);
+    }
 
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;
@@ -22,15 +24,18 @@ public:
 
 private:
     [[nodiscard]] std::vector<Binding> shared(QRhiBuffer* uniforms, bool shadowed) const;
+    [[nodiscard]] MeshPass::Setup surfaceSetup() const;
 
     const VatTextures& vat_;
     int samples_;
+    bool motion_;
     Buffer sunUniforms_;
     Buffer cameraUniforms_;
     std::unique_ptr<QRhiSampler> shadowSampler_;
     Canvas shadowMap_;
     Canvas canvas_;
     MeshPass shadows_;
+    std::unique_ptr<SkinPass> skin_;
     MeshPass surfaces_;
     ScreenPass ground_;
 };

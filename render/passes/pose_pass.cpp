@@ -6,93 +6,124 @@
 namespace rigkiln::gpu {
 namespace {
 
+/// Mirrors Job in shaders/pose.comp.
 struct PoseUniforms {
     std::uint32_t vertexCount;
     std::uint32_t jointCount;
-    std::uint32_t morphCount;
+    std::uint32_t morphsAt; ///< Vectors into the pose; 0 for none.
+    std::uint32_t dualsAt;
+    std::uint32_t pointSkin;
+    std::uint32_t keepPrevious;
+    float dualShare;
 };
 
-/// Three rows for each joint, then the morph weights in fours.
-std::size_t poseVectors(const Mesh& mesh) {
-    return 3 * mesh.joints.size() + divideUp<std::size_t>(mesh.morphTargets.size(), 4);
+constexpr std::size_t vectorsPerDual = 5;
+
+// The pose's buffer has three rows for each matrix, then the dual joints, then the morph weights in fours.
+std::size_t dualsAt(const Mesh& mesh) {
+    return 3 * mesh.paletteSize();
 }
 
+std::size_t morphsAt(const Mesh& mesh) {
+    return dualsAt(mesh) + (mesh.dualShare > 0 ? vectorsPerDual * mesh.joints.size() : 0);
+}
+
+std::size_t poseVectors(const Mesh& mesh) {
+    return morphsAt(mesh) + divideUp<std::size_t>(mesh.morphTargets.size(), 4);
+}
+
+std::vector<glm::vec4> packPose(const Mesh& mesh, const MeshPose& pose) {
+    std::vector<glm::vec4> vectors;
+    vectors.reserve(poseVectors(mesh));
+    for (const glm::mat4& joint : pose.joints) {
+        const glm::mat4 rows = glm::transpose(joint);
+        vectors.insert(vectors.end(), {rows[0], rows[1], rows[2]});
+    }
+    for (const auto& [r, d, stretch] : pose.duals) {
+        vectors.insert(vectors.end(),
+                       {{r.x, r.y, r.z, r.w}, {d.x, d.y, d.z, d.w}, {stretch[0], 0}, {stretch[1], 0}, {stretch[2], 0}});
+    }
+    vectors.resize(poseVectors(mesh));
+    for (std::size_t i = 0; i < pose.morphWeights.size(); ++i) {
+        vectors[morphsAt(mesh) + i / 4][static_cast<int>(i % 4)] = pose.morphWeights[i];
+    }
+    return vectors;
+}
+
+/// A storage buffer of one array, or of two end to end.
 template <class T>
-Buffer joined(Device& device, const std::vector<T>& first, const std::vector<T>& second) {
+Buffer storage(Device& device, UploadQueue& uploads, const std::vector<T>& first, const std::vector<T>& second = {}) {
     Buffer buffer = device.buffer(QRhiBuffer::StorageBuffer, (first.size() + second.size()) * sizeof(T));
-    device.upload<T>(*buffer, first);
-    device.upload<T>(*buffer, second, first.size());
+    uploads.add(*buffer, first);
+    uploads.add(*buffer, second, first.size());
     return buffer;
 }
 
 } // namespace
 
-MeshPoser::MeshPoser(Device& device, const Mesh& mesh, const MeshStreams& streams) : mesh_(&mesh), streams_(&streams) {
+PosePass::PosePass(Device& device, UploadQueue& uploads, const Mesh& mesh, const MeshStreams& streams)
+    : mesh_(&mesh), streams_(&streams) {
     if (!device.hasCompute()) {
         return;
     }
-    constexpr auto stage = Binding::ComputeStage;
-    constants_.push_back(device.uniformBuffer(sizeof(PoseUniforms)));
-    device.setUniforms(*constants_[0], PoseUniforms{static_cast<std::uint32_t>(mesh.vertexCount()),
-                                                    static_cast<std::uint32_t>(mesh.joints.size()),
-                                                    static_cast<std::uint32_t>(mesh.morphTargets.size())});
-    constants_.push_back(joined(device, mesh.positions, mesh.normals));
-    constants_.push_back(joined(device, mesh.influences.first, mesh.morphDeltas.first));
-    constants_.push_back(device.bufferOf(QRhiBuffer::StorageBuffer, mesh.influences.items));
-    constants_.push_back(device.bufferOf(QRhiBuffer::StorageBuffer, mesh.morphDeltas.items));
+    constants_.push_back(storage(device, uploads, mesh.normals, mesh.isPointSkinned() ? mesh.points : mesh.positions));
+    constants_.push_back(storage(device, uploads, mesh.influences.first, mesh.morphDeltas.first));
+    constants_.push_back(storage(device, uploads, mesh.influences.items));
+    constants_.push_back(storage(device, uploads, mesh.morphDeltas.items));
+    uniforms_ = device.uniformBuffer(sizeof(PoseUniforms));
     pose_ = device.buffer(QRhiBuffer::StorageBuffer, poseVectors(mesh) * sizeof(glm::vec4));
+    constexpr auto stage = Binding::ComputeStage;
     bindings_ = device.bindings(std::array{
-        Binding::uniformBuffer(0, stage, constants_[0].get()), Binding::bufferLoad(1, stage, constants_[1].get()),
-        Binding::bufferLoad(2, stage, constants_[2].get()), Binding::bufferLoad(3, stage, constants_[3].get()),
-        Binding::bufferLoad(4, stage, constants_[4].get()), Binding::bufferLoad(5, stage, pose_.get()),
-        Binding::bufferStore(6, stage, streams.stream(Stream::Positions)),
+        Binding::uniformBuffer(0, stage, uniforms_.get()), Binding::bufferLoad(1, stage, constants_[0].get()),
+        Binding::bufferLoad(2, stage, constants_[1].get()), Binding::bufferLoad(3, stage, constants_[2].get()),
+        Binding::bufferLoad(4, stage, constants_[3].get()), Binding::bufferLoad(5, stage, pose_.get()),
+        Binding::bufferLoadStore(6, stage, streams.stream(Stream::Positions)),
         Binding::bufferStore(7, stage, streams.stream(Stream::Normals))});
+    pipeline_ = device.computePipeline("pose.comp", *bindings_);
 }
 
-void MeshPoser::update(Device& device, const MeshPose& pose) {
+void PosePass::update(Device& device, const MeshPose& pose, const MeshPose* previous) {
+    const bool keepPrevious = previous != nullptr && *previous != previous_;
+    if (keepPrevious && !device.hasCompute()) {
+        orReject(streams_->rewrite(device, Stream::PreviousPositions, deformMesh(*mesh_, *previous).positions));
+    } else if (keepPrevious && *previous != current_) {
+        setPose(device, *previous, false);
+        device.compute([this](QRhiCommandBuffer& commands) { record(commands); });
+    }
+    if (keepPrevious) {
+        previous_ = *previous;
+    }
+    if (keepPrevious || pose != current_) {
+        setPose(device, pose, keepPrevious);
+    }
+}
+
+void PosePass::setPose(Device& device, const MeshPose& pose, bool keepPrevious) {
+    const Mesh& mesh = *mesh_;
+    current_ = pose;
     if (!device.hasCompute()) {
-        const PosedMesh posed = deformMesh(*mesh_, pose);
+        const PosedMesh posed = deformMesh(mesh, pose);
         orReject(streams_->rewrite(device, Stream::Positions, posed.positions));
         orReject(streams_->rewrite(device, Stream::Normals, posed.normals));
         return;
     }
-    std::vector<glm::vec4> vectors(poseVectors(*mesh_));
-    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
-        const glm::mat4 rows = glm::transpose(pose.joints[i]);
-        std::ranges::copy(std::array{rows[0], rows[1], rows[2]}, &vectors[3 * i]);
-    }
-    for (std::size_t i = 0; i < pose.morphWeights.size(); ++i) {
-        vectors[3 * pose.joints.size() + i / 4][static_cast<int>(i % 4)] = pose.morphWeights[i];
-    }
-    device.upload<glm::vec4>(*pose_, vectors);
+    device.upload<glm::vec4>(*pose_, packPose(mesh, pose));
+    device.setUniforms(
+        *uniforms_, PoseUniforms{.vertexCount = static_cast<std::uint32_t>(mesh.vertexCount()),
+                                 .jointCount = static_cast<std::uint32_t>(mesh.joints.size()),
+                                 .morphsAt = static_cast<std::uint32_t>(mesh.morphTargets.empty() ? 0 : morphsAt(mesh)),
+                                 .dualsAt = static_cast<std::uint32_t>(dualsAt(mesh)),
+                                 .pointSkin = mesh.isPointSkinned() ? 1U : 0U,
+                                 .keepPrevious = keepPrevious ? 1U : 0U,
+                                 .dualShare = mesh.dualShare});
+    due_ = true;
 }
 
-PosePass::PosePass(Device& device, const Rig& rig, std::span<const MeshStreams> streams) {
-    for (std::size_t i = 0; i < streams.size(); ++i) {
-        meshes_.emplace_back(device, rig.meshes[i], streams[i]);
-    }
-    if (device.hasCompute()) {
-        pipeline_ = device.computePipeline("pose.comp", meshes_[0].bindings_.get());
-    }
-}
-
-void PosePass::update(Device& device, const Pose& pose) {
-    for (std::size_t i = 0; i < meshes_.size(); ++i) {
-        meshes_[i].update(device, pose[i]);
-    }
-}
-
-void PosePass::record(QRhiCommandBuffer& commands) const {
-    if (!pipeline_) {
-        return;
-    }
-    commands.beginComputePass();
-    commands.setComputePipeline(pipeline_.get());
-    for (const MeshPoser& mesh : meshes_) {
-        commands.setShaderResources(mesh.bindings_.get());
-        commands.dispatch(divideUp(mesh.streams_->vertexCount(), vertexGroupSize), 1, 1);
-    }
-    commands.endComputePass();
+void PosePass::record(QRhiCommandBuffer& commands) {
+    commands.setComputePipeline(pipeline_);
+    commands.setShaderResources(bindings_.get());
+    commands.dispatch(divideUp(mesh_->vertexCount(), vertexGroupSize), 1, 1);
+    due_ = false;
 }
 
 } // namespace rigkiln::gpu

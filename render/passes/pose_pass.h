@@ -4,39 +4,38 @@
 
 namespace rigkiln::gpu {
 
-/// Poses one mesh into its position and normal streams, with shaders/pose.comp. A frame uploads only the joints
-/// and the morph weights. Without compute, the CPU poses and the streams are uploaded.
-class MeshPoser {
+/// The threads of a group in the shaders that take a vertex each.
+inline constexpr int vertexGroupSize = 256;
+
+/// Poses one mesh into its position and normal streams, with shaders/pose.comp. A new pose uploads only the joints
+/// and the morph weights, and an unchanged one costs nothing. Without compute, the CPU poses and uploads the streams.
+class PosePass {
 public:
     /// Holds on to `mesh` and `streams`.
-    MeshPoser(Device& device, const Mesh& mesh, const MeshStreams& streams);
+    PosePass(Device& device, UploadQueue& uploads, const Mesh& mesh, const MeshStreams& streams);
 
-    void update(Device& device, const MeshPose& pose);
+    /// Readies the streams to hold `pose`, and as their previous positions those of `previous`, if given. In steady
+    /// playback those are the last frame's, and are copied on the device; otherwise they are posed now.
+    void update(Device& device, const MeshPose& pose, const MeshPose* previous = nullptr);
+
+    /// Whether `update` left work to record.
+    [[nodiscard]] bool isDue() const { return due_; }
+    /// Call within a compute pass.
+    void record(QRhiCommandBuffer& commands);
 
 private:
-    friend class PosePass;
+    void setPose(Device& device, const MeshPose& pose, bool keepPrevious);
 
     const Mesh* mesh_;
     const MeshStreams* streams_;
     std::vector<Buffer> constants_;
+    Buffer uniforms_;
     Buffer pose_;
     Bindings bindings_;
+    QRhiComputePipeline* pipeline_ = nullptr;
+    MeshPose current_;
+    MeshPose previous_;
+    bool due_ = false;
 };
-
-/// Poses all the meshes of a rig, before anything draws them.
-class PosePass {
-public:
-    PosePass(Device& device, const Rig& rig, std::span<const MeshStreams> streams);
-
-    void update(Device& device, const Pose& pose);
-    void record(QRhiCommandBuffer& commands) const;
-
-private:
-    std::vector<MeshPoser> meshes_;
-    ComputePipeline pipeline_; ///< Null without compute.
-};
-
-/// The threads of a group in the shaders that take a vertex each.
-inline constexpr int vertexGroupSize = 256;
 
 } // namespace rigkiln::gpu

@@ -6,12 +6,10 @@
 
 namespace rigkiln::gpu {
 
-PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count,
-                       const std::function<void(QRhiCommandBuffer&)>& record) {
+PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count) {
     const auto bytes = static_cast<quint32>(count * sizeof(glm::vec3));
     std::array<QRhiReadbackResult, 2> results;
-    device.run([&](QRhiCommandBuffer& commands) {
-        record(commands);
+    device.run([&](QRhiCommandBuffer&) {
         device.updates().readBackBuffer(positions, 0, bytes, results.data());
         device.updates().readBackBuffer(normals, 0, bytes, &results[1]);
     });
@@ -37,14 +35,13 @@ PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextur
                    Binding::bufferLoad(3, stage, mesh.stream(Stream::Normals)),
                    Binding::bufferLoad(4, stage, mesh.lookups()), Binding::bufferStore(5, stage, positions.get()),
                    Binding::bufferStore(6, stage, normals.get()), vat.bindings(stage)[0], vat.bindings(stage)[1]});
-    const ComputePipeline pipeline = device.computePipeline("vat_pose.comp", bindings.get());
-    return readVertices(device, positions.get(), normals.get(), mesh.vertexCount(), [&](QRhiCommandBuffer& commands) {
-        commands.beginComputePass();
-        commands.setComputePipeline(pipeline.get());
-        commands.setShaderResources();
+    QRhiComputePipeline* pipeline = device.computePipeline("vat_pose.comp", *bindings);
+    device.compute([&](QRhiCommandBuffer& commands) {
+        commands.setComputePipeline(pipeline);
+        commands.setShaderResources(bindings.get());
         commands.dispatch(divideUp(mesh.vertexCount(), vertexGroupSize), 1, 1);
-        commands.endComputePass();
     });
+    return readVertices(device, positions.get(), normals.get(), mesh.vertexCount());
 }
 
 } // namespace rigkiln::gpu

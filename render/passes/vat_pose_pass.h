@@ -10,8 +10,7 @@ namespace rigkiln::gpu {
 [[nodiscard]] PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextures& vat,
                                       QRhiBuffer* uniforms);
 
-/// Reads two buffers of three floats a vertex, after running `record`.
-[[nodiscard]] PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count,
-                                     const std::function<void(QRhiCommandBuffer&)>& record);
+/// Reads two buffers of three floats a vertex.
+[[nodiscard]] PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count);
 
 } // namespace rigkiln::gpu

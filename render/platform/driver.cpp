@@ -69,9 +69,12 @@ private:
 class OpenGLDriver final : public Driver {
 public:
     OpenGLDriver() {
-        // Drivers give the newest version that is compatible with the one asked for.
-        format_.setVersion(4, 1);
+        // Compute needs 4.3. macOS stops at 4.1, and NVIDIA gives no more than is asked for.
         format_.setProfile(QSurfaceFormat::CoreProfile);
+        format_.setVersion(4, 3);
+        if (QOpenGLContext trial; !headless_ && (trial.setFormat(format_), !trial.create())) {
+            format_.setVersion(4, 1);
+        }
         surface_.reset(QRhiGles2InitParams::newFallbackSurface(headless_ ? QSurfaceFormat() : format_));
     }
 

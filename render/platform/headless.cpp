@@ -37,15 +37,24 @@ Result<> chooseHeadlessPlatform(Backend backend) {
 Result<std::shared_ptr<QOpenGLContext>> makeHeadlessContext() {
     constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
                                            EGL_NONE};
-    constexpr std::array<EGLint, 7> version{
-        EGL_CONTEXT_MAJOR_VERSION,           4,       EGL_CONTEXT_MINOR_VERSION, 1, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
     EGLConfig config = nullptr;
     EGLint found = 0;
     eglBindAPI(EGL_OPENGL_API);
     eglChooseConfig(display, wanted.data(), &config, 1, &found);
-    EGLContext native = found > 0 ? eglCreateContext(display, config, EGL_NO_CONTEXT, version.data()) : EGL_NO_CONTEXT;
+    EGLContext native = EGL_NO_CONTEXT;
+    for (const EGLint minor : {3, 1}) { // With compute, or else without.
+        const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                            4,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            minor,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_NONE};
+        if (found > 0 && native == EGL_NO_CONTEXT) {
+            native = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
+        }
+    }
     QOpenGLContext* context =
         native == EGL_NO_CONTEXT ? nullptr : QNativeInterface::QEGLContext::fromNative(native, display);
     if (context == nullptr) {

@@ -3,6 +3,8 @@ layout(std140, binding = 0) uniform FrameBlock {
     mat4 toClip;
     mat4 toShadow;
     mat4 toRay;
+    mat4 motionToClip[2];
+    vec4 skinProfiles[8];
     vec3 eye;
     float shadowTexel;
     vec3 toSun;
@@ -27,5 +29,9 @@ layout(std140, binding = 0) uniform FrameBlock {
     int vatFramesPerLayer;
     vec2 size;
     int vatRowsPerFrame;
+    float previousCrowdPhase;
+    float motionGain;
+    float focalLength;
+    int scattering;
 }
 frame;

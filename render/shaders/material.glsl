@@ -12,6 +12,7 @@ layout(std140, binding = 1) uniform MaterialBlock {
     float metallic;
     float roughness;
     float normalScale;
+    int skinProfile;
 }
 material;
 layout(binding = 2) uniform sampler2D baseColourMap;

@@ -13,9 +13,9 @@ ivec3 texelIn(int index, ivec2 texel) {
                  index / frame.vatFramesPerLayer);
 }
 
-void playVat(int instance, ivec2 texel, inout vec3 position, inout vec3 normal) {
+void playVat(int instance, float clock, ivec2 texel, inout vec3 position, inout vec3 normal) {
     float offset = float(pcg(pcg(frame.crowdSeed) + uint(instance)) >> 8u) / 16777216.0;
-    float phase = frame.crowdPhase + frame.crowdPhaseSpread * offset;
+    float phase = clock + frame.crowdPhaseSpread * offset;
     float at = (phase > 1.0 ? phase - 1.0 : phase) * float(frame.vatFrames - 1);
     ivec3 before = texelIn(int(at), texel);
     ivec3 after = texelIn(min(int(at) + 1, frame.vatFrames - 1), texel);

@@ -1,13 +1,4 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
-#include "common.glsl"
-#include "frame.glsl"
-#include "vat.glsl"
+#define VAT
 #include "vertex.glsl"
-
-void main() {
-    vec3 posed = position;
-    vec3 posedNormal = normal;
-    playVat(gl_InstanceIndex, ivec2(lookups.zw), posed, posedNormal);
-    emit(posed, posedNormal);
-}

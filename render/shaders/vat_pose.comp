@@ -33,7 +33,7 @@ void main() {
     }
     vec3 position = LOAD3(restPositions, 3u * index);
     vec3 normal = LOAD3(restNormals, 3u * index);
-    playVat(0, ivec2(lookups[index].zw), position, normal);
+    playVat(0, frame.crowdPhase, ivec2(lookups[index].zw), position, normal);
     STORE3(positions, 3u * index, position);
     STORE3(normals, 3u * index, normal);
 }

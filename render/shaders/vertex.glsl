@@ -1,4 +1,10 @@
-// What both vertex shaders take and give.
+// Places a vertex: as its streams have it, or with VAT defined, from a bake. MOTION adds where it was a frame ago.
+#include "common.glsl"
+#include "frame.glsl"
+#ifdef VAT
+#include "vat.glsl"
+#endif
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
@@ -9,10 +15,27 @@ layout(location = 1) out vec3 worldNormal;
 layout(location = 2) out vec3 tint;
 layout(location = 3) out vec2 uv;
 
-void emit(vec3 posed, vec3 posedNormal) {
+#ifdef MOTION
+layout(location = 4) in vec3 previousPosition;
+layout(location = 4) out vec3 worldBefore;
+#endif
+
+void main() {
+    vec3 posed = position;
+    vec3 posedNormal = normal;
+#ifdef VAT
+    playVat(gl_InstanceIndex, frame.crowdPhase, ivec2(lookups.zw), posed, posedNormal);
+#endif
     worldPosition = posed;
     worldNormal = posedNormal;
     tint = colour;
     uv = lookups.xy;
     gl_Position = frame.toClip * vec4(posed, 1);
+#ifdef MOTION
+    vec3 before = previousPosition;
+#ifdef VAT
+    playVat(gl_InstanceIndex, frame.previousCrowdPhase, ivec2(lookups.zw), before, posedNormal);
+#endif
+    worldBefore = before;
+#endif
 }

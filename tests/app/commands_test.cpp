@@ -107,6 +107,13 @@ private Q_SLOTS:
                  {"bake sample:crowd -o out --format gif", "exr16"},
                  {"render sample:crowd -o p.png --size 0x9", "--size"},
                  {"render sample:crowd -o p.png --backend glide", "vulkan"},
+                 {"bake sample:crowd -o out --fps 2,5", "a point for decimals"},
+                 {"--rest info sample:crowd", "--rest must come after the command"},
+                 {"rendr cut.glb", "rendr: no such file or command"},
+                 {"pose sample:crowd -o p.obj --skinning dual-quaternion --point-skin hair",
+                  R"("hair" uses dual quaternion)"},
+                 {"pose sample:crowd -o p.obj --skinning blended:2", "blend of 2"},
+                 {"render sample:crowd -o p.png --skin nose", "no material named"},
                  {"bench nothing", "bake"}}) {
             QTest::newRow(arguments.c_str()) << QByteArray(words);
         }

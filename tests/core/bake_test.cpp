@@ -88,8 +88,10 @@ private Q_SLOTS:
         QTest::addColumn<int>("format");
         QTest::addColumn<int>("maxSize");
         QTest::addColumn<int>("vertices");
-        QTest::newRow("half") << 0 << 4096 << 70;
-        QTest::newRow("float, many pages") << 1 << 32 << 70;
+        QTest::newRow("point skin") << 1 << 4096 << 73;
+        QTest::newRow("blended") << 1 << 4096 << 75;
+        QTest::newRow("half") << 0 << 4096 << 72;
+        QTest::newRow("float, many pages") << 1 << 32 << 72;
         QTest::newRow("half, wrapped, quick encoder") << 0 << 2048 << 1501;
         QTest::newRow("float, wrapped, quick encoder") << 1 << 2048 << 1501;
     }
@@ -99,7 +101,7 @@ private Q_SLOTS:
         QFETCH(const int, maxSize);
         QFETCH(const int, vertices);
         const BakeSettings settings{.format = static_cast<VatFormat>(format), .maxSize = maxSize};
-        const Rig rig = randomRig(5, {.vertices = vertices});
+        const Rig rig = randomRig(5, {.vertices = vertices, .method = vertices});
         const Scratch scratch;
         REQUIRE(vat, bakeAndOpen(rig, settings, scratch.path()));
         REQUIRE(inMemory, bakeInMemory(rig, settings, std::array{0, 1}));

@@ -58,9 +58,10 @@ private Q_SLOTS:
     void tunedKernelMatchesThePlainOneOnEveryInstructionSet() {
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             hwy::SetSupportedTargetsForTest(target);
-            for (unsigned seed = 0; seed < 12; ++seed) {
+            for (unsigned seed = 0; seed < 24; ++seed) {
                 Random random(seed);
-                const Rig rig = randomRig(seed, {.meshes = 1, .vertices = 150, .morphs = random.below(3)});
+                const Rig rig = randomRig(
+                    seed, {.meshes = 1, .vertices = 150, .morphs = random.below(3), .method = static_cast<int>(seed)});
                 QCOMPARE_LT(kernelError(rig, 1 + random.below(21), random.below(40), 150 - random.below(40), 153),
                             1e-4f);
             }
@@ -73,9 +74,10 @@ private Q_SLOTS:
                     1e-3f);
     }
 
-    void reachContainsEveryVertexUnderShearAndMorphs() {
-        for (unsigned seed = 0; seed < 40; ++seed) {
-            const Rig rig = randomRig(seed, {.meshes = 1, .joints = 1 + static_cast<int>(seed % 5)});
+    void reachContainsEveryVertexOfEveryMethodUnderShearAndMorphs() {
+        for (unsigned seed = 0; seed < 200; ++seed) {
+            const Rig rig = randomRig(
+                seed, {.meshes = 1, .joints = 1 + static_cast<int>(seed % 5), .method = static_cast<int>(seed)});
             const MeshPose pose = evaluatePose(rig, 0, 0.3f)[0];
             const Box reach = MeshReach(rig.meshes[0]).bounds(pose);
             Box all = reach;

@@ -1,4 +1,5 @@
 #include "core/import/import.h"
+#include "core/import/merge_clips.h"
 #include "core/import/weld.h"
 #include "core/reference/reference_renderer.h"
 #include "tests/support/gltf_builder.h"
@@ -37,6 +38,8 @@ private Q_SLOTS:
         QCOMPARE(rig.meshes[0].normals[0], vec3(0, 0, 1));
         QCOMPARE(rig.materials[rig.meshes[0].material].baseColour, glm::vec4(1, 0, 0, 1));
         QCOMPARE(rig.findings.at(0).code, "missing-texture");
+        std::filesystem::remove(scratch / "quad.mtl");
+        QCOMPARE(importRig(scratch / "quad.obj")->findings.at(0).code, "missing-materials");
     }
 
     void readsASkinAndAClipThroughAssimp() {
@@ -75,6 +78,19 @@ private Q_SLOTS:
         VERIFY_ERROR(importClips(scratch.write("other.glb", donor.set("nodes/0/name", R"("tail")").glb()), rig),
                      "namesake");
         QCOMPARE(rig.clips.size(), 2U);
+    }
+
+    void addedMorphClipsFindTheirTargetsByName() {
+        Rig rig = squareRig();
+        rig.meshes[0].morphTargets = {{"up"}, {"kept", 0.5f}, {"right"}};
+        Rig donor = squareRig();
+        donor.name = "wave";
+        donor.meshes[0].morphTargets = {{"right"}, {"up"}};
+        donor.clips = {
+            {"Take 001", 0, {{.property = Property::MorphWeights, .width = 2, .times = {0}, .values = {3, 4}}}}};
+        VERIFY_OK(mergeClips(donor, rig));
+        QCOMPARE(rig.clips[0].name, "wave");
+        QCOMPARE(evaluatePose(rig, 0, 0)[0].morphWeights, (std::vector{4.0f, 0.5f, 3.0f}));
     }
 
     void saysWhyAFileCannotBeRead() {

@@ -129,8 +129,9 @@ private Q_SLOTS:
     void aRoughSurfaceFacingTheSunGivesTheFormulasValue() {
         const Lighting lighting{.toSun = {0, 1, 0}, .sun = vec3(2), .sky = vec3(0), .earth = vec3(0), .fill = vec3(0)};
         const SurfacePoint point{.normal = {0, 1, 0}, .colour = vec3(0.5), .roughness = 1};
-        VERIFY_NEAR(shade(point, lighting, {0, 3, 0}, 1), vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
-        QCOMPARE(shade(point, lighting, {0, 3, 0}, 0), vec3(0));
+        VERIFY_NEAR(shade(point, lighting, {0, 3, 0}, 1, diffuseSun(point, lighting, 1, Scattering::Off)),
+                    vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
+        QCOMPARE(shade(point, lighting, {0, 3, 0}, 0, diffuseSun(point, lighting, 0, Scattering::Off)), vec3(0));
         VERIFY_NEAR(toDisplay(vec3(0.54f)), vec3(linearToSrgb(0.5)), 1e-5);
     }
 

@@ -22,7 +22,12 @@ private Q_SLOTS:
                          .crowd = {true, 12, 1.3f, 7},
                          .bake = {29.97f, VatFormat::Exr32, 512, Switch::On, {"a", "b"}},
                          .bakeFolder = scratch / folder,
-                         .camera = Camera{{0.1f, 2, 3}, 4.4f, 0.3f, -0.2f, 0.7f}};
+                         .camera = Camera{{0.1f, 2, 3}, 4.4f, 0.3f, -0.2f, 0.7f},
+                         .skinning = {{"arm.L", {SkinMethod::Blended, 0.3f}}, {"head", {.points = true}}},
+                         .skinMaterials = {{"face", {5, 0.02f, {0.1f, 0.2f, 0.3f}, 0.4f}}},
+                         .scattering = Scattering::PreIntegrated,
+                         .display = rigkiln::Display::Weights,
+                         .joint = "hips"};
         };
         VERIFY_OK(writeProject(sceneIn("here"), scratch / "here/p.rigkiln"));
         std::filesystem::rename(scratch / "here", scratch / "there");
@@ -42,6 +47,7 @@ private Q_SLOTS:
                 R"("version": 1, "clip": "idle", "crowd": {"shown": true, "count": 9}, "bake": {"fps": 30, "format": "exr32"}})"));
         QCOMPARE(scene,
                  (Scene{.source = "sample:crowd", .clip = "idle", .crowd = {true, 9}, .bake = {30, VatFormat::Exr32}}));
+        VERIFY_ERROR(read(R"("version": 1, "bake": {"fsp": 60}})"), R"(no bake setting named "fsp")");
         VERIFY_ERROR(read(R"("version": 2})"), "update Rigkiln");
         VERIFY_ERROR(read(R"("version": 1, "bake": {"fps": "fast"}})"), "bake.fps must be a finite number");
         VERIFY_ERROR(read(R"("version": 1, "bake": {"format": "gif"}})"), "choose from exr16, exr32");
@@ -91,6 +97,14 @@ private Q_SLOTS:
         scene.bake.fps = 48;
         REQUIRE(finer, Stage::build(scene, &fewer));
         QCOMPARE(finer.vat()->shape.frameCount(), 37);
+    }
+
+    void aSceneIsSalvagedWhenItsRigHasLostWhatItNames() {
+        const Scene scene{.clip = "gone", .bake = {.clips = {"long", "gone"}}, .skinning = {{"lost", {}}}};
+        VERIFY_ERROR(Stage::build(scene, assetOf(randomRig(1))), "gone");
+        REQUIRE(stage, Stage::salvage(scene, assetOf(randomRig(1))));
+        QCOMPARE(stage.scene(), (Scene{.bake = {.clips = {"long"}}}));
+        QCOMPARE(stage.look().findings.size(), 3U);
     }
 
     void theCharacterStandsOnTheGroundAndItsClipsLoop() {

@@ -1,6 +1,4 @@
 #include "core/compare/pixels.h"
-#include "core/reference/reference_renderer.h"
-#include "core/scene/posing.h"
 #include "tests/support/devices.h"
 #include "tests/support/known_poses.h"
 #include "tests/support/rigs.h"
@@ -9,21 +7,6 @@ using namespace rigkiln;
 using namespace rigkiln::test;
 
 namespace {
-
-/// "agrees", or what is wrong.
-std::string verdict(Renderer& device, const Frame& frame) {
-    ReferenceRenderer cpu;
-    const QImage expected = cpu.render(frame).value();
-    const Result<QImage> actual = device.render(frame);
-    if (!actual) {
-        return actual.error().message;
-    }
-    const PixelDifference difference = comparePixels(expected, *actual, cpu.subjectPixels());
-    return difference.agrees() && difference.subjectPixels > 1000
-               ? "agrees"
-               : std::format("{} of {} pixels differ, RMS {}", difference.differing, difference.subjectPixels,
-                             difference.rms);
-}
 
 Texture smoothNoise(unsigned seed, bool srgb, Wrap wrap) {
     Random random(seed);
@@ -59,19 +42,6 @@ Rig decoratedSquare(Wrap wrap) {
                         .normalTexture = 2,
                         .emissiveTexture = 3};
     return rig;
-}
-
-float poseError(Renderer& device, const Frame& frame) {
-    const std::vector<PosedMesh> expected = poseOnCpu(frame);
-    const std::vector<PosedMesh> actual = device.pose(frame).value();
-    float worst = 0;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        // Normals that nearly cancel are sensitive to rounding, so they get a hundred times the room.
-        worst = std::max({worst,
-                          worstDistance(expected[i].positions, actual.at(i).positions) / boundsOf(expected).diagonal(),
-                          worstDistance(expected[i].normals, actual[i].normals) / 100});
-    }
-    return worst;
 }
 
 } // namespace
@@ -135,8 +105,48 @@ private Q_SLOTS:
     void posesAsTheCpuDoes() {
         OPEN_DEVICE(device);
         for (const RigSize size :
-             {RigSize{}, RigSize{.meshes = 1, .vertices = 3000, .joints = 4096, .influences = 12, .morphs = 256}}) {
+             {RigSize{}, RigSize{.method = 1}, RigSize{.morphs = 0, .method = 1}, RigSize{.method = 2},
+              RigSize{.method = 3},
+              RigSize{.meshes = 1, .vertices = 3000, .joints = 4096, .influences = 12, .morphs = 256}}) {
             QCOMPARE_LT(poseError(device, stageOf(randomRig(3, size)).frame({.time = 0.5})), 1e-5f);
+        }
+    }
+
+    void scattersSkinAsTheCpuDoesInEveryMode() {
+        OPEN_DEVICE(device);
+        Frame frame = sampleStage("skin").frame(sampleStage("skin").shot({400, 240}));
+        frame.materials[0].skin = Skin{.profile = 7, .radius = 0.004f, .colour = {0.2f, 1, 0.5f}};
+        std::vector<QImage> pictures;
+        for (const Scattering scattering : {Scattering::Off, Scattering::PreIntegrated, Scattering::ScreenSpace}) {
+            frame.scattering = scattering;
+            QCOMPARE(verdict(device, frame), "agrees");
+            pictures.push_back(device.render(frame).value());
+        }
+        QVERIFY(!comparePixels(pictures[0], pictures[1], 30'000).agrees() &&
+                !comparePixels(pictures[0], pictures[2], 30'000).agrees());
+        OPEN_DEVICE(simple, .floatTargets = false);
+        QCOMPARE(simple.render(frame).value(), pictures[1]);
+        QVERIFY(simple.status().notice.contains("pre-integrated"));
+        frame.samples = 4;
+        frame.size = {401, 241};
+        QCOMPARE(verdict(device, frame), "agrees");
+    }
+
+    void showsEveryViewAsTheCpuDoes() {
+        OPEN_DEVICE(device);
+        Scene scene = sampleStage("crowd").scene();
+        scene.time = 0.31;
+        scene.crowd.count = 2;
+        scene.joint = "thigh.L";
+        std::optional<Stage> stage = sampleStage("crowd");
+        for (const bool crowd : {false, true}) {
+            for (const rigkiln::Display display : {rigkiln::Display::Weights, rigkiln::Display::BakeError,
+                                                   rigkiln::Display::Motion, rigkiln::Display::Shaded}) {
+                scene.crowd.shown = crowd;
+                scene.display = display;
+                stage = Stage::build(scene, &*stage).value();
+                QCOMPARE(verdict(device, stage->frame(stage->shot({320, 240}))), "agrees");
+            }
         }
     }
 

@@ -14,6 +14,12 @@ struct OpenBackend {
         : factory(prepareBackend(backend, options)), renderer(factory()) {}
 };
 
+/// "agrees" if the device's picture is the CPU's, or else what is wrong.
+[[nodiscard]] std::string verdict(Renderer& device, const Frame& frame);
+
+/// How far the device's vertices are from the CPU's, over the pose's diagonal.
+[[nodiscard]] float poseError(Renderer& device, const Frame& frame);
+
 /// Runs every test of a suite on each graphics API of this system. Call it from initTestCase_data.
 inline void addBackendRows() {
     QTest::addColumn<Backend>("backend");

@@ -33,7 +33,7 @@ double errorOf(std::span<const PosedMesh> posed, const Json& sample) {
 
 std::optional<double> toleranceFor(const Path& folder) {
     const std::string extension = extensionOf(toPath(expectations(folder)["file"].text()));
-    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") {
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm" || extension == ".md5mesh") {
         return 1e-4;
     }
     // Assimp drops FBX curve tangents, which matters little where there is a key on every frame.

@@ -2,6 +2,8 @@
 
 #include "core/base/reject.h"
 
+#include <map>
+
 namespace rigkiln::test {
 namespace {
 
@@ -31,6 +33,11 @@ Mesh randomMesh(Random& random, RigSize size) {
         mesh.morphDeltas.endVertex();
     }
     mesh.morphTargets.resize(size.morphs);
+    mesh.dualShare = std::array{0.0f, 0.0f, 1.0f, 0.3f}[size.method % 4];
+    for (Influence& influence : size.method % 4 == 1 ? std::span(mesh.influences.items) : std::span<Influence>()) {
+        influence.weight *= static_cast<float>(random.below(4)) / 2;
+        mesh.points.push_back(random.vector());
+    }
     return mesh;
 }
 

@@ -29,6 +29,7 @@ struct RigSize {
     int joints = 6;
     int influences = 9; ///< The most that a vertex has.
     int morphs = 3;
+    int method = 0; ///< Modulo 4: linear, point skin with offsets that disagree, dual quaternion, blended.
 };
 
 /// Scattered skinned meshes with morphs, sheared joints, and two clips that move everything.

@@ -7,6 +7,8 @@
 #include "ui/theme.h"
 #include "ui/timeline.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QDropEvent>
 #include <QLabel>
@@ -99,7 +101,7 @@ private Q_SLOTS:
         auto* clips = window_->findChild<QTreeWidget*>();
         clips->setCurrentItem(clips->topLevelItem(3));
         clips->topLevelItem(1)->setCheckState(0, Qt::Unchecked);
-        type("Rate", "30");
+        type("Rate", "30,0");
         const Scene edited = document().scene();
         QCOMPARE(edited.clip, "run");
         QCOMPARE(edited.bake, (BakeSettings{.fps = 30, .clips = {"walk", "run"}}));
@@ -135,6 +137,27 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(document().file(), scratch / "p.rigkiln", 60'000);
         QVERIFY(settle());
         QCOMPARE(window_->views().reference().picture(), before);
+    }
+
+    void panelsChangeSkinningAndSkinLive() {
+        const auto choose = [&](const QString& field, int index) {
+            auto* box = window_->findChild<QComboBox*>(field);
+            box->setCurrentIndex(index);
+            Q_EMIT box->activated(index);
+        };
+        choose("Mesh", 6);
+        choose("Method", 1);
+        QVERIFY(settle() && viewsDiffer().agrees());
+        QCOMPARE(document().stage()->rig()->meshes[5].dualShare, 1.0f);
+        QVERIFY(!window_->findChild<QCheckBox*>("Point skin")->isEnabled());
+        window_->findChild<QCheckBox*>("Skin")->click();
+        QVERIFY(settle());
+        const QImage before = window_->views().device().picture();
+        type("Radius", "40");
+        QVERIFY(settle() && viewsDiffer().agrees());
+        QCOMPARE(document().scene().skinMaterials.at("skin").radius, 0.04f);
+        QVERIFY(window_->views().device().picture() != before);
+        QCOMPARE(window_->views().device().status().resourcesCreated, 0);
     }
 
     void aCancelledBakeWritesNothing() {

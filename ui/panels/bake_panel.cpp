@@ -3,6 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/export/vat_files.h"
+#include "core/scene/edits.h"
 #include "core/vat/plan.h"
 #include "ui/theme.h"
 
@@ -97,6 +98,7 @@ void BakePanel::showPlan() {
     const Asset& asset = document().stage()->asset();
     const Result<BakePlan> plan =
         asset.vat ? fail("This is a bake. Open its rig to bake again.") : planBake(*asset.rig, document().scene().bake);
+    setEnabled(!asset.vat);
     start_->setEnabled(plan.has_value());
     rows().setRowVisible(start_, !baking_);
     rows().setRowVisible(running_, baking_);
@@ -114,7 +116,8 @@ void BakePanel::showPlan() {
 
 void BakePanel::bake() {
     setFocus(); // Ends any typing, so that it counts.
-    if (baking_ || !start_->isEnabled() || (document().scene().bakeFolder.empty() && !chooseFolder())) {
+    if (baking_ || document().stage() == nullptr || !start_->isEnabled() ||
+        (document().scene().bakeFolder.empty() && !chooseFolder())) {
         return;
     }
     baking_ = true;
@@ -127,8 +130,12 @@ void BakePanel::bake() {
         return !cancelled_;
     };
     background_.run(
-        [rig = document().stage()->asset().rig, scene = document().scene(), progress]() -> Result<Baked> {
+        [shown = *document().stage(), scene = document().scene(), progress]() -> Result<Baked> {
             const Stopwatch clock;
+            // The stage may be an edit behind, and must not be baked in place of what the fields say.
+            Result<std::shared_ptr<const Rig>> skinned =
+                shown.scene().skinning == scene.skinning ? shown.rig() : applySkinning(shown.asset().rig, scene);
+            RK_TRY(rig, std::move(skinned));
             RK_TRY(written, bakeToFolder(*rig, scene.bake, scene.bakeFolder, progress));
             return Baked{rig, written, clock.seconds(), openVat(written.manifestFile).transform([](Vat vat) {
                              return std::make_shared<const Vat>(std::move(vat));

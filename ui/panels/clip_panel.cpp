@@ -47,11 +47,11 @@ ClipPanel::ClipPanel(Document& document) : document_(document), search_(new QLin
 
 void ClipPanel::addBakeActions() {
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    list_->addAction(tr("Bake all clips"), this, [this] { bakeOnly([](const QTreeWidgetItem&) { return true; }); });
-    list_->addAction(tr("Bake only the selected clip"), this, [this] {
+    list_->addAction(tr("Tick all clips"), this, [this] { bakeOnly([](const QTreeWidgetItem&) { return true; }); });
+    list_->addAction(tr("Tick only the selected clip"), this, [this] {
         bakeOnly([this](const QTreeWidgetItem& item) { return &item == list_->currentItem(); });
     });
-    list_->addAction(tr("Bake only the clips found"), this,
+    list_->addAction(tr("Tick only the clips found"), this,
                      [this] { bakeOnly([](const QTreeWidgetItem& item) { return !item.isHidden(); }); });
 }
 

@@ -1,11 +1,29 @@
 #include "ui/panels/form.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 
 namespace rigkiln {
+namespace {
+
+/// Takes a point or a comma for the decimals, whatever the locale; Qt would drop the other as a group separator.
+class NumberField final : public QDoubleSpinBox {
+public:
+    NumberField() {
+        setLocale(QLocale::c());
+        lineEdit()->setTextMargins(5, 0, 0, 0);
+    }
+
+    QValidator::State validate(QString& text, int& position) const override {
+        return QDoubleSpinBox::validate(text.replace(',', '.'), position);
+    }
+};
+
+} // namespace
 
 Form::Form(Document& document) : document_(document), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(12, 12, 12, 12);
@@ -34,7 +52,7 @@ void Form::addField(const QString& label, const QString& tip, QWidget* field) {
 }
 
 QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
-    auto* field = new QDoubleSpinBox;
+    auto* field = new NumberField;
     field->setDecimals(range.decimals);
     field->setRange(range.least, range.most);
     field->setSingleStep(range.step);
@@ -65,6 +83,34 @@ QComboBox* Form::addChoice(const QString& label, const QString& tip, const QStri
         document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, index); });
     });
     whenRefreshed([this, field, get = std::move(value.get)] { field->setCurrentIndex(get(document_.scene())); });
+    return field;
+}
+
+QCheckBox* Form::addCheck(const QString& label, const QString& tip, Tie<bool> value) {
+    auto* field = new QCheckBox(label);
+    field->setToolTip(tip);
+    field->setObjectName(label);
+    rows_->addRow(field);
+    connect(field, &QCheckBox::clicked, this, [this, label, set = std::move(value.set)](bool on) {
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, on); });
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] { field->setChecked(get(document_.scene())); });
+    return field;
+}
+
+QComboBox* Form::addSubject(const QString& label, const QString& tip,
+                            std::function<std::vector<std::string>(const Rig&)> names) {
+    auto* field = new QComboBox;
+    addField(label, tip, field);
+    connect(field, &QComboBox::activated, this, &Form::refresh);
+    whenRefreshed([this, field, names = std::move(names), listed = std::shared_ptr<const Rig>()]() mutable {
+        if (const auto& rig = document_.stage()->asset().rig; std::exchange(listed, rig) != rig) {
+            field->clear();
+            for (const std::string& name : names(*rig)) {
+                field->addItem(QString::fromStdString(name));
+            }
+        }
+    });
     return field;
 }
 

@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
@@ -49,6 +50,10 @@ protected:
 
     QDoubleSpinBox* addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value);
     QComboBox* addChoice(const QString& label, const QString& tip, const QStringList& choices, Tie<int> value);
+    QCheckBox* addCheck(const QString& label, const QString& tip, Tie<bool> value);
+    /// A choice among names that the rig gives, of what the other fields are about. Choosing is no edit.
+    QComboBox* addSubject(const QString& label, const QString& tip,
+                          std::function<std::vector<std::string>(const Rig&)> names);
     /// A row of faint text across the panel.
     QLabel* addNote();
     void addField(const QString& label, const QString& tip, QWidget* field);

@@ -38,8 +38,11 @@ bool RenderThread::isIdle() const {
     return !waiting_ && !drawing_;
 }
 
-std::optional<Frame> RenderThread::nextFrame() {
+std::optional<Frame> RenderThread::nextFrame(std::optional<Frame> unfinished) {
     std::unique_lock lock(mutex_);
+    if (!waiting_) {
+        waiting_ = std::move(unfinished);
+    }
     drawing_ = false;
     wake_.wait(lock, [this] { return waiting_ || stopping_; });
     drawing_ = !stopping_;
@@ -53,12 +56,13 @@ void RenderThread::run() {
         return;
     }
     Q_EMIT ready(QString::fromStdString((*renderer)->deviceName()));
-    while (const std::optional<Frame> frame = nextFrame()) {
+    std::optional<Frame> frame;
+    while ((frame = nextFrame((*renderer)->status().loaded < 1 ? frame : std::nullopt))) {
         const Stopwatch clock;
         if (Result<QImage> picture = draw(**renderer, *frame)) {
             const double seconds = clock.seconds();
             picture->convertTo(QImage::Format_RGB32); // What the window takes without converting.
-            Q_EMIT drawn({std::move(*picture), seconds});
+            Q_EMIT drawn({std::move(*picture), seconds, (*renderer)->status()});
         } else {
             Q_EMIT frameFailed(QString::fromStdString(picture.error().message));
         }

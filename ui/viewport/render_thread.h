@@ -12,6 +12,7 @@ namespace rigkiln {
 struct DrawnFrame {
     QImage picture;
     double seconds = 0; ///< To draw it and read it back.
+    RenderStatus status;
 };
 
 /// Owns one backend's renderer and draws on its own thread. Of the frames asked for, only the newest waits.
@@ -39,7 +40,8 @@ protected:
     void run() override;
 
 private:
-    [[nodiscard]] std::optional<Frame> nextFrame();
+    /// Waits for one, unless there is an `unfinished` frame to draw again.
+    [[nodiscard]] std::optional<Frame> nextFrame(std::optional<Frame> unfinished);
 
     RendererFactory factory_;
     mutable std::mutex mutex_;

@@ -1,5 +1,6 @@
 #include "ui/viewport/viewport.h"
 
+#include "core/base/text.h"
 #include "ui/theme.h"
 
 #include <QMouseEvent>
@@ -38,7 +39,7 @@ void Viewport::setBackend(Backend backend, DeviceOptions options) {
     listen(&RenderThread::drawn, [this](const DrawnFrame& frame) {
         // Eased, so that the figure can be read; a first frame or a change of scene shows at once.
         const bool steady = std::abs(frame.seconds - shown_.seconds) < 0.5 * shown_.seconds;
-        shown_ = {frame.picture, steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds};
+        shown_ = {frame.picture, steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds, frame.status};
         problem_.clear();
     });
     listen(&RenderThread::unavailable, [this](const QString& reason) {
@@ -73,7 +74,31 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
         place.moveCenter(QRectF(rect()).center());
         painter.drawImage(place, shown_.picture);
     }
+    paintStatus(painter);
     paintCaption(painter);
+}
+
+void Viewport::showStatistics(bool shown) {
+    statistics_ = shown;
+    update();
+}
+
+void Viewport::paintStatus(QPainter& painter) const {
+    const RenderStatus& status = shown_.status;
+    QStringList lines;
+    if (status.loaded < 1) {
+        lines << tr("Uploading meshes: %1%").arg(static_cast<int>(100 * status.loaded));
+    }
+    if (!status.notice.empty()) {
+        lines << tr("This device has %1.").arg(status.notice);
+    }
+    if (statistics_) {
+        lines << tr("Last frame: %1 created, %2 uploaded")
+                     .arg(counted(status.resourcesCreated, "resource"),
+                          byteSize(static_cast<std::int64_t>(status.bytesUploaded)));
+    }
+    painter.setPen(colours::text);
+    painter.drawText(rect().adjusted(12, 12, -12, -10), Qt::AlignBottom | Qt::TextWordWrap, lines.join('\n'));
 }
 
 void Viewport::paintCaption(QPainter& painter) const {

@@ -19,6 +19,8 @@ public:
     /// Never waits: the picture appears when it is ready.
     void draw(Frame frame);
     [[nodiscard]] const QImage& picture() const { return shown_.picture; }
+    [[nodiscard]] const RenderStatus& status() const { return shown_.status; }
+    void showStatistics(bool shown);
     /// Whether every frame asked for has been drawn.
     [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
     /// In device pixels.
@@ -41,6 +43,7 @@ protected:
 
 private:
     void paintCaption(QPainter& painter) const;
+    void paintStatus(QPainter& painter) const;
 
     Backend backend_ = Backend::Cpu;
     QPointer<RenderThread> thread_;
@@ -48,6 +51,7 @@ private:
     QString device_;
     QString problem_; ///< Shown in place of the picture.
     QPointF lastMouse_;
+    bool statistics_ = false;
 };
 
 } // namespace rigkiln

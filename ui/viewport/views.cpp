@@ -38,9 +38,8 @@ void Views::listenTo(Viewport& viewport) {
     };
     connect(&viewport, &Viewport::orbited, this, move([this](glm::vec2 drag) { camera_.orbit(drag); }));
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
-    connect(&viewport, &Viewport::zoomed, this, move([this](float factor) {
-        camera_.zoom(factor, document_.stage()->frame({.camera = camera_}).ground.radius);
-    }));
+    connect(&viewport, &Viewport::zoomed, this,
+            move([this](float factor) { camera_.zoom(factor, document_.stage()->reach()); }));
     connect(&viewport, &Viewport::resized, this, &Views::followStage);
 }
 
@@ -94,7 +93,10 @@ void Views::setMultisampling(bool on) {
 void Views::redraw() {
     if (const Stage* stage = document_.stage()) {
         // Both get the very same frame, even where the layout gave one of them a spare pixel.
-        const Frame frame = stage->frame({playback_.time(), camera_, device_->pixelSize(), samples_});
+        // Motion is shown at whole frames, so that each one's previous positions are the last one's.
+        const double time = stage->scene().display == Display::Motion ? playback_.frameTime() : playback_.time();
+        Frame frame = stage->frame({time, camera_, device_->pixelSize(), samples_});
+        frame.progressive = true;
         device_->draw(frame);
         if (!reference_->isHidden()) {
             reference_->draw(frame);

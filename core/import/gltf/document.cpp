@@ -99,7 +99,7 @@ Result<QByteArray> Document::fetch(const std::string& uri) const {
     const QByteArray text = QByteArray::fromStdString(uri);
     if (text.startsWith("data:")) {
         const qsizetype comma = text.indexOf(',');
-        const QByteArray content = QByteArray::fromPercentEncoding(text.mid(comma + 1));
+        QByteArray content = QByteArray::fromPercentEncoding(text.mid(comma + 1));
         if (!text.left(comma).endsWith(";base64")) {
             return content;
         }

@@ -73,8 +73,9 @@ private:
         if (mode == "MASK") {
             material.alphaCutoff = description["alphaCutoff"].numberOr(0.5f);
         } else if (mode == "BLEND") {
-            // Half of the material's own alpha, so that an evenly translucent part does not vanish.
-            material.alphaCutoff = 0.5f * material.baseColour.a;
+            // Half of the material's own alpha, so that an evenly translucent part does not vanish, though a clear one
+            // does.
+            material.alphaCutoff = std::max(0.5f * material.baseColour.a, 0.02f);
             rig_.note("blended-material",
                       std::format("material \"{}\" is translucent; it is drawn and baked as a cut-out", material.name));
         }
@@ -107,10 +108,14 @@ private:
             return -1;
         }
         const Json& image = document_.follow("images", source);
-        Texture texture{.name = image["name"].textOr(image.place()), .srgb = srgb};
+        const std::string uri = image["uri"].textOr("");
+        const bool inFile = !uri.empty() && !uri.starts_with("data:");
+        Texture texture{.name = inFile ? QByteArray::fromPercentEncoding(QByteArray::fromStdString(uri)).toStdString()
+                                       : image["name"].textOr(image.place()),
+                        .srgb = srgb};
         if (image["bufferView"].present()) {
             texture.encoded = document_.view(image["bufferView"]).toByteArray();
-        } else if (auto bytes = document_.fetch(image["uri"].textOr(""))) {
+        } else if (auto bytes = document_.fetch(uri)) {
             texture.encoded = std::move(*bytes);
         } else {
             rig_.note("missing-texture", std::format("texture \"{}\": {}", texture.name, bytes.error().message));

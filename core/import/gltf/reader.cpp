@@ -106,6 +106,11 @@ void describeMorphTargets(const Json& node, const Json& source, Mesh& mesh) {
     }
 }
 
+bool hasVertexAlpha(Document& document, const Json& primitive) {
+    const Json colours = primitive["attributes"]["COLOR_0"];
+    return colours.present() && Accessor(document, colours).width() == 4;
+}
+
 /// Each node gets its own copy of its mesh, since it may have its own skin and morph weights.
 void addMeshes(Document& document, int fileNode, std::span<const int> nodes, std::span<const UvMapping> mappings,
                Rig& rig) {
@@ -121,6 +126,11 @@ void addMeshes(Document& document, int fileNode, std::span<const int> nodes, std
         if (!mesh) {
             rig.note("not-triangles", std::format("mesh \"{}\" has points or lines, which are left out", name));
             continue;
+        }
+        if (mesh->material >= 0 && rig.materials[mesh->material].alphaCutoff > 0 &&
+            hasVertexAlpha(document, primitives[i])) {
+            rig.note("vertex-alpha",
+                     std::format("mesh \"{}\" has alpha in its vertex colours, which is left out", name));
         }
         mesh->name = primitives.size() == 1 ? name : std::format("{}.{}", name, i);
         mesh->node = nodes[fileNode];

@@ -1,0 +1,137 @@
+#include "app/bench/benchmarks.h"
+#include "core/base/reject.h"
+#include "core/rig/skinning.h"
+#include "render/device_renderer.h"
+#include "render/passes/pose_pass.h"
+#include "render/passes/vat_pose_pass.h"
+
+namespace rigkiln {
+namespace {
+
+using namespace gpu;
+
+constexpr int joints = 64;
+/// Four joints, weights and points and a normal in, a position and a normal out, all as floats.
+constexpr double bytesPerVertex = 116;
+
+/// A compute copy that reads and writes about `bytes` in all.
+class Copy {
+public:
+    Copy(Device& device, double bytes)
+        : groups_(static_cast<int>(bytes / (2 * groupBytes))),
+          source_(device.buffer(QRhiBuffer::StorageBuffer, groups_ * groupBytes)),
+          target_(device.buffer(QRhiBuffer::StorageBuffer, groups_ * groupBytes)),
+          bindings_(device.bindings(std::array{Binding::bufferLoad(0, Binding::ComputeStage, source_.get()),
+                                               Binding::bufferStore(1, Binding::ComputeStage, target_.get())})),
+          pipeline_(device.computePipeline("copy.comp", *bindings_)) {
+        // Varied values, in case the device compresses memory.
+        std::vector<float> values(groups_ * groupBytes / sizeof(float));
+        std::ranges::generate(values, [next = 0.0]() mutable { return static_cast<float>(next += 0.37); });
+        device.upload<float>(*source_, values);
+    }
+
+    [[nodiscard]] double bytes() const { return 2.0 * groups_ * groupBytes; }
+    [[nodiscard]] QRhiBuffer* target() const { return target_.get(); }
+
+    void record(QRhiCommandBuffer& commands) const {
+        commands.setComputePipeline(pipeline_);
+        commands.setShaderResources(bindings_.get());
+        commands.dispatch(groups_, 1, 1);
+    }
+
+private:
+    static constexpr std::size_t groupBytes = vertexGroupSize * sizeof(glm::vec4);
+    int groups_;
+    Buffer source_;
+    Buffer target_;
+    Bindings bindings_;
+    QRhiComputePipeline* pipeline_;
+};
+
+/// Some drivers return before the work is done, so each timing ends by reading a little of its result.
+void runAndWait(Device& device, int repeats, QRhiBuffer* result,
+                const std::function<void(QRhiCommandBuffer&)>& record) {
+    device.compute([&](QRhiCommandBuffer& commands) {
+        for (int i = 0; i < repeats; ++i) {
+            record(commands);
+        }
+    });
+    std::ignore = readVertices(device, result, result, 1);
+}
+
+void checkPose(Device& device, const MeshStreams& streams, const Mesh& mesh, const MeshPose& pose) {
+    const PosedMesh actual =
+        readVertices(device, streams.stream(Stream::Positions), streams.stream(Stream::Normals), mesh.vertexCount());
+    const auto near = [](glm::vec3 a, glm::vec3 b) { return glm::distance(a, b) < 1e-4f; };
+    const PosedMesh expected = deformMesh(mesh, pose);
+    if (!std::ranges::equal(actual.positions, expected.positions, near) ||
+        !std::ranges::equal(actual.normals, expected.normals, near)) {
+        reject("the pose that was timed is wrong");
+    }
+}
+
+Measurements measure(Device& device) {
+    const bool software =
+        device.rhi().driverInfo().deviceType == QRhiDriverInfo::CpuDevice || device.name().contains("llvmpipe");
+    const int vertices = software ? 250'000 : 4'000'000;
+    const int repeats = software ? 3 : 200;
+    const Mesh mesh = orReject(toPointSkin(scatteredSkin(vertices, joints)));
+    UploadQueue uploads;
+    const MeshStreams streams(device, uploads, mesh, nullptr);
+    PosePass pass(device, uploads, mesh, streams);
+    uploads.send(device, 2 * uploads.queued());
+    const Copy copy(device, bytesPerVertex * vertices);
+    QRhiBuffer* positions = streams.stream(Stream::Positions);
+
+    unsigned seed = 0;
+    const auto posing = [&](QRhiCommandBuffer& commands) { pass.record(commands); };
+    pass.update(device, scatteredPose(joints, seed));
+    const std::vector<double> seconds =
+        medianSeconds(7, std::array<std::function<void()>, 2>{[&] {
+                                                                  runAndWait(device, repeats, copy.target(),
+                                                                             [&](QRhiCommandBuffer& commands) {
+                                                                                 copy.record(commands);
+                                                                             });
+                                                              },
+                                                              [&] { runAndWait(device, repeats, positions, posing); }});
+    checkPose(device, streams, mesh, scatteredPose(joints, seed));
+
+    // A whole frame as the calling thread sees it, the wait for the device included.
+    const int created = device.created();
+    const std::vector<double> frames =
+        medianSeconds(7, std::array<std::function<void()>, 2>{
+                             [&] {
+                                 pass.update(device, scatteredPose(joints, ++seed));
+                                 runAndWait(device, 1, positions, posing);
+                             },
+                             [&] {
+                                 const PosedMesh posed = deformMesh(mesh, scatteredPose(joints, ++seed));
+                                 orReject(streams.rewrite(device, Stream::Positions, posed.positions));
+                                 orReject(streams.rewrite(device, Stream::Normals, posed.normals));
+                                 runAndWait(device, 0, positions, posing);
+                             }});
+    const double poseRate = bytesPerVertex * vertices * repeats / seconds[1];
+    const double copyRate = copy.bytes() * repeats / seconds[0];
+    return {device.name(),
+            {{"vertices", vertices},
+             {"pose_ms", 1000 * seconds[1] / repeats},
+             {"pose_gigabytes_per_second", poseRate / 1e9},
+             {"copy_gigabytes_per_second", copyRate / 1e9},
+             {"pose_vs_copy", poseRate / copyRate},
+             {"main_thread_ms", 1000 * frames[0]},
+             {"main_thread_ms_posing_on_cpu", 1000 * frames[1]},
+             {"resources_created_in_steady_frames", device.created() - created}}};
+}
+
+} // namespace
+
+Result<Measurements> benchPointSkin(const Options& options, Host& host) {
+    RK_TRY(renderer, host.openFirst(options.backends));
+    const auto* onDevice = dynamic_cast<DeviceRenderer*>(renderer);
+    if (onDevice == nullptr || !onDevice->device().hasCompute()) {
+        return unavailable("this benchmark needs a graphics device with compute shaders");
+    }
+    return guardedOnDevice(onDevice->device(), [&] { return measure(onDevice->device()); });
+}
+
+} // namespace rigkiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/reference/scattering.h"
+#include "core/reference/surface.h"
+
+namespace rigkiln::reference {
+
+/// What the passes before shading have left.
+struct ShadingInputs {
+    const Frame& frame;
+    const Geometry& geometry;
+    const Geometry& previous; ///< A frame earlier; only the motion view reads it.
+    Target target;
+    std::span<const float> shadow;
+    std::span<const SkinTexel> scattered; ///< Empty unless skin is scattered on the screen.
+};
+
+/// Shades pixels, keeping the last triangle set up, since the next pixel often shows it too.
+class PixelShader {
+public:
+    explicit PixelShader(const ShadingInputs& inputs) : in_(inputs) {}
+
+    /// The mean of a pixel's samples, for display. As on a device, each triangle is shaded once, at the pixel's centre.
+    [[nodiscard]] glm::vec3 resolve(glm::ivec2 pixel, std::span<const TriangleId> samples);
+
+    /// The light that will be scattered, if `id` is skin.
+    [[nodiscard]] SkinTexel skinAt(glm::ivec2 pixel, TriangleId id);
+
+private:
+    [[nodiscard]] const Surface& surface(TriangleId id);
+    [[nodiscard]] glm::vec3 lit(glm::ivec2 pixel, const Surface& surface) const;
+    [[nodiscard]] glm::vec3 motion(glm::ivec2 pixel, const Surface& surface) const;
+    [[nodiscard]] float depthOf(glm::vec3 position) const;
+
+    const ShadingInputs& in_;
+    std::optional<Surface> surface_;
+};
+
+} // namespace rigkiln::reference

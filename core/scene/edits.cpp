@@ -1,0 +1,77 @@
+#include "core/scene/edits.h"
+
+#include "core/base/text.h"
+#include "core/rig/skinning.h"
+
+#include <algorithm>
+
+namespace rigkiln {
+
+Result<std::shared_ptr<const Rig>> applySkinning(const std::shared_ptr<const Rig>& rig, const Scene& scene) {
+    if (scene.skinning.empty()) {
+        return rig;
+    }
+    auto edited = std::make_shared<Rig>(*rig);
+    const std::vector<std::string> names = namesOf(rig->meshes);
+    for (const auto& [name, choice] : scene.skinning) {
+        RK_TRY(index, findName(names, name, "mesh"));
+        Mesh& mesh = edited->meshes[index];
+        mesh.dualShare = choice.dualShare();
+        if (mesh.isPointSkinned() && mesh.dualShare > 0) {
+            return fail("mesh \"{}\" is stored as a point skin, which dual quaternions cannot move", name);
+        }
+        if (choice.points) {
+            RK_TRY(converted, toPointSkin(std::move(mesh)));
+            mesh = std::move(converted);
+        }
+    }
+    return edited;
+}
+
+Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene) {
+    std::vector<Material> materials = rig.materials;
+    const std::vector<std::string> names = namesOf(materials);
+    for (const auto& [name, skin] : scene.skinMaterials) {
+        RK_TRY(index, findName(names, name, "material"));
+        materials[index].skin = skin;
+    }
+    // The last material that names a profile defines it.
+    std::array<std::optional<Skin>, Skin::profileCount> profiles;
+    for (auto material = materials.rbegin(); material != materials.rend(); ++material) {
+        if (material->skin) {
+            std::optional<Skin>& profile = profiles[material->skin->profile];
+            material->skin = profile = profile.value_or(*material->skin);
+        }
+    }
+    return materials;
+}
+
+void markAsSkin(Scene& scene, const std::string& material) {
+    Skin skin;
+    const auto profileOf = [](const auto& entry) { return entry.second.profile; };
+    while (skin.profile + 1 < Skin::profileCount &&
+           std::ranges::contains(scene.skinMaterials, skin.profile, profileOf)) {
+        ++skin.profile;
+    }
+    scene.skinMaterials.try_emplace(material, skin);
+}
+
+std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
+    std::vector<std::string> dropped;
+    const auto isStale = [&](const std::string& name, const std::vector<std::string>& names) {
+        const bool stale = !name.empty() && !std::ranges::contains(names, name);
+        if (stale) {
+            dropped.push_back(name);
+        }
+        return stale;
+    };
+    scene.clip = isStale(scene.clip, asset.clipLabels) ? "" : scene.clip;
+    scene.joint = isStale(scene.joint, asset.rig->jointLabels()) ? "" : scene.joint;
+    std::erase_if(scene.bake.clips, [&](const std::string& clip) { return isStale(clip, asset.clipLabels); });
+    std::erase_if(scene.skinning, [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->meshes)); });
+    std::erase_if(scene.skinMaterials,
+                  [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->materials)); });
+    return dropped;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/deform/deform.h"
+
+namespace rigkiln {
+
+/// A colour for each vertex of each mesh.
+using VertexColours = std::vector<std::vector<glm::vec3>>;
+
+/// Linear colours from blue at 0 through green and yellow to red at 1.
+[[nodiscard]] glm::vec3 heatColour(float value);
+
+/// Each vertex's weight on the joints at `node`.
+[[nodiscard]] VertexColours weightHeat(const Rig& rig, int node);
+
+/// Each vertex's distance from its namesake, red at `redAt`.
+[[nodiscard]] VertexColours distanceHeat(std::span<const PosedMesh> a, std::span<const PosedMesh> b, float redAt);
+
+} // namespace rigkiln

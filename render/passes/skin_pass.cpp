@@ -1,0 +1,33 @@
+#include "render/passes/skin_pass.h"
+
+namespace rigkiln::gpu {
+
+SkinPass::SkinPass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size)
+    : sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
+      drawn_(device, {.colours = {QRhiTexture::RGBA16F, QRhiTexture::R32F}}, size),
+      across_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
+      down_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
+      meshes_(device, model, {&drawn_.target(), "skin_light", true, shared}),
+      blurAcross_(device, "skin_across.frag", reading(drawn_, shared), across_.target()),
+      blurDown_(device, "skin_down.frag", reading(across_, shared), down_.target()) {}
+
+std::vector<Binding> SkinPass::reading(const Canvas& light, std::vector<Binding> others) const {
+    others.push_back(Binding::sampledTexture(9, Binding::FragmentStage, light.colour(), sampler_));
+    others.push_back(Binding::sampledTexture(10, Binding::FragmentStage, drawn_.colour(1), sampler_));
+    return others;
+}
+
+void SkinPass::update(Device& device, const Frame& frame) {
+    for (Canvas* canvas : {&drawn_, &across_, &down_}) {
+        canvas->resize(device, frame.size);
+    }
+    meshes_.update(device, frame);
+}
+
+void SkinPass::record(QRhiCommandBuffer& commands) const {
+    drawn_.record(commands, [&] { meshes_.record(commands); });
+    across_.record(commands, [&] { blurAcross_.record(commands); });
+    down_.record(commands, [&] { blurDown_.record(commands); });
+}
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/canvas.h"
+#include "render/passes/mesh_pass.h"
+#include "render/passes/screen_pass.h"
+
+namespace rigkiln::gpu {
+
+/// Draws the sunlight that falls on skin, and blurs it across and down. The surface pass then multiplies it by the
+/// skin's colour, so that markings stay sharp. It has one sample a pixel, whatever the picture has.
+class SkinPass {
+public:
+    /// `shared` has the frame's uniforms, the bake and the shadow map.
+    SkinPass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size);
+
+    void update(Device& device, const Frame& frame);
+    void record(QRhiCommandBuffer& commands) const;
+
+    /// The bindings that shaders/skin.glsl declares, for the blurred light.
+    [[nodiscard]] std::vector<Binding> result() const { return reading(down_); }
+
+private:
+    [[nodiscard]] std::vector<Binding> reading(const Canvas& light, std::vector<Binding> others = {}) const;
+
+    QRhiSampler* sampler_;
+    Canvas drawn_; ///< Light and profile, and depth along the view.
+    Canvas across_;
+    Canvas down_;
+    MeshPass meshes_;
+    ScreenPass blurAcross_;
+    ScreenPass blurDown_;
+};
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,56 @@
+// The sunlight that a mesh spreads, before its colour. docs/skin.md has the model of skin.
+#include "common.glsl"
+#include "frame.glsl"
+#include "material.glsl"
+#include "sunlight.glsl"
+
+// The values of Scattering in core/scene/scene.h.
+const int preIntegrated = 1;
+const int noScattering = 2;
+
+vec3 mappedNormal(vec3 n) {
+    mat2x3 moves = mat2x3(dFdx(worldPosition), dFdy(worldPosition));
+    vec2 across = dFdx(uv);
+    vec2 down = dFdy(uv);
+    // Only directions matter, so the inverse needs no more of its determinant than the sign.
+    mat2x3 axes = moves * (mat2(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - down.x * across.y));
+    vec3 tangent = unitOr(axes[0] - n * dot(n, axes[0]), vec3(0));
+    vec3 bitangent = -unitOr(axes[1] - n * dot(n, axes[1]), vec3(0));
+    vec3 stored = 2.0 * texture(normalMap, uv).xyz - 1.0;
+    return unitOr(mat3(tangent, bitangent, n) * vec3(stored.xy * material.normalScale, stored.z), n);
+}
+
+vec3 curvedLambert(float c, vec3 k) {
+    vec3 cubed = k * k * k;
+    vec3 kappa = pow(1.0 + 22.6772 * k * k + 101.349 * cubed, vec3(-1.0 / 6.0));
+    vec3 sharp = pow(1.0 + 838.87 * cubed, vec3(-1.0 / 6.0));
+    vec3 soft = 1.3081 * k / (1.0 + 3.65743 * k);
+    return 0.5 * (kappa * c + sharp * sqrt(c * c + soft * soft) + (1.0 - sharp) * (0.638033 - 0.129496 * sharp));
+}
+
+struct Sunlit {
+    vec3 normal;
+    float unshadowed;
+    vec3 diffuse;
+    float depth; // Along the view.
+};
+
+// Takes derivatives, so call it before any discard.
+Sunlit sunlit() {
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 smoothNormal = unitOr(worldNormal, vec3(0, 1, 0));
+    vec3 n = side * (material.hasTexture.z != 0 ? mappedNormal(smoothNormal) : smoothNormal);
+    float unshadowed = sunlight(worldPosition, side * smoothNormal);
+    float c = dot(n, frame.toSun);
+    vec3 share = vec3(max(c, 0.0) * unshadowed);
+    if (material.skinProfile >= 0 && frame.scattering != noScattering) {
+        vec4 profile = frame.skinProfiles[material.skinProfile];
+        vec3 k = profile.rgb * (length(fwidth(smoothNormal)) / max(length(fwidth(worldPosition)), 1e-20));
+        if (frame.scattering == preIntegrated) {
+            vec3 softened = unshadowed > 0.0 ? pow(vec3(unshadowed), 0.02 / (0.02 + profile.rgb)) : vec3(0);
+            share = curvedLambert(c, min(k, 10.0)) * softened;
+        }
+        share += profile.a * max(-c, 0.0) * exp(-2.0 / max(k, 0.02));
+    }
+    return Sunlit(n, unshadowed, frame.sun.rgb * share, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
+}

@@ -1,0 +1,4 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#define AXIS ivec2(1, 0)
+#include "skin_blur.glsl"

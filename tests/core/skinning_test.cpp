@@ -1,0 +1,134 @@
+#include "core/base/maths.h"
+#include "core/rig/skinning.h"
+#include "core/scene/posing.h"
+#include "tests/support/rigs.h"
+#include "tests/support/suite.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+using glm::vec3;
+
+namespace {
+
+glm::mat4 turned(float angle, vec3 axis, vec3 translation = vec3(0)) {
+    return Transform{translation, glm::angleAxis(angle, axis)}.matrix();
+}
+
+Mesh twoPoints(float first, float second) {
+    Mesh mesh{.name = "pair", .positions = {vec3(0)}, .normals = {{0, 0, 2}}, .joints = {{}, {}}};
+    mesh.influences = {{0, 2}, {{0, first}, {1, second}}};
+    mesh.points = {{0, 1, 0}, {1, 0, 0}};
+    return mesh;
+}
+
+MeshPose twoJoints() {
+    return {{turned(0, {0, 0, 1}, {1, 0, 0}), turned(pi / 2, {0, 0, 1}, {0, 2, 0})}};
+}
+
+} // namespace
+
+class SkinningTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void pointsAreSummedAndBoundedByTheirReach() {
+        const Mesh mesh = twoPoints(0.5f, 0.5f);
+        VERIFY_NEAR(deformMesh(mesh, twoJoints()).positions[0], vec3(0.5, 2, 0), 1e-6);
+        VERIFY_NEAR(MeshReach(mesh).bounds(twoJoints()).min, vec3(-1), 1e-6);
+        VERIFY_NEAR(MeshReach(mesh).bounds(twoJoints()).max, vec3(2, 3, 1), 1e-6);
+    }
+
+    void pointWeightsAreTakenAsGiven() {
+        const Mesh mesh = twoPoints(0, 3);
+        MeshPose pose = twoJoints();
+        pose.joints[0] = turned(pi / 2, {0, 1, 0}, vec3(1e6));
+        VERIFY_NEAR(deformMesh(mesh, pose).positions[0], vec3(0, 9, 0), 1e-5);
+        VERIFY_NEAR(deformMesh(mesh, pose).normals[0], vec3(1, 0, 0),
+                    1e-6); // The first joint's, though it has no weight.
+        VERIFY_NEAR(MeshReach(mesh).bounds(pose).max, vec3(3, 9, 3), 1e-5);
+        QCOMPARE(MeshReach(twoPoints(0, 0)).bounds(pose), (Box{vec3(0), vec3(0)}));
+        pose.joints[0] = glm::mat4(0);
+        QCOMPARE(deformMesh(mesh, pose).normals[0], vec3(0));
+    }
+
+    void reachFollowsShear() {
+        const glm::mat4 sheared = Transform{.scale = {2, 1, 1}}.matrix() * turned(pi / 4, {0, 0, 1});
+        VERIFY_NEAR(MeshReach(twoPoints(1, 0)).bounds({{sheared, sheared}}).max, vec3(2, 1, 1), 1e-6);
+    }
+
+    void badPointSkinsAndPosesAreRefusedByName() {
+        VERIFY_OK(validatePointSkin(twoPoints(0, 2)));
+        VERIFY_ERROR(validatePointSkin(twoPoints(-0.5f, 1)), "weight 0 is -0.5");
+        VERIFY_ERROR(validatePointSkin(twoPoints(1, NAN)), "weight 1 is nan");
+        Mesh mesh = twoPoints(1, 0);
+        VERIFY_ERROR(validate(Rig{.meshes = {mesh}}, {{{glm::mat4(1)}}}),
+                     "has 1 joints and 0 morph weights, and mesh \"pair\" needs 2");
+        mesh.influences.items[1].joint = 2;
+        VERIFY_ERROR(validatePointSkin(mesh), "uses joint 2");
+        mesh.points.pop_back();
+        VERIFY_ERROR(validatePointSkin(mesh), "2 weights and 1 points");
+    }
+
+    void anyLinearSkinKeepsItsPositionsAsAPointSkin() {
+        for (unsigned seed = 0; seed < 20; ++seed) {
+            Rig rig = randomRig(
+                seed,
+                {.meshes = 1, .influences = 1 + static_cast<int>(seed % 9), .morphs = static_cast<int>(seed % 3)});
+            const PosedMesh linear = deformRig(rig, evaluatePose(rig, 1, 0.7f))[0];
+            rig.meshes[0] = toPointSkin(rig.meshes[0]).value();
+            const PosedMesh points = deformRig(rig, evaluatePose(rig, 1, 0.7f))[0];
+            QCOMPARE_LT(worstDistance(linear.positions, points.positions), 1e-5f);
+            QVERIFY(seed % 9 != 0 || worstDistance(linear.normals, points.normals) < 1e-5f);
+        }
+        VERIFY_ERROR(toPointSkin({.name = "arm", .dualShare = 0.5f}), "\"arm\" uses dual quaternion");
+    }
+
+    void dualQuaternionsKeepTheRadiusThatLinearSkinningLoses() {
+        Mesh mesh{.positions = {{1, 0, 0}}, .normals = {{1, 0, 0}}};
+        mesh.influences = {{0, 2}, {{0, 0.5f}, {1, 0.5f}}};
+        // A third of a turn apart, either side of half a turn, where the quaternions' signs differ.
+        MeshPose pose{{turned(2 * pi / 3, {0, 0, 1}, {0, 0, 4}), turned(-2 * pi / 3, {0, 0, 1}, {0, 0, 4})}};
+        for (glm::mat4& joint : pose.joints) {
+            joint *= Transform{.scale = vec3(2)}.matrix();
+            pose.duals.emplace_back(joint);
+        }
+        for (const auto& [share, radius] : {std::pair{0.0f, 1.0f}, {1.0f, 2.0f}, {0.25f, 1.25f}}) {
+            mesh.dualShare = share;
+            VERIFY_NEAR(deformVertex(mesh, pose, 0).position, vec3(-radius, 0, 4), 1e-5);
+        }
+    }
+
+    void withOneJointEveryMethodAgreesEvenUnderShear() {
+        Rig rig = randomRig(3, {.meshes = 1, .influences = 1});
+        const PosedMesh linear = deformRig(rig, evaluatePose(rig, 0, 0.2f))[0];
+        rig.meshes[0].dualShare = 1;
+        QCOMPARE_LT(worstDistance(linear.positions, deformRig(rig, evaluatePose(rig, 0, 0.2f))[0].positions), 1e-5f);
+    }
+
+    void thePotKeepsItsShapeWhereOrdinarySkinningCollapses() {
+        const auto waist = [](int mesh, double time) {
+            const PosedMesh posed = poseOnCpu(sampleStage("pointskin").frame({.time = time}))[mesh];
+            return boundsOf(std::span(posed.positions).subspan(std::size_t{48} * 64, 64)).size().x;
+        };
+        VERIFY_NEAR(waist(0, 2), waist(1, 2), 1e-5);
+        QCOMPARE_GT(waist(0, 0), waist(0, 2));
+        QCOMPARE_LT(waist(1, 0), 1e-5f);
+    }
+
+    void heatMapsShowWeightsAndTheBakesError() {
+        Scene scene = sampleStage("crowd").scene();
+        scene.crowd.shown = false;
+        scene.display = rigkiln::Display::Weights;
+        scene.joint = "head";
+        REQUIRE(weights, Stage::build(scene, &sampleStage("crowd")));
+        QCOMPARE(weights.frame({}).colours->at(1).front(), heatColour(1));  // The hair.
+        QCOMPARE(weights.frame({}).colours->back().front(), heatColour(0)); // The boots.
+        scene.display = rigkiln::Display::BakeError;
+        scene.bake = {.fps = 4, .format = VatFormat::Exr32};
+        REQUIRE(error, Stage::build(scene, &weights));
+        VERIFY_NEAR(error.frame({.time = 0.25}).colours->back().front(), heatColour(0), 1e-3);
+        QCOMPARE(error.frame({.time = 0.125}).colours->back().front(), heatColour(1));
+    }
+};
+
+RK_SUITE(SkinningTest);
+#include "skinning_test.moc"

@@ -1,0 +1,158 @@
+#include "core/base/srgb.h"
+#include "core/compare/pixels.h"
+#include "core/scene/posing.h"
+#include "render/device_renderer.h"
+#include "render/model.h"
+#include "render/passes/vat_pose_pass.h"
+#include "tests/support/devices.h"
+#include "tests/support/rigs.h"
+
+using namespace rigkiln;
+using namespace rigkiln::gpu;
+using namespace rigkiln::test;
+using glm::vec3;
+
+namespace {
+
+/// The frame with its meshes posed by the CPU, and nothing left for a device to do but draw them.
+Frame posedByCpu(Frame frame) {
+    auto rig = std::make_shared<Rig>(*frame.rig);
+    const std::vector<PosedMesh> posed = poseOnCpu(frame);
+    for (std::size_t i = 0; i < posed.size(); ++i) {
+        const Mesh& source = frame.rig->meshes[i];
+        rig->meshes[i] = {.material = source.material,
+                          .indices = source.indices,
+                          .positions = posed[i].positions,
+                          .normals = posed[i].normals,
+                          .uvs = source.uvs,
+                          .colours = source.colours};
+        bindRigidly(rig->meshes[i]);
+        frame.pose[i] = {{glm::mat4(1)}};
+    }
+    frame.rig = rig;
+    return frame;
+}
+
+/// The square, sliding along X at one unit a second by a morph target, seen from the front.
+Stage slidingSquare() {
+    Rig rig = squareRig();
+    rig.meshes[0].morphTargets = {{}};
+    setMorphDeltas(rig.meshes[0], std::array{std::vector(4, vec3(1, 0, 0))}, std::array<std::vector<vec3>, 1>());
+    rig.clips = {{"slide", 1, {{.property = Property::MorphWeights, .width = 1, .times = {0, 1}, .values = {0, 1}}}}};
+    return stageOf(rig, {.bake = {.fps = 8}, .display = rigkiln::Display::Motion});
+}
+
+} // namespace
+
+class StreamsTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void initTestCase_data() { addBackendRows(); }
+    void init() { QTest::failOnWarning(); }
+
+    void eachStreamIsRewrittenAloneAndAWrongCountIsRefused() {
+        OPEN_DEVICE(renderer);
+        Device& device = dynamic_cast<DeviceRenderer&>(renderer).device();
+        const Rig rig = squareRig();
+        UploadQueue uploads;
+        const MeshStreams mesh(device, uploads, rig.meshes[0], nullptr);
+        std::array<std::vector<vec3>, 3> held;
+        for (const int stream : {0, 1, 2, 1, 0, 2}) {
+            const bool filled = !held[2].empty();
+            held[stream] = std::vector(4, vec3(stream, filled, 7));
+            VERIFY_OK(mesh.rewrite(device, static_cast<Stream>(stream), held[stream]));
+            const PosedMesh first =
+                readVertices(device, mesh.stream(Stream::Positions), mesh.stream(Stream::Normals), 4);
+            const PosedMesh second =
+                readVertices(device, mesh.stream(Stream::Colours), mesh.stream(Stream::Colours), 4);
+            QVERIFY(!filled || held == (std::array{first.positions, first.normals, second.positions}));
+        }
+        VERIFY_ERROR(mesh.rewrite(device, Stream::Normals, std::vector<vec3>(5)),
+                     "5 normals were given for a mesh of 4 vertices");
+    }
+
+    void aDevicePosedFrameIsTheCpuPosedOne() {
+        OPEN_DEVICE(device);
+        Scene pointSkinned = sampleStage("character").scene();
+        for (const Mesh& mesh : sampleStage("character").rig()->meshes) {
+            pointSkinned.skinning[mesh.name].points = true;
+        }
+        for (const Stage& stage : {sampleStage("pointskin"), sampleStage("character"),
+                                   Stage::build(pointSkinned, &sampleStage("character")).value()}) {
+            Shot shot = stage.shot({1280, 720});
+            shot.time = 0.8;
+            const QImage posedThere = device.render(stage.frame(shot)).value();
+            const QImage posedHere = device.render(posedByCpu(stage.frame(shot))).value();
+            QCOMPARE_LE(comparePixels(posedThere, posedHere, 1).differing, 6);
+        }
+    }
+
+    void aSteadyFrameCreatesNothingAndUploadsOnlyThePose() {
+        OPEN_DEVICE(device);
+        Scene few = sampleStage("crowd").scene();
+        few.crowd.count = 3;
+        for (const Stage& stage : {sampleStage("skin"), sampleStage("pointskin"),
+                                   Stage::build(few, &sampleStage("crowd")).value(), slidingSquare()}) {
+            Shot shot = stage.shot({64, 64});
+            VERIFY_OK(device.render(stage.frame(shot)));
+            QCOMPARE_GT(device.status().resourcesCreated, 0);
+            for (int frame = 1; frame <= 3; ++frame) {
+                shot.time = frame / 8.0;
+                shot.camera.orbit({0.1f, 0});
+                VERIFY_OK(device.render(stage.frame(shot)));
+                QCOMPARE(device.status().resourcesCreated, 0);
+                QCOMPARE_LE(device.status().bytesUploaded,
+                            stage.rig()->meshes.size() * 96); // Two joints each, at most.
+            }
+        }
+    }
+
+    void motionComesFromTheLastFramesPositionsOrIsPosedAfterASeek() {
+        OPEN_DEVICE(device);
+        OPEN_DEVICE(plain, .compute = false);
+        const Stage stage = slidingSquare();
+        const Camera camera{.distance = 4, .yaw = 0, .pitch = 0, .fieldOfView = 2 * std::atan(1.0f)};
+        // An eighth of a unit, where four units are half the view; halved, and backwards.
+        const int expected = toByte(0.5f - motionGain / 8 / 4 / 2);
+        for (Renderer* renderer : {&device, &plain}) {
+            std::vector<std::size_t> uploaded;
+            for (const double time : {0.5, 0.625, 0.625, 0.25}) {
+                const QRgb centre = renderer->render(stage.frame({time, camera, {64, 64}})).value().pixel(32, 32);
+                QVERIFY(std::abs(qRed(centre) - expected) <= 1 && std::abs(qGreen(centre) - 128) <= 1);
+                uploaded.push_back(renderer->status().bytesUploaded);
+            }
+            QVERIFY(renderer == &plain || (uploaded[3] == 2 * uploaded[1] && uploaded[2] == 0));
+        }
+    }
+
+    void aLargeMeshArrivesOverSeveralFrames() {
+        OPEN_DEVICE(device);
+        Rig rig = squareRig();
+        Mesh& mesh = rig.meshes[0];
+        mesh.positions.resize(300'000);
+        mesh.normals.resize(300'000);
+        mesh.uvs.clear();
+        bindRigidly(mesh);
+        const Stage stage = stageOf(rig);
+        Frame frame = stage.frame(stage.shot({128, 128}));
+        frame.progressive = true;
+        int frames = 0;
+        do {
+            VERIFY_OK(device.render(frame));
+            QCOMPARE_LE(device.status().bytesUploaded, Model::bytesPerFrame + 48);
+        } while (++frames < 10 && device.status().loaded < 1);
+        QCOMPARE(frames, 3); // 64 bytes a vertex.
+        QCOMPARE(verdict(device, frame), "agrees");
+    }
+
+    void withoutComputeTheCpuPosesAndSaysSo() {
+        OPEN_DEVICE(device, .compute = false);
+        const Stage& stage = sampleStage("pointskin");
+        QCOMPARE(verdict(device, stage.frame(stage.shot({320, 240}))), "agrees");
+        QVERIFY(device.status().notice.contains("no compute"));
+        QCOMPARE(poseError(device, stage.frame({.time = 1})), 0.0f);
+    }
+};
+
+RK_SUITE(StreamsTest);
+#include "streams_test.moc"

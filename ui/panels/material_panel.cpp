@@ -1,0 +1,84 @@
+#include "ui/panels/material_panel.h"
+
+#include "core/base/text.h"
+#include "core/scene/edits.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+
+namespace rigkiln {
+
+MaterialPanel::MaterialPanel(Document& document)
+    : Form(document), material_(addSubject(tr("Material"), tr("The material that these settings are for"),
+                                           [](const Rig& rig) { return namesOf(rig.materials); })) {
+    whenRefreshed([this, opened = std::shared_ptr<const Rig>()]() mutable { // A scene opens on its skin, if it has any.
+        const auto& skins = this->document().scene().skinMaterials;
+        if (const auto& rig = this->document().stage()->asset().rig;
+            std::exchange(opened, rig) != rig && !skins.empty()) {
+            material_->setCurrentText(QString::fromStdString(skins.begin()->first));
+        }
+    });
+    const QCheckBox* skin =
+        addCheck(tr("Skin"), tr("Light spreads under this material, and shines through its thin parts"),
+                 {[this](const Scene& scene) { return scene.skinMaterials.contains(material()); },
+                  [this](Scene& scene, bool on) {
+                      on ? markAsSkin(scene, material()) : void(scene.skinMaterials.erase(material()));
+                  }});
+    const Range share{0, 1, 0.05, 2};
+    const QString spread = tr("This colour's share of the radius");
+    const std::array<QWidget*, 7> fields{
+        addNumber(tr("Radius"), tr("How far light spreads, if the rig is in metres"), {0.01, 1e6, 1, 2, tr("mm")},
+                  tieProfile([](Skin& own) -> float& { return own.radius; }, 1000)),
+        addNumber(tr("Red"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.r; })),
+        addNumber(tr("Green"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.g; })),
+        addNumber(tr("Blue"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.b; })),
+        addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), share,
+                  tieProfile([](Skin& own) -> float& { return own.transmission; })),
+        addNumber(tr("Profile"), tr("Materials with the same profile share these values"), {0, Skin::profileCount - 1},
+                  {[this](const Scene& scene) { return skinIn(scene).profile; },
+                   [this](Scene& scene, double profile) { setProfile(scene, static_cast<int>(profile)); }}),
+        addChoice(tr("Scattering"), tr("For all skin. Pre-integrated is cheaper, and does not soften shadows as well."),
+                  {tr("Screen space"), tr("Pre-integrated"), tr("Off")},
+                  tie<int>([](auto& scene) -> auto& { return scene.scattering; }))};
+    whenRefreshed([this, skin, fields] {
+        for (QWidget* field : fields) {
+            rows().setRowVisible(field, skin->isChecked());
+        }
+    });
+}
+
+std::string MaterialPanel::material() const {
+    return material_->currentText().toStdString();
+}
+
+Skin MaterialPanel::skinIn(const Scene& scene) const {
+    const auto found = scene.skinMaterials.find(material());
+    return found == scene.skinMaterials.end() ? Skin() : found->second;
+}
+
+Form::Tie<double> MaterialPanel::tieProfile(float& (*place)(Skin&), double scale) const {
+    return {[this, place, scale](const Scene& scene) {
+                Skin skin = skinIn(scene);
+                return scale * place(skin);
+            },
+            [this, place, scale](Scene& scene, double value) {
+                Skin edited = skinIn(scene);
+                place(edited) = static_cast<float>(value / scale);
+                for (auto& [name, skin] : scene.skinMaterials) {
+                    skin = skin.profile == edited.profile ? edited : skin;
+                }
+            }};
+}
+
+void MaterialPanel::setProfile(Scene& scene, int profile) const {
+    Skin joined = skinIn(scene);
+    joined.profile = profile;
+    for (const auto& [name, skin] : scene.skinMaterials) {
+        joined = skin.profile == profile ? skin : joined;
+    }
+    scene.skinMaterials[material()] = joined;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,76 @@
+#include "ui/panels/skinning_panel.h"
+
+#include "core/base/text.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+
+namespace rigkiln {
+namespace {
+
+QString describe(std::span<const Mesh> meshes) {
+    int influences = 0;
+    std::size_t morphs = 0;
+    for (const Mesh& mesh : meshes) {
+        influences = std::max(influences, mostInfluences(mesh));
+        morphs = std::max(morphs, mesh.morphTargets.size());
+    }
+    return SkinningPanel::tr("Up to %1 a vertex, %2.")
+        .arg(counted(influences, "joint"), counted(static_cast<std::int64_t>(morphs), "morph target"));
+}
+
+} // namespace
+
+std::span<const Mesh> SkinningPanel::meshes() const {
+    const std::span<const Mesh> all = document().stage()->asset().rig->meshes;
+    return mesh_->currentIndex() > 0 ? all.subspan(mesh_->currentIndex() - 1, 1) : all;
+}
+
+SkinningChoice SkinningPanel::choiceIn(const Scene& scene) const {
+    const auto found = scene.skinning.find(meshes()[0].name);
+    return found == scene.skinning.end() ? SkinningChoice{.points = meshes()[0].isPointSkinned()} : found->second;
+}
+
+template <class T, class Part>
+Form::Tie<T> SkinningPanel::tiePart(Part SkinningChoice::* part) const {
+    return {[this, part](const Scene& scene) { return static_cast<T>(choiceIn(scene).*part); },
+            [this, part](Scene& scene, T value) {
+                for (const Mesh& mesh : meshes()) {
+                    if (!mesh.isPointSkinned()) {
+                        scene.skinning[mesh.name].*part = static_cast<Part>(value);
+                    }
+                }
+                std::erase_if(scene.skinning, [](const auto& entry) { return entry.second == SkinningChoice(); });
+            }};
+}
+
+SkinningPanel::SkinningPanel(Document& document)
+    : Form(document), mesh_(addSubject(tr("Mesh"), tr("The mesh that these settings are for"), [](const Rig& rig) {
+          std::vector<std::string> names = namesOf(rig.meshes);
+          names.insert(names.begin(), tr("All meshes").toStdString());
+          return names;
+      })) {
+    QComboBox* method =
+        addChoice(tr("Method"), tr("Dual quaternions keep the volume that linear skinning loses at a twist"),
+                  {tr("Linear"), tr("Dual quaternion"), tr("Blended")}, tiePart<int>(&SkinningChoice::method));
+    QDoubleSpinBox* blend = addNumber(tr("Blend"), tr("0 is linear, and 1 is dual quaternion"), {0, 1, 0.1, 2},
+                                      tiePart<double>(&SkinningChoice::blend));
+    QCheckBox* points =
+        addCheck(tr("Point skin"),
+                 tr("Store each vertex as weighted points in its joints' own spaces. Only a linear skin can be."),
+                 tiePart<bool>(&SkinningChoice::points));
+    whenRefreshed([this, method, blend, points, note = addNote()] {
+        const SkinningChoice choice = choiceIn(this->document().scene());
+        const bool stored = std::ranges::all_of(meshes(), &Mesh::isPointSkinned);
+        setEnabled(!this->document().stage()->asset().vat);
+        method->setEnabled(!choice.points);
+        points->setEnabled(!stored && choice.method == SkinMethod::Linear);
+        rows().setRowVisible(blend, choice.method == SkinMethod::Blended);
+        note->setText(describe(meshes()) + (stored ? ' ' + tr("The file stores it as a point skin.") : QString()));
+    });
+}
+
+} // namespace rigkiln
