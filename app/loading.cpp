@@ -19,7 +19,7 @@ void applySettings(const Options& options, Scene& scene) {
         scene.crowd.count = *options.crowd;
     }
     scene.scattering = options.scattering.value_or(scene.scattering);
-    scene.display = options.display.value_or(options.joint ? Display::Weights : scene.display);
+    scene.display = options.display.value_or(options.joint ? ViewMode::Weights : scene.display);
     scene.joint = options.joint.value_or(scene.joint);
     scene.bake.fps = options.fps.value_or(scene.bake.fps);
     scene.bake.format = options.format.value_or(scene.bake.format);
@@ -69,12 +69,30 @@ void applyToParts(const Options& options, const Rig& rig, Scene& scene) {
     }
     for (const std::string& name : options.skinMaterials) {
         for (const std::string& material : expand(name, rig.materials)) {
-            markAsSkin(scene, material);
+            markAsSkin(scene, material, boundsOf(deformRig(rig, evaluatePose(rig))).diagonal());
         }
     }
     for (auto& [material, skin] : scene.skinMaterials) {
         skin.radius = options.skinRadius.value_or(skin.radius);
     }
+}
+
+Result<> applyCloth(const Options& options, const Rig& rig, Scene& scene) {
+    for (const std::string& name : options.cloth) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            if (!scene.cloth.moves(mesh)) {
+                scene.cloth.garments.push_back(presetSettings(ClothPreset::Free, mesh, 1));
+            }
+        }
+    }
+    if ((options.pull || options.clothStep) && scene.cloth.garments.empty()) {
+        return fail("--pull and --cloth-step need cloth; name a mesh with --cloth");
+    }
+    for (ClothSettings& garment : scene.cloth.garments) {
+        garment.pull = options.pull.value_or(garment.pull);
+    }
+    scene.cloth.step = options.clothStep.value_or(scene.cloth.step);
+    return {};
 }
 
 } // namespace
@@ -86,6 +104,10 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
     RK_TRY(asset, loadAsset(scene));
     RK_CHECK(applyClips(options, asset, scene));
     applyToParts(options, *asset.rig, scene);
+    RK_CHECK(applyCloth(options, *asset.rig, scene));
+    if (options.joint && scene.display != ViewMode::Weights) {
+        return fail("--joint is for --view weights");
+    }
     if (options.skinRadius && scene.skinMaterials.empty()) {
         return fail("--skin-radius needs a material that is skin; name one with --skin");
     }
@@ -97,7 +119,8 @@ Result<Stage> loadStage(const Options& options) {
     RK_TRY(loaded, loadSource(options.sources.front(), options));
     RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
     warn(stage.look().findings);
-    if (!stage.scene().crowd.shown && stage.clip() != restPose && stage.scene().time > stage.duration() + 1e-3) {
+    if (!stage.scene().crowd.shown && !(stage.cloth() && stage.scene().cloth.loop) && stage.clip() != restPose &&
+        stage.scene().time > stage.duration() + 1e-3) {
         warn(std::format("clip \"{}\" ends at {:.3f} s; its last pose is held", stage.asset().clipLabels[stage.clip()],
                          stage.duration()));
     }

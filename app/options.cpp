@@ -10,9 +10,14 @@ namespace {
 
 constexpr const char* sourceHelp = "A rig file, a project (.rigkiln), a bake's manifest (.json) or sample:NAME";
 
-/// Strictly: CLI11 would read "2,5" as 25, and "010" as 8.
+/// Strictly: CLI11 would read "2,5" as 25, and "010" as 8. A fraction such as 1/60 is a number too.
 template <class T>
 Result<T> parseNumber(std::string_view flag, std::string_view text) {
+    if (const std::size_t slash = text.find('/'); std::is_floating_point_v<T> && slash != std::string_view::npos) {
+        RK_TRY(above, parseNumber<float>(flag, text.substr(0, slash)));
+        RK_TRY(below, parseNumber<float>(flag, text.substr(slash + 1)));
+        return static_cast<T>(above / below);
+    }
     bool valid = false;
     const QByteArrayView digits(text);
     const T value =
@@ -82,18 +87,22 @@ public:
                                                valid(parseSkinning(text.substr(split + 1))));
              });
         repeatable("--point-skin", options_.pointSkins, "Store this mesh as a point skin")->type_name("MESH|all");
+        repeatable("--cloth", options_.cloth, "Simulate this mesh from time 0, with no pins")->type_name("MESH|all");
+        number("--pull", "K", options_.pull,
+               "The cloth's stiffness towards its skinned shape, in 1/s^2; it sags by 9.81/K");
+        number("--cloth-step", "SECONDS", options_.clothStep, "1/60 by default");
         return *this;
     }
 
     /// How it looks.
     Command& look() {
-        choice("--view", displays, options_.display, "what the meshes' colours show");
+        choice("--view", viewModes, options_.display, "what the meshes' colours show");
         app_.add_option("--joint", options_.joint, "Show this joint's weights")->type_name("NAME");
         repeatable("--skin", options_.skinMaterials, "Mark this material as skin")->type_name("MATERIAL|all");
         number("--skin-radius", "LENGTH", options_.skinRadius,
                "How far light spreads under all skin, in the rig's units");
         choice("--scattering", scatterings, options_.scattering, "how skin spreads light");
-        return crowd();
+        return crowd().bakeSettings();
     }
 
     Command& crowd() {

@@ -30,10 +30,13 @@ struct Options {
 
     std::vector<std::pair<std::string, SkinningChoice>> skinning; ///< By mesh, or "all".
     std::vector<std::string> pointSkins;
+    std::vector<std::string> cloth;
+    std::optional<float> pull;
+    std::optional<float> clothStep;
     std::vector<std::string> skinMaterials;
     std::optional<float> skinRadius;
     std::optional<Scattering> scattering;
-    std::optional<Display> display;
+    std::optional<ViewMode> display;
     std::optional<std::string> joint;
 
     std::optional<float> fps;

@@ -14,3 +14,9 @@ file(GLOB graphics CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shader
 file(GLOB compute CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.comp)
 qt_add_shaders(rigkiln_render graphics_shaders QUIET PREFIX / GLSL "310es,410,430" HLSL 50 MSL 21 FILES ${graphics})
 qt_add_shaders(rigkiln_render compute_shaders QUIET PREFIX / GLSL "310es,430" HLSL 50 MSL 21 FILES ${compute})
+
+# qsb reports only the files that a shader includes directly.
+file(GLOB includes CONFIGURE_DEPENDS shaders/*.glsl)
+foreach(shader IN LISTS graphics compute)
+    add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/.qsb/${shader}.qsb APPEND DEPENDS ${includes})
+endforeach()

@@ -162,6 +162,15 @@ void Device::compute(const std::function<void(QRhiCommandBuffer&)>& record) {
     });
 }
 
+QByteArray Device::read(QRhiBuffer& buffer, std::size_t bytes) {
+    QRhiReadbackResult result;
+    run([&](QRhiCommandBuffer&) { updates().readBackBuffer(&buffer, 0, static_cast<quint32>(bytes), &result); });
+    if (std::cmp_not_equal(result.data.size(), bytes)) {
+        reject("the device cannot read a buffer back");
+    }
+    return result.data;
+}
+
 void useWholeTarget(QRhiCommandBuffer& commands, const RenderTarget& target) {
     const QSizeF size = target.target->pixelSize();
     commands.setViewport({0, 0, static_cast<float>(size.width()), static_cast<float>(size.height())});

@@ -33,6 +33,9 @@ public:
 
     [[nodiscard]] QRhi& rhi() const { return *rhi_; }
     [[nodiscard]] std::string name() const { return rhi_->driverInfo().deviceName.toStdString(); }
+    [[nodiscard]] bool isSoftware() const {
+        return rhi_->driverInfo().deviceType == QRhiDriverInfo::CpuDevice || name().contains("llvmpipe");
+    }
     [[nodiscard]] bool hasCompute() const { return compute_; }
     [[nodiscard]] bool hasFloatTargets() const { return floatTargets_; }
     /// How many buffers, textures, binding sets, pipelines and targets were made so far.
@@ -97,6 +100,9 @@ public:
 
     /// The same within one compute pass.
     void compute(const std::function<void(QRhiCommandBuffer&)>& record);
+
+    /// The first `bytes` of a buffer, once all work so far is done.
+    [[nodiscard]] QByteArray read(QRhiBuffer& buffer, std::size_t bytes);
 
     /// Forgets the gathered updates, whose resources may be gone after a failure.
     void dropUpdates();

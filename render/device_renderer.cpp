@@ -41,7 +41,8 @@ struct DeviceRenderer::State {
         }
         status = {device.created() - created, device.uploaded() - uploaded, model ? model->loaded() : 1};
         if (!device.hasCompute() && !frame.crowd) {
-            status.notice = "no compute shaders, so the CPU poses the meshes";
+            status.notice = std::format("no compute shaders, so the CPU poses the meshes{}",
+                                        frame.cloth ? " and simulates the cloth" : "");
         }
         return result;
     }
@@ -107,6 +108,7 @@ Result<QImage> DeviceRenderer::render(const Frame& frame) {
         Frame simpler = frame;
         simpler.scattering = Scattering::PreIntegrated;
         Result<QImage> picture = render(simpler);
+        state_->status.preIntegrated = true;
         std::string& notice = state_->status.notice;
         notice += std::format("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
         return picture;
@@ -124,6 +126,13 @@ Device& DeviceRenderer::device() const {
 
 Result<std::vector<PosedMesh>> DeviceRenderer::pose(const Frame& frame) {
     return state_->withModel(frame, [&] { return state_->readPose(frame); });
+}
+
+Result<std::vector<glm::vec3>> DeviceRenderer::particles(const Frame& frame) {
+    return state_->withModel(frame, [&] {
+        state_->device.run([&](QRhiCommandBuffer& commands) { state_->model->recordPosing(commands); });
+        return state_->model->particles(frame);
+    });
 }
 
 } // namespace rigkiln

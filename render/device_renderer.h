@@ -22,6 +22,7 @@ public:
     [[nodiscard]] RenderStatus status() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
     /// For benchmarks and tests of single passes.
     [[nodiscard]] gpu::Device& device() const;

@@ -1,6 +1,7 @@
 #include "render/model.h"
 
 #include "core/base/reject.h"
+#include "core/scene/posing.h"
 #include "render/uniforms.h"
 
 namespace rigkiln::gpu {
@@ -24,6 +25,7 @@ void Model::update(Device& device, const Frame& frame) {
     if (frame.colours && uploads_.sent() > sentBefore) {
         device.run([](QRhiCommandBuffer&) {}); // Two uploads to one range may not share a batch.
     }
+    const bool dressed = frame.cloth && loaded() == 1;
     for (std::size_t i = 0; i < meshes_.size() && isReady(i); ++i) {
         const Mesh& mesh = rig_->meshes[i];
         device.setUniforms(*uniforms_[i], materialUniforms(frame, frame.materials[mesh.material]));
@@ -31,10 +33,50 @@ void Model::update(Device& device, const Frame& frame) {
             orReject(
                 meshes_[i].rewrite(device, Stream::Colours, frame.colours ? (*frame.colours)[i] : ownColours(mesh)));
         }
-        if (!posing_.empty()) {
+        const bool isCloth =
+            dressed && std::ranges::contains(frame.cloth->track->cloth().meshes, static_cast<int>(i), &ClothMesh::mesh);
+        if (!posing_.empty() && !isCloth) {
             posing_[i].update(device, frame.pose[i], frame.previous ? &frame.previous->pose[i] : nullptr);
         }
     }
+    if (dressed && frame.previous) {
+        dress(device, frame.earlier(), false);
+        device.run([this](QRhiCommandBuffer& commands) { recordPosing(commands); });
+    }
+    dressing_ = false;
+    if (dressed) {
+        dress(device, frame, frame.previous.has_value());
+    } else {
+        cloth_.reset();
+    }
+}
+
+void Model::dress(Device& device, const Frame& frame, bool keepPrevious) {
+    const ClothRun& run = frame.cloth->track->run();
+    for (const ClothMesh& mesh : run.cloth->meshes) {
+        posing_[mesh.mesh].lend(device, frame.pose[mesh.mesh], keepPrevious);
+    }
+    if (device.hasCompute()) {
+        if (!cloth_ || cloth_->run() != run) {
+            cloth_.emplace(device, run, meshes_);
+        }
+        cloth_->update(frame.cloth->time);
+        dressing_ = true;
+        return;
+    }
+    const std::vector<PosedMesh> before = keepPrevious ? poseOnCpu(frame.earlier()) : std::vector<PosedMesh>();
+    const std::vector<PosedMesh> posed = poseOnCpu(frame);
+    for (const ClothMesh& mesh : run.cloth->meshes) {
+        orReject(meshes_[mesh.mesh].rewrite(device, Stream::Positions, posed[mesh.mesh].positions));
+        orReject(meshes_[mesh.mesh].rewrite(device, Stream::Normals, posed[mesh.mesh].normals));
+        if (keepPrevious) {
+            orReject(meshes_[mesh.mesh].rewrite(device, Stream::PreviousPositions, before[mesh.mesh].positions));
+        }
+    }
+}
+
+std::vector<glm::vec3> Model::particles(const Frame& frame) {
+    return cloth_ ? cloth_->particlesAt(frame.cloth->time) : particlesOnCpu(frame);
 }
 
 void Model::recordPosing(QRhiCommandBuffer& commands) {
@@ -46,6 +88,9 @@ void Model::recordPosing(QRhiCommandBuffer& commands) {
         if (pass.isDue()) {
             pass.record(commands);
         }
+    }
+    if (std::exchange(dressing_, false)) {
+        cloth_->record(commands);
     }
     commands.endComputePass();
 }

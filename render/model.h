@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/passes/cloth_pass.h"
 #include "render/passes/pose_pass.h"
 #include "render/textures.h"
 
@@ -29,7 +30,12 @@ public:
     /// The bindings that shaders/material.glsl declares, for a mesh.
     [[nodiscard]] std::vector<Binding> materialBindings(std::size_t mesh) const;
 
+    /// As the last `update` simulated them, which must have been for this frame.
+    [[nodiscard]] std::vector<glm::vec3> particles(const Frame& frame);
+
 private:
+    void dress(Device& device, const Frame& frame, bool keepPrevious);
+
     std::shared_ptr<const Rig> rig_;
     std::shared_ptr<const std::vector<MipChain>> levels_;
     MaterialTextures textures_;
@@ -40,6 +46,8 @@ private:
     std::vector<Buffer> uniforms_;
     std::vector<std::size_t> readyAt_;
     std::vector<std::shared_ptr<const VertexColours>> colours_; ///< What the stream holds; null for its own.
+    std::optional<ClothPass> cloth_;
+    bool dressing_ = false; ///< The cloth pass is due.
 };
 
 } // namespace rigkiln::gpu

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rigkiln_tests ${sources})
 rigkiln_target(rigkiln_tests <QTest> <random>)
-set_target_properties(rigkiln_tests PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+set_target_properties(rigkiln_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(rigkiln_tests PRIVATE
     rigkiln_ui Qt6::Test Qt6::GuiPrivate draco::draco hwy::hwy meshoptimizer::meshoptimizer)
 if(NOT MSVC)

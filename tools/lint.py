@@ -25,7 +25,7 @@ def files(*suffixes: str) -> list[Path]:
 def own_includes(path: Path) -> frozenset[Path]:
     """The project's headers that `path` includes, however indirectly, and `path` itself."""
     named = [ROOT / name for name in re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)]
-    return frozenset({path}).union(*(own_includes(header) for header in named if header.exists()))
+    return frozenset({path}).union(*(own_includes(header) for header in named if header.exists() and header != path))
 
 
 def compiler_flags(entry: dict[str, str]) -> list[str]:

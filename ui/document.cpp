@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/scene/project.h"
+#include "core/vat/plan.h"
 
 namespace rigkiln {
 
@@ -11,7 +12,11 @@ public:
         : QUndoCommand(label), document_(document), before_(document.scene_), after_(std::move(after)), merge_(merge) {}
 
     void redo() override { document_.setScene(after_); }
-    void undo() override { document_.setScene(before_); }
+    void undo() override {
+        document_.setScene(before_);
+        setObsolete(refused_);
+    }
+    void refuse() { refused_ = true; }
     [[nodiscard]] int id() const override { return merge_ == Merge::No ? -1 : 0; }
 
     bool mergeWith(const QUndoCommand* next) override {
@@ -30,6 +35,7 @@ private:
     Scene before_;
     Scene after_;
     Merge merge_;
+    bool refused_ = false;
     Stopwatch sinceChange_;
 };
 
@@ -39,21 +45,25 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
     if (!task.isEmpty()) {
         Q_EMIT busyChanged(task);
     }
-    background_.run(std::move(work),
-                    [this, adopt = std::move(adopt), isEdit = task.isEmpty()](const Result<Stage>& stage) {
-                        if (stage) {
-                            adopt(*stage);
-                        } else {
-                            broken_ = isEdit;
-                            Q_EMIT failed(QString::fromStdString(stage.error().message));
-                        }
-                        if (--jobs_ == 0 && stale_) {
-                            rebuild();
-                        }
-                        if (jobs_ == 0) {
-                            Q_EMIT busyChanged({});
-                        }
-                    });
+    background_.run(
+        std::move(work), [this, adopt = std::move(adopt), isEdit = task.isEmpty()](const Result<Stage>& stage) {
+            if (stage) {
+                adopt(*stage);
+            } else {
+                if (isEdit && !stale_ && history_.canUndo()) {
+                    // The stack deletes a command that is obsolete once it is undone.
+                    static_cast<Edit*>(const_cast<QUndoCommand*>(history_.command(history_.index() - 1)))->refuse();
+                    history_.undo();
+                }
+                Q_EMIT failed(QString::fromStdString(stage.error().message));
+            }
+            if (--jobs_ == 0 && stale_) {
+                rebuild();
+            }
+            if (jobs_ == 0) {
+                Q_EMIT busyChanged({});
+            }
+        });
 }
 
 void Document::open(const std::string& source, const std::vector<Path>& animations) {
@@ -109,6 +119,7 @@ void Document::edit(const QString& label, const std::function<void(Scene&)>& cha
     Scene after = scene_;
     change(after);
     if (stage_ && after != scene_) {
+        Q_EMIT edited();
         history_.push(new Edit(*this, label, std::move(after), merge));
     }
 }
@@ -120,14 +131,11 @@ void Document::setScene(const Scene& scene) {
 }
 
 void Document::setStage(const Stage& stage) {
-    if (stage.rig() != stage_->rig()) {
+    if (stage.rig() != stage_->rig() || stage.cloth() != stage_->cloth()) {
         fresh_.reset();
     }
     stage_ = stage;
     Q_EMIT stageChanged();
-    if (std::exchange(broken_, false)) {
-        Q_EMIT recovered();
-    }
 }
 
 void Document::rebuild() {
@@ -168,8 +176,9 @@ bool Document::hasUnsavedWork() const {
     return now != saved_;
 }
 
-void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig) {
-    if (rig != stage_->rig()) {
+void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig,
+                        const ClothScene& cloth) {
+    if (rig != stage_->rig() || cloth != scene_.cloth) {
         return;
     }
     fresh_ = std::move(vat);
@@ -180,7 +189,7 @@ void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<co
     edit(tr("Show the baked crowd"), [&](Scene& scene) {
         scene.crowd.shown = true;
         scene.restPose = false;
-        scene.clip = holdsShown ? scene.clip : baked[0].name;
+        scene.clip = holdsShown || baked[0].name == restLabel ? scene.clip : baked[0].name;
     });
     rebuild();
 }

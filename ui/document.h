@@ -31,14 +31,15 @@ public:
 
     enum class Merge { No, WithSameLabel };
 
-    /// Makes an undoable edit. Merging makes one step of the many that a drag or a held key gives.
+    /// Makes an undoable edit, which is taken back if the scene cannot be built with it.
+    /// Merging makes one step of the many that a drag or a held key gives.
     void edit(const QString& label, const std::function<void(Scene&)>& change, Merge merge = Merge::No);
 
     /// The time and the camera are saved with the scene, though moving them is no edit.
     [[nodiscard]] Result<> save(const Path& file, double time, const Camera& camera);
 
-    /// Shows the crowd from a bake of `rig` that was just written and read back.
-    void playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig);
+    /// Shows the crowd from a bake of `rig` and `cloth` that was just written and read back.
+    void playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig, const ClothScene& cloth);
     [[nodiscard]] bool playsFreshBake() const { return stage_ && fresh_ && stage_->vat() == fresh_; }
 
 Q_SIGNALS:
@@ -49,8 +50,8 @@ Q_SIGNALS:
     /// `task` is empty once nothing is running.
     void busyChanged(const QString& task);
     void failed(const QString& message);
-    /// An edit has mended the scene that last failed.
-    void recovered();
+    /// The user has made an edit.
+    void edited();
 
 private:
     class Edit;
@@ -67,7 +68,6 @@ private:
     std::shared_ptr<const Vat> fresh_;
     Path file_;
     QUndoStack history_;
-    bool broken_ = false; ///< The scene could not be built.
     int jobs_ = 0;
     int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.
     int openings_ = 0;   ///< Counts those that succeeded.

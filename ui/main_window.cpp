@@ -5,6 +5,7 @@
 #include "ui/banner.h"
 #include "ui/panels/bake_panel.h"
 #include "ui/panels/clip_panel.h"
+#include "ui/panels/cloth_panel.h"
 #include "ui/panels/crowd_panel.h"
 #include "ui/panels/display_panel.h"
 #include "ui/panels/material_panel.h"
@@ -108,11 +109,16 @@ void MainWindow::addPanels() {
     tabifyDockWidget(crowd, display);
     tabifyDockWidget(bake, dock(tr("Skinning"), new SkinningPanel(document_), Qt::RightDockWidgetArea));
     tabifyDockWidget(bake, dock(tr("Material"), new MaterialPanel(document_), Qt::RightDockWidgetArea));
+    auto* cloth = new ClothPanel(document_);
+    connect(cloth, &ClothPanel::toolsChanged, views_, &Views::setClothTools);
+    QDockWidget* clothDock = dock(tr("Cloth"), cloth, Qt::RightDockWidgetArea);
+    connect(clothDock, &QDockWidget::visibilityChanged, cloth, &ClothPanel::setInFront);
+    tabifyDockWidget(bake, clothDock);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     bake->raise();
     crowd->raise();
-    resizeDocks({clips, bake}, {260, 280}, Qt::Horizontal);
-    resizeDocks({clips, rig, bake, crowd}, {540, 240, 440, 300}, Qt::Vertical);
+    resizeDocks({clips, bake}, {250, 300}, Qt::Horizontal);
+    resizeDocks({clips, rig, bake, crowd}, {540, 240, 570, 200}, Qt::Vertical);
 }
 
 void MainWindow::addFileActions(QToolBar& tools) {
@@ -213,7 +219,7 @@ void MainWindow::addHelpActions() {
 
 void MainWindow::followDocument() {
     connect(&document_, &Document::failed, banner_, &Banner::showError);
-    connect(&document_, &Document::recovered, banner_, &QWidget::hide);
+    connect(&document_, &Document::edited, banner_, &QWidget::hide);
     connect(&files_, &FileActions::failed, banner_, &Banner::showError);
     connect(bake_, &BakePanel::failed, banner_, &Banner::showError);
     connect(views_, &Views::failed, banner_, &Banner::showError);
@@ -224,7 +230,9 @@ void MainWindow::followDocument() {
         }
     });
     const auto followClip = [this] {
-        playback_.setClip(document_.stage()->duration(), document_.stage()->frameCount());
+        const Stage& stage = *document_.stage();
+        playback_.setClip(stage.duration() * static_cast<float>(stage.laps()),
+                          (stage.frameCount() - 1) * stage.laps() + 1);
     };
     connect(&document_, &Document::stageChanged, this, followClip);
     connect(&document_, &Document::opened, this, [this, followClip] {

@@ -11,6 +11,7 @@ struct Measurements {
 };
 
 [[nodiscard]] Result<Measurements> benchBake(const Options& options, Host& host);
+[[nodiscard]] Result<Measurements> benchCloth(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchPointSkin(const Options& options, Host& host);
 
 /// The median seconds of each job over `rounds`, after one round to warm up. The jobs take turns, so that a

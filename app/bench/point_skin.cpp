@@ -56,7 +56,7 @@ void runAndWait(Device& device, int repeats, QRhiBuffer* result,
             record(commands);
         }
     });
-    std::ignore = readVertices(device, result, result, 1);
+    std::ignore = device.read(*result, sizeof(float));
 }
 
 void checkPose(Device& device, const MeshStreams& streams, const Mesh& mesh, const MeshPose& pose) {
@@ -71,8 +71,7 @@ void checkPose(Device& device, const MeshStreams& streams, const Mesh& mesh, con
 }
 
 Measurements measure(Device& device) {
-    const bool software =
-        device.rhi().driverInfo().deviceType == QRhiDriverInfo::CpuDevice || device.name().contains("llvmpipe");
+    const bool software = device.isSoftware();
     const int vertices = software ? 250'000 : 4'000'000;
     const int repeats = software ? 3 : 200;
     const Mesh mesh = orReject(toPointSkin(scatteredSkin(vertices, joints)));

@@ -26,8 +26,9 @@ Result<Report> bakeOne(const std::string& source, const Options& options, std::m
         return fail("{}: its bake would replace that of {}; rename one, or bake it to another folder", source,
                     earlier->second);
     }
+    RK_TRY(cloth, setUpCloth(skinned, loaded.scene.cloth));
     warn(rig.findings);
-    RK_TRY(written, bakeToFolder(rig, loaded.scene.bake, folder, consoleProgress("Baking " + rig.name)));
+    RK_TRY(written, bakeToFolder(rig, loaded.scene.bake, folder, consoleProgress("Baking " + rig.name), cloth));
     const VatShape& shape = written.manifest.shape;
     return Report{{{"source", toJson(source)},
                    {"manifest", toQString(written.manifestFile)},

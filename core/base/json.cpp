@@ -1,6 +1,7 @@
 #include "core/base/json.h"
 
 #include "core/base/reject.h"
+#include "core/base/text.h"
 
 #include <QJsonDocument>
 
@@ -42,6 +43,14 @@ std::vector<std::string> Json::keys() const {
         keys.push_back(key.toStdString());
     }
     return keys;
+}
+
+void Json::allowOnly(const QStringList& known) const {
+    std::vector<std::string> names;
+    std::ranges::transform(known, std::back_inserter(names), &QString::toStdString);
+    for (const std::string& key : keys()) {
+        orReject(findName(names, key, place_.empty() ? "setting" : place_ + " setting"));
+    }
 }
 
 std::vector<Json> Json::items() const {

@@ -29,6 +29,8 @@ public:
 
     [[nodiscard]] Json operator[](std::string_view key) const;
     [[nodiscard]] std::vector<std::string> keys() const;
+    /// Rejects any other key: a misspelt one would leave its setting at the default, without a word.
+    void allowOnly(const QStringList& known) const;
     /// The elements of an array; none where it is absent.
     [[nodiscard]] std::vector<Json> items() const;
 

@@ -22,7 +22,7 @@ PosedVertex blendDuals(std::span<const Influence> influences, std::span<const Du
                        const PosedVertex& vertex) {
     glm::quat rotation(0, 0, 0, 0);
     glm::quat dual(0, 0, 0, 0);
-    glm::mat3 stretch(0);
+    glm::mat4x3 stretch(0);
     for (const auto [index, weight] : influences) {
         const DualJoint& joint = joints[index];
         // q and -q are the same turn; the one nearer the first joint's takes the short way round.
@@ -34,8 +34,8 @@ PosedVertex blendDuals(std::span<const Influence> influences, std::span<const Du
     }
     const glm::quat moved = dual * glm::inverse(rotation) * 2.0f;
     const glm::quat turn = glm::normalize(rotation);
-    return {turn * (stretch * vertex.position) + glm::vec3(moved.x, moved.y, moved.z),
-            turn * (stretch * vertex.normal)};
+    return {turn * (stretch * glm::vec4(vertex.position, 1)) + glm::vec3(moved.x, moved.y, moved.z),
+            turn * (stretch * glm::vec4(vertex.normal, 0))};
 }
 
 /// How far the morphs move a vertex, in the mesh's space.

@@ -9,18 +9,14 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include "core/base/lanes.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace rigkiln::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, 8>;
-using Floats = hn::Vec<Tag>;
-constexpr Tag tag;
-constexpr int lanes = static_cast<int>(hn::MaxLanes(tag));
-
 constexpr int matrixSize = 12; ///< Four columns of three.
-constexpr int dualSize = 17;   ///< Two quaternions, x y z w, then three columns of three.
+constexpr int dualSize = 20;   ///< Two quaternions, x y z w, then four columns of three.
 constexpr int lineFloats = cacheLine / sizeof(float);
 constexpr int tileVertices = 32;
 
@@ -51,7 +47,7 @@ public:
                 for (const float value : {r.x, r.y, r.z, r.w, d.x, d.y, d.z, d.w}) {
                     *std::exchange(to, to + lanes) = value;
                 }
-                for (int i = 0; i < 9; ++i, to += lanes) {
+                for (int i = 0; i < matrixSize; ++i, to += lanes) {
                     *to = stretch[i / 3][i % 3];
                 }
             }
@@ -71,25 +67,9 @@ private:
     AlignedArray<float> morphs_;
 };
 
-struct Vector {
-    Floats x, y, z;
-};
-
-HWY_INLINE Vector spread(const glm::vec3& v) {
-    return {hn::Set(tag, v.x), hn::Set(tag, v.y), hn::Set(tag, v.z)};
-}
-
 HWY_INLINE Vector column(const float* matrix, int index) {
     const float* at = matrix + 3 * index * lanes;
     return {hn::Load(tag, at), hn::Load(tag, at + lanes), hn::Load(tag, at + 2 * lanes)};
-}
-
-HWY_INLINE Vector times(const Vector& v, Floats scale) {
-    return {hn::Mul(v.x, scale), hn::Mul(v.y, scale), hn::Mul(v.z, scale)};
-}
-
-HWY_INLINE Vector timesPlus(const Vector& v, Floats scale, const Vector& sum) {
-    return {hn::MulAdd(v.x, scale, sum.x), hn::MulAdd(v.y, scale, sum.y), hn::MulAdd(v.z, scale, sum.z)};
 }
 
 struct Matrix {
@@ -125,11 +105,6 @@ struct Vertex {
     Vector position, normal;
 };
 
-HWY_INLINE Vector cross(const Vector& a, const Vector& b) {
-    return {hn::MulSub(a.y, b.z, hn::Mul(a.z, b.y)), hn::MulSub(a.z, b.x, hn::Mul(a.x, b.z)),
-            hn::MulSub(a.x, b.y, hn::Mul(a.y, b.x))};
-}
-
 HWY_INLINE Vertex blendDuals(std::span<const Influence> influences, const LanePose& pose, const Vertex& vertex) {
     std::array<Floats, dualSize> sum{};
     sum.fill(hn::Zero(tag));
@@ -142,15 +117,17 @@ HWY_INLINE Vertex blendDuals(std::span<const Influence> influences, const LanePo
         }
         const Floats weight = hn::Set(tag, influence.weight);
         const Floats signedWeight = hn::IfThenElse(hn::Lt(alignment, hn::Zero(tag)), hn::Neg(weight), weight);
-        HWY_UNROLL(17)
+        HWY_UNROLL(20)
         for (int i = 0; i < dualSize; ++i) {
             sum[i] = hn::MulAdd(hn::Load(tag, joint + i * lanes), i < 8 ? signedWeight : weight, sum[i]);
         }
     }
     const Vector axis{sum[0], sum[1], sum[2]};
     const Vector dual{sum[4], sum[5], sum[6]};
-    const Matrix stretch{
-        {sum[8], sum[9], sum[10]}, {sum[11], sum[12], sum[13]}, {sum[14], sum[15], sum[16]}, spread({})};
+    const Matrix stretch{{sum[8], sum[9], sum[10]},
+                         {sum[11], sum[12], sum[13]},
+                         {sum[14], sum[15], sum[16]},
+                         {sum[17], sum[18], sum[19]}};
     // The quaternion is not normalised; dividing its products by its squared length comes to the same.
     const Floats twice = hn::Div(
         hn::Set(tag, 2),
@@ -158,7 +135,7 @@ HWY_INLINE Vertex blendDuals(std::span<const Influence> influences, const LanePo
     const auto turned = [&](const Vector& v)
                             HWY_ATTR { return timesPlus(cross(axis, timesPlus(v, sum[3], cross(axis, v))), twice, v); };
     const Vector moved = timesPlus(dual, sum[3], timesPlus(axis, hn::Neg(sum[7]), cross(axis, dual)));
-    return {timesPlus(moved, twice, turned(stretch.turn(vertex.position))), turned(stretch.turn(vertex.normal))};
+    return {timesPlus(moved, twice, turned(stretch.move(vertex.position))), turned(stretch.turn(vertex.normal))};
 }
 
 HWY_INLINE Vertex addMorphs(const Mesh& mesh, const LanePose& pose, int index, Vertex sum) {
@@ -242,25 +219,6 @@ auto tilePoser(const Mesh& mesh) {
     return mesh.dualShare > 0 ? &poseTile<skinVertex<Morphs, true>> : &poseTile<skinVertex<Morphs, false>>;
 }
 
-/// Four frames, from `frame`, of `lanes` vertices: a vector across the vertices for each frame.
-HWY_INLINE std::array<Floats, 4> transposed(const float* vertices, int frame) {
-    const auto row = [&](int vertex) HWY_ATTR {
-#if HWY_MAX_BYTES > 16
-        const hn::Half<Tag> half;
-        return hn::Combine(tag, hn::Load(half, vertices + (vertex + 4) * lanes + frame),
-                           hn::Load(half, vertices + vertex * lanes + frame));
-#else
-        return hn::Load(tag, vertices + vertex * lanes + frame);
-#endif
-    };
-    const Floats a = hn::InterleaveLower(tag, row(0), row(2));
-    const Floats b = hn::InterleaveLower(tag, row(1), row(3));
-    const Floats c = hn::InterleaveUpper(tag, row(0), row(2));
-    const Floats d = hn::InterleaveUpper(tag, row(1), row(3));
-    return {hn::InterleaveLower(tag, a, b), hn::InterleaveUpper(tag, a, b), hn::InterleaveLower(tag, c, d),
-            hn::InterleaveUpper(tag, c, d)};
-}
-
 /// Writes a whole tile, a cache line of a plane at a time.
 template <bool Streaming>
 HWY_NOINLINE void storeWhole(Tile& tile, int frames, DeltaPlanes out) {
@@ -271,7 +229,8 @@ HWY_NOINLINE void storeWhole(Tile& tile, int frames, DeltaPlanes out) {
                 std::array<std::array<Floats, 4>, vectorsPerLine> line{};
                 HWY_UNROLL(4)
                 for (int k = 0; k < vectorsPerLine; ++k) {
-                    line[k] = transposed(tile.at(component, vertex + k * lanes), frame);
+                    line[k] =
+                        loadTransposed([&](int lane) { return tile.at(component, vertex + k * lanes + lane) + frame; });
                 }
                 HWY_UNROLL(16)
                 for (int i = 0; i < 4 * vectorsPerLine; ++i) {

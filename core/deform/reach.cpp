@@ -94,10 +94,11 @@ Box MeshReach::widenForDuals(const Box& linear, const MeshPose& pose, float morp
     for (const auto& [first, other] : pairs_) {
         leastAlignment =
             std::min(leastAlignment, std::abs(glm::dot(pose.duals[first].rotation, pose.duals[other].rotation)));
-        stretchGap =
-            std::max(stretchGap, glm::length(rowLengths(pose.duals[first].stretch - pose.duals[other].stretch)));
+        const glm::mat4x3 gap = pose.duals[first].stretch - pose.duals[other].stretch;
+        stretchGap = std::max(stretchGap, glm::length(rowLengths(glm::mat3(gap))) * (furthestVertex_ + morphed) +
+                                              glm::length(gap[3]));
     }
-    const float radius = linear.diagonal() / 2 + 2 * stretchGap * (furthestVertex_ + morphed);
+    const float radius = linear.diagonal() / 2 + 2 * stretchGap;
     const float grown = radius / glm::mix(leastAlignment, 1.0f, leastFirstWeight_);
     return {linear.centre() - grown, linear.centre() + grown};
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 #include "core/export/manifest.h"
+#include "core/vat/plan.h"
 
 namespace rigkiln {
 
@@ -17,7 +18,8 @@ struct WrittenBake {
 /// a few blocks of frames are in memory at a time. The bytes do not depend on the number of threads. If it fails or
 /// is cancelled, an earlier bake in the folder stays whole.
 [[nodiscard]] Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
-                                               const Progress& progress = {});
+                                               const Progress& progress = {},
+                                               std::shared_ptr<const Cloth> cloth = nullptr);
 
 /// Reads a bake back from its manifest.
 [[nodiscard]] Result<Vat> openVat(const Path& manifestFile);

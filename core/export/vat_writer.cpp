@@ -166,8 +166,8 @@ Path manifestPath(const Path& folder, const std::string& rigName) {
 }
 
 Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
-                                 const Progress& progress) {
-    RK_TRY(plan, planBake(rig, settings));
+                                 const Progress& progress, std::shared_ptr<const Cloth> cloth) {
+    RK_TRY(plan, planBake(rig, settings, std::move(cloth)));
     const Path manifestFile = manifestPath(folder, rig.name);
     RK_TRY(staging, Staging::begin(manifestFile));
     const Baker baker(rig, std::move(plan));

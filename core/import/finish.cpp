@@ -110,6 +110,20 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     }
 }
 
+void noteWeightSums(Rig& rig, const Mesh& pointSkin) {
+    for (int vertex = 0; vertex < pointSkin.vertexCount(); ++vertex) {
+        float sum = 0;
+        std::ranges::for_each(pointSkin.influences.of(vertex),
+                              [&](const Influence& influence) { sum += influence.weight; });
+        if (std::abs(sum - 1) > weightSumTolerance) {
+            rig.note("unnormalised-weights",
+                     std::format("mesh \"{}\": the weights of vertex {} sum to {}, and are taken as given",
+                                 pointSkin.name, vertex, sum));
+            return;
+        }
+    }
+}
+
 void finishNormals(Mesh& mesh) {
     zeroNonFinite(mesh.normals);
     zeroNonFinite(mesh.tangents);
@@ -239,6 +253,7 @@ void finishRig(Rig& rig) {
         finishNormals(mesh);
         if (mesh.isPointSkinned()) {
             orReject(validatePointSkin(mesh));
+            noteWeightSums(rig, mesh);
         } else if (mesh.joints.empty()) {
             bindRigidly(mesh);
         } else {

@@ -43,10 +43,10 @@ std::string ReferenceRenderer::deviceName() const {
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     RK_CHECK(validate(frame));
     samples_ = frame.samples;
-    geometry_.update(frame);
     if (frame.previous) {
         previous_.update(frame.earlier());
     }
+    geometry_.update(frame);
     rasteriser_.draw(frame, geometry_, {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
                      Rasteriser::Pass::Shadow, shadow_);
 
@@ -74,6 +74,10 @@ Result<QImage> ReferenceRenderer::render(const Frame& frame) {
 Result<std::vector<PosedMesh>> ReferenceRenderer::pose(const Frame& frame) {
     RK_CHECK(validate(frame));
     return poseOnCpu(frame);
+}
+
+Result<std::vector<glm::vec3>> ReferenceRenderer::particles(const Frame& frame) {
+    return particlesOnCpu(frame);
 }
 
 std::int64_t ReferenceRenderer::subjectPixels() const {

@@ -12,6 +12,7 @@ public:
     [[nodiscard]] std::string deviceName() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
     /// The pixels that meshes covered in the last picture.
     [[nodiscard]] std::int64_t subjectPixels() const;

@@ -1,5 +1,7 @@
 #include "core/rig/pose.h"
 
+#include <algorithm>
+
 namespace rigkiln {
 namespace {
 
@@ -21,9 +23,28 @@ void animate(const Channel& channel, float time, Transform& transform) {
 
 } // namespace
 
-DualJoint::DualJoint(const glm::mat4& matrix)
-    : rotation(decompose(matrix).rotation), dual(glm::quat(0, glm::vec3(matrix[3])) * rotation * 0.5f),
-      stretch(glm::transpose(glm::mat3_cast(rotation)) * glm::mat3(matrix)) {}
+std::vector<DualJoint> toDuals(std::span<const glm::mat4> matrices, std::span<const Joint> joints) {
+    // A scale that most joints share, such as a file's unit, is about the origin; what is left is about each joint.
+    std::vector<double> scales(matrices.size());
+    std::ranges::transform(matrices, scales.begin(),
+                           [](const glm::mat4& m) { return std::cbrt(std::abs(glm::determinant(glm::dmat3(m)))); });
+    const auto middle = scales.begin() + (std::ssize(scales) - 1) / 2;
+    std::ranges::nth_element(scales, middle);
+    std::vector<DualJoint> duals;
+    duals.reserve(matrices.size());
+    for (const glm::mat4& matrix : matrices) {
+        const glm::dmat4 toJoint = joints[duals.size()].inverseBind;
+        const glm::dvec3 pivot = glm::determinant(toJoint) == 0 ? glm::dvec3(0) : glm::dvec3(glm::inverse(toJoint)[3]);
+        const glm::quat rotation = decompose(matrix).rotation;
+        const glm::dmat3 turn = glm::mat3_cast(rotation);
+        const glm::dmat3 stretch = glm::transpose(turn) * glm::dmat3(matrix);
+        const glm::dvec3 offset = *middle * pivot - stretch * pivot;
+        const glm::vec3 translation = glm::dvec3(matrix[3]) - turn * offset;
+        duals.push_back({rotation, glm::quat(0, translation) * rotation * 0.5f,
+                         glm::dmat4x3(stretch[0], stretch[1], stretch[2], offset)});
+    }
+    return duals;
+}
 
 std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
     std::vector<std::optional<Transform>> animated(rig.nodes.size());
@@ -57,7 +78,7 @@ Pose evaluatePose(const Rig& rig, int clip, float time) {
             meshPose.joints.push_back(own ? world[joint.node] : world[joint.node] * joint.inverseBind);
         }
         if (mesh.dualShare > 0) {
-            meshPose.duals = std::vector<DualJoint>(meshPose.joints.begin(), meshPose.joints.end());
+            meshPose.duals = toDuals(meshPose.joints, mesh.joints);
         }
         for (const MorphTarget& target : mesh.morphTargets) {
             meshPose.morphWeights.push_back(target.restWeight);

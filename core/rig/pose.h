@@ -10,12 +10,14 @@ inline constexpr int restPose = -1;
 /// A joint's matrix as a stretch, followed by a rigid motion that blends as a dual quaternion.
 struct DualJoint {
     glm::quat rotation;
-    glm::quat dual; ///< Half the translation, times the rotation.
-    glm::mat3 stretch;
+    glm::quat dual;      ///< Half the translation, times the rotation.
+    glm::mat4x3 stretch; ///< Affine, so that it leaves the joint itself where it is.
 
-    explicit DualJoint(const glm::mat4& matrix);
     bool operator==(const DualJoint&) const = default;
 };
+
+/// Splits each of `matrices`, which are those of `joints` in some pose.
+[[nodiscard]] std::vector<DualJoint> toDuals(std::span<const glm::mat4> matrices, std::span<const Joint> joints);
 
 /// All that deforms one mesh at one instant.
 struct MeshPose {

@@ -33,10 +33,15 @@ std::vector<int> Rig::jointNodes() const {
     return {used.begin(), used.end()};
 }
 
+std::vector<std::string> Rig::nodeLabels() const {
+    return uniqueLabels(namesOf(nodes), "node");
+}
+
 std::vector<std::string> Rig::jointLabels() const {
     std::vector<std::string> names;
-    std::ranges::transform(jointNodes(), std::back_inserter(names), [this](int node) { return nodes[node].name; });
-    return uniqueLabels(std::move(names), "joint");
+    std::ranges::transform(jointNodes(), std::back_inserter(names),
+                           [labels = nodeLabels()](int node) { return labels[node]; });
+    return names;
 }
 
 void Rig::note(std::string code, std::string message) {

@@ -42,7 +42,9 @@ struct Rig {
     [[nodiscard]] std::int64_t triangleCount() const;
     /// The nodes that some skin is bound to, in order.
     [[nodiscard]] std::vector<int> jointNodes() const;
-    /// A name for each of those, all different.
+    /// A name for each node, all different.
+    [[nodiscard]] std::vector<std::string> nodeLabels() const;
+    /// Those of the joints.
     [[nodiscard]] std::vector<std::string> jointLabels() const;
 
     /// Adds a finding, unless it is there already.

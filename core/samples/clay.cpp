@@ -182,6 +182,7 @@ void Clay::skin(Mesh& mesh, float softness) const {
             }
         }
         std::vector<Influence> own;
+        own.reserve(pulls.size());
         for (const auto [joint, pull] : pulls) {
             own.push_back({static_cast<std::uint32_t>(joint), pull});
         }

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/samples/character.h"
 #include "core/samples/pots.h"
+#include "core/samples/wardrobe.h"
 
 namespace rigkiln {
 namespace {
@@ -27,6 +28,8 @@ std::span<const Sample> samples() {
                    scene.crowd.shown = true;
                }},
         Sample{"sample:pointskin", "Point skin", makePots, [](Scene&) {}},
+        Sample{"sample:cape", "Cape", makeCapedCharacter, setUpCape, 1.9f},
+        Sample{"sample:hair", "Hair", makeLongHairedCharacter, setUpHair, 1.9f},
         Sample{"sample:skin", "Skin scattering", makeBusts,
                [](Scene& scene) { scene.skinMaterials["scattering skin"] = {}; }},
     };

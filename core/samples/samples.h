@@ -11,6 +11,7 @@ struct Sample {
     std::string_view title;
     Rig (*makeRig)();
     void (*setUp)(Scene&);
+    float yaw = Camera().yaw; ///< Of the side that it is best seen from.
 };
 
 [[nodiscard]] std::span<const Sample> samples();

@@ -4,6 +4,7 @@
 #include "core/rig/skinning.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace rigkiln {
 
@@ -37,17 +38,18 @@ Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene)
     }
     // The last material that names a profile defines it.
     std::array<std::optional<Skin>, Skin::profileCount> profiles;
-    for (auto material = materials.rbegin(); material != materials.rend(); ++material) {
-        if (material->skin) {
-            std::optional<Skin>& profile = profiles[material->skin->profile];
-            material->skin = profile = profile.value_or(*material->skin);
+    for (Material& material : std::views::reverse(materials)) {
+        if (material.skin) {
+            std::optional<Skin>& profile = profiles[material.skin->profile];
+            material.skin = profile = profile.value_or(*material.skin);
         }
     }
     return materials;
 }
 
-void markAsSkin(Scene& scene, const std::string& material) {
+void markAsSkin(Scene& scene, const std::string& material, float size) {
     Skin skin;
+    skin.radius *= size > 20 ? std::min(size / 2, 1e4f) : 1;
     const auto profileOf = [](const auto& entry) { return entry.second.profile; };
     while (skin.profile + 1 < Skin::profileCount &&
            std::ranges::contains(scene.skinMaterials, skin.profile, profileOf)) {
@@ -71,6 +73,19 @@ std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
     std::erase_if(scene.skinning, [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.skinMaterials,
                   [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->materials)); });
+    std::erase_if(scene.cloth.garments,
+                  [&](const ClothSettings& garment) { return isStale(garment.mesh, namesOf(asset.rig->meshes)); });
+    for (ClothSettings& garment : scene.cloth.garments) {
+        std::erase_if(garment.followers,
+                      [&](const std::string& mesh) { return isStale(mesh, namesOf(asset.rig->meshes)); });
+        garment.pins = garment.pins == PinRule::Joint && isStale(garment.pinJoint, asset.rig->nodeLabels())
+                           ? PinRule::Top
+                           : garment.pins;
+        if (garment.colliders) {
+            std::erase_if(*garment.colliders,
+                          [&](const Collider& collider) { return isStale(collider.joint, asset.rig->nodeLabels()); });
+        }
+    }
     return dropped;
 }
 

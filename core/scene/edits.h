@@ -13,8 +13,9 @@ namespace rigkiln {
 /// The rig's materials, with those that the scene marks as skin.
 [[nodiscard]] Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene);
 
-/// Marks a material as skin, with a profile that no other material has if one is free.
-void markAsSkin(Scene& scene, const std::string& material);
+/// Marks a material as skin, with a profile that no other material has if one is free. `size` is the rig's
+/// diagonal: one that is plainly not in metres gets a radius in proportion.
+void markAsSkin(Scene& scene, const std::string& material, float size);
 
 /// Removes what `scene` says of clips, meshes, materials and joints that its asset no longer has, as after a rig
 /// was exported again. Returns their names.

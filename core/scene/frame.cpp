@@ -30,6 +30,10 @@ bool Frame::scattersOnScreen() const {
 Frame Frame::earlier() const {
     Frame frame = *this;
     frame.pose = previous->pose;
+    frame.previous.reset();
+    if (cloth) {
+        frame.cloth = {cloth->track, previous->clothTime};
+    }
     if (crowd) {
         frame.crowd->crowd.phase = previous->crowdPhase;
     }

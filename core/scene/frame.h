@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cloth/track.h"
 #include "core/crowd/crowd.h"
 #include "core/rig/mip_chain.h"
 #include "core/rig/pose.h"
@@ -47,11 +48,20 @@ struct CrowdFrame {
     Crowd crowd;
 };
 
+/// Cloth at one time. A device runs its own simulation of the track's run.
+struct ClothFrame {
+    std::shared_ptr<ClothTrack> track;
+    double time = 0;
+    /// If set, the CPU draws from these instead of its own, as a comparison of later stages needs.
+    std::shared_ptr<const std::vector<glm::vec3>> particles;
+};
+
 /// What differed a frame earlier.
 struct PreviousFrame {
     glm::mat4 toClip{1};
     Pose pose;
     float crowdPhase = 0;
+    double clothTime = 0;
 };
 
 /// The motion view's red and green are a half, plus this times the motion: half the change of a point's normalised
@@ -73,6 +83,7 @@ struct Frame {
     Pose pose;                                             ///< Of the rig, unless there is a crowd.
     std::optional<CrowdFrame> crowd;                       ///< Then the rig is its VAT's mesh.
 
+    std::optional<ClothFrame> cloth;
     std::shared_ptr<const VertexColours> colours; ///< If set, in place of the meshes' own.
     Scattering scattering = Scattering::ScreenSpace;
     std::optional<PreviousFrame> previous; ///< If set, the picture shows motion instead of light.

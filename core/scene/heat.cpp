@@ -40,4 +40,14 @@ VertexColours distanceHeat(std::span<const PosedMesh> a, std::span<const PosedMe
     return colours;
 }
 
+std::string firstWeightedJoint(const Rig& rig) {
+    auto first = static_cast<int>(rig.nodes.size());
+    for (const Mesh& mesh : rig.meshes) {
+        for (const Influence& influence : mesh.rigid ? std::span<const Influence>() : mesh.influences.items) {
+            first = influence.weight > 0 ? std::min(first, mesh.joints[influence.joint].node) : first;
+        }
+    }
+    return first < std::ssize(rig.nodes) ? rig.nodeLabels()[first] : "";
+}
+
 } // namespace rigkiln

@@ -16,4 +16,7 @@ using VertexColours = std::vector<std::vector<glm::vec3>>;
 /// Each vertex's distance from its namesake, red at `redAt`.
 [[nodiscard]] VertexColours distanceHeat(std::span<const PosedMesh> a, std::span<const PosedMesh> b, float redAt);
 
+/// The label of the first joint that moves a vertex; empty for a rig with none.
+[[nodiscard]] std::string firstWeightedJoint(const Rig& rig);
+
 } // namespace rigkiln

@@ -4,9 +4,20 @@
 
 namespace rigkiln {
 
+std::vector<glm::vec3> particlesOnCpu(const Frame& frame) {
+    if (!frame.cloth) {
+        return {};
+    }
+    return frame.cloth->particles ? *frame.cloth->particles : frame.cloth->track->particlesAt(frame.cloth->time);
+}
+
 std::vector<PosedMesh> poseOnCpu(const Frame& frame) {
     if (!frame.crowd) {
-        return deformRig(*frame.rig, frame.pose);
+        std::vector<PosedMesh> posed = deformRig(*frame.rig, frame.pose);
+        if (frame.cloth) {
+            frame.cloth->track->cloth().dress(particlesOnCpu(frame), posed);
+        }
+        return posed;
     }
     const Vat& vat = *frame.crowd->vat;
     const FrameRange frames = vat.shape.clips[frame.crowd->clip].frames;

@@ -2,7 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/reject.h"
-#include "core/base/text.h"
+#include "core/scene/cloth_json.h"
 
 #include <QJsonDocument>
 
@@ -100,18 +100,9 @@ void read(const Json& json, Skin& skin) {
             json["colour"].vec3Or(skin.colour), json["transmission"].numberOr(skin.transmission)};
 }
 
-/// A misspelt key would otherwise leave its setting at the default, without a word.
-void rejectOtherKeys(const Json& json, const QStringList& known) {
-    std::vector<std::string> names;
-    std::ranges::transform(known, std::back_inserter(names), &QString::toStdString);
-    for (const std::string& key : json.keys()) {
-        orReject(findName(names, key, json.place().empty() ? "setting" : json.place() + " setting"));
-    }
-}
-
 template <class T>
 void readAll(const Json& json, T& settings, const QStringList& alsoKnown = {}) {
-    rejectOtherKeys(json, describe(settings).keys() + alsoKnown);
+    json.allowOnly(describe(settings).keys() + alsoKnown);
     read(json, settings);
 }
 
@@ -147,8 +138,9 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
                      {"skinning", describe(scene.skinning)},
                      {"skinMaterials", describe(scene.skinMaterials)},
                      {"scattering", toJson(scatterings[scene.scattering])},
-                     {"view", toJson(displays[scene.display])},
+                     {"view", toJson(viewModes[scene.display])},
                      {"joint", toJson(scene.joint)},
+                     {"cloth", toJson(scene.cloth)},
                      {"bake", bake}};
     if (scene.camera) {
         root["camera"] = describe(*scene.camera);
@@ -172,7 +164,7 @@ Result<Scene> readProject(const Path& file) {
         const Paths paths(file);
         const Json root = Json::parse(text);
         checkFormat(root, formatName, formatVersion);
-        rejectOtherKeys(root, describe(Scene{.camera = Camera()}, paths).keys());
+        root.allowOnly(describe(Scene{.camera = Camera()}, paths).keys());
         Scene scene{.source = root["source"].text()};
         if (!scene.isSample()) {
             scene.source = toText(paths.read(root["source"]));
@@ -184,8 +176,9 @@ Result<Scene> readProject(const Path& file) {
         scene.restPose = root["restPose"].flagOr(false);
         scene.time = root["time"].present() ? root["time"].real() : 0;
         scene.scattering = root["scattering"].choiceOr(scatterings, scene.scattering);
-        scene.display = root["view"].choiceOr(displays, scene.display);
+        scene.display = root["view"].choiceOr(viewModes, scene.display);
         scene.joint = root["joint"].textOr("");
+        scene.cloth = readCloth(root["cloth"]);
         read(root["skinning"], scene.skinning);
         read(root["skinMaterials"], scene.skinMaterials);
         readAll(root["crowd"], scene.crowd);

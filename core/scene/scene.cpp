@@ -59,6 +59,10 @@ Result<> validate(const Scene& scene) {
     for (const auto& [material, skin] : scene.skinMaterials) {
         RK_CHECK(validate(material, skin));
     }
+    if (!scene.cloth.garments.empty() && !scene.crowd.shown && scene.time > ClothScene::longestTime) {
+        return fail("the time is {}; cloth is simulated for {} seconds at most", scene.time, ClothScene::longestTime);
+    }
+    RK_CHECK(validate(scene.cloth));
     RK_CHECK(validate(scene.crowd));
     return validate(scene.bake);
 }

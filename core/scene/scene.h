@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/files.h"
+#include "core/cloth/settings.h"
 #include "core/crowd/crowd.h"
 #include "core/rig/material.h"
 #include "core/scene/camera.h"
@@ -30,8 +31,8 @@ enum class Scattering { ScreenSpace, PreIntegrated, Off };
 inline constexpr Names<Scattering, 3> scatterings{{"screen-space", "pre-integrated", "off"}};
 
 /// What the meshes' colours show.
-enum class Display { Shaded, Weights, BakeError, Motion };
-inline constexpr Names<Display, 4> displays{{"shaded", "weights", "bake-error", "motion"}};
+enum class ViewMode { Shaded, Weights, BakeError, Motion };
+inline constexpr Names<ViewMode, 4> viewModes{{"shaded", "weights", "bake-error", "motion"}};
 
 /// The document: what is loaded, placed and set. A plain value, so that undoing an edit is restoring a copy.
 struct Scene {
@@ -42,6 +43,7 @@ struct Scene {
     bool restPose = false; ///< Shows the rest pose in place of the clip.
     double time = 0;       ///< Seconds from the clip's first key.
 
+    ClothScene cloth;
     CrowdSettings crowd;
     BakeSettings bake;
     Path bakeFolder;
@@ -50,7 +52,7 @@ struct Scene {
     std::map<std::string, SkinningChoice> skinning; ///< By mesh; any other is as imported.
     std::map<std::string, Skin> skinMaterials;      ///< By material.
     Scattering scattering = Scattering::ScreenSpace;
-    Display display = Display::Shaded;
+    ViewMode display = ViewMode::Shaded;
     std::string joint; ///< Whose weights are shown; empty for the first.
 
     [[nodiscard]] bool isSample() const { return source.starts_with(samplePrefix); }

@@ -1,6 +1,7 @@
 #include "core/scene/stage.h"
 
 #include "core/base/text.h"
+#include "core/samples/samples.h"
 #include "core/scene/edits.h"
 #include "core/scene/posing.h"
 #include "core/vat/bake.h"
@@ -51,16 +52,17 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     stage.loaded_ = std::move(loaded);
     stage.clip_ = clip;
     RK_CHECK(stage.applyEdits(previous));
+    RK_CHECK(stage.chooseCloth(previous));
     RK_CHECK(stage.chooseWeights());
-    const bool sameRig = previous != nullptr && previous->rig() == stage.rig();
+    const bool sameRig = previous != nullptr && previous->rig() == stage.rig() && previous->cloth_ == stage.cloth_;
     RK_CHECK(sameRig ? stage.chooseVat(previous, std::move(fresh)) : stage.chooseVat(nullptr, nullptr));
     return stage;
 }
 
 Result<> Stage::applyEdits(const Stage* previous) {
-    if (asset().vat &&
-        (!scene_.skinning.empty() || scene_.display == Display::Weights || scene_.display == Display::BakeError)) {
-        return fail("a bake has no joints, so no skinning, weights or error; open its rig instead");
+    if (asset().vat && (!scene_.skinning.empty() || !scene_.cloth.garments.empty() ||
+                        scene_.display == ViewMode::Weights || scene_.display == ViewMode::BakeError)) {
+        return fail("a bake has no joints, so no skinning, cloth, weights or error; open its rig instead");
     }
     RK_TRY(materials, applyMaterials(*asset().rig, scene_));
     materials_ = std::move(materials);
@@ -73,15 +75,41 @@ Result<> Stage::applyEdits(const Stage* previous) {
     return {};
 }
 
+Result<> Stage::chooseCloth(const Stage* previous) {
+    const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.cloth == scene_.cloth;
+    RK_TRY(cloth, same ? previous->cloth_ : setUpCloth(rig(), scene_.cloth));
+    cloth_ = cloth;
+    if (cloth_) {
+        track_ = same && previous->clip_ == clip_
+                     ? previous->track_
+                     : std::make_shared<ClothTrack>(ClothRun{cloth_, clip_, scene_.cloth.loop});
+    }
+    return {};
+}
+
+float Stage::duration() const {
+    if (clip_ == restPose) {
+        return cloth_ ? restClothSeconds : 0;
+    }
+    return asset().clipDurations[clip_];
+}
+
+int Stage::laps() const {
+    constexpr float wanted = 8; // Seconds.
+    return cloth_ && !drawsVat() && duration() > 0 ? static_cast<int>(std::ceil(wanted / std::max(duration(), 0.1f)))
+                                                   : 1;
+}
+
 Result<> Stage::chooseWeights() {
-    if (scene_.display != Display::Weights) {
+    if (scene_.display != ViewMode::Weights) {
         return {};
     }
     const std::vector<int> nodes = rig()->jointNodes();
     if (nodes.empty()) {
         return fail("\"{}\" has no joints, so no weights to show", rig()->name);
     }
-    RK_TRY(joint, scene_.joint.empty() ? 0 : findName(rig()->jointLabels(), scene_.joint, "joint"));
+    RK_TRY(joint,
+           findName(rig()->jointLabels(), scene_.joint.empty() ? firstWeightedJoint(*rig()) : scene_.joint, "joint"));
     weights_ = std::make_shared<VertexColours>(weightHeat(*rig(), nodes[joint]));
     return {};
 }
@@ -92,7 +120,7 @@ Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fres
         vatClip_ = clip_;
         return {};
     }
-    if (!scene_.crowd.shown && scene_.display != Display::BakeError) {
+    if (!scene_.crowd.shown && scene_.display != ViewMode::BakeError) {
         return {};
     }
     const BakeSettings& settings = scene_.bake;
@@ -107,7 +135,7 @@ Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fres
             }
         }
     }
-    RK_TRY(vat, bakeInMemory(*rig(), settings, std::array{clip_}));
+    RK_TRY(vat, bakeInMemory(*rig(), settings, std::array{clip_}, cloth_));
     vat_ = std::make_shared<Vat>(std::move(vat));
     return {};
 }
@@ -129,6 +157,11 @@ Frame Stage::subjectAt(double time) const {
     if (drawsVat()) {
         return {.rig = vat_->mesh, .crowd = crowdAt(time)};
     }
+    if (track_) {
+        return {.rig = rig(),
+                .pose = evaluatePose(*rig(), clip_, track_->run().clipTime(time)),
+                .cloth = ClothFrame{track_, time}};
+    }
     return {.rig = rig(), .pose = evaluatePose(*rig(), clip_, static_cast<float>(time))};
 }
 
@@ -136,8 +169,12 @@ std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
     // Of the first instance, which the others borrow.
     const float phase = crowdAt(time).crowd.instance(0).phase;
     const Frame baked{.rig = vat_->mesh, .crowd = CrowdFrame{vat_, vatClip_, {.phase = phase}}};
-    const std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
-    return std::make_shared<VertexColours>(distanceHeat(exact, poseOnCpu(baked), redError()));
+    std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
+    const std::vector<PosedMesh> played = poseOnCpu(baked);
+    for (const ClothMesh& mesh : cloth_ ? std::span(cloth_->meshes) : std::span<const ClothMesh>()) {
+        exact[mesh.mesh] = played[mesh.mesh]; // Baked cloth has no exact pose to differ from.
+    }
+    return std::make_shared<VertexColours>(distanceHeat(exact, played, redError()));
 }
 
 Frame Stage::frame(const Shot& shot) const {
@@ -146,7 +183,7 @@ Frame Stage::frame(const Shot& shot) const {
     frame.samples = shot.samples;
     frame.textures = look().textures;
     frame.scattering = scene_.scattering;
-    frame.colours = scene_.display == Display::BakeError ? errorColours(shot.time) : weights_;
+    frame.colours = scene_.display == ViewMode::BakeError ? errorColours(shot.time) : weights_;
     frame.materials = materials_;
     for (Material& material : frame.colours ? std::span(frame.materials) : std::span<Material>()) {
         material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
@@ -154,16 +191,21 @@ Frame Stage::frame(const Shot& shot) const {
 
     Box subject = frame.crowd ? boundsOf(*frame.crowd) : Box();
     for (std::size_t i = 0; i < frame.pose.size(); ++i) {
-        subject.add(skinned_->reach[i].bounds(frame.pose[i]));
+        const Box skinned = skinned_->reach[i].bounds(frame.pose[i]);
+        const float slack = cloth_ && std::ranges::contains(cloth_->meshes, static_cast<int>(i), &ClothMesh::mesh)
+                                ? cloth_->slackBy(shot.time)
+                                : 0;
+        subject.add(Box{skinned.min - slack, skinned.max + slack});
     }
     const Box& character = look().restBounds;
     frame.view = makeView(shot.camera, shot.size, subject);
     frame.lighting = makeLighting(shot.camera, subject);
     frame.ground = makeGround(character, frame.crowd ? frame.crowd->crowd.bounds(character) : character);
-    if (scene_.display == Display::Motion) {
+    if (scene_.display == ViewMode::Motion) {
         const double earlier = shot.time - duration() / (frameCount() - 1.0);
         Frame before = subjectAt(scene_.crowd.shown ? earlier : std::max(earlier, 0.0));
-        frame.previous = {frame.view.toClip, std::move(before.pose), before.crowd ? before.crowd->crowd.phase : 0};
+        frame.previous = {frame.view.toClip, std::move(before.pose), before.crowd ? before.crowd->crowd.phase : 0,
+                          before.cloth ? before.cloth->time : 0};
     }
     return frame;
 }
@@ -181,18 +223,27 @@ Camera Stage::framed(Camera camera, std::optional<double> time, float aspect) co
         for (std::int64_t i = 0; i < poses; ++i) {
             const double at =
                 duration() * static_cast<double>(i) / static_cast<double>(std::max<std::int64_t>(poses - 1, 1));
-            for (const PosedMesh& mesh : poseOnCpu(subjectAt(time.value_or(at)))) {
+            Frame subject = subjectAt(time.value_or(at));
+            if (!time) {
+                subject.cloth.reset(); // Simulating would be such a wait.
+            }
+            for (const PosedMesh& mesh : poseOnCpu(subject)) {
                 points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
             }
         }
     }
     camera.frame(points, aspect);
+    camera.distance *= track_ && !time && !drawsVat() ? 1.15f : 1; // Room to swing.
     return camera;
 }
 
 Camera Stage::defaultCamera() const {
     // A crowd is seen from higher up, or its front row would hide the rest.
-    return scene_.crowd.shown ? Camera{.pitch = 0.5f} : Camera{};
+    Camera camera = scene_.crowd.shown ? Camera{.pitch = 0.5f} : Camera{};
+    if (const auto sample = std::ranges::find(samples(), scene_.source, &Sample::source); sample != samples().end()) {
+        camera.yaw = sample->yaw;
+    }
+    return camera;
 }
 
 Shot Stage::shot(glm::ivec2 size) const {

@@ -32,8 +32,12 @@ public:
     [[nodiscard]] const Look& look() const { return loaded_->look; }
     /// The asset's rig with the scene's choices of skinning: the one to bake.
     [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return skinned_->rig; }
-    [[nodiscard]] int clip() const { return clip_; } ///< Or restPose.
-    [[nodiscard]] float duration() const { return clip_ == restPose ? 0 : asset().clipDurations[clip_]; }
+    [[nodiscard]] int clip() const { return clip_; }                                   ///< Or restPose.
+    [[nodiscard]] const std::shared_ptr<const Cloth>& cloth() const { return cloth_; } ///< Or null.
+    /// Of the clip, or of cloth at rest, in seconds.
+    [[nodiscard]] float duration() const;
+    /// How many times the clip plays on the timeline: more than once under live cloth, which does not repeat with it.
+    [[nodiscard]] int laps() const;
     /// The frames that the clip has in its bake, or would have.
     [[nodiscard]] int frameCount() const;
     /// The bake that is drawn or whose error is shown, if any.
@@ -72,6 +76,7 @@ private:
                                                 const Stage* previous, std::shared_ptr<const Vat> fresh);
     [[nodiscard]] Result<> chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh);
     [[nodiscard]] Result<> applyEdits(const Stage* previous);
+    [[nodiscard]] Result<> chooseCloth(const Stage* previous);
     [[nodiscard]] Result<> chooseWeights();
     [[nodiscard]] bool drawsVat() const { return vat_ && (scene_.crowd.shown || asset().vat); }
     [[nodiscard]] CrowdFrame crowdAt(double time) const;
@@ -82,6 +87,8 @@ private:
     Scene scene_;
     std::shared_ptr<const Loaded> loaded_;
     std::shared_ptr<const Skinned> skinned_;
+    std::shared_ptr<const Cloth> cloth_;
+    std::shared_ptr<ClothTrack> track_;
     std::vector<Material> materials_;
     std::shared_ptr<const VertexColours> weights_;
     int clip_ = restPose;

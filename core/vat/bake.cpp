@@ -19,9 +19,10 @@ Result<Vat> allocateVat(VatShape shape) {
                .normals = QByteArray(bytes, Qt::Uninitialized)};
 }
 
-Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips) {
+Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips,
+                         std::shared_ptr<const Cloth> cloth) {
     settings.tangents = Switch::Off; // Playback here takes its tangents from the screen.
-    RK_TRY(plan, planBake(rig, settings, clips));
+    RK_TRY(plan, planBake(rig, settings, clips, std::move(cloth)));
     RK_TRY(vat, allocateVat(plan.shape));
     const Baker baker(rig, std::move(plan));
     const VatShape& shape = baker.shape();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vat/vat.h"
+#include "core/vat/plan.h"
 
 namespace rigkiln {
 
@@ -12,6 +12,7 @@ inline constexpr std::int64_t maxPlayableBytes = std::int64_t{8} << 30;
 
 /// Bakes `clips` (indices, or restPose) into memory, for playing at once. The texels are those that bakeToFolder would
 /// write.
-[[nodiscard]] Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips);
+[[nodiscard]] Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips,
+                                       std::shared_ptr<const Cloth> cloth = nullptr);
 
 } // namespace rigkiln

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
+#include "core/cloth/track.h"
 #include "core/vat/planes.h"
 
 #include <algorithm>
@@ -23,9 +24,22 @@ Mesh withTangentsAsNormals(Mesh mesh) {
     return mesh;
 }
 
+/// The same bindings, turning the directions of `rest` in place of the vertices' normals.
+std::vector<VertexBinding> withDirections(const Cloth& cloth, std::vector<VertexBinding> bindings,
+                                          std::span<const RestVertex> rest) {
+    std::vector<glm::vec3> particles;
+    for (const Attachment& attachment : cloth.attachments) {
+        particles.insert(particles.end(), attachment.rest.begin(), attachment.rest.end());
+    }
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+        bindings[i].normal = {rest[i].normal * triangleFrame(particles, bindings[i].particles), 0};
+    }
+    return bindings;
+}
+
 } // namespace
 
-Baker::Baker(const Rig& rig, BakePlan plan) : rig_(rig), plan_(std::move(plan)) {
+Baker::Baker(const Rig& rig, BakePlan plan) : rig_(rig), plan_(std::move(plan)), cloth_(plan_.sourceClips.size()) {
     const Pose rest = evaluatePose(rig);
     for (std::size_t i = 0; i < rig.meshes.size(); ++i) {
         Part& part = parts_.emplace_back(static_cast<int>(restPlanes_[0].size()), restVertices(rig.meshes[i], rest[i]));
@@ -102,6 +116,9 @@ Result<> Baker::pose(FrameRange frames, FrameBlock& block) const {
         }
     }
     deform(poses, block);
+    for (int i = 0; i < frames.count && plan_.cloth; ++i) {
+        dress(poses[i], i, block);
+    }
     return measure(block);
 }
 
@@ -120,6 +137,37 @@ void Baker::deform(std::span<const Pose> poses, const FrameBlock& block) const {
         };
         run(rig_.meshes[i], part.rest, block.planes_);
         run(part.tangentMesh, part.tangentRest, block.tangents_);
+    }
+}
+
+/// Writes over the deltas of the meshes that are cloth, in one frame of the block.
+void Baker::dress(const Pose& pose, int frame, const FrameBlock& block) const {
+    const Cloth& cloth = *plan_.cloth;
+    const std::size_t index = clipOf(block.frames_.first + frame);
+    const VatClip& clip = shape().clips[index];
+    ClothFrames& frames = cloth_[index];
+    std::call_once(frames.simulated, [&] {
+        frames.particles = bakeParticles(plan_.cloth, plan_.sourceClips[index], clip.frames.count, clip.duration);
+    });
+    const std::vector<glm::vec3>& particles = frames.particles[block.frames_.first + frame - clip.frames.first];
+    for (const ClothMesh& bound : cloth.meshes) {
+        const Part& part = parts_[bound.mesh];
+        const auto write = [&](const Mesh& mesh, std::span<const RestVertex> rest,
+                               std::span<const VertexBinding> bindings, DeltaPlanes out) {
+            PosedMesh posed = deformMesh(mesh, pose[bound.mesh]);
+            followParticles(bindings, particles, cloth.origin, posed);
+            for (std::size_t i = 0; i < rest.size(); ++i) {
+                for (int axis = 0; axis < 3; ++axis) {
+                    out.plane(frame, axis)[part.firstVertex + i] = posed.positions[i][axis] - rest[i].position[axis];
+                    out.plane(frame, 3 + axis)[part.firstVertex + i] = posed.normals[i][axis] - rest[i].normal[axis];
+                }
+            }
+        };
+        write(rig_.meshes[bound.mesh], part.rest, bound.bindings, block.planes_);
+        if (!part.tangentRest.empty()) {
+            write(part.tangentMesh, part.tangentRest, withDirections(cloth, bound.bindings, part.tangentRest),
+                  block.tangents_);
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 #include "core/deform/deltas.h"
 #include "core/vat/plan.h"
 
+#include <mutex>
+
 namespace rigkiln {
 
 /// The deltas of a few consecutive frames. Reuse one to reuse its memory.
@@ -61,11 +63,20 @@ private:
     [[nodiscard]] std::size_t planeStride() const;
     [[nodiscard]] std::size_t clipOf(int frame) const;
     void deform(std::span<const Pose> poses, const FrameBlock& block) const;
+    void dress(const Pose& pose, int frame, const FrameBlock& block) const;
     [[nodiscard]] Result<> measure(FrameBlock& block) const;
 
     const Rig& rig_;
     BakePlan plan_;
     std::vector<Part> parts_;
+
+    /// A clip's cloth, simulated by the first thread that needs it.
+    struct ClothFrames {
+        std::once_flag simulated;
+        std::vector<std::vector<glm::vec3>> particles;
+    };
+    mutable std::vector<ClothFrames> cloth_;
+
     std::array<std::vector<float>, 3> restPlanes_; ///< Every vertex's rest x, y and z.
 };
 

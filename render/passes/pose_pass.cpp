@@ -40,8 +40,8 @@ std::vector<glm::vec4> packPose(const Mesh& mesh, const MeshPose& pose) {
         vectors.insert(vectors.end(), {rows[0], rows[1], rows[2]});
     }
     for (const auto& [r, d, stretch] : pose.duals) {
-        vectors.insert(vectors.end(),
-                       {{r.x, r.y, r.z, r.w}, {d.x, d.y, d.z, d.w}, {stretch[0], 0}, {stretch[1], 0}, {stretch[2], 0}});
+        const glm::mat3x4 rows = glm::transpose(stretch);
+        vectors.insert(vectors.end(), {{r.x, r.y, r.z, r.w}, {d.x, d.y, d.z, d.w}, rows[0], rows[1], rows[2]});
     }
     vectors.resize(poseVectors(mesh));
     for (std::size_t i = 0; i < pose.morphWeights.size(); ++i) {
@@ -96,6 +96,13 @@ void PosePass::update(Device& device, const MeshPose& pose, const MeshPose* prev
     if (keepPrevious || pose != current_) {
         setPose(device, pose, keepPrevious);
     }
+}
+
+void PosePass::lend(Device& device, const MeshPose& pose, bool keepPrevious) {
+    if (device.hasCompute()) {
+        setPose(device, pose, keepPrevious);
+    }
+    current_ = previous_ = {};
 }
 
 void PosePass::setPose(Device& device, const MeshPose& pose, bool keepPrevious) {

@@ -18,6 +18,9 @@ public:
     /// playback those are the last frame's, and are copied on the device; otherwise they are posed now.
     void update(Device& device, const MeshPose& pose, const MeshPose* previous = nullptr);
 
+    /// Poses the streams for another pass to write over, and so forgets what they hold.
+    void lend(Device& device, const MeshPose& pose, bool keepPrevious);
+
     /// Whether `update` left work to record.
     [[nodiscard]] bool isDue() const { return due_; }
     /// Call within a compute pass.

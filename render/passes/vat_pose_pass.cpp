@@ -1,26 +1,17 @@
 #include "render/passes/vat_pose_pass.h"
 
 #include "core/base/maths.h"
-#include "core/base/reject.h"
 #include "render/passes/pose_pass.h"
 
 namespace rigkiln::gpu {
 
 PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normals, int count) {
-    const auto bytes = static_cast<quint32>(count * sizeof(glm::vec3));
-    std::array<QRhiReadbackResult, 2> results;
-    device.run([&](QRhiCommandBuffer&) {
-        device.updates().readBackBuffer(positions, 0, bytes, results.data());
-        device.updates().readBackBuffer(normals, 0, bytes, &results[1]);
-    });
-    const auto vectors = [&](const QRhiReadbackResult& result) {
-        if (result.data.size() != bytes) {
-            reject("the device cannot read vertices back");
-        }
-        const auto* first = reinterpret_cast<const glm::vec3*>(result.data.constData());
+    const auto vectors = [&](QRhiBuffer* buffer) {
+        const QByteArray bytes = device.read(*buffer, count * sizeof(glm::vec3));
+        const auto* first = reinterpret_cast<const glm::vec3*>(bytes.constData());
         return std::vector(first, first + count);
     };
-    return {vectors(results[0]), vectors(results[1])};
+    return {vectors(positions), vectors(normals)};
 }
 
 PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextures& vat, QRhiBuffer* uniforms) {

@@ -81,18 +81,18 @@ vec3 rotate(vec4 q, vec3 v) {
 Vertex skinByDuals(uvec2 range, Vertex shaped) {
     vec4 pivot = pose[job.dualsAt + 5u * influences[range.x].x];
     mat2x4 motion = mat2x4(0);
-    mat3 stretch = mat3(0);
+    mat3x4 stretch = mat3x4(0);
     for (uint i = range.x; i < range.y; ++i) {
         uint at = job.dualsAt + 5u * influences[i].x;
         float weight = uintBitsToFloat(influences[i].y);
         motion += (dot(pose[at], pivot) < 0.0 ? -weight : weight) * mat2x4(pose[at], pose[at + 1u]);
-        stretch += weight * mat3(pose[at + 2u].xyz, pose[at + 3u].xyz, pose[at + 4u].xyz);
+        stretch += weight * mat3x4(pose[at + 2u], pose[at + 3u], pose[at + 4u]);
     }
     motion /= length(motion[0]);
     vec4 real = motion[0];
     vec4 dual = motion[1];
     vec3 translation = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
-    return Vertex(rotate(real, stretch * shaped[0]) + translation, rotate(real, stretch * shaped[1]));
+    return Vertex(rotate(real, vec4(shaped[0], 1) * stretch) + translation, rotate(real, vec4(shaped[1], 0) * stretch));
 }
 
 Vertex skinVertex(uint index, uvec2 range, vec3 normal) {

@@ -86,6 +86,12 @@ private Q_SLOTS:
         QVERIFY(isFile(scratch_ / "own/my rïg_vat.json"));
     }
 
+    void aPlainSheetHangsByItsPull() {
+        std::ignore = scratch_.write("sheet.obj", "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nf 4 3 2 1\n");
+        const Run hung = run("pose sheet.obj --cloth all --pull 400 --cloth-step 1/120 --time 10 -o pose.obj --json");
+        VERIFY_NEAR(hung.json()["bounds"]["min"][1].toDouble(), -24.525e-3, 2e-5);
+    }
+
     void aBatchGoesOnPastABadFile() {
         QCOMPARE(run(R"(bake cut.glb "my rïg.glb" -o batch)").code, 2);
         QVERIFY(isFile(scratch_ / "batch/my rïg_vat.json"));
@@ -114,6 +120,8 @@ private Q_SLOTS:
                   R"("hair" uses dual quaternion)"},
                  {"pose sample:crowd -o p.obj --skinning blended:2", "blend of 2"},
                  {"render sample:crowd -o p.png --skin nose", "no material named"},
+                 {"pose sample:crowd -o p.obj --cloth hair --pull -1", "pull is -1"},
+                 {"pose sample:crowd -o p.obj --cloth hair --cloth-step 0", "step is 0"},
                  {"bench nothing", "bake"}}) {
             QTest::newRow(arguments.c_str()) << QByteArray(words);
         }

@@ -26,7 +26,7 @@ private Q_SLOTS:
                          .skinning = {{"arm.L", {SkinMethod::Blended, 0.3f}}, {"head", {.points = true}}},
                          .skinMaterials = {{"face", {5, 0.02f, {0.1f, 0.2f, 0.3f}, 0.4f}}},
                          .scattering = Scattering::PreIntegrated,
-                         .display = rigkiln::Display::Weights,
+                         .display = ViewMode::Weights,
                          .joint = "hips"};
         };
         VERIFY_OK(writeProject(sceneIn("here"), scratch / "here/p.rigkiln"));

@@ -89,11 +89,26 @@ private Q_SLOTS:
         MeshPose pose{{turned(2 * pi / 3, {0, 0, 1}, {0, 0, 4}), turned(-2 * pi / 3, {0, 0, 1}, {0, 0, 4})}};
         for (glm::mat4& joint : pose.joints) {
             joint *= Transform{.scale = vec3(2)}.matrix();
-            pose.duals.emplace_back(joint);
         }
+        pose.duals = toDuals(pose.joints, std::vector<Joint>(2));
         for (const auto& [share, radius] : {std::pair{0.0f, 1.0f}, {1.0f, 2.0f}, {0.25f, 1.25f}}) {
             mesh.dualShare = share;
             VERIFY_NEAR(deformVertex(mesh, pose, 0).position, vec3(-radius, 0, 4), 1e-5);
+        }
+    }
+
+    void aVertexOnAScaledJointStaysThereWhereverTheRigIs() {
+        for (const vec3 pivot : {vec3(0), vec3(3, 10, 0)}) {
+            Mesh mesh{.positions = {pivot},
+                      .normals = {{1, 0, 0}},
+                      .joints = {{}, {1, Transform{-pivot}.matrix()}},
+                      .dualShare = 1};
+            mesh.influences = {{0, 2}, {{0, 0.5f}, {1, 0.5f}}};
+            const glm::mat4 unit = Transform{.scale = vec3(0.01f)}.matrix();
+            const Transform bent{pivot, glm::angleAxis(pi / 2, vec3(0, 0, 1)), vec3(1.3f)};
+            MeshPose pose{{unit, unit * bent.matrix() * mesh.joints[1].inverseBind}};
+            pose.duals = toDuals(pose.joints, mesh.joints);
+            VERIFY_NEAR(deformVertex(mesh, pose, 0).position, 0.01f * pivot, 1e-6);
         }
     }
 
@@ -117,12 +132,12 @@ private Q_SLOTS:
     void heatMapsShowWeightsAndTheBakesError() {
         Scene scene = sampleStage("crowd").scene();
         scene.crowd.shown = false;
-        scene.display = rigkiln::Display::Weights;
+        scene.display = ViewMode::Weights;
         scene.joint = "head";
         REQUIRE(weights, Stage::build(scene, &sampleStage("crowd")));
         QCOMPARE(weights.frame({}).colours->at(1).front(), heatColour(1));  // The hair.
         QCOMPARE(weights.frame({}).colours->back().front(), heatColour(0)); // The boots.
-        scene.display = rigkiln::Display::BakeError;
+        scene.display = ViewMode::BakeError;
         scene.bake = {.fps = 4, .format = VatFormat::Exr32};
         REQUIRE(error, Stage::build(scene, &weights));
         VERIFY_NEAR(error.frame({.time = 0.25}).colours->back().front(), heatColour(0), 1e-3);

@@ -140,8 +140,8 @@ private Q_SLOTS:
         scene.joint = "thigh.L";
         std::optional<Stage> stage = sampleStage("crowd");
         for (const bool crowd : {false, true}) {
-            for (const rigkiln::Display display : {rigkiln::Display::Weights, rigkiln::Display::BakeError,
-                                                   rigkiln::Display::Motion, rigkiln::Display::Shaded}) {
+            for (const ViewMode display :
+                 {ViewMode::Weights, ViewMode::BakeError, ViewMode::Motion, ViewMode::Shaded}) {
                 scene.crowd.shown = crowd;
                 scene.display = display;
                 stage = Stage::build(scene, &*stage).value();

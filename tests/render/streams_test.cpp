@@ -39,7 +39,7 @@ Stage slidingSquare() {
     rig.meshes[0].morphTargets = {{}};
     setMorphDeltas(rig.meshes[0], std::array{std::vector(4, vec3(1, 0, 0))}, std::array<std::vector<vec3>, 1>());
     rig.clips = {{"slide", 1, {{.property = Property::MorphWeights, .width = 1, .times = {0, 1}, .values = {0, 1}}}}};
-    return stageOf(rig, {.bake = {.fps = 8}, .display = rigkiln::Display::Motion});
+    return stageOf(rig, {.bake = {.fps = 8}, .display = ViewMode::Motion});
 }
 
 } // namespace

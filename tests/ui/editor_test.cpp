@@ -9,10 +9,12 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QDoubleSpinBox>
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTreeWidget>
@@ -158,6 +160,37 @@ private Q_SLOTS:
         QCOMPARE(document().scene().skinMaterials.at("skin").radius, 0.04f);
         QVERIFY(window_->views().device().picture() != before);
         QCOMPARE(window_->views().device().status().resourcesCreated, 0);
+    }
+
+    void anEditThatCannotBeBuiltIsTakenBack() {
+        const Scene before = document().scene();
+        document().edit("Break", [](Scene& scene) { scene.skinning["hair"] = {SkinMethod::DualQuaternion, 1, true}; });
+        QVERIFY(settle() && window_->findChild<Banner*>()->isVisible());
+        QCOMPARE(document().scene(), before);
+        QCOMPARE(document().history().count(), 0);
+    }
+
+    void aMeshIsMadeClothTunedAndPainted() {
+        window_->findChild<QDockWidget*>("Cloth")->raise();
+        window_->findChild<QPushButton*>("Make it")->menu()->actions().at(2)->trigger();
+        QVERIFY(settle());
+        QCOMPARE(document().scene().cloth.garments.at(0).mesh, "hair");
+        type("Sag", "24.5");
+        VERIFY_NEAR(document().scene().cloth.garments[0].pull, 9.81 / 0.0245, 0.01);
+        QVERIFY(settle());
+        VERIFY_NEAR(window_->findChild<QDoubleSpinBox*>("Kept a step")->value(), 90, 0.02);
+
+        const auto pins = [&] {
+            return std::ranges::count(document().stage()->cloth()->garments[0].particles, 0.0f, &Particle::inverseMass);
+        };
+        const auto before = pins();
+        window_->findChild<QComboBox*>("Settings")->setCurrentIndex(1);
+        window_->findChild<QComboBox*>("Brush")->setCurrentIndex(2);
+        QVERIFY(settle());
+        Viewport* view = &window_->views().device();
+        QTest::mouseClick(view, Qt::LeftButton, {}, {view->width() / 2, view->height() / 20});
+        QVERIFY(settle());
+        QCOMPARE_LT(pins(), before);
     }
 
     void aCancelledBakeWritesNothing() {

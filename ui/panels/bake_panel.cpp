@@ -19,6 +19,7 @@ namespace rigkiln {
 
 struct BakePanel::Baked {
     std::shared_ptr<const Rig> rig;
+    ClothScene cloth;
     WrittenBake written;
     double seconds = 0;
     Result<std::shared_ptr<const Vat>> vat; ///< Read back from the files.
@@ -96,8 +97,9 @@ bool BakePanel::chooseFolder() {
 
 void BakePanel::showPlan() {
     const Asset& asset = document().stage()->asset();
-    const Result<BakePlan> plan =
-        asset.vat ? fail("This is a bake. Open its rig to bake again.") : planBake(*asset.rig, document().scene().bake);
+    const Result<BakePlan> plan = asset.vat
+                                      ? fail("This is a bake. Open its rig to bake again.")
+                                      : planBake(*asset.rig, document().scene().bake, document().stage()->cloth());
     setEnabled(!asset.vat);
     start_->setEnabled(plan.has_value());
     rows().setRowVisible(start_, !baking_);
@@ -136,8 +138,10 @@ void BakePanel::bake() {
             Result<std::shared_ptr<const Rig>> skinned =
                 shown.scene().skinning == scene.skinning ? shown.rig() : applySkinning(shown.asset().rig, scene);
             RK_TRY(rig, std::move(skinned));
-            RK_TRY(written, bakeToFolder(*rig, scene.bake, scene.bakeFolder, progress));
-            return Baked{rig, written, clock.seconds(), openVat(written.manifestFile).transform([](Vat vat) {
+            RK_TRY(cloth, setUpCloth(rig, scene.cloth));
+            RK_TRY(written, bakeToFolder(*rig, scene.bake, scene.bakeFolder, progress, cloth));
+            return Baked{rig, scene.cloth, written, clock.seconds(),
+                         openVat(written.manifestFile).transform([](Vat vat) {
                              return std::make_shared<const Vat>(std::move(vat));
                          })};
         },
@@ -160,7 +164,7 @@ void BakePanel::finish(const Result<Baked>& baked) {
                           .arg(counted(std::ssize(manifest.files()) + 1, "file"), byteSize(manifest.bytes()),
                                std::format("{:.2f}", baked->seconds)));
     if (baked->vat) {
-        document().playBake(*baked->vat, baked->rig);
+        document().playBake(*baked->vat, baked->rig, baked->cloth);
     } else {
         Q_EMIT failed(QString::fromStdString(baked->vat.error().message));
     }

@@ -6,6 +6,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QWheelEvent>
 
 namespace rigkiln {
 namespace {
@@ -16,7 +17,11 @@ public:
     NumberField() {
         setLocale(QLocale::c());
         lineEdit()->setTextMargins(5, 0, 0, 0);
+        setFocusPolicy(Qt::StrongFocus);
     }
+
+    /// Scrolling a panel must not change the numbers that pass under the mouse.
+    void wheelEvent(QWheelEvent* event) override { hasFocus() ? QDoubleSpinBox::wheelEvent(event) : event->ignore(); }
 
     QValidator::State validate(QString& text, int& position) const override {
         return QDoubleSpinBox::validate(text.replace(',', '.'), position);
@@ -51,7 +56,7 @@ void Form::addField(const QString& label, const QString& tip, QWidget* field) {
     rows_->addRow(label, field);
 }
 
-QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
+QDoubleSpinBox* Form::addNumberField(const QString& label, const QString& tip, const Range& range) {
     auto* field = new NumberField;
     field->setDecimals(range.decimals);
     field->setRange(range.least, range.most);
@@ -59,6 +64,11 @@ QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const 
     field->setSuffix(range.unit.isEmpty() ? "" : ' ' + range.unit);
     field->setKeyboardTracking(false);
     addField(label, tip, field);
+    return field;
+}
+
+QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
+    QDoubleSpinBox* field = addNumberField(label, tip, range);
     connect(field, &QDoubleSpinBox::valueChanged, this, [this, label, set = std::move(value.set)](double number) {
         document_.edit(
             tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, number); },
@@ -99,10 +109,16 @@ QCheckBox* Form::addCheck(const QString& label, const QString& tip, Tie<bool> va
 }
 
 QComboBox* Form::addSubject(const QString& label, const QString& tip,
-                            std::function<std::vector<std::string>(const Rig&)> names) {
+                            std::function<std::vector<std::string>(const Rig&)> names,
+                            const std::function<void(const std::string&)>& chosen) {
     auto* field = new QComboBox;
     addField(label, tip, field);
-    connect(field, &QComboBox::activated, this, &Form::refresh);
+    connect(field, &QComboBox::activated, this, [this, field, chosen] {
+        if (chosen) {
+            chosen(field->currentText().toStdString());
+        }
+        refresh();
+    });
     whenRefreshed([this, field, names = std::move(names), listed = std::shared_ptr<const Rig>()]() mutable {
         if (const auto& rig = document_.stage()->asset().rig; std::exchange(listed, rig) != rig) {
             field->clear();

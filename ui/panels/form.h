@@ -49,11 +49,15 @@ protected:
     [[nodiscard]] QFormLayout& rows() const { return *rows_; }
 
     QDoubleSpinBox* addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value);
+    /// The same, tied to nothing.
+    QDoubleSpinBox* addNumberField(const QString& label, const QString& tip, const Range& range);
     QComboBox* addChoice(const QString& label, const QString& tip, const QStringList& choices, Tie<int> value);
     QCheckBox* addCheck(const QString& label, const QString& tip, Tie<bool> value);
-    /// A choice among names that the rig gives, of what the other fields are about. Choosing is no edit.
+    /// A choice among names that the rig gives, of what the other fields are about. Choosing is no edit,
+    /// unless `chosen` makes one.
     QComboBox* addSubject(const QString& label, const QString& tip,
-                          std::function<std::vector<std::string>(const Rig&)> names);
+                          std::function<std::vector<std::string>(const Rig&)> names,
+                          const std::function<void(const std::string&)>& chosen = {});
     /// A row of faint text across the panel.
     QLabel* addNote();
     void addField(const QString& label, const QString& tip, QWidget* field);

@@ -24,7 +24,8 @@ MaterialPanel::MaterialPanel(Document& document)
         addCheck(tr("Skin"), tr("Light spreads under this material, and shines through its thin parts"),
                  {[this](const Scene& scene) { return scene.skinMaterials.contains(material()); },
                   [this](Scene& scene, bool on) {
-                      on ? markAsSkin(scene, material()) : void(scene.skinMaterials.erase(material()));
+                      on ? markAsSkin(scene, material(), this->document().stage()->look().restBounds.diagonal())
+                         : void(scene.skinMaterials.erase(material()));
                   }});
     const Range share{0, 1, 0.05, 2};
     const QString spread = tr("This colour's share of the radius");
@@ -36,9 +37,10 @@ MaterialPanel::MaterialPanel(Document& document)
         addNumber(tr("Blue"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.b; })),
         addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), share,
                   tieProfile([](Skin& own) -> float& { return own.transmission; })),
-        addNumber(tr("Profile"), tr("Materials with the same profile share these values"), {0, Skin::profileCount - 1},
+        addChoice(tr("Profile"), tr("Materials with the same profile share these values"),
+                  {"0", "1", "2", "3", "4", "5", "6", "7"},
                   {[this](const Scene& scene) { return skinIn(scene).profile; },
-                   [this](Scene& scene, double profile) { setProfile(scene, static_cast<int>(profile)); }}),
+                   [this](Scene& scene, int profile) { setProfile(scene, profile); }}),
         addChoice(tr("Scattering"), tr("For all skin. Pre-integrated is cheaper, and does not soften shadows as well."),
                   {tr("Screen space"), tr("Pre-integrated"), tr("Off")},
                   tie<int>([](auto& scene) -> auto& { return scene.scattering; }))};

@@ -62,12 +62,22 @@ SkinningPanel::SkinningPanel(Document& document)
         addCheck(tr("Point skin"),
                  tr("Store each vertex as weighted points in its joints' own spaces. Only a linear skin can be."),
                  tiePart<bool>(&SkinningChoice::points));
+    method->setPlaceholderText(tr("Mixed"));
     whenRefreshed([this, method, blend, points, note = addNote()] {
         const SkinningChoice choice = choiceIn(this->document().scene());
         const bool stored = std::ranges::all_of(meshes(), &Mesh::isPointSkinned);
         setEnabled(!this->document().stage()->asset().vat);
-        method->setEnabled(!choice.points);
-        points->setEnabled(!stored && choice.method == SkinMethod::Linear);
+        const auto any = [this](auto has) {
+            const auto& choices = this->document().scene().skinning;
+            return std::ranges::any_of(meshes(), [&](const Mesh& mesh) {
+                return has(choices.contains(mesh.name) ? choices.at(mesh.name) : SkinningChoice());
+            });
+        };
+        method->setEnabled(!stored && !any([](const SkinningChoice& own) { return own.points; }));
+        points->setEnabled(!stored && !any([](const SkinningChoice& own) { return own.method != SkinMethod::Linear; }));
+        if (any([&](const SkinningChoice& own) { return own.method != choice.method; })) {
+            method->setCurrentIndex(-1);
+        }
         rows().setRowVisible(blend, choice.method == SkinMethod::Blended);
         note->setText(describe(meshes()) + (stored ? ' ' + tr("The file stores it as a point skin.") : QString()));
     });

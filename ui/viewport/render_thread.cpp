@@ -62,7 +62,11 @@ void RenderThread::run() {
         if (Result<QImage> picture = draw(**renderer, *frame)) {
             const double seconds = clock.seconds();
             picture->convertTo(QImage::Format_RGB32); // What the window takes without converting.
-            Q_EMIT drawn({std::move(*picture), seconds, (*renderer)->status()});
+            DrawnFrame result{std::move(*picture), seconds, (*renderer)->status(), *frame};
+            if (readParticles_ && frame->cloth && result.status.loaded == 1) {
+                result.particles = (*renderer)->particles(*frame).value_or(result.particles);
+            }
+            Q_EMIT drawn(result);
         } else {
             Q_EMIT frameFailed(QString::fromStdString(picture.error().message));
         }

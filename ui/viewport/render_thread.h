@@ -4,6 +4,7 @@
 
 #include <QThread>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -13,6 +14,8 @@ struct DrawnFrame {
     QImage picture;
     double seconds = 0; ///< To draw it and read it back.
     RenderStatus status;
+    Frame frame;
+    std::vector<glm::vec3> particles; ///< Of its cloth, if they were asked for.
 };
 
 /// Owns one backend's renderer and draws on its own thread. Of the frames asked for, only the newest waits.
@@ -24,6 +27,7 @@ public:
     ~RenderThread() override;
 
     void request(Frame frame);
+    void readParticles(bool wanted) { readParticles_ = wanted; }
     /// Ends after the frame in hand, without waiting for it.
     void stop();
     /// Whether every frame asked for has been handed over.
@@ -47,6 +51,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable wake_;
     std::optional<Frame> waiting_;
+    std::atomic<bool> readParticles_ = false;
     bool drawing_ = false;
     bool stopping_ = false;
 };

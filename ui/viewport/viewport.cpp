@@ -39,7 +39,9 @@ void Viewport::setBackend(Backend backend, DeviceOptions options) {
     listen(&RenderThread::drawn, [this](const DrawnFrame& frame) {
         // Eased, so that the figure can be read; a first frame or a change of scene shows at once.
         const bool steady = std::abs(frame.seconds - shown_.seconds) < 0.5 * shown_.seconds;
-        shown_ = {frame.picture, steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds, frame.status};
+        const double seconds = steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds;
+        shown_ = frame;
+        shown_.seconds = seconds;
         problem_.clear();
     });
     listen(&RenderThread::unavailable, [this](const QString& reason) {
@@ -53,6 +55,7 @@ void Viewport::setBackend(Backend backend, DeviceOptions options) {
 
 void Viewport::draw(Frame frame) {
     if (thread_) {
+        thread_->readParticles(tools_.showsAnything());
         thread_->request(std::move(frame));
     }
 }
@@ -74,8 +77,33 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
         place.moveCenter(QRectF(rect()).center());
         painter.drawImage(place, shown_.picture);
     }
+    if (!shown_.particles.empty()) {
+        ClothOverlay(shown_.frame, shown_.particles, size()).paint(painter, tools_, lastMouse_);
+    }
     paintStatus(painter);
     paintCaption(painter);
+}
+
+void Viewport::setClothTools(const ClothTools& tools) {
+    tools_ = tools;
+    setMouseTracking(tools.brush.has_value());
+    setCursor(tools.brush ? Qt::CrossCursor : Qt::ArrowCursor);
+    update();
+}
+
+bool Viewport::brush(const QMouseEvent& event) {
+    if (!tools_.brush || event.modifiers() != Qt::NoModifier ||
+        event.buttons().testAnyFlags(Qt::MiddleButton | Qt::RightButton)) {
+        return false;
+    }
+    if (event.buttons() == Qt::LeftButton && !shown_.particles.empty()) {
+        if (const std::optional<Dab> dab =
+                ClothOverlay(shown_.frame, shown_.particles, size()).dabAt(tools_, event.position())) {
+            Q_EMIT brushed(*dab);
+        }
+    }
+    update();
+    return true;
 }
 
 void Viewport::showStatistics(bool shown) {
@@ -127,11 +155,15 @@ void Viewport::resizeEvent(QResizeEvent* /*event*/) {
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
     lastMouse_ = event->position();
+    brush(*event);
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
     const QPointF moved = (event->position() - std::exchange(lastMouse_, event->position())) / height();
     const glm::vec2 drag(moved.x(), moved.y());
+    if (brush(*event) || event->buttons() == Qt::NoButton) {
+        return;
+    }
     if (event->modifiers().testFlag(Qt::ControlModifier)) {
         Q_EMIT zoomed(std::exp(3 * drag.y));
     } else if (event->modifiers().testFlag(Qt::ShiftModifier) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/viewport/cloth_overlay.h"
 #include "ui/viewport/render_thread.h"
 
 #include <QPointer>
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] const QImage& picture() const { return shown_.picture; }
     [[nodiscard]] const RenderStatus& status() const { return shown_.status; }
     void showStatistics(bool shown);
+    void setClothTools(const ClothTools& tools);
     /// Whether every frame asked for has been drawn.
     [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
     /// In device pixels.
@@ -31,6 +33,7 @@ Q_SIGNALS:
     void orbited(glm::vec2 drag);
     void panned(glm::vec2 drag);
     void zoomed(float factor);
+    void brushed(const rigkiln::Dab& dab);
     void resized();
     void backendUnavailable(const QString& reason);
 
@@ -43,6 +46,8 @@ protected:
 
 private:
     void paintCaption(QPainter& painter) const;
+    /// False where the event is not a stroke of the brush.
+    bool brush(const QMouseEvent& event);
     void paintStatus(QPainter& painter) const;
 
     Backend backend_ = Backend::Cpu;
@@ -52,6 +57,7 @@ private:
     QString problem_; ///< Shown in place of the picture.
     QPointF lastMouse_;
     bool statistics_ = false;
+    ClothTools tools_;
 };
 
 } // namespace rigkiln

@@ -40,6 +40,7 @@ void Views::listenTo(Viewport& viewport) {
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
     connect(&viewport, &Viewport::zoomed, this,
             move([this](float factor) { camera_.zoom(factor, document_.stage()->reach()); }));
+    connect(&viewport, &Viewport::brushed, this, &Views::addDab);
     connect(&viewport, &Viewport::resized, this, &Views::followStage);
 }
 
@@ -90,15 +91,36 @@ void Views::setMultisampling(bool on) {
     redraw_.start();
 }
 
+void Views::setClothTools(const ClothTools& tools) {
+    paintedMesh_ = tools.mesh;
+    device_->setClothTools(tools);
+    reference_->setClothTools(tools);
+    redraw_.start();
+}
+
+void Views::addDab(const Dab& dab) {
+    document_.edit(
+        tr("Paint cloth"),
+        [&](Scene& scene) {
+            for (ClothSettings& garment : scene.cloth.garments) {
+                if (garment.mesh == paintedMesh_ && (garment.dabs.empty() || garment.dabs.back() != dab)) {
+                    garment.dabs.push_back(dab);
+                }
+            }
+        },
+        Document::Merge::WithSameLabel);
+}
+
 void Views::redraw() {
     if (const Stage* stage = document_.stage()) {
         // Both get the very same frame, even where the layout gave one of them a spare pixel.
         // Motion is shown at whole frames, so that each one's previous positions are the last one's.
-        const double time = stage->scene().display == Display::Motion ? playback_.frameTime() : playback_.time();
+        const double time = stage->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();
         Frame frame = stage->frame({time, camera_, device_->pixelSize(), samples_});
         frame.progressive = true;
         device_->draw(frame);
         if (!reference_->isHidden()) {
+            frame.scattering = device_->status().preIntegrated ? Scattering::PreIntegrated : frame.scattering;
             reference_->draw(frame);
         }
     }

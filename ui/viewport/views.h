@@ -21,6 +21,7 @@ public:
     void setBackend(Backend backend);
     void showReference(bool shown);
     void setMultisampling(bool on);
+    void setClothTools(const ClothTools& tools);
     /// Fills the view with the subject, and keeps it so until the camera is moved.
     void frameSubject();
 
@@ -33,6 +34,7 @@ private:
     void followStage();
     void fallBack(const QString& reason);
     void redraw();
+    void addDab(const Dab& dab);
 
     Document& document_;
     Playback& playback_;
@@ -44,6 +46,7 @@ private:
     bool framing_ = true;
     bool framedCrowd_ = false; ///< What the camera was last set up for.
     int samples_ = 4;
+    std::string paintedMesh_;
     QTimer redraw_; ///< Gathers the changes of one turn of the event loop into one frame.
 };
 

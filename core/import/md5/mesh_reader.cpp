@@ -107,11 +107,17 @@ void readWeights(Tokens& tokens, std::span<const glm::ivec2> ranges, std::span<c
 /// The file has no normals. These are smooth across UV seams, and in each vertex's first joint's space.
 void makeNormals(std::span<const glm::mat4> binds, Mesh& mesh) {
     const std::vector<std::uint32_t> twins = firstAtSamePlace(mesh.positions);
-    std::vector<std::uint32_t> joined(mesh.indices.size());
-    std::ranges::transform(mesh.indices, joined.begin(), [&](std::uint32_t vertex) { return twins[vertex]; });
-    const std::vector<glm::vec3> normals = smoothNormals(mesh.positions, joined);
-    for (int i = 0; i < mesh.vertexCount(); ++i) {
-        mesh.normals.push_back(normals[twins[i]] * glm::mat3(binds[mesh.influences.of(i)[0].joint]));
+    const std::vector<glm::vec3> own = smoothNormals(mesh.positions, mesh.indices);
+    // At each place, the sum of those that face as the first one does, and of the rest: the backs of a sheet.
+    std::vector<std::array<glm::vec3, 2>> sums(own.size());
+    const auto sumOf = [&](std::size_t i) -> glm::vec3& {
+        return sums[twins[i]][glm::dot(own[i], own[twins[i]]) < -0.5f ? 1 : 0];
+    };
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        sumOf(i) += own[i];
+    }
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        mesh.normals.push_back(unitOr(sumOf(i), own[i]) * glm::mat3(binds[mesh.influences.of(i)[0].joint]));
     }
 }
 

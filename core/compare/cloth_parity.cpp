@@ -1,0 +1,107 @@
+#include "core/compare/cloth_parity.h"
+
+namespace rigkiln {
+namespace {
+
+ClothParity::Distance distanceBetween(std::span<const glm::vec3> a, std::span<const glm::vec3> b) {
+    ClothParity::Distance distance;
+    double squares = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        const float apart = glm::distance(a[i], b[i]);
+        distance.worst = std::isnan(apart) ? unlimited : std::max(distance.worst, apart);
+        squares += double{apart} * apart;
+    }
+    distance.rms = static_cast<float>(std::sqrt(squares / static_cast<double>(a.size())));
+    return distance;
+}
+
+void nudge(ClothSolver& solver, int frame) {
+    ClothState state = solver.state();
+    for (std::size_t i = 0; i < state.size() / 3; ++i) {
+        const float sign = (i + frame) % 2 == 0 ? 1 : -1;
+        state[i].x += state[i].w > 0 ? sign * 1e-7f : 0;
+    }
+    solver.restore(state);
+}
+
+/// From 0 at 1e-8 to 1 at 1.
+float onScale(float distance) {
+    return glm::clamp(std::log10(std::max(distance, 1e-8f)) / 8 + 1, 0.0f, 1.0f);
+}
+
+} // namespace
+
+float ClothParity::worst(Distance Sample::* which) const {
+    float most = 0;
+    for (const Sample& sample : samples) {
+        most = std::max(most, (sample.*which).worst);
+    }
+    return most;
+}
+
+Result<ClothParity> measureClothParity(Frame frame, Renderer& device) {
+    ClothTrack& track = *frame.cloth->track;
+    CpuClothSolver control(track.cloth().garments);
+    ClothPlayer controlPlayer(track.run(), control);
+    ClothParity parity;
+    for (int index = 0; index <= ClothParity::frames; ++index) {
+        const double time = index * track.run().frameSeconds();
+        const std::vector<glm::vec3> nudged = controlPlayer.particlesAt(time);
+        nudge(control, index);
+        if (index > 0 && index % ClothParity::interval == 0) {
+            frame.cloth->time = time;
+            RK_TRY(onDevice, device.particles(frame));
+            const std::vector<glm::vec3> onCpu = track.particlesAt(time);
+            parity.samples.push_back({index, distanceBetween(onCpu, onDevice), distanceBetween(onCpu, nudged)});
+        }
+    }
+    return parity;
+}
+
+QByteArray plotAsSvg(const ClothParity& parity) {
+    const auto x = [](int frame) { return 80 + 4 * frame; };
+    const auto y = [](float distance) { return 360 - 320 * onScale(distance); };
+    std::string svg =
+        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 400" font-family="sans-serif" font-size="12">)"
+        R"(<rect width="720" height="400" fill="white"/><text x="80" y="22">Distance from the CPU's cloth, worst and RMS (dashed), by frame</text>)";
+    const auto out = std::back_inserter(svg);
+    for (int decade = -5; decade <= 3; ++decade) {
+        const float millimetres = std::pow(10.0f, static_cast<float>(decade));
+        std::format_to(out,
+                       R"(<path d="M80 {0}H680" stroke="#ddd"/><text x="74" y="{0}" text-anchor="end">{1:g} mm</text>)",
+                       y(millimetres / 1000), millimetres);
+    }
+    for (int frame = 0; frame <= ClothParity::frames; frame += 30) {
+        std::format_to(out, R"(<text x="{}" y="380" text-anchor="middle">{}</text>)", x(frame), frame);
+    }
+    using Sample = ClothParity::Sample;
+    for (const auto& [name, which, colour, left] :
+         {std::tuple{"device", &Sample::device, "#e2632a", 560}, {"control", &Sample::control, "#3870b8", 630}}) {
+        std::format_to(out, R"(<text x="{}" y="22" fill="{}">{}</text>)", left, colour, name);
+        for (const bool rms : {false, true}) {
+            std::format_to(out, R"(<polyline fill="none" stroke="{}" stroke-width="2" stroke-dasharray="{}" points=")",
+                           colour, rms ? "4" : "none");
+            for (const Sample& sample : parity.samples) {
+                std::format_to(out, "{},{:.1f} ", x(sample.frame),
+                               y(rms ? (sample.*which).rms : (sample.*which).worst));
+            }
+            svg += R"("/>)";
+        }
+    }
+    return QByteArray::fromStdString(svg + "</svg>\n");
+}
+
+std::string plotAsText(const ClothParity& parity) {
+    constexpr std::size_t columns = 41;
+    std::string text = "  frame  device mm  control mm  0.00001 mm to 1 m: d device, c control\n";
+    for (const ClothParity::Sample& sample : parity.samples) {
+        std::string line(columns, '.');
+        line[std::lround(onScale(sample.control.worst) * (columns - 1))] = 'c';
+        line[std::lround(onScale(sample.device.worst) * (columns - 1))] = 'd';
+        text += std::format("  {:>5} {:>10.5f} {:>11.5f}  {}\n", sample.frame, 1000 * sample.device.worst,
+                            1000 * sample.control.worst, line);
+    }
+    return text;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,57 @@
+#include "render/passes/cloth_pass.h"
+
+#include "core/base/maths.h"
+#include "core/base/reject.h"
+#include "render/passes/pose_pass.h"
+
+namespace rigkiln::gpu {
+namespace {
+
+/// Mirrors Job in shaders/cloth_bind.comp.
+struct BindUniforms {
+    glm::vec3 origin;
+    float share;
+    std::uint32_t vertexCount;
+    std::uint32_t particleCount;
+};
+
+} // namespace
+
+ClothPass::ClothPass(Device& device, const ClothRun& run, std::span<const MeshStreams> meshes)
+    : device_(device), run_(run), solver_(device, run.cloth->garments), player_(run, solver_) {
+    constexpr auto stage = Binding::ComputeStage;
+    for (const ClothMesh& mesh : run.cloth->meshes) {
+        const MeshStreams& streams = meshes[mesh.mesh];
+        orReject(validate(mesh.bindings, streams.vertexCount(), solver_.particleCount()));
+        Dressed& dressed = meshes_.emplace_back(
+            streams.vertexCount(), device.uniformBuffer(sizeof(BindUniforms)),
+            device.buffer(QRhiBuffer::StorageBuffer, mesh.bindings.size() * sizeof(VertexBinding)));
+        device.upload<VertexBinding>(*dressed.vertexBindings, mesh.bindings);
+        dressed.bindings =
+            device.bindings(std::array{Binding::uniformBuffer(0, stage, dressed.uniforms.get()),
+                                       Binding::bufferLoad(1, stage, solver_.stateBuffer()),
+                                       Binding::bufferLoad(2, stage, dressed.vertexBindings.get()),
+                                       Binding::bufferLoadStore(3, stage, streams.stream(Stream::Positions)),
+                                       Binding::bufferLoadStore(4, stage, streams.stream(Stream::Normals))});
+    }
+    pipeline_ = device.computePipeline("cloth_bind.comp", *meshes_[0].bindings);
+}
+
+void ClothPass::update(double time) {
+    const float share = player_.seek(time);
+    for (const Dressed& mesh : meshes_) {
+        device_.setUniforms(*mesh.uniforms,
+                            BindUniforms{run_.cloth->origin, share, static_cast<std::uint32_t>(mesh.vertexCount),
+                                         solver_.particleCount()});
+    }
+}
+
+void ClothPass::record(QRhiCommandBuffer& commands) const {
+    commands.setComputePipeline(pipeline_);
+    for (const Dressed& mesh : meshes_) {
+        commands.setShaderResources(mesh.bindings.get());
+        commands.dispatch(divideUp(mesh.vertexCount, vertexGroupSize), 1, 1);
+    }
+}
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/cloth/player.h"
+#include "render/mesh_streams.h"
+#include "render/passes/cloth_solver.h"
+
+namespace rigkiln::gpu {
+
+/// Simulates a run of cloth on the device, and moves the posed streams of its meshes to the particles. Needs compute.
+class ClothPass {
+public:
+    /// Holds on to the device, and to `meshes`, which has all of the rig's.
+    ClothPass(Device& device, const ClothRun& run, std::span<const MeshStreams> meshes);
+
+    [[nodiscard]] const ClothRun& run() const { return run_; }
+
+    /// Simulates up to `time`.
+    void update(double time);
+    /// Call once after each `update`, within a compute pass, after the meshes are posed.
+    void record(QRhiCommandBuffer& commands) const;
+
+    [[nodiscard]] std::vector<glm::vec3> particlesAt(double time) { return player_.particlesAt(time); }
+
+private:
+    struct Dressed {
+        int vertexCount = 0;
+        Buffer uniforms;
+        Buffer vertexBindings;
+        Bindings bindings;
+    };
+
+    Device& device_;
+    ClothRun run_;
+    DeviceClothSolver solver_;
+    ClothPlayer player_;
+    std::vector<Dressed> meshes_;
+    QRhiComputePipeline* pipeline_;
+};
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,176 @@
+#include "ui/panels/cloth_panel.h"
+
+#include "core/base/text.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace rigkiln {
+namespace {
+
+enum Page { Motion, Pins, Colliders, Limits, Solver };
+
+/// The first mesh that is cloth, or whose name suggests that it should be.
+int likeliestMesh(const Rig& rig, const ClothScene& cloth) {
+    static const QRegularExpression wearable("cape|cloak|skirt|hair|flag", QRegularExpression::CaseInsensitiveOption);
+    const auto found = std::ranges::find_if(rig.meshes, [&](const Mesh& mesh) {
+        return cloth.garments.empty() ? QString::fromStdString(mesh.name).contains(wearable)
+                                      : mesh.name == cloth.garments[0].mesh;
+    });
+    return found == rig.meshes.end() ? 0 : static_cast<int>(found - rig.meshes.begin());
+}
+
+} // namespace
+
+ClothPanel::ClothPanel(Document& document)
+    : Form(document), mesh_(addSubject(tr("Mesh"), tr("The mesh to make cloth of, or to edit"),
+                                       [](const Rig& rig) { return namesOf(rig.meshes); })) {
+    mesh_->setObjectName("Cloth mesh");
+    rows().setVerticalSpacing(5);
+    auto* make = new QPushButton(tr("Make it"));
+    make->setObjectName("Make it");
+    make->setToolTip(tr("Start from a preset, or have the mesh follow another's simulation"));
+    make->setMenu(new QMenu(make));
+    rows().addRow(make);
+    whenRefreshed([this, make, note = addNote(), opened = std::shared_ptr<const Rig>()]() mutable {
+        const Asset& asset = this->document().stage()->asset();
+        if (std::exchange(opened, asset.rig) != asset.rig) {
+            mesh_->setCurrentIndex(likeliestMesh(*asset.rig, this->document().scene().cloth));
+        }
+        tools_.mesh = mesh_->currentText().toStdString();
+        setEnabled(!asset.vat);
+        fillMenu(*make->menu());
+        note->setText(describe());
+    });
+    addOverlaySwitches();
+    addPages();
+}
+
+void ClothPanel::addOverlaySwitches() {
+    auto* boxes = new QWidget;
+    auto* grid = new QGridLayout(boxes);
+    grid->setContentsMargins({});
+    for (const auto& [label, shown] : {std::pair{tr("Particles"), &tools_.particles},
+                                       {tr("Pins"), &tools_.pins},
+                                       {tr("Colliders"), &tools_.colliders},
+                                       {tr("Skinned shape"), &tools_.skinnedShape}}) {
+        auto* box = new QCheckBox(label);
+        box->setObjectName("Show " + label.toLower());
+        box->setToolTip(tr("Show these in the views"));
+        grid->addWidget(box, grid->count() / 2, grid->count() % 2);
+        connect(box, &QCheckBox::toggled, this, [this, shown](bool on) {
+            *shown = on;
+            announceTools();
+        });
+    }
+    rows().addRow(boxes);
+    whenRefreshed([this, boxes] { rows().setRowVisible(boxes, !document().scene().cloth.garments.empty()); });
+}
+
+void ClothPanel::addPages() {
+    page_ = new QComboBox;
+    page_->addItems({tr("Motion"), tr("Pins and painting"), tr("Colliders"), tr("Limits"), tr("Solver")});
+    addField(tr("Settings"), tr("Which settings to show"), page_);
+    connect(page_, &QComboBox::currentIndexChanged, this, &ClothPanel::refresh);
+    int index = 0;
+    for (const auto fill : {&GarmentForm::addMotion, &GarmentForm::addPins, &GarmentForm::addColliders,
+                            &GarmentForm::addLimits, &GarmentForm::addSolver}) {
+        auto* page = new GarmentForm(document(), tools_);
+        (page->*fill)();
+        rows().addRow(page);
+        connect(page, &GarmentForm::toolsChanged, this, &ClothPanel::announceTools);
+        whenRefreshed([this, page, own = index++] {
+            const bool isCloth =
+                std::ranges::contains(document().scene().cloth.garments, tools_.mesh, &ClothSettings::mesh);
+            rows().setRowVisible(page_, isCloth);
+            rows().setRowVisible(page, isCloth && page_->currentIndex() == own);
+            page->refresh();
+        });
+    }
+    whenRefreshed([this] { announceTools(); });
+}
+
+void ClothPanel::setInFront(bool inFront) {
+    inFront_ = inFront;
+    announceTools();
+}
+
+void ClothPanel::announceTools() {
+    // The brush and the chosen collider belong to their pages.
+    const int page = page_ != nullptr && page_->isVisibleTo(this) && inFront_ ? page_->currentIndex() : Motion;
+    ClothTools tools = tools_;
+    tools.brush = page == Pins ? tools.brush : std::nullopt;
+    tools.pins |= page == Pins;
+    tools.collider = page == Colliders ? tools.collider : -1;
+    tools.colliders |= page == Colliders;
+    Q_EMIT toolsChanged(tools);
+}
+
+void ClothPanel::fillMenu(QMenu& menu) {
+    for (QAction* action : menu.actions()) { // One of them may be what led here.
+        menu.removeAction(action);
+        action->deleteLater();
+    }
+    const QStringList titles{tr("A cape"), tr("A skirt"), tr("Hair"), tr("A flag")};
+    for (int preset = 0; preset < titles.size(); ++preset) {
+        menu.addAction(titles[preset], this, [this, preset] {
+            const Rig& rig = *document().stage()->asset().rig;
+            const int mesh = mesh_->currentIndex();
+            const float size = boundsOf(deformMesh(rig.meshes[mesh], evaluatePose(rig)[mesh]).positions).diagonal();
+            change(tr("Make cloth"), [&](ClothScene& cloth) {
+                cloth.garments.push_back(presetSettings(static_cast<ClothPreset>(preset), tools_.mesh, size));
+                cloth.loop = true;
+            });
+        });
+    }
+    for (const ClothSettings& garment : document().scene().cloth.garments) {
+        if (garment.mesh != tools_.mesh) {
+            menu.addAction(tr("Follow %1").arg(garment.mesh), this, [this, leader = garment.mesh] {
+                change(tr("Follow cloth"), [&](ClothScene& cloth) {
+                    std::ranges::find(cloth.garments, leader, &ClothSettings::mesh)->followers.push_back(tools_.mesh);
+                });
+            });
+        }
+    }
+    menu.addAction(tr("Not cloth"), this, [this] { change(tr("Remove cloth"), [](ClothScene&) {}); })
+        ->setEnabled(document().scene().cloth.moves(tools_.mesh));
+}
+
+void ClothPanel::change(const QString& label, const std::function<void(ClothScene&)>& put) {
+    document().edit(label, [&](Scene& scene) {
+        std::erase_if(scene.cloth.garments,
+                      [this](const ClothSettings& garment) { return garment.mesh == tools_.mesh; });
+        for (ClothSettings& garment : scene.cloth.garments) {
+            std::erase(garment.followers, tools_.mesh);
+        }
+        put(scene.cloth);
+    });
+}
+
+QString ClothPanel::describe() const {
+    const std::shared_ptr<const Cloth>& cloth = document().stage()->cloth();
+    for (std::size_t i = 0; cloth && i < cloth->garments.size(); ++i) {
+        const ClothSettings& settings = cloth->settings.garments[i];
+        const std::vector<Particle>& particles = cloth->garments[i].particles;
+        if (settings.mesh == tools_.mesh) {
+            const auto pinned = std::ranges::count(particles, 0.0f, &Particle::inverseMass);
+            const QString loose =
+                pinned == 0 && settings.pull == 0 ? tr("\nWith no pins and no pull, it falls.") : QString();
+            return tr("%1, %2 pinned; %3%4")
+                .arg(counted(std::ssize(particles), "particle"), grouped(pinned),
+                     counted(cloth->garments[i].colliderCount, "collider"),
+                     pinned == std::ssize(particles) ? tr("\nEverything is pinned, so nothing swings.") : loose);
+        }
+        if (std::ranges::contains(settings.followers, tools_.mesh)) {
+            return tr("It follows %1.").arg(settings.mesh);
+        }
+    }
+    return tr("It is skinned, not simulated.");
+}
+
+} // namespace rigkiln

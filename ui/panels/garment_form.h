@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/panels/form.h"
+#include "ui/viewport/cloth_overlay.h"
+
+namespace rigkiln {
+
+/// A page of the Cloth panel: fields that are tied to the garment being edited.
+class GarmentForm : public Form {
+    Q_OBJECT
+public:
+    /// Holds on to `tools`, whose mesh names the garment.
+    GarmentForm(Document& document, ClothTools& tools);
+
+    using Form::refresh;
+
+    // The pages.
+    void addMotion();
+    void addPins();
+    void addColliders();
+    void addLimits();
+    void addSolver();
+
+Q_SIGNALS:
+    void toolsChanged();
+
+private:
+    /// Defaults where the mesh is not cloth.
+    [[nodiscard]] const ClothSettings& garmentIn(const Scene& scene) const;
+    void editGarment(const QString& label, const std::function<void(ClothSettings&)>& change);
+    /// As set, or as fitted.
+    [[nodiscard]] std::vector<Collider> collidersIn(const Scene& scene) const;
+
+    template <class T>
+    [[nodiscard]] Tie<T> tieGarment(std::function<T(const ClothSettings&)> get,
+                                    std::function<void(ClothSettings&, T)> set) const;
+    /// The field shows `scale` times the member, within the member's own range.
+    void addMember(const QString& label, const QString& tip, float ClothSettings::* member, Range range,
+                   double scale = 1);
+    void addCount(const QString& label, const QString& tip, int ClothSettings::* member);
+    void addAxes(const QString& label, const QString& tip, const QString& unit, glm::vec3 ClothSettings::* member);
+    void addPull();
+    void addBrush();
+    void addColliderFields();
+    void addButton(const QString& label, const QString& tip, std::function<void(ClothSettings&)> change);
+
+    ClothTools& tools_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,148 @@
+#include "ui/viewport/cloth_overlay.h"
+
+#include "core/base/srgb.h"
+#include "ui/theme.h"
+
+#include <QPainter>
+
+namespace rigkiln {
+namespace {
+
+QColor heat(float value) {
+    const glm::vec3 linear = heatColour(value);
+    return QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
+}
+
+} // namespace
+
+ClothOverlay::ClothOverlay(const Frame& frame, std::span<const glm::vec3> particles, QSizeF size)
+    : frame_(frame), cloth_(frame.cloth->track->cloth()), particles_(particles), size_(size) {}
+
+ClothOverlay::Seen ClothOverlay::see(glm::vec3 point) const {
+    const glm::vec4 clip = frame_.view.toClip * glm::vec4(point + cloth_.origin, 1);
+    if (clip.z < 0) {
+        return {};
+    }
+    const double zoom = size_.height() / frame_.size.y;
+    return {
+        {size_.width() / 2 + clip.x / clip.w * zoom * frame_.size.x / 2, size_.height() * (1 - clip.y / clip.w) / 2},
+        zoom * frame_.focalLength() / clip.w};
+}
+
+std::span<const glm::vec3> ClothOverlay::particlesOf(std::size_t garment) const {
+    std::size_t first = 0;
+    for (const Garment& earlier : std::span(cloth_.garments).first(garment)) {
+        first += earlier.particles.size();
+    }
+    return particles_.subspan(first, cloth_.garments[garment].particles.size());
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> ClothOverlay::pick(const ClothTools& tools, QPointF cursor) const {
+    const std::vector<ClothSettings>& garments = cloth_.settings.garments;
+    const auto garment =
+        static_cast<std::size_t>(std::ranges::find(garments, tools.mesh, &ClothSettings::mesh) - garments.begin());
+    std::optional<std::pair<std::size_t, std::size_t>> picked;
+    double nearest = 40; // Pixels.
+    for (std::size_t i = 0; garment < garments.size() && i < particlesOf(garment).size(); ++i) {
+        const Seen seen = see(particlesOf(garment)[i]);
+        if (const double apart = QLineF(seen.place, cursor).length(); seen.pixelsPerUnit > 0 && apart < nearest) {
+            nearest = apart;
+            picked = {garment, i};
+        }
+    }
+    return picked;
+}
+
+std::optional<Dab> ClothOverlay::dabAt(const ClothTools& tools, QPointF cursor) const {
+    const auto picked = tools.brush ? pick(tools, cursor) : std::nullopt;
+    if (!picked) {
+        return std::nullopt;
+    }
+    Dab dab = *tools.brush;
+    dab.centre = cloth_.attachments[picked->first].rest[picked->second];
+    return dab;
+}
+
+void ClothOverlay::paintSkinnedShape(QPainter& painter, std::size_t garment, const ClothPose& pose) const {
+    const std::vector<std::uint32_t>& corners = cloth_.attachments[garment].triangles;
+    const auto corner = [&](std::size_t at) {
+        return see(targetOf(cloth_.garments[garment].particles[corners[at]], pose.joints));
+    };
+    QList<QLineF> edges;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Seen from = corner(i);
+        if (const Seen to = corner(i - i % 3 + (i + 1) % 3); from.pixelsPerUnit > 0 && to.pixelsPerUnit > 0) {
+            edges.append({from.place, to.place});
+        }
+    }
+    painter.setPen(QPen(QColor(255, 230, 140, 70), 1));
+    painter.drawLines(edges);
+}
+
+void ClothOverlay::paintCollider(QPainter& painter, const Capsule& capsule) const {
+    const Seen from = see(capsule.from);
+    const Seen to = see(capsule.to);
+    if (from.pixelsPerUnit <= 0 || to.pixelsPerUnit <= 0) {
+        return;
+    }
+    const double first = capsule.fromRadius * from.pixelsPerUnit;
+    const double second = capsule.toRadius * to.pixelsPerUnit;
+    painter.drawEllipse(from.place, first, first);
+    painter.drawEllipse(to.place, second, second);
+    if (const QLineF axis(from.place, to.place); axis.length() > std::abs(first - second)) {
+        const QPointF aside = QPointF(-axis.dy(), axis.dx()) / axis.length();
+        painter.drawLine(from.place + aside * first, to.place + aside * second);
+        painter.drawLine(from.place - aside * first, to.place - aside * second);
+    }
+}
+
+void ClothOverlay::paintParticles(QPainter& painter, std::size_t garment, const ClothTools& tools) const {
+    const ClothSettings& settings = cloth_.settings.garments[garment];
+    const bool painting = tools.brush && tools.mesh == settings.mesh;
+    const float fullDistance =
+        settings.maxDistance > 0 ? settings.maxDistance : boundsOf(cloth_.attachments[garment].rest).diagonal();
+    painter.setPen(QPen(QColor(0, 0, 0, 150), 0.7));
+    for (std::size_t i = 0; i < particlesOf(garment).size(); ++i) {
+        const Particle& particle = cloth_.garments[garment].particles[i];
+        const bool pinned = particle.inverseMass == 0;
+        const Seen seen = see(particlesOf(garment)[i]);
+        if (seen.pixelsPerUnit <= 0 || !(painting || tools.particles || (pinned && tools.pins))) {
+            continue;
+        }
+        QColor colour = pinned ? QColor(255, 60, 200) : colours::text;
+        if (painting && !pinned && tools.brush->paint != Paint::Pin) {
+            colour =
+                heat(tools.brush->paint == Paint::Pull ? particle.pullScale / 2 : particle.maxDistance / fullDistance);
+        }
+        painter.setBrush(colour);
+        painter.drawEllipse(seen.place, pinned ? 3.2 : 2.4, pinned ? 3.2 : 2.4);
+    }
+    painter.setBrush(Qt::NoBrush);
+}
+
+void ClothOverlay::paint(QPainter& painter, const ClothTools& tools, QPointF cursor) const {
+    const ClothRun& run = frame_.cloth->track->run();
+    const std::vector<ClothPose> poses = cloth_.poses(run.clip, run.clipTime(frame_.cloth->time), 0);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t garment = 0; garment < poses.size(); ++garment) {
+        if (tools.skinnedShape) {
+            paintSkinnedShape(painter, garment, poses[garment]);
+        }
+        for (int i = 0; i < std::ssize(poses[garment].colliders); ++i) {
+            const bool chosen = i == tools.collider && tools.mesh == cloth_.settings.garments[garment].mesh;
+            if (chosen || tools.colliders) {
+                painter.setPen(chosen ? QPen(QColor(255, 220, 90), 2) : QPen(QColor(110, 200, 255, 190), 1));
+                paintCollider(painter, poses[garment].colliders[i]);
+            }
+        }
+        paintParticles(painter, garment, tools);
+    }
+    if (const auto picked = tools.brush ? pick(tools, cursor) : std::nullopt) {
+        const Seen seen = see(particlesOf(picked->first)[picked->second]);
+        painter.setPen(QPen(Qt::white, 1.5));
+        painter.drawEllipse(seen.place, tools.brush->radius * seen.pixelsPerUnit,
+                            tools.brush->radius * seen.pixelsPerUnit);
+    }
+}
+
+} // namespace rigkiln
