@@ -89,10 +89,12 @@ void Model::recordPosing(QRhiCommandBuffer& commands) {
             pass.record(commands);
         }
     }
-    if (std::exchange(dressing_, false)) {
-        cloth_->record(commands);
-    }
     commands.endComputePass();
+    if (std::exchange(dressing_, false)) {
+        commands.beginComputePass(); // QRhi allows a buffer only one kind of access in a pass.
+        cloth_->record(commands);
+        commands.endComputePass();
+    }
 }
 
 float Model::loaded() const {

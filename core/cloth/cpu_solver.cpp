@@ -5,6 +5,7 @@
 #include "core/cloth/constraints.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rigkiln {
 namespace {

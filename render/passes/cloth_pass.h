@@ -16,7 +16,7 @@ public:
 
     /// Simulates up to `time`.
     void update(double time);
-    /// Call once after each `update`, within a compute pass, after the meshes are posed.
+    /// Call once after each `update`, in a compute pass of its own, after the meshes are posed.
     void record(QRhiCommandBuffer& commands) const;
 
     [[nodiscard]] std::vector<glm::vec3> particlesAt(double time) { return player_.particlesAt(time); }

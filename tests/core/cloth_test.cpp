@@ -148,14 +148,23 @@ private Q_SLOTS:
     void aBakedLoopKeepsItsEdgesLengths() {
         const std::shared_ptr<const Cloth>& cloth = sampleStage("cape").cloth();
         const Garment& cape = cloth->garments[0];
-        for (const std::vector<vec3>& frame : bakeParticles(cloth, 2, 19, 0.75f)) {
+        // Contacts strain the live cloth too, so that is the measure.
+        const auto strainIn = [&](const std::vector<vec3>& frame) {
+            float worst = 0;
             for (const Batch& batch : cape.batches) {
                 for (const Constraint& edge :
                      std::span(cape.constraints)
                          .subspan(batch.first, batch.kind == ConstraintKind::Distance ? batch.count : 0)) {
-                    VERIFY_NEAR(glm::distance(frame[edge.particles[0]], frame[edge.particles[1]]), edge.rest, 0.012);
+                    worst = std::max(
+                        worst, std::abs(glm::distance(frame[edge.particles[0]], frame[edge.particles[1]]) - edge.rest));
                 }
             }
+            return worst;
+        };
+        ClothTrack live({cloth, 2, true, 0, 0.75});
+        const std::vector<std::vector<vec3>> baked = bakeParticles(cloth, 2, 19, 0.75f);
+        for (int frame = 0; frame < 19; ++frame) {
+            QCOMPARE_LT(strainIn(baked[frame]), strainIn(live.particlesAt(3 + frame / 24.0)) + 0.002f);
         }
         const Stage falling = hangingSquare(0, 1 / 60.0f);
         VERIFY_ERROR(planBake(*falling.rig(), {}, falling.cloth()), "would fall for ever");

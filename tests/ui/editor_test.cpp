@@ -188,7 +188,13 @@ private Q_SLOTS:
         window_->findChild<QComboBox*>("Brush")->setCurrentIndex(2);
         QVERIFY(settle());
         Viewport* view = &window_->views().device();
-        QTest::mouseClick(view, Qt::LeftButton, {}, {view->width() / 2, view->height() / 20});
+        const Frame frame =
+            document().stage()->frame({window_->playback().time(), window_->views().camera(), view->pixelSize()});
+        const glm::vec4 crown = frame.view.toClip * glm::vec4(0, 1.75f, 0, 1);
+        QTest::mouseClick(
+            view, Qt::LeftButton, {},
+            QPointF(view->width() * (1 + crown.x / crown.w) / 2, view->height() * (1 - crown.y / crown.w) / 2)
+                .toPoint());
         QVERIFY(settle());
         QCOMPARE_LT(pins(), before);
     }
