@@ -8,7 +8,9 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -28,20 +30,40 @@ def own_includes(path: Path) -> frozenset[Path]:
     return frozenset({path}).union(*(own_includes(header) for header in named if header.exists() and header != path))
 
 
-def compiler_flags(entry: dict[str, str]) -> list[str]:
-    """The flags that change how a file parses. The precompiled header is GCC's, which clang cannot read."""
-    words = shlex.split(entry["command"])
-    flags = [word for word in words if re.match(r"-(D|I|std=|fPIC)", word)]
-    return flags + [f"-isystem{folder}" for flag, folder in zip(words, words[1:]) if flag == "-isystem"]
+@dataclass(frozen=True)
+class Parsing:
+    """How the build parses a file: the flags that matter, and the header that it precompiles, if any."""
+
+    flags: tuple[str, ...]
+    header: str | None
+
+    @staticmethod
+    def of(command: str) -> "Parsing":
+        words = shlex.split(command)
+        pairs = list(zip(words, words[1:]))
+        flags = [word for word in words if re.match(r"-(D|I|std=|fPIC)", word)]
+        flags += [f"-isystem{folder}" for flag, folder in pairs if flag == "-isystem"]
+        return Parsing(tuple(flags), next((name for flag, name in pairs if flag == "-include"), None))
+
+    def precompile(self, folder: Path) -> list[str]:
+        """The flags for clang-tidy. Clang cannot read GCC's precompiled header, and one of its own halves the time."""
+        if self.header is None:
+            return list(self.flags)
+        made = str(folder / f"{abs(hash(self))}.pch")
+        command = ["clang", "-c", "-w", "-xc++-header", "-fpch-instantiate-templates", self.header, "-o", made]
+        subprocess.check_call([*command, *self.flags])
+        return [*self.flags, "-include-pch", made]
 
 
-def tidy(source: Path, flags: list[str], setup: str) -> bool:
-    digest = hashlib.sha256((setup + " ".join(flags).replace(str(ROOT), "")).encode())
+def record_of(source: Path, parsing: Parsing, setup: str) -> Path:
+    """The file that exists once this content has passed."""
+    digest = hashlib.sha256((setup + " ".join(parsing.flags).replace(str(ROOT), "")).encode())
     for path in sorted(own_includes(source)):
         digest.update(path.read_bytes())
-    record = PASSED / digest.hexdigest()
-    if record.exists():
-        return True
+    return PASSED / digest.hexdigest()
+
+
+def tidy(source: Path, flags: list[str], record: Path) -> bool:
     run = subprocess.run(["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True)
     if run.returncode == 0:
         record.touch()
@@ -52,12 +74,16 @@ def tidy(source: Path, flags: list[str], setup: str) -> bool:
 
 def tidy_all() -> bool:
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    flags = {Path(entry["file"]).resolve(): compiler_flags(entry) for entry in entries}
+    parsings = {Path(entry["file"]).resolve(): Parsing.of(entry["command"]) for entry in entries}
     setup = subprocess.check_output(["clang-tidy", "--version"], text=True)
     setup += "".join((ROOT / name).read_text() for name in (".clang-tidy", "tests/.clang-tidy", "environment.yml"))
+    records = {source: record_of(source, parsings[source], setup) for source in files(".cpp")}
+    due = [source for source, record in records.items() if not record.exists()]
+    kinds = list({parsings[source] for source in due})
     PASSED.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return all(list(pool.map(lambda source: tidy(source, flags[source], setup), files(".cpp"))))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        flags = dict(zip(kinds, pool.map(lambda parsing: parsing.precompile(Path(scratch)), kinds)))
+        return all(list(pool.map(lambda source: tidy(source, flags[parsings[source]], records[source]), due)))
 
 
 def main() -> int:

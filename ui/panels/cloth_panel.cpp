@@ -63,8 +63,8 @@ void ClothPanel::addOverlaySwitches() {
         box->setObjectName("Show " + label.toLower());
         box->setToolTip(tr("Show these in the views"));
         grid->addWidget(box, grid->count() / 2, grid->count() % 2);
-        connect(box, &QCheckBox::toggled, this, [this, shown](bool on) {
-            *shown = on;
+        connect(box, &QCheckBox::toggled, this, [this, flag = shown](bool on) {
+            *flag = on;
             announceTools();
         });
     }
