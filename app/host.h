@@ -18,6 +18,8 @@ public:
     /// Opens the first of `wanted` that works, or with none wanted, the best device.
     [[nodiscard]] Result<Renderer*> openFirst(std::span<const Backend> wanted);
     [[nodiscard]] Backend backend() const { return backend_; }
+    /// For the backends that are opened from now on.
+    [[nodiscard]] DeviceOptions& deviceOptions() { return device_; }
 
 private:
     template <class Application>

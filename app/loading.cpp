@@ -18,6 +18,10 @@ void applySettings(const Options& options, Scene& scene) {
         scene.crowd.shown = true;
         scene.crowd.count = *options.crowd;
     }
+    scene.picture = {options.size.value_or(scene.picture.size), options.samples.value_or(scene.picture.samples)};
+    for (const auto& [field, value] : options.tolerances) {
+        scene.tolerances.*field = value;
+    }
     scene.scattering = options.scattering.value_or(scene.scattering);
     scene.display = options.display.value_or(options.joint ? ViewMode::Weights : scene.display);
     scene.joint = options.joint.value_or(scene.joint);
@@ -124,13 +128,13 @@ Result<Stage> loadStage(const Options& options) {
         warn(std::format("clip \"{}\" ends at {:.3f} s; its last pose is held", stage.asset().clipLabels[stage.clip()],
                          stage.duration()));
     }
+    if (options.device.fault) {
+        if (std::ranges::contains(options.backends, Backend::Cpu)) {
+            return fail("--inject corrupts a graphics device, and the backend is cpu");
+        }
+        RK_CHECK(checkInjectable(*options.device.fault, stage.frame({})));
+    }
     return std::move(stage);
-}
-
-Frame frameOf(const Stage& stage, const Options& options) {
-    Shot shot = stage.shot(options.size);
-    shot.samples = options.samples;
-    return stage.frame(shot);
 }
 
 void warnOfFallbacks(const Renderer& renderer) {

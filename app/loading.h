@@ -17,9 +17,6 @@ struct Loaded {
 /// The same for the one source of a command that draws or poses. Findings are printed as warnings.
 [[nodiscard]] Result<Stage> loadStage(const Options& options);
 
-/// The stage's frame at the command line's size.
-[[nodiscard]] Frame frameOf(const Stage& stage, const Options& options);
-
 /// Says what the device could not do in its last frame.
 void warnOfFallbacks(const Renderer& renderer);
 

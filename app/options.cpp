@@ -2,6 +2,7 @@
 
 #include "core/base/versions.h"
 
+#include "core/base/text.h"
 #include <CLI/CLI.hpp>
 #include <QRegularExpression>
 
@@ -37,6 +38,32 @@ Result<SkinningChoice> parseSkinning(const std::string& text) {
     }
     RK_TRY(method, skinMethods.parse(text, "--skinning"));
     return SkinningChoice{method};
+}
+
+Result<FrameSpan> parseFrames(const std::string& text) {
+    const QRegularExpressionMatch match =
+        QRegularExpression(R"(^(?:all|(\d{1,9})(?:-(\d{1,9}))?)(?::(\d{1,9}))?$)").match(QString::fromStdString(text));
+    if (!match.hasMatch()) {
+        return fail("--frames cannot be \"{}\"; give all, N or FIRST-LAST, and perhaps :STEP after it", text);
+    }
+    const auto part = [&](int group, int fallback) {
+        return match.hasCaptured(group) ? match.captured(group).toInt() : fallback;
+    };
+    return FrameSpan{part(1, 0), part(2, part(1, -1)), part(3, 1)};
+}
+
+Result<std::pair<float Tolerances::*, float>> parseTolerance(const std::string& text) {
+    const std::size_t split = text.find('=');
+    if (split == std::string::npos) {
+        return fail("--tolerance cannot be \"{}\"; give NAME=VALUE, such as flip=0.02", text);
+    }
+    std::vector<std::string> keys;
+    for (const ToleranceField& field : toleranceFields) {
+        keys.emplace_back(field.key);
+    }
+    RK_TRY(index, findName(keys, text.substr(0, split), "tolerance"));
+    RK_TRY(value, parseNumber<float>("--tolerance", text.substr(split + 1)));
+    return std::pair{toleranceFields[index].value, value};
 }
 
 /// Adds flags to one command. Each group of flags is defined once, here.
@@ -148,8 +175,31 @@ public:
         return *this;
     }
 
-    Command& report(const std::string& help) {
-        app_.add_option("--report", options_.output, help)->type_name("DIR");
+    Command& fault() {
+        choice("--inject", faultNames, options_.device.fault, "corrupts the device's side on purpose");
+        return *this;
+    }
+
+    Command& comparison() {
+        app_.add_option_function<std::string>(
+                "--frames",
+                [&options = options_](const std::string& text) { options.frames = valid(parseFrames(text)); },
+                "Compare these frames of the timeline, not one time")
+            ->type_name("all|FIRST-LAST[:STEP]")
+            ->excludes("--time");
+        choice("--against", backendNames, options_.against, "the reference; cpu by default");
+        app_.add_option("--baseline", options_.baseline, "Take these saved captures as the reference")
+            ->type_name("FILE.rkcapture")
+            ->excludes("--against");
+        each("--tolerance", "NAME=VALUE", "Set a tolerance; may be repeated",
+             [&options = options_](const std::string& text) {
+                 options.tolerances.push_back(valid(parseTolerance(text)));
+             });
+        app_.add_option("--report", options_.output, "Write a web page, JSON, JUnit XML, images and a project here")
+            ->type_name("DIR");
+        app_.add_option("--save-baseline", options_.saveBaseline, "Only save the backend's captures")
+            ->type_name("FILE.rkcapture")
+            ->excludes("--against", "--baseline", "--report");
         return *this;
     }
 
@@ -232,7 +282,7 @@ void define(CLI::App& app, Options& options) {
         return Command(command, options);
     };
     const std::string best = "the best that works by default";
-    Command(app, options).source(false).scene().look().backend(best);
+    Command(app, options).source(false).scene().look().backend(best).fault();
     add("info", "List a source's meshes, joints, clips and findings").source();
     add("pose", "Write every mesh's posed vertices")
         .source()
@@ -251,14 +301,16 @@ void define(CLI::App& app, Options& options) {
         .scene()
         .look()
         .backend(best)
+        .fault()
         .picture();
-    add("compare", "Hold a GPU's picture against the CPU's")
+    add("compare", "Say whether a GPU and the CPU agree, and where they first part")
         .source()
         .scene()
         .look()
         .backend(best, true)
         .picture()
-        .report("Write the pictures and their difference here");
+        .fault()
+        .comparison();
     add("bench", "Measure speed").benchmark().source(false).backend(best);
     add("doctor", "Show versions and backends, and why one is missing");
 }

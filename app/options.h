@@ -18,8 +18,14 @@ struct Options {
 
     std::vector<Backend> backends; ///< None for the best that works.
     DeviceOptions device;
-    glm::ivec2 size{1280, 720};
-    int samples = 1;
+    std::optional<glm::ivec2> size;
+    std::optional<int> samples;
+
+    std::optional<FrameSpan> frames;
+    std::optional<Backend> against;
+    std::string baseline;
+    std::string saveBaseline;
+    std::vector<std::pair<float Tolerances::*, float>> tolerances;
 
     std::vector<std::string> animations;
     std::vector<std::string> clips;

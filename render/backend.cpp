@@ -6,13 +6,27 @@
 
 namespace rigkiln {
 
+std::vector<std::string> flagsFor(const DeviceOptions& options) {
+    std::vector<std::string> flags;
+    if (!options.compute) {
+        flags.emplace_back("--no-compute");
+    }
+    if (!options.floatTargets) {
+        flags.emplace_back("--no-float-targets");
+    }
+    if (options.fault) {
+        flags.insert(flags.end(), {"--inject", std::string(faultNames[*options.fault])});
+    }
+    return flags;
+}
+
 RendererFactory prepareBackend(Backend backend, DeviceOptions options) {
     if (backend == Backend::Cpu) {
         return [] { return std::make_unique<ReferenceRenderer>(); };
     }
     return [driver = loadDriver(backend), options]() -> Result<std::unique_ptr<Renderer>> {
         RK_CHECK(driver);
-        RK_TRY(rhi, (*driver)->open());
+        RK_TRY(rhi, (*driver)->open(options.software));
         return DeviceRenderer::create(std::move(rhi), options);
     };
 }

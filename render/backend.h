@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/scene/renderer.h"
 
+#include "render/faults.h"
 #include <functional>
 
 namespace rigkiln {
@@ -18,7 +19,12 @@ inline constexpr Names<Backend, 6> backendTitles{
 struct DeviceOptions {
     bool compute = true;      ///< Off acts as a device without compute shaders.
     bool floatTargets = true; ///< Off acts as a device that cannot draw into float textures.
+    bool software = false;    ///< Prefers a driver that runs on the CPU.
+    std::optional<Fault> fault;
 };
+
+/// The command line's flags for `options`.
+[[nodiscard]] std::vector<std::string> flagsFor(const DeviceOptions& options);
 
 /// Makes a renderer for the thread that calls it.
 using RendererFactory = std::function<Result<std::unique_ptr<Renderer>>()>;

@@ -22,7 +22,9 @@ QRhiSampler::AddressMode addressMode(Wrap wrap) {
 Device::Device(std::shared_ptr<QRhi> rhi, DeviceOptions options)
     : rhi_(std::move(rhi)), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)),
       floatTargets_(options.floatTargets && rhi_->isTextureFormatSupported(QRhiTexture::RGBA16F) &&
-                    rhi_->isTextureFormatSupported(QRhiTexture::R32F)) {}
+                    rhi_->isTextureFormatSupported(QRhiTexture::R32F) &&
+                    rhi_->isTextureFormatSupported(QRhiTexture::RGBA32F)),
+      fault_(options.fault) {}
 
 Device::~Device() {
     dropUpdates();

@@ -38,6 +38,8 @@ public:
     }
     [[nodiscard]] bool hasCompute() const { return compute_; }
     [[nodiscard]] bool hasFloatTargets() const { return floatTargets_; }
+    [[nodiscard]] std::optional<Fault> fault() const { return fault_; }
+
     /// How many buffers, textures, binding sets, pipelines and targets were made so far.
     [[nodiscard]] int created() const { return created_; }
     /// The bytes that `upload` has taken so far.
@@ -113,6 +115,7 @@ private:
     std::shared_ptr<QRhi> rhi_;
     bool compute_;
     bool floatTargets_;
+    std::optional<Fault> fault_;
     int created_ = 0;
     std::size_t uploaded_ = 0;
     QRhiResourceUpdateBatch* updates_ = nullptr;

@@ -15,11 +15,17 @@ struct DeviceRenderer::State {
     std::optional<VatTextures> vat;
     std::optional<Picture> picture;
     RenderStatus status;
+    std::optional<FaultInjector> injector;
 
-    /// Runs `work` once the frame's model is on the device. After a failure the next frame starts afresh.
+    /// Runs `work(frame)` once the frame's model is on the device. After a failure the next frame starts afresh.
     template <class Work>
-    auto withModel(const Frame& frame, Work work) -> Result<decltype(work())> {
+    auto withModel(Frame frame, Work work) -> Result<decltype(work(frame))> {
         RK_CHECK(validate(frame));
+        if (injector) {
+            frame = injector->corrupt(std::move(frame));
+        }
+        const bool preIntegrated = frame.scattersOnScreen() && !device.hasFloatTargets();
+        frame.scattering = preIntegrated ? Scattering::PreIntegrated : frame.scattering;
         const int created = device.created();
         const std::size_t uploaded = device.uploaded();
         auto result = guardedOnDevice(device, [&] {
@@ -32,17 +38,21 @@ struct DeviceRenderer::State {
                 vat.emplace(device, frame.crowd);
             }
             model->update(device, frame);
-            return work();
+            return work(frame);
         });
         if (!result) {
             picture.reset();
             vat.reset();
             model.reset();
         }
-        status = {device.created() - created, device.uploaded() - uploaded, model ? model->loaded() : 1};
+        status = {device.created() - created, device.uploaded() - uploaded, model ? model->loaded() : 1, preIntegrated};
         if (!device.hasCompute() && !frame.crowd) {
             status.notice = std::format("no compute shaders, so the CPU poses the meshes{}",
                                         frame.cloth ? " and simulates the cloth" : "");
+        }
+        if (preIntegrated) {
+            status.notice +=
+                std::format("{}no float targets, so skin is pre-integrated", status.notice.empty() ? "" : "; ");
         }
         return result;
     }
@@ -66,7 +76,7 @@ struct DeviceRenderer::State {
         return image;
     }
 
-    std::vector<PosedMesh> readPose(const Frame& frame) {
+    std::vector<PosedMesh> readPose(const Frame& frame, int instance) {
         if (frame.crowd && !device.hasCompute()) {
             reject("reading a bake's vertices back needs compute shaders");
         }
@@ -75,7 +85,7 @@ struct DeviceRenderer::State {
         device.run([&](QRhiCommandBuffer& commands) { model->recordPosing(commands); });
         std::vector<PosedMesh> posed;
         for (const MeshStreams& mesh : model->meshes()) {
-            posed.push_back(frame.crowd ? readBakedPose(device, mesh, *vat, uniforms.get())
+            posed.push_back(frame.crowd ? readBakedPose(device, mesh, *vat, uniforms.get(), instance)
                                         : readVertices(device, mesh.stream(Stream::Positions),
                                                        mesh.stream(Stream::Normals), mesh.vertexCount()));
         }
@@ -95,7 +105,11 @@ Result<std::unique_ptr<Renderer>> DeviceRenderer::create(std::shared_ptr<QRhi> r
 }
 
 DeviceRenderer::DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options)
-    : state_(new State{Device(std::move(rhi), options)}) {}
+    : state_(new State{Device(std::move(rhi), options)}) {
+    if (options.fault) {
+        state_->injector.emplace(*options.fault);
+    }
+}
 
 DeviceRenderer::~DeviceRenderer() = default;
 
@@ -104,16 +118,23 @@ std::string DeviceRenderer::deviceName() const {
 }
 
 Result<QImage> DeviceRenderer::render(const Frame& frame) {
-    if (frame.scattersOnScreen() && !state_->device.hasFloatTargets()) {
-        Frame simpler = frame;
-        simpler.scattering = Scattering::PreIntegrated;
-        Result<QImage> picture = render(simpler);
-        state_->status.preIntegrated = true;
-        std::string& notice = state_->status.notice;
-        notice += std::format("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
-        return picture;
-    }
-    return state_->withModel(frame, [&] { return state_->draw(frame); });
+    return state_->withModel(frame, [&](const Frame& own) { return state_->draw(own); });
+}
+
+Result<Capture> DeviceRenderer::capture(const Frame& frame) {
+    const bool readsVertices = !frame.crowd || device().hasCompute();
+    RK_TRY(vertices, readsVertices ? sampledVertices(frame) : std::vector<glm::vec3>());
+    return state_->withModel(frame, [&](const Frame& own) {
+        Capture made{.vertices = std::move(vertices), .colour = state_->draw(own)};
+        if (device().hasFloatTargets()) {
+            state_->picture->capture(device(), own, made);
+        }
+        return made;
+    });
+}
+
+bool DeviceRenderer::scattersOnScreen() const {
+    return device().hasFloatTargets();
 }
 
 RenderStatus DeviceRenderer::status() const {
@@ -124,14 +145,20 @@ Device& DeviceRenderer::device() const {
     return state_->device;
 }
 
-Result<std::vector<PosedMesh>> DeviceRenderer::pose(const Frame& frame) {
-    return state_->withModel(frame, [&] { return state_->readPose(frame); });
+Result<std::vector<PosedMesh>> DeviceRenderer::poseInstance(const Frame& frame, int instance) {
+    return state_->withModel(frame, [&](const Frame& own) { return state_->readPose(own, instance); });
 }
 
 Result<std::vector<glm::vec3>> DeviceRenderer::particles(const Frame& frame) {
-    return state_->withModel(frame, [&] {
+    if (!frame.cloth) {
+        return {};
+    }
+    Frame simulated = frame;
+    simulated.cloth->particles.reset();
+    simulated.previous.reset();
+    return state_->withModel(simulated, [&](const Frame& own) {
         state_->device.run([&](QRhiCommandBuffer& commands) { state_->model->recordPosing(commands); });
-        return state_->model->particles(frame);
+        return state_->model->particles(own);
     });
 }
 

@@ -19,9 +19,11 @@ public:
     ~DeviceRenderer() override;
 
     [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] bool scattersOnScreen() const override;
     [[nodiscard]] RenderStatus status() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
-    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) override;
+    [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
     /// For benchmarks and tests of single passes.

@@ -28,13 +28,12 @@ void Model::update(Device& device, const Frame& frame) {
     const bool dressed = frame.cloth && loaded() == 1;
     for (std::size_t i = 0; i < meshes_.size() && isReady(i); ++i) {
         const Mesh& mesh = rig_->meshes[i];
-        device.setUniforms(*uniforms_[i], materialUniforms(frame, frame.materials[mesh.material]));
+        device.setUniforms(*uniforms_[i], materialUniforms(frame, static_cast<int>(i)));
         if (std::exchange(colours_[i], frame.colours) != frame.colours) {
             orReject(
                 meshes_[i].rewrite(device, Stream::Colours, frame.colours ? (*frame.colours)[i] : ownColours(mesh)));
         }
-        const bool isCloth =
-            dressed && std::ranges::contains(frame.cloth->track->cloth().meshes, static_cast<int>(i), &ClothMesh::mesh);
+        const bool isCloth = dressed && frame.cloth->track->cloth().moves(i);
         if (!posing_.empty() && !isCloth) {
             posing_[i].update(device, frame.pose[i], frame.previous ? &frame.previous->pose[i] : nullptr);
         }
@@ -60,7 +59,7 @@ void Model::dress(Device& device, const Frame& frame, bool keepPrevious) {
         if (!cloth_ || cloth_->run() != run) {
             cloth_.emplace(device, run, meshes_);
         }
-        cloth_->update(frame.cloth->time);
+        cloth_->update(*frame.cloth);
         dressing_ = true;
         return;
     }

@@ -24,17 +24,14 @@ QByteArray linearHalves(const QImage& srgb) {
 }
 
 Image uploadLevels(Device& device, const MipChain& levels, bool srgb) {
-    // Qt's OpenGL backend ignores the sRGB flag on uncompressed textures.
-    const bool decode = srgb && device.rhi().backend() == QRhi::OpenGLES2;
-    QRhiTexture::Flags flags = QRhiTexture::MipMapped;
-    flags.setFlag(QRhiTexture::sRGB, srgb && !decode);
-    Image image = device.image(decode ? QRhiTexture::RGBA16F : QRhiTexture::RGBA8,
-                               {levels[0].width(), levels[0].height()}, flags);
+    // Devices only approximate the sRGB curve, by a step or two of 255, and Qt's OpenGL backend ignores it.
+    Image image = device.image(srgb ? QRhiTexture::RGBA16F : QRhiTexture::RGBA8,
+                               {levels[0].width(), levels[0].height()}, QRhiTexture::MipMapped);
     std::vector<QRhiTextureUploadEntry> entries;
     for (const QImage& level : levels) {
         entries.emplace_back(0, static_cast<int>(entries.size()),
-                             decode ? QRhiTextureSubresourceUploadDescription(linearHalves(level))
-                                    : QRhiTextureSubresourceUploadDescription(level));
+                             srgb ? QRhiTextureSubresourceUploadDescription(linearHalves(level))
+                                  : QRhiTextureSubresourceUploadDescription(level));
     }
     QRhiTextureUploadDescription upload;
     upload.setEntries(entries.begin(), entries.end());

@@ -45,14 +45,16 @@ FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vat
             .scattering = static_cast<int>(frame.scattering)};
 }
 
-MaterialUniforms materialUniforms(const Frame& frame, const Material& material) {
+MaterialUniforms materialUniforms(const Frame& frame, int mesh) {
+    const Material& material = frame.materials[frame.rig->meshes[mesh].material];
     MaterialUniforms uniforms{.baseColour = material.baseColour,
                               .emissive = material.emissive,
                               .alphaCutoff = material.alphaCutoff,
                               .metallic = material.metallic,
                               .roughness = material.roughness,
                               .normalScale = material.normalScale,
-                              .skinProfile = material.skin ? material.skin->profile : -1};
+                              .skinProfile = material.skin ? material.skin->profile : -1,
+                              .mesh = mesh};
     for (int slot = 0; slot < 4; ++slot) {
         uniforms.hasTexture[slot] = frame.texture(textureSlots(material)[slot]) != nullptr ? 1 : 0;
     }

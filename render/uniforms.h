@@ -53,6 +53,7 @@ struct MaterialUniforms {
     float roughness;
     float normalScale;
     std::int32_t skinProfile; ///< -1 for a material that is not skin.
+    std::int32_t mesh;
 };
 
 /// A material's textures in the order of their bindings.
@@ -61,6 +62,6 @@ struct MaterialUniforms {
             material.emissiveTexture};
 }
 
-[[nodiscard]] MaterialUniforms materialUniforms(const Frame& frame, const Material& material);
+[[nodiscard]] MaterialUniforms materialUniforms(const Frame& frame, int mesh);
 
 } // namespace rigkiln::gpu

@@ -10,6 +10,12 @@ namespace rigkiln {
 /// drops their results, so declare it after whatever they use.
 class Background {
 public:
+    /// Runs all jobs in order on one lasting thread, as a graphics device needs.
+    void keepToOneThread() {
+        pool_.setMaxThreadCount(1);
+        pool_.setExpiryTimeout(-1);
+    }
+
     /// `work` returns a Result, which `done` is given.
     template <class Work, class Done>
     void run(Work work, Done done) {

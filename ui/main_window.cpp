@@ -14,6 +14,8 @@
 #include "ui/theme.h"
 #include "ui/timeline.h"
 
+#include "ui/compare/compare_view.h"
+#include "ui/panels/compare_panel.h"
 #include <QActionGroup>
 #include <QComboBox>
 #include <QDockWidget>
@@ -47,14 +49,17 @@ void addWithText(QToolBar& tools, QAction* action, const QString& tip) {
 } // namespace
 
 MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
-    : banner_(new Banner), views_(new Views(document_, playback_, options)), timeline_(new Timeline(playback_)),
-      bake_(new BakePanel(document_)), files_(*this, document_, playback_, *views_) {
+    : banner_(new Banner), views_(new Views(document_, playback_, options)),
+      compare_(new CompareView(document_, playback_, *views_, options)), timeline_(new Timeline(playback_)),
+      bake_(new BakePanel(document_)), hint_(new QLabel), files_(*this, document_, playback_, *views_) {
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(banner_);
     layout->addWidget(views_, 1);
+    layout->addWidget(compare_, 1);
+
     layout->addWidget(timeline_);
     addPanels();
 
@@ -65,9 +70,9 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
     addEditActions(tools);
     addViewActions(tools);
     addHelpActions();
-    statusBar()->addPermanentWidget(
-        new QLabel(tr("Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play ")));
-    statusBar()->findChild<QLabel*>()->setObjectName("note");
+    hint_->setObjectName("note");
+    statusBar()->addPermanentWidget(hint_);
+    showComparison(false);
 
     followDocument();
     setAcceptDrops(true);
@@ -114,6 +119,7 @@ void MainWindow::addPanels() {
     QDockWidget* clothDock = dock(tr("Cloth"), cloth, Qt::RightDockWidgetArea);
     connect(clothDock, &QDockWidget::visibilityChanged, cloth, &ClothPanel::setInFront);
     tabifyDockWidget(bake, clothDock);
+    tabifyDockWidget(bake, dock(tr("QA"), new ComparePanel(document_), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     bake->raise();
     crowd->raise();
@@ -174,6 +180,10 @@ void MainWindow::addViewActions(QToolBar& tools) {
         tools,
         toggle(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R, views_, &Views::showReference), true),
         tr("Show the CPU's picture beside the device's"));
+    addWithText(
+        tools,
+        toggle(menu.addAction(icon("compare"), tr("Co&mpare"), Qt::Key_C, this, &MainWindow::showComparison), false),
+        tr("Hold two backends against each other, stage by stage"));
     toggle(menu.addAction(tr("&Smooth edges"), views_, &Views::setMultisampling), true);
     toggle(menu.addAction(tr("S&tatistics"), Qt::Key_I, &views_->device(), &Viewport::showStatistics), false);
     addBackendActions(*menu.addMenu(tr("&Backend")), tools);
@@ -207,6 +217,17 @@ void MainWindow::addBackendActions(QMenu& menu, QToolBar& tools) {
     tools.addWidget(box);
 }
 
+void MainWindow::showComparison(bool shown) {
+    if (shown) {
+        playback_.setPlaying(false);
+        findChild<QDockWidget*>(tr("QA"))->raise();
+    }
+    (shown ? static_cast<QWidget*>(views_) : compare_)->hide();
+    (shown ? static_cast<QWidget*>(compare_) : views_)->show();
+    hint_->setText(shown ? tr("Wheel: zoom  ·  Drag: pan  ·  Right-drag: orbit  ·  Double-click: fit ")
+                         : tr("Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play "));
+}
+
 void MainWindow::addHelpActions() {
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Rigkiln"), this, [this] {
         QString text = tr("Loads rigs, bakes vertex animation textures, and previews them beside a CPU reference.\n");
@@ -223,6 +244,9 @@ void MainWindow::followDocument() {
     connect(&files_, &FileActions::failed, banner_, &Banner::showError);
     connect(bake_, &BakePanel::failed, banner_, &Banner::showError);
     connect(views_, &Views::failed, banner_, &Banner::showError);
+    connect(compare_, &CompareView::failed, banner_, &Banner::showError);
+    connect(compare_, &CompareView::saved, statusBar(),
+            [this](const QString& message) { statusBar()->showMessage(message); });
     connect(&document_, &Document::busyChanged, this, [this](const QString& task) {
         statusBar()->showMessage(task);
         if (!task.isEmpty()) {

@@ -4,10 +4,13 @@
 
 #include <QMainWindow>
 
+class QLabel;
+
 namespace rigkiln {
 
 class BakePanel;
 class Banner;
+class CompareView;
 class Timeline;
 
 /// The editor: it puts the views, the timeline and the panels around one document.
@@ -33,6 +36,7 @@ private:
     void addEditActions(QToolBar& tools);
     void addViewActions(QToolBar& tools);
     void addBackendActions(QMenu& menu, QToolBar& tools);
+    void showComparison(bool shown);
     void addHelpActions();
     void followDocument();
     void showTitle();
@@ -41,8 +45,10 @@ private:
     Playback playback_;
     Banner* banner_;
     Views* views_;
+    CompareView* compare_;
     Timeline* timeline_;
     BakePanel* bake_;
+    QLabel* hint_;
     FileActions files_;
 };
 

@@ -13,6 +13,8 @@ inline constexpr QColor line(0x47, 0x4c, 0x56);
 inline constexpr QColor text(0xe2, 0xe4, 0xe8);
 inline constexpr QColor faintText(0x9b, 0xa1, 0xab);
 inline constexpr QColor accent(0xe2, 0x63, 0x2a);
+inline constexpr QColor passed(0x3f, 0xb9, 0x74);
+inline constexpr QColor failed(0xf0, 0x4a, 0x40);
 } // namespace colours
 
 /// Gives the application its dark look, the same on every system.

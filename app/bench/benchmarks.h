@@ -13,6 +13,7 @@ struct Measurements {
 [[nodiscard]] Result<Measurements> benchBake(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchCloth(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchPointSkin(const Options& options, Host& host);
+[[nodiscard]] Result<Measurements> benchReference(const Options& options, Host& host);
 
 /// The median seconds of each job over `rounds`, after one round to warm up. The jobs take turns, so that a
 /// change in the machine's load touches all alike.

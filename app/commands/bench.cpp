@@ -6,8 +6,8 @@
 namespace rigkiln {
 
 Result<Report> bench(const Options& options, Host& host) {
-    const std::vector<std::string> names{"bake", "pointskin", "cloth"};
-    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth};
+    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference"};
+    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
     RK_TRY(measured, benchmarks[index](options, host));
     Report report{.text = std::format("{} on {}\n", options.benchmark, measured.device)};

@@ -2,107 +2,141 @@
 #include "app/loading.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/compare/cloth_parity.h"
-#include "core/compare/pixels.h"
+#include "core/compare/baseline.h"
+#include "core/compare/report.h"
 #include "core/reference/reference_renderer.h"
 
-#include <QJsonDocument>
+#include <QTemporaryDir>
 
 namespace rigkiln {
+
 namespace {
 
-Result<> keep(const Options& options, const std::string& name, const QImage& picture) {
-    return options.output.empty() ? Result<>()
-                                  : writeFile(toPath(options.output) / (name + ".png"), encodePng(picture));
+Result<std::vector<Shot>> shotsAskedFor(const Stage& stage, const Options& options) {
+    return options.frames ? shotsFor(stage, *options.frames, stage.scene().camera) : std::vector{stage.shot()};
 }
 
-/// Adds the cloth's own check to a report, and has `frame` drawn from the device's particles from here on.
-Result<bool> compareCloth(Frame& frame, Renderer& device, const Path& plot, Report& report) {
-    RK_TRY(parity, measureClothParity(frame, device));
-    RK_TRY(particles, device.particles(frame));
-    frame.cloth->particles = std::make_shared<std::vector<glm::vec3>>(std::move(particles));
-    RK_CHECK(plot.empty() ? Result<>() : writeFile(plot, plotAsSvg(parity)));
-    using Sample = ClothParity::Sample;
-    const auto millimetres = [](float distance) { return toJson(1000 * distance); };
-    report.json["cloth"] = QJsonObject{{"agrees", parity.agrees()},
-                                       {"worst_mm", millimetres(parity.worst(&Sample::device))},
-                                       {"control_worst_mm", millimetres(parity.worst(&Sample::control))},
-                                       {"samples", toJsonArray(parity.samples, [&](const Sample& sample) {
-                                            return QJsonObject{{"frame", sample.frame},
-                                                               {"worst_mm", millimetres(sample.device.worst)},
-                                                               {"rms_mm", millimetres(sample.device.rms)},
-                                                               {"control_worst_mm", millimetres(sample.control.worst)},
-                                                               {"control_rms_mm", millimetres(sample.control.rms)}};
-                                        })}};
-    report.text = std::format("  The cloth {}: at worst {:.4f} mm from the CPU's, and the control {:.4f} mm\n{}",
-                              parity.agrees() ? "agrees" : "diverges", 1000 * parity.worst(&Sample::device),
-                              1000 * parity.worst(&Sample::control), plotAsText(parity));
-    return parity.agrees();
-}
-
-Result<Report> compareOne(Frame frame, std::span<const Backend> wanted, const Options& options, Host& host) {
-    RK_TRY(device, host.openFirst(wanted));
-    RK_TRY(picture, device->render(frame));
-    warnOfFallbacks(*device);
-    frame.scattering = device->status().preIntegrated ? Scattering::PreIntegrated : frame.scattering;
-    const std::string name(backendNames[host.backend()]);
-    Report report;
-    const Path plot = options.output.empty() ? Path() : toPath(options.output) / (name + "-cloth.svg");
-    RK_TRY(clothAgrees, frame.cloth ? compareCloth(frame, *device, plot, report) : true);
-
-    ReferenceRenderer cpu;
-    RK_TRY(reference, cpu.render(frame));
-    if (cpu.subjectPixels() == 0) {
-        return fail("the camera sees nothing of the subject, so there is nothing to compare");
+/// The baseline's own shots, or those of them that the flags choose.
+Result<std::vector<Shot>> shotsIn(const Baseline& baseline, const Stage& stage, const Options& options) {
+    const Shot& first = baseline.shots()[0];
+    if (options.size.value_or(first.size) != first.size || options.samples.value_or(first.samples) != first.samples) {
+        return fail("the baseline is {}x{} with {} a pixel; leave out --size and --samples", first.size.x, first.size.y,
+                    counted(first.samples, "sample"));
     }
-    const PixelDifference difference = comparePixels(reference, picture, cpu.subjectPixels());
-    RK_CHECK(keep(options, name, picture));
-    RK_CHECK(keep(options, name + "-cpu", reference));
-    RK_CHECK(keep(options, name + "-difference", differencePicture(reference, picture)));
-    report.code = clothAgrees && difference.agrees() ? ExitCode::Done : ExitCode::Different;
-    const std::string_view status = report.code == ExitCode::Done ? "passed" : "failed";
-    report.json["backend"] = toJson(name);
-    report.json["device"] = toJson(device->deviceName());
-    report.json["status"] = toJson(status);
-    report.json["covered_pixels"] = qint64{difference.subjectPixels};
-    report.json["differing_pixels"] = qint64{difference.differing};
-    report.json["worst_error"] = difference.worst;
-    report.json["rms_error"] = difference.rms;
-    report.text.insert(
-        0, std::format("{} on {}: {}. {} of {} covered pixels differ; worst error {}, RMS {:.2f} (of 255)\n", name,
-                       device->deviceName(), status, grouped(difference.differing), grouped(difference.subjectPixels),
-                       difference.worst, difference.rms));
-    return report;
+    if (!options.frames && !options.time) {
+        return baseline.shots();
+    }
+    RK_TRY(shots, shotsAskedFor(stage, options));
+    for (Shot& shot : shots) {
+        const auto saved = std::ranges::min_element(baseline.shots(), {},
+                                                    [&](const Shot& own) { return std::abs(own.time - shot.time); });
+        if (std::abs(saved->time - shot.time) > 1e-3) {
+            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", shot.time, saved->time);
+        }
+        shot = *saved;
+    }
+    return shots;
+}
+
+Result<Report> saveOnly(const Stage& stage, const Options& options, Host& host) {
+    if (options.backends.size() > 1) {
+        return fail("a baseline is of one backend; name it in place of \"all\"");
+    }
+    RK_TRY(shots, shotsAskedFor(stage, options));
+    RK_TRY(renderer, host.openFirst(options.backends));
+    const std::string backend(backendNames[host.backend()]);
+    RK_CHECK(
+        saveBaseline(toPath(options.saveBaseline), stage, shots, *renderer, backend, consoleProgress("Capturing")));
+    return Report{{{"file", toJson(options.saveBaseline)},
+                   {"backend", toJson(backend)},
+                   {"device", toJson(renderer->deviceName())},
+                   {"frames", std::ssize(shots) + qint64{0}}},
+                  std::format("Saved {} of {} on {} to {}\n", counted(std::ssize(shots), "frame"), backend,
+                              renderer->deviceName(), options.saveBaseline)};
+}
+
+/// The side that the backends are held against.
+struct Reference {
+    std::unique_ptr<CaptureSource> source;
+    std::string backend;
+    std::vector<Shot> shots;
+    std::unique_ptr<QTemporaryDir> scratch;
+};
+
+Result<Reference> openReference(const Stage& stage, const Options& options, Host& host) {
+    if (!options.baseline.empty()) {
+        RK_TRY(baseline, Baseline::open(toPath(options.baseline), stage));
+        RK_TRY(shots, shotsIn(*baseline, stage, options));
+        std::string backend = baseline->party().backend;
+        return Reference{std::move(baseline), std::move(backend), std::move(shots)};
+    }
+    RK_TRY(shots, shotsAskedFor(stage, options));
+    const Backend against = options.against.value_or(Backend::Cpu);
+    const std::string backend(backendNames[against]);
+    if (against == Backend::Cpu) {
+        return Reference{std::make_unique<ReferenceRenderer>(), backend, std::move(shots)};
+    }
+    // With no display only one device can be open, so this one's captures wait in a file.
+    auto scratch = std::make_unique<QTemporaryDir>();
+    if (!scratch->isValid()) {
+        return fail("cannot make a temporary folder: {}", scratch->errorString().toStdString());
+    }
+    const Path file = (toPath(scratch->path()) / backend).replace_extension(baselineExtension);
+    const DeviceOptions own = std::exchange(host.deviceOptions(), {});
+    RK_TRY(renderer, host.openFirst({&against, 1}));
+    host.deviceOptions() = own;
+    RK_CHECK(saveBaseline(file, stage, shots, *renderer, backend, consoleProgress("Capturing " + backend)));
+    RK_TRY(baseline, Baseline::open(file, stage));
+    return Reference{std::move(baseline), backend, std::move(shots), std::move(scratch)};
+}
+
+/// `wanted` is one backend, or none for the best.
+Result<CompareRun> compareOne(const Stage& stage, const Reference& reference, std::span<const Backend> wanted,
+                              Host& host) {
+    const Result<Renderer*> renderer = host.openFirst(wanted);
+    const std::string backend(
+        backendNames[renderer ? host.backend() : (wanted.empty() ? deviceBackends() : wanted)[0]]);
+    Result<CompareRun> run = renderer.and_then([&](Renderer* subject) {
+        return Comparer(stage, *reference.source, *subject)
+            .run(reference.shots, consoleProgress("Comparing " + backend));
+    });
+    if (run) {
+        warnOfFallbacks(**renderer);
+    } else if (run.error().kind == Error::Kind::BackendUnavailable) {
+        printError(run.error());
+        run = CompareRun{.notRun = run.error().message};
+    } else {
+        return run;
+    }
+    run->parties[0].backend = reference.backend;
+    run->parties[1].backend = backend;
+    return run;
 }
 
 } // namespace
 
 Result<Report> compare(const Options& options, Host& host) {
     RK_TRY(stage, loadStage(options));
-    const Frame frame = frameOf(stage, options);
-    Report all;
-    QJsonArray results;
+    if (!options.saveBaseline.empty()) {
+        return saveOnly(stage, options, host);
+    }
+    RK_CHECK(options.output.empty() ? Result<>() : makeFolder(toPath(options.output)));
+    RK_TRY(reference, openReference(stage, options, host));
+
+    CompareReport report{.scene = stage.scene()};
     const std::span backends(options.backends);
     for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
-        Result<Report> one = compareOne(frame, backends.empty() ? backends : backends.subspan(i, 1), options, host);
-        if (!one && (backends.size() <= 1 || one.error().kind != Error::Kind::BackendUnavailable)) {
-            return one;
-        }
-        if (!one) {
-            const std::string_view name = backendNames[backends[i]];
-            one = Report{{{"backend", toJson(name)}, {"status", "not run"}, {"reason", toJson(one.error().message)}},
-                         std::format("{}: not run. {}\n", name, one.error().message),
-                         ExitCode::BackendUnavailable};
-        }
-        results.append(one->json);
-        all.text += one->text;
-        all.code = all.code == ExitCode::Different || one->code == ExitCode::Done ? all.code : one->code;
+        RK_TRY(run, compareOne(stage, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
+        report.runs.push_back(std::move(run));
     }
-    all.json = {{"passed", all.code == ExitCode::Done}, {"backends", results}};
-    if (!options.output.empty()) {
-        RK_CHECK(writeFile(toPath(options.output) / "report.json", QJsonDocument(all.json).toJson()));
+    report.injected = options.device.fault ? faultNames[*options.device.fault] : "";
+    report.replayFlags = flagsFor(options.device);
+    if (!options.baseline.empty()) {
+        report.baseline = toPath(options.baseline);
     }
-    return all;
+    RK_CHECK(options.output.empty() ? Result<>() : writeReport(report, toPath(options.output)));
+    constexpr std::array codes{ExitCode::Done, ExitCode::Different, ExitCode::BackendUnavailable};
+    return Report{reportJson(report), reportText(report), codes[static_cast<int>(report.outcome())]};
 }
 
 } // namespace rigkiln

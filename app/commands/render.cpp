@@ -8,7 +8,7 @@ Result<Report> render(const Options& options, Host& host) {
     RK_TRY(stage, loadStage(options));
     RK_TRY(file, outputFile(options, stage, ".png"));
     RK_TRY(renderer, host.openFirst(options.backends));
-    RK_TRY(picture, renderer->render(frameOf(stage, options)));
+    RK_TRY(picture, renderer->render(stage.frame(stage.shot())));
     warnOfFallbacks(*renderer);
     RK_CHECK(writeFile(file, encodePng(picture)));
     return Report{

@@ -60,4 +60,14 @@ void Cloth::dress(std::span<const glm::vec3> particles, std::span<PosedMesh> pos
     }
 }
 
+std::size_t Cloth::particleCount() const {
+    return std::ranges::fold_left(garments, std::size_t{0}, [](std::size_t sum, const Garment& garment) {
+        return sum + garment.particles.size();
+    });
+}
+
+bool Cloth::moves(std::size_t mesh) const {
+    return std::ranges::contains(meshes, static_cast<int>(mesh), &ClothMesh::mesh);
+}
+
 } // namespace rigkiln

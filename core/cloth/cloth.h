@@ -33,6 +33,10 @@ struct Cloth {
     /// Particles are simulated relative to this point of the world, so that a rig far from the origin keeps its digits.
     glm::vec3 origin{0};
 
+    [[nodiscard]] std::size_t particleCount() const;
+    /// Whether the rig's mesh of this index follows particles.
+    [[nodiscard]] bool moves(std::size_t mesh) const;
+
     /// Each garment's pose: at `clipTime` into a clip, and with the wind that blows at `time`. Gusts repeat
     /// every `windPeriod` seconds, unless that is 0.
     [[nodiscard]] std::vector<ClothPose> poses(int clip, float clipTime, double time, double windPeriod = 0) const;

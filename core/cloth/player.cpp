@@ -14,13 +14,12 @@ float ClothRun::clipTime(double time) const {
 }
 
 ClothPlayer::ClothPlayer(ClothRun run, ClothSolver& solver) : run_(std::move(run)), solver_(solver) {
-    std::size_t particles = 0;
+
     for (const Garment& garment : run_.cloth->garments) {
         schedules_.emplace_back(garment.parameters, run_.cloth->settings.step);
-        particles += garment.particles.size();
     }
     // Half a second apart, and further for much cloth: the longest run then keeps about 250 MB at most.
-    interval_ = 30 * (1 + static_cast<std::int64_t>(particles / 4096));
+    interval_ = 30 * (1 + static_cast<std::int64_t>(run_.cloth->particleCount() / 4096));
 }
 
 float ClothPlayer::seek(double time) {

@@ -31,6 +31,40 @@ float onScale(float distance) {
 
 } // namespace
 
+/// The nudged run, and its distances from the CPU's own.
+class ClothControl {
+public:
+    explicit ClothControl(std::shared_ptr<ClothTrack> track)
+        : track_(std::move(track)), solver_(track_->cloth().garments), player_(track_->run(), solver_) {}
+
+    /// One for every `interval` frames, up to `time` and at least through the sampled ones.
+    std::span<const ClothParity::Distance> distancesUpTo(double time) {
+        const double seconds = track_->run().frameSeconds();
+        const auto wanted = static_cast<std::size_t>(
+            std::ceil(std::max<double>(time / seconds, ClothParity::frames) / ClothParity::interval));
+        for (; distances_.size() < wanted; ++frame_) {
+            const std::vector<glm::vec3> nudged = player_.particlesAt(frame_ * seconds);
+            nudge(solver_, frame_);
+            if (frame_ > 0 && frame_ % ClothParity::interval == 0) {
+                distances_.push_back(distanceBetween(track_->particlesAt(frame_ * seconds), nudged));
+            }
+        }
+        return std::span(distances_).first(wanted);
+    }
+
+private:
+    std::shared_ptr<ClothTrack> track_;
+    CpuClothSolver solver_;
+    ClothPlayer player_;
+    int frame_ = 0;
+    std::vector<ClothParity::Distance> distances_;
+};
+
+float ClothParity::limitAt(double time) const {
+    return std::max(calm,
+                    allowedOverControl * std::ranges::max(control->distancesUpTo(time), {}, &Distance::worst).worst);
+}
+
 float ClothParity::worst(Distance Sample::* which) const {
     float most = 0;
     for (const Sample& sample : samples) {
@@ -39,21 +73,15 @@ float ClothParity::worst(Distance Sample::* which) const {
     return most;
 }
 
-Result<ClothParity> measureClothParity(Frame frame, Renderer& device) {
-    ClothTrack& track = *frame.cloth->track;
-    CpuClothSolver control(track.cloth().garments);
-    ClothPlayer controlPlayer(track.run(), control);
-    ClothParity parity;
-    for (int index = 0; index <= ClothParity::frames; ++index) {
-        const double time = index * track.run().frameSeconds();
-        const std::vector<glm::vec3> nudged = controlPlayer.particlesAt(time);
-        nudge(control, index);
-        if (index > 0 && index % ClothParity::interval == 0) {
-            frame.cloth->time = time;
-            RK_TRY(onDevice, device.particles(frame));
-            const std::vector<glm::vec3> onCpu = track.particlesAt(time);
-            parity.samples.push_back({index, distanceBetween(onCpu, onDevice), distanceBetween(onCpu, nudged)});
-        }
+Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject) {
+    ClothParity parity{.control = std::make_shared<ClothControl>(frame.cloth->track)};
+    int index = 0;
+    for (const ClothParity::Distance& control : parity.control->distancesUpTo(0)) {
+        index += ClothParity::interval;
+        frame.cloth->time = index * frame.cloth->track->run().frameSeconds();
+        RK_TRY(expected, reference.particles(frame));
+        RK_TRY(actual, subject.particles(frame));
+        parity.samples.push_back({index, distanceBetween(expected, actual), control});
     }
     return parity;
 }
@@ -63,7 +91,7 @@ QByteArray plotAsSvg(const ClothParity& parity) {
     const auto y = [](float distance) { return 360 - 320 * onScale(distance); };
     std::string svg =
         R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 400" font-family="sans-serif" font-size="12">)"
-        R"(<rect width="720" height="400" fill="white"/><text x="80" y="22">Distance from the CPU's cloth, worst and RMS (dashed), by frame</text>)";
+        R"(<rect width="720" height="400" fill="white"/><text x="80" y="22">Distance from the reference's cloth, worst and RMS (dashed), by frame</text>)";
     const auto out = std::back_inserter(svg);
     for (int decade = -5; decade <= 3; ++decade) {
         const float millimetres = std::pow(10.0f, static_cast<float>(decade));

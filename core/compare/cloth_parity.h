@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/scene/renderer.h"
+#include "core/scene/capture.h"
 
 namespace rigkiln {
 
-/// How far a device's cloth drifts from the CPU's, beside a control: a second CPU run whose free particles are nudged
-/// by 1e-7 each frame. Cloth amplifies rounding, so no fixed tolerance can tell a fault from that.
+class ClothControl;
+
+/// How far a subject's cloth drifts from a reference's, beside a control: a second CPU run whose free particles are
+/// nudged by 1e-7 each frame. Cloth amplifies rounding, so no fixed tolerance can tell a fault from that.
 struct ClothParity {
     static constexpr int frames = 150;
     static constexpr int interval = 10;
@@ -23,15 +25,18 @@ struct ClothParity {
         Distance control;
     };
     std::vector<Sample> samples;
+    std::shared_ptr<ClothControl> control;
 
     [[nodiscard]] float worst(Distance Sample::* which) const;
-    [[nodiscard]] bool agrees() const {
-        return worst(&Sample::device) <= std::max(calm, allowedOverControl * worst(&Sample::control));
-    }
+    /// How far the subject may be in the sampled frames.
+    [[nodiscard]] float limit() const { return limitAt(0); }
+    /// The same at `time`, up to which the control is run if that is later.
+    [[nodiscard]] float limitAt(double time) const;
+    [[nodiscard]] bool agrees() const { return worst(&Sample::device) <= limit(); }
 };
 
-/// Runs the cloth of `frame` from time 0 on the device, on the CPU and as the control.
-[[nodiscard]] Result<ClothParity> measureClothParity(Frame frame, Renderer& device);
+/// Runs the cloth of `frame` from time 0 on both sides and as the control.
+[[nodiscard]] Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject);
 
 /// The divergence over time, on a logarithmic scale.
 [[nodiscard]] QByteArray plotAsSvg(const ClothParity& parity);

@@ -41,7 +41,7 @@ Result<std::unique_ptr<Staging>> Staging::begin(const Path& key) {
     RK_CHECK(makeFolder(key.parent_path()));
     auto staging = std::make_unique<Staging>(key);
     if (staging->lock_->error() == QLockFile::LockFailedError) {
-        return fail("{}: another bake is writing it; wait for that one, or choose another folder", toText(key));
+        return fail("{}: another run is writing it; wait for that one, or choose another folder", toText(key));
     }
     if (!staging->lock_->isLocked()) {
         return fail("{}: cannot write into this folder; it is read-only or its disk is full",

@@ -16,6 +16,7 @@ public:
         return static_cast<std::uint32_t>(rig_->meshes.size()) * instanceCount_;
     }
     [[nodiscard]] int meshIndex(std::uint32_t draw) const { return static_cast<int>(draw / instanceCount_); }
+    [[nodiscard]] int instance(std::uint32_t draw) const { return static_cast<int>(draw % instanceCount_); }
     [[nodiscard]] const Mesh& mesh(std::uint32_t draw) const { return rig_->meshes[meshIndex(draw)]; }
 
     /// False only where the whole draw is sure to be outside the view.

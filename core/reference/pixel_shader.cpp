@@ -20,12 +20,15 @@ glm::vec3 PixelShader::resolve(glm::ivec2 pixel, std::span<const TriangleId> sam
         if (id.draw == TriangleId::none) {
             return toDisplay(shadeGround(in_.frame, in_.shadow, pixel));
         }
-        return in_.frame.previous ? motion(pixel, surface(id)) : toDisplay(lit(pixel, surface(id)));
+        return in_.frame.showsMotion
+                   ? glm::vec3(glm::clamp(0.5f + motionGain * motion(pixel, surface(id)), 0.0f, 1.0f), 0.5f)
+                   : toDisplay(lit(pixel, surface(id)));
     };
     glm::vec3 sum(0);
     for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
         if (std::find(samples.begin(), sample, *sample) == sample) {
-            sum += shown(*sample) * static_cast<float>(std::count(sample, samples.end(), *sample));
+            sum += glm::floor(255.0f * shown(*sample) + 0.5f) / 255.0f *
+                   static_cast<float>(std::count(sample, samples.end(), *sample));
         }
     }
     return sum / static_cast<float>(samples.size());
@@ -38,6 +41,28 @@ SkinTexel PixelShader::skinAt(glm::ivec2 pixel, TriangleId id) {
     const SurfacePoint point = surface(id).at(pixel);
     const float sun = sunlight(in_.frame.lighting, in_.shadow, point.position, point.smoothNormal);
     return {diffuseSun(point, in_.frame.lighting, sun, Scattering::ScreenSpace), depthOf(point.position), point.skin};
+}
+
+void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
+    const Frame& frame = in_.frame;
+    const std::size_t at = static_cast<std::size_t>(pixel.y) * frame.size.x + pixel.x;
+    if (id.draw == TriangleId::none) {
+        into.shadow[at] = groundSunlight(frame, in_.shadow, pixel);
+        return;
+    }
+    const Geometry& geometry = in_.geometry;
+    const SurfacePoint point = surface(id).at(pixel);
+    into.ids[at] = {geometry.meshIndex(id.draw), geometry.instance(id.draw),
+                    static_cast<int>(geometry.mesh(id.draw).indices[3 * id.index])};
+    into.depths[at] = depthOf(point.position);
+    into.normals[at] = point.normal;
+    into.shadow[at] = sunlight(frame.lighting, in_.shadow, point.position, point.smoothNormal);
+    if (point.skin != nullptr) {
+        into.skin[at] = diffuseSun(point, frame.lighting, into.shadow[at], frame.scattering);
+    }
+    if (frame.previous) {
+        into.motion[at] = motion(pixel, surface(id)) * glm::vec2(frame.size.x, -frame.size.y);
+    }
 }
 
 glm::vec3 PixelShader::lit(glm::ivec2 pixel, const Surface& surface) const {
@@ -55,12 +80,10 @@ glm::vec3 PixelShader::lit(glm::ivec2 pixel, const Surface& surface) const {
     return shade(point, frame.lighting, frame.view.eye, sun, diffuse);
 }
 
-glm::vec3 PixelShader::motion(glm::ivec2 pixel, const Surface& surface) const {
+glm::vec2 PixelShader::motion(glm::ivec2 pixel, const Surface& surface) const {
     const glm::vec4 now = in_.frame.view.toClip * glm::vec4(surface.positionIn(in_.geometry, pixel), 1);
     const glm::vec4 before = in_.frame.previous->toClip * glm::vec4(surface.positionIn(in_.previous, pixel), 1);
-    const glm::vec2 moved =
-        now.w > 0 && before.w > 0 ? (glm::vec2(before) / before.w - glm::vec2(now) / now.w) / 2.0f : glm::vec2(0);
-    return {glm::clamp(0.5f + motionGain * moved, 0.0f, 1.0f), 0.5f};
+    return now.w > 0 && before.w > 0 ? (glm::vec2(before) / before.w - glm::vec2(now) / now.w) / 2.0f : glm::vec2(0);
 }
 
 } // namespace rigkiln::reference

@@ -2,6 +2,7 @@
 
 #include "core/reference/scattering.h"
 #include "core/reference/surface.h"
+#include "core/scene/capture.h"
 
 namespace rigkiln::reference {
 
@@ -9,7 +10,7 @@ namespace rigkiln::reference {
 struct ShadingInputs {
     const Frame& frame;
     const Geometry& geometry;
-    const Geometry& previous; ///< A frame earlier; only the motion view reads it.
+    const Geometry& previous; ///< A frame earlier; only motion reads it.
     Target target;
     std::span<const float> shadow;
     std::span<const SkinTexel> scattered; ///< Empty unless skin is scattered on the screen.
@@ -20,16 +21,21 @@ class PixelShader {
 public:
     explicit PixelShader(const ShadingInputs& inputs) : in_(inputs) {}
 
-    /// The mean of a pixel's samples, for display. As on a device, each triangle is shaded once, at the pixel's centre.
+    /// The mean of a pixel's samples, for display. As on a device, each triangle is shaded once, at the pixel's centre,
+    /// and rounded to bytes.
     [[nodiscard]] glm::vec3 resolve(glm::ivec2 pixel, std::span<const TriangleId> samples);
 
     /// The light that will be scattered, if `id` is skin.
     [[nodiscard]] SkinTexel skinAt(glm::ivec2 pixel, TriangleId id);
 
+    /// Writes the pixel's stages from coverage to skin into planes that have room for them.
+    void capture(glm::ivec2 pixel, TriangleId id, Capture& into);
+
 private:
     [[nodiscard]] const Surface& surface(TriangleId id);
     [[nodiscard]] glm::vec3 lit(glm::ivec2 pixel, const Surface& surface) const;
-    [[nodiscard]] glm::vec3 motion(glm::ivec2 pixel, const Surface& surface) const;
+    /// Half the change of the point's normalised device coordinates, back to the previous frame.
+    [[nodiscard]] glm::vec2 motion(glm::ivec2 pixel, const Surface& surface) const;
     [[nodiscard]] float depthOf(glm::vec3 position) const;
 
     const ShadingInputs& in_;

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/reference/surface.h"
+#include "core/scene/capture.h"
 
 namespace rigkiln::reference {
 namespace {
@@ -55,6 +56,20 @@ void scan(const ScreenTriangle& triangle, glm::ivec2 place, glm::ivec2 low, glm:
     }
 }
 
+/// The first and last pixel of a tile.
+std::pair<glm::ivec2, glm::ivec2> pixelsOf(int tile, const Target& target) {
+    const glm::ivec2 low = glm::ivec2(tile % target.tiles().x, tile / target.tiles().x) * tileSize;
+    return {low, glm::min(low + tileSize, target.size) - 1};
+}
+
+/// How much a triangle's depth changes over one subpixel across and one down.
+float depthPerSubpixel(const ScreenTriangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const glm::dvec3 normal =
+        glm::cross(glm::dvec3(b.at - a.at, b.depth - a.depth), glm::dvec3(c.at - a.at, c.depth - a.depth));
+    return static_cast<float>((std::abs(normal.x) + std::abs(normal.y)) / std::abs(normal.z));
+}
+
 class TileDrawer {
 public:
     TileDrawer(const Frame& frame, const Geometry& geometry, const Target& target, Visibility& out)
@@ -66,8 +81,7 @@ public:
     }
 
     void draw(const Bins& bins, int tile) const {
-        const glm::ivec2 low = glm::ivec2(tile % target_.tiles().x, tile / target_.tiles().x) * tileSize;
-        const glm::ivec2 high = glm::min(low + tileSize, target_.size) - 1;
+        const auto [low, high] = pixelsOf(tile, target_);
         for (const std::uint32_t index : bins.of(tile)) {
             const ScreenTriangle& triangle = bins.triangle(index);
             if (anyCutOut_ && cutOut_[geometry_.meshIndex(triangle.id.draw)]) {
@@ -135,11 +149,33 @@ void Rasteriser::draw(const Frame& frame, const Geometry& geometry, const Target
     const std::size_t samples = static_cast<std::size_t>(target.size.x) * target.size.y * target.samples;
     fill(out.depths, samples, 1.0f);
     fill(out.triangles, pass == Pass::Camera ? samples : 0, TriangleId());
+    const TileDrawer drawer(frame, geometry, target, out);
+    binAndVisit(frame, geometry, target, pass, [&](const Bins& bins, int tile) { drawer.draw(bins, tile); });
+}
+
+void Rasteriser::findDepthTies(const Frame& frame, const Geometry& geometry, const Target& target,
+                               const Visibility& seen, std::span<std::uint8_t> ties) {
+    binAndVisit(frame, geometry, target, Pass::Camera, [&](const Bins& bins, int tile) {
+        const auto [low, high] = pixelsOf(tile, target);
+        for (const std::uint32_t index : bins.of(tile)) {
+            const ScreenTriangle& rival = bins.triangle(index);
+            const float slack = 2 * depthPerSubpixel(rival) + depthRounding;
+            scan(rival, samplePlaces(1)[0], low, high, [&](glm::ivec2 pixel, float depth) {
+                const std::size_t at = static_cast<std::size_t>(pixel.y) * target.size.x + pixel.x;
+                if (seen.triangles[at] != rival.id && std::abs(depth - seen.depths[at]) <= slack) {
+                    ties[at] |= seen.triangles[at].draw == rival.id.draw ? tie::withinMesh : tie::betweenMeshes;
+                }
+            });
+        }
+    });
+}
+
+void Rasteriser::binAndVisit(const Frame& frame, const Geometry& geometry, const Target& target, Pass pass,
+                             const std::function<void(const Bins&, int)>& visit) {
     std::vector<bool> cullBack;
     for (const Mesh& mesh : frame.rig->meshes) {
         cullBack.push_back(pass == Pass::Camera && !frame.materials[mesh.material].doubleSided);
     }
-    const TileDrawer drawer(frame, geometry, target, out);
     const std::vector<std::uint32_t> groups = groupDraws(geometry);
     wave_.resize(std::size_t{8} * threadCount());
     for (std::size_t first = 0; first + 1 < groups.size(); first += wave_.size()) {
@@ -150,7 +186,7 @@ void Rasteriser::draw(const Frame& frame, const Geometry& geometry, const Target
         parallelEach(target.tiles().x * target.tiles().y, [&](std::size_t tile) {
             for (const std::vector<Bins>& group : wave) {
                 for (const Bins& bins : group) {
-                    drawer.draw(bins, static_cast<int>(tile));
+                    visit(bins, static_cast<int>(tile));
                 }
             }
         });

@@ -22,7 +22,15 @@ public:
 
     void draw(const Frame& frame, const Geometry& geometry, const Target& target, Pass pass, Visibility& out);
 
+    /// Adds to `ties` where another triangle is as near as the one `seen`, give or take the snapping of its corners.
+    void findDepthTies(const Frame& frame, const Geometry& geometry, const Target& target, const Visibility& seen,
+                       std::span<std::uint8_t> ties);
+
 private:
+    /// Calls `visit(bins, tile)` in the order of drawing, on one thread for each tile.
+    void binAndVisit(const Frame& frame, const Geometry& geometry, const Target& target, Pass pass,
+                     const std::function<void(const Bins&, int)>& visit);
+
     std::vector<std::vector<Bins>> wave_; ///< Kept for its memory.
 };
 

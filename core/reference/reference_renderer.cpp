@@ -4,6 +4,7 @@
 #include "core/base/srgb.h"
 #include "core/base/text.h"
 #include "core/reference/pixel_shader.h"
+#include "core/reference/ties.h"
 #include "core/scene/posing.h"
 
 namespace rigkiln {
@@ -42,7 +43,7 @@ std::string ReferenceRenderer::deviceName() const {
 
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     RK_CHECK(validate(frame));
-    samples_ = frame.samples;
+
     if (frame.previous) {
         previous_.update(frame.earlier());
     }
@@ -71,17 +72,37 @@ Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     return picture;
 }
 
-Result<std::vector<PosedMesh>> ReferenceRenderer::pose(const Frame& frame) {
+Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
+    RK_TRY(colour, render(frame));
+    RK_TRY(vertices, sampledVertices(frame));
+    const ShadingInputs inputs{frame, geometry_, previous_, {frame.view.toClip, frame.size}, shadow_.depths};
+    if (frame.samples > 1) {
+        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
+    }
+    const std::size_t pixels = seen_.triangles.size();
+    Capture made{.vertices = std::move(vertices),
+                 .ids = std::vector<PixelId>(pixels),
+                 .depths = std::vector<float>(pixels),
+                 .normals = std::vector<glm::vec3>(pixels),
+                 .motion = std::vector<glm::vec2>(frame.previous ? pixels : 0),
+                 .shadow = std::vector<float>(pixels),
+                 .skin = std::vector<glm::vec3>(pixels),
+                 .ties = findEdgeTies(geometry_, inputs.target, seen_),
+                 .colour = colour};
+    rasteriser_.findDepthTies(frame, geometry_, inputs.target, seen_, made.ties);
+    forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
+        shader.capture(pixel, seen_.triangles[at], made);
+    });
+    return made;
+}
+
+Result<std::vector<PosedMesh>> ReferenceRenderer::poseInstance(const Frame& frame, int instance) {
     RK_CHECK(validate(frame));
-    return poseOnCpu(frame);
+    return poseOnCpu(frame, instance);
 }
 
 Result<std::vector<glm::vec3>> ReferenceRenderer::particles(const Frame& frame) {
-    return particlesOnCpu(frame);
-}
-
-std::int64_t ReferenceRenderer::subjectPixels() const {
-    return (std::ssize(seen_.triangles) - std::ranges::count(seen_.triangles, TriangleId())) / samples_;
+    return frame.cloth ? frame.cloth->track->particlesAt(frame.cloth->time) : std::vector<glm::vec3>();
 }
 
 } // namespace rigkiln

@@ -11,11 +11,9 @@ class ReferenceRenderer final : public Renderer {
 public:
     [[nodiscard]] std::string deviceName() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
-    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) override;
+    [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
-
-    /// The pixels that meshes covered in the last picture.
-    [[nodiscard]] std::int64_t subjectPixels() const;
 
 private:
     reference::Geometry geometry_;
@@ -23,7 +21,6 @@ private:
     reference::Rasteriser rasteriser_;
     reference::Visibility shadow_;
     reference::Visibility seen_;
-    int samples_ = 1;
 };
 
 } // namespace rigkiln

@@ -12,6 +12,9 @@ namespace rigkiln::reference {
 inline constexpr int subpixelBits = 8;
 inline constexpr int subpixels = 1 << subpixelBits;
 
+/// A few steps of a float near 1: what rounding can do to a depth.
+inline constexpr float depthRounding = 0x1p-22f;
+
 struct ScreenPoint {
     glm::ivec2 at;
     float depth;

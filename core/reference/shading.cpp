@@ -40,6 +40,27 @@ float encode(float light) {
     return table[below] + (table[below + 1] - table[below]) * (at - static_cast<float>(below));
 }
 
+/// Where a pixel's ray meets the ground.
+struct GroundHit {
+    glm::vec3 ray;
+    float distance = 0; ///< In lengths of the ray.
+    glm::vec3 point{0};
+    float presence = 0; ///< From 1 on the ground to 0 on the backdrop.
+};
+
+GroundHit hitGround(const Frame& frame, glm::ivec2 pixel) {
+    const glm::vec2 device = (glm::vec2(pixel) + 0.5f) * (2.0f / glm::vec2(frame.size)) - 1.0f;
+    const glm::vec3 ray = frame.view.toRay * glm::vec3(device.x, -device.y, 1);
+    const float height = frame.view.eye.y - frame.ground.centre.y;
+    if (height <= 0 || ray.y >= 0) {
+        return {ray};
+    }
+    const float distance = height / -ray.y;
+    const glm::vec3 point = frame.view.eye + ray * distance;
+    return {ray, distance, point,
+            1 - glm::smoothstep(0.25f, 1.0f, glm::distance(point, frame.ground.centre) / frame.ground.radius)};
+}
+
 } // namespace
 
 float sunlight(const Lighting& lighting, std::span<const float> depths, glm::vec3 position, glm::vec3 normal) {
@@ -103,18 +124,15 @@ glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 e
     return albedo * diffuse + glint + mirrored + point.emissive;
 }
 
+float groundSunlight(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel) {
+    const GroundHit hit = hitGround(frame, pixel);
+    return hit.presence > 0 ? sunlight(frame.lighting, shadowDepths, hit.point, {0, 1, 0}) : 1;
+}
+
 glm::vec3 shadeGround(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel) {
     const Ground& ground = frame.ground;
     const glm::vec2 step = 2.0f / glm::vec2(frame.size);
-    const glm::vec2 device = (glm::vec2(pixel) + 0.5f) * step - 1.0f;
-    const glm::vec3 ray = frame.view.toRay * glm::vec3(device.x, -device.y, 1);
-    const float height = frame.view.eye.y - ground.centre.y;
-    if (height <= 0 || ray.y >= 0) {
-        return ground.backdrop;
-    }
-    const float distance = height / -ray.y;
-    const glm::vec3 hit = frame.view.eye + ray * distance;
-    const float presence = 1 - glm::smoothstep(0.25f, 1.0f, glm::distance(hit, ground.centre) / ground.radius);
+    const auto [ray, distance, hit, presence] = hitGround(frame, pixel);
     if (!(presence > 0)) {
         return ground.backdrop;
     }

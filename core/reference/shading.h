@@ -17,6 +17,9 @@ namespace rigkiln::reference {
 [[nodiscard]] glm::vec3 shade(const SurfacePoint& point, const Lighting& lighting, glm::vec3 eye, float sun,
                               glm::vec3 diffuse);
 
+/// The share of the sun on the ground at a pixel; 1 on the backdrop.
+[[nodiscard]] float groundSunlight(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel);
+
 /// The ground or the backdrop at a pixel.
 [[nodiscard]] glm::vec3 shadeGround(const Frame& frame, std::span<const float> shadowDepths, glm::ivec2 pixel);
 

@@ -22,18 +22,16 @@ Box turned(const Box& box, const glm::mat4& matrix) {
 
 } // namespace
 
-bool Frame::scattersOnScreen() const {
-    return scattering == Scattering::ScreenSpace && !previous &&
-           std::ranges::any_of(materials, [](const Material& material) { return material.skin.has_value(); });
+bool Frame::hasSkin() const {
+    return std::ranges::any_of(materials, [](const Material& material) { return material.skin.has_value(); });
 }
 
 Frame Frame::earlier() const {
     Frame frame = *this;
     frame.pose = previous->pose;
     frame.previous.reset();
-    if (cloth) {
-        frame.cloth = {cloth->track, previous->clothTime};
-    }
+    frame.showsMotion = false;
+    frame.cloth = previous->cloth;
     if (crowd) {
         frame.crowd->crowd.phase = previous->crowdPhase;
     }

@@ -52,7 +52,7 @@ struct CrowdFrame {
 struct ClothFrame {
     std::shared_ptr<ClothTrack> track;
     double time = 0;
-    /// If set, the CPU draws from these instead of its own, as a comparison of later stages needs.
+    /// If set, a renderer draws from these instead of its own, as a comparison of later stages needs.
     std::shared_ptr<const std::vector<glm::vec3>> particles;
 };
 
@@ -61,7 +61,7 @@ struct PreviousFrame {
     glm::mat4 toClip{1};
     Pose pose;
     float crowdPhase = 0;
-    double clothTime = 0;
+    std::optional<ClothFrame> cloth;
 };
 
 /// The motion view's red and green are a half, plus this times the motion: half the change of a point's normalised
@@ -71,6 +71,7 @@ inline constexpr float motionGain = 16;
 /// All that a renderer needs for one picture. The shared parts never change, so a renderer may keep what it made
 /// from them for as long as it is handed the same pointers.
 struct Frame {
+    double time = 0; ///< Seconds. It only labels the frame.
     glm::ivec2 size{1};
     int samples = 1; ///< A pixel: 1 or 4.
     View view;
@@ -86,11 +87,15 @@ struct Frame {
     std::optional<ClothFrame> cloth;
     std::shared_ptr<const VertexColours> colours; ///< If set, in place of the meshes' own.
     Scattering scattering = Scattering::ScreenSpace;
-    std::optional<PreviousFrame> previous; ///< If set, the picture shows motion instead of light.
+    std::optional<PreviousFrame> previous;
+    bool showsMotion = false; ///< Instead of light; it needs `previous`.
     /// Lets a renderer leave out meshes that are still on their way to the device, rather than wait for them.
     bool progressive = false;
 
-    [[nodiscard]] bool scattersOnScreen() const;
+    [[nodiscard]] bool hasSkin() const;
+    [[nodiscard]] bool scattersOnScreen() const {
+        return scattering == Scattering::ScreenSpace && !showsMotion && hasSkin();
+    }
     /// The pixels that one unit spans at a depth of one.
     [[nodiscard]] float focalLength() const { return static_cast<float>(size.y) / (2 * glm::length(view.toRay[1])); }
     /// This frame with its previous pose.

@@ -11,7 +11,7 @@ std::vector<glm::vec3> particlesOnCpu(const Frame& frame) {
     return frame.cloth->particles ? *frame.cloth->particles : frame.cloth->track->particlesAt(frame.cloth->time);
 }
 
-std::vector<PosedMesh> poseOnCpu(const Frame& frame) {
+std::vector<PosedMesh> poseOnCpu(const Frame& frame, int index) {
     if (!frame.crowd) {
         std::vector<PosedMesh> posed = deformRig(*frame.rig, frame.pose);
         if (frame.cloth) {
@@ -21,7 +21,7 @@ std::vector<PosedMesh> poseOnCpu(const Frame& frame) {
     }
     const Vat& vat = *frame.crowd->vat;
     const FrameRange frames = vat.shape.clips[frame.crowd->clip].frames;
-    const Instance instance = frame.crowd->crowd.instance(0);
+    const Instance instance = frame.crowd->crowd.instance(index);
     const FrameBlend blend = blendAt(instance.phase, frames.count);
     std::vector<PosedMesh> meshes;
     for (const Mesh& mesh : frame.rig->meshes) {

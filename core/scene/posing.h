@@ -5,10 +5,10 @@
 
 namespace rigkiln {
 
-/// The frame's meshes in the world. Of a crowd, its first instance.
-[[nodiscard]] std::vector<PosedMesh> poseOnCpu(const Frame& frame);
+/// The meshes of one instance, in the world.
+[[nodiscard]] std::vector<PosedMesh> poseOnCpu(const Frame& frame, int index = 0);
 
-/// The frame's cloth particles, relative to the cloth's origin; none without cloth.
+/// The particles that the frame's cloth is drawn from, relative to the cloth's origin; none without cloth.
 [[nodiscard]] std::vector<glm::vec3> particlesOnCpu(const Frame& frame);
 
 } // namespace rigkiln

@@ -15,7 +15,7 @@ constexpr int formatVersion = 1;
 /// Turns paths between absolute, as a scene holds them, and relative to the project's folder.
 class Paths {
 public:
-    explicit Paths(const Path& project) : folder_(absolutePath(project).parent_path()) {}
+    explicit Paths(Path folder) : folder_(std::move(folder)) {}
 
     [[nodiscard]] QJsonValue write(const Path& path) const {
         const Path relative = path.lexically_relative(folder_); // Empty across Windows drives.
@@ -77,6 +77,29 @@ void read(const Json& json, Camera& camera) {
     camera.yaw = json["yaw"].numberOr(camera.yaw);
     camera.pitch = json["pitch"].numberOr(camera.pitch);
     camera.fieldOfView = json["fieldOfView"].numberOr(camera.fieldOfView);
+}
+
+QJsonObject describe(const PictureSettings& picture) {
+    return {{"width", picture.size.x}, {"height", picture.size.y}, {"samples", picture.samples}};
+}
+
+void read(const Json& json, PictureSettings& picture) {
+    picture.size = {json["width"].integerOr(picture.size.x), json["height"].integerOr(picture.size.y)};
+    picture.samples = static_cast<int>(json["samples"].integerOr(picture.samples));
+}
+
+QJsonObject describe(const Tolerances& tolerances) {
+    QJsonObject json;
+    for (const ToleranceField& field : toleranceFields) {
+        json[QString::fromUtf8(field.key)] = toJson(tolerances.*field.value);
+    }
+    return json;
+}
+
+void read(const Json& json, Tolerances& tolerances) {
+    for (const ToleranceField& field : toleranceFields) {
+        tolerances.*field.value = json[field.key].numberOr(tolerances.*field.value);
+    }
 }
 
 QJsonObject describe(const SkinningChoice& choice) {
@@ -141,6 +164,8 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
                      {"view", toJson(viewModes[scene.display])},
                      {"joint", toJson(scene.joint)},
                      {"cloth", toJson(scene.cloth)},
+                     {"picture", describe(scene.picture)},
+                     {"tolerances", describe(scene.tolerances)},
                      {"bake", bake}};
     if (scene.camera) {
         root["camera"] = describe(*scene.camera);
@@ -154,14 +179,42 @@ bool isProject(const Path& file) {
     return extensionOf(file) == projectExtension;
 }
 
+QJsonObject toJson(const Camera& camera) {
+    return describe(camera);
+}
+
+QJsonObject toJson(const PictureSettings& picture) {
+    return describe(picture);
+}
+
+QJsonObject toJson(const Tolerances& tolerances) {
+    return describe(tolerances);
+}
+
+Camera readCamera(const Json& json) {
+    Camera camera;
+    readAll(json, camera);
+    return camera;
+}
+
+PictureSettings readPicture(const Json& json) {
+    PictureSettings picture;
+    readAll(json, picture);
+    return picture;
+}
+
+QByteArray encodeProject(const Scene& scene, const Path& folder) {
+    return QJsonDocument(describe(scene, Paths(folder))).toJson();
+}
+
 Result<> writeProject(const Scene& scene, const Path& file) {
-    return writeFile(file, QJsonDocument(describe(scene, Paths(file))).toJson());
+    return writeFile(file, encodeProject(scene, absolutePath(file).parent_path()));
 }
 
 Result<Scene> readProject(const Path& file) {
     RK_TRY(text, readFile(file));
     return guarded(file, [&] {
-        const Paths paths(file);
+        const Paths paths(absolutePath(file).parent_path());
         const Json root = Json::parse(text);
         checkFormat(root, formatName, formatVersion);
         root.allowOnly(describe(Scene{.camera = Camera()}, paths).keys());
@@ -182,6 +235,8 @@ Result<Scene> readProject(const Path& file) {
         read(root["skinning"], scene.skinning);
         read(root["skinMaterials"], scene.skinMaterials);
         readAll(root["crowd"], scene.crowd);
+        readAll(root["picture"], scene.picture);
+        readAll(root["tolerances"], scene.tolerances);
         readAll(root["bake"], scene.bake, {"folder"});
         if (root["bake"]["folder"].present()) {
             scene.bakeFolder = paths.read(root["bake"]["folder"]);

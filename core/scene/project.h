@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/scene/scene.h"
 
 namespace rigkiln {
@@ -10,6 +11,15 @@ inline constexpr std::string_view projectExtension = ".rigkiln";
 
 /// Saves a scene as JSON, with paths relative to the file; docs/project-format.md describes it.
 [[nodiscard]] Result<> writeProject(const Scene& scene, const Path& file);
+/// The same text, for a file in `folder`.
+[[nodiscard]] QByteArray encodeProject(const Scene& scene, const Path& folder);
 [[nodiscard]] Result<Scene> readProject(const Path& file);
+
+// Parts that other formats share. The readers reject (see core/base/reject.h).
+[[nodiscard]] QJsonObject toJson(const Camera& camera);
+[[nodiscard]] QJsonObject toJson(const PictureSettings& picture);
+[[nodiscard]] QJsonObject toJson(const Tolerances& tolerances);
+[[nodiscard]] Camera readCamera(const Json& json);
+[[nodiscard]] PictureSettings readPicture(const Json& json);
 
 } // namespace rigkiln

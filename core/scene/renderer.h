@@ -1,12 +1,9 @@
 #pragma once
 
 #include "core/deform/deform.h"
-#include "core/scene/frame.h"
+#include "core/scene/capture.h"
 
 namespace rigkiln {
-
-/// The widest and tallest picture, in pixels.
-inline constexpr int maxPictureSize = 8192;
 
 /// How the last frame went.
 struct RenderStatus {
@@ -18,26 +15,21 @@ struct RenderStatus {
 };
 
 /// Turns frames into pictures, on the CPU or on a device. Use one from a single thread.
-class Renderer {
+class Renderer : public CaptureSource {
 public:
-    Renderer() = default;
-    Renderer(const Renderer&) = delete;
-    Renderer& operator=(const Renderer&) = delete;
-    virtual ~Renderer() = default;
-
-    /// The processor or the graphics card, for people to read.
-    [[nodiscard]] virtual std::string deviceName() const = 0;
-
     [[nodiscard]] virtual RenderStatus status() const { return {}; }
 
     /// The picture in sRGB, as RGBX8888.
     [[nodiscard]] virtual Result<QImage> render(const Frame& frame) = 0;
 
-    /// The frame's meshes as this renderer poses them. Of a crowd, its first instance.
-    [[nodiscard]] virtual Result<std::vector<PosedMesh>> pose(const Frame& frame) = 0;
+    /// The meshes of one instance, as this renderer poses them.
+    [[nodiscard]] virtual Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) = 0;
+    /// Of a crowd, its first instance.
+    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) { return poseInstance(frame, 0); }
 
-    /// The frame's cloth particles as this renderer simulates them, relative to the cloth's origin.
-    [[nodiscard]] virtual Result<std::vector<glm::vec3>> particles(const Frame& frame) = 0;
+protected:
+    /// What Capture::vertices holds.
+    [[nodiscard]] Result<std::vector<glm::vec3>> sampledVertices(const Frame& frame);
 };
 
 } // namespace rigkiln

@@ -27,6 +27,17 @@ Result<> validate(const std::string& material, const Skin& skin) {
     return {};
 }
 
+Result<> validate(const PictureSettings& picture) {
+    const glm::ivec2 size = picture.size;
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > maxPictureSize) {
+        return fail("the picture is {} x {}; each side must be from 1 to {}", size.x, size.y, maxPictureSize);
+    }
+    if (picture.samples != 1 && picture.samples != 4) {
+        return fail("the picture has {} samples a pixel; it may have 1 or 4", picture.samples);
+    }
+    return {};
+}
+
 } // namespace
 
 Result<Scene> sceneFor(const std::string& source) {
@@ -62,6 +73,8 @@ Result<> validate(const Scene& scene) {
     if (!scene.cloth.garments.empty() && !scene.crowd.shown && scene.time > ClothScene::longestTime) {
         return fail("the time is {}; cloth is simulated for {} seconds at most", scene.time, ClothScene::longestTime);
     }
+    RK_CHECK(validate(scene.picture));
+    RK_CHECK(validate(scene.tolerances));
     RK_CHECK(validate(scene.cloth));
     RK_CHECK(validate(scene.crowd));
     return validate(scene.bake);

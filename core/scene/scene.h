@@ -7,6 +7,7 @@
 #include "core/scene/camera.h"
 #include "core/vat/settings.h"
 
+#include "core/scene/tolerances.h"
 #include <map>
 #include <optional>
 
@@ -34,6 +35,25 @@ inline constexpr Names<Scattering, 3> scatterings{{"screen-space", "pre-integrat
 enum class ViewMode { Shaded, Weights, BakeError, Motion };
 inline constexpr Names<ViewMode, 4> viewModes{{"shaded", "weights", "bake-error", "motion"}};
 
+/// The widest and tallest picture, in pixels.
+inline constexpr int maxPictureSize = 8192;
+
+/// What is rendered to a file or compared.
+struct PictureSettings {
+    glm::ivec2 size{1280, 720};
+    int samples = 1; ///< A pixel: 1 or 4.
+
+    [[nodiscard]] float aspect() const { return static_cast<float>(size.x) / static_cast<float>(size.y); }
+    bool operator==(const PictureSettings&) const = default;
+};
+
+/// Frames of the timeline, as a bake of the clip numbers them.
+struct FrameSpan {
+    int first = 0;
+    int last = -1; ///< -1 for the clip's last.
+    int step = 1;
+};
+
 /// The document: what is loaded, placed and set. A plain value, so that undoing an edit is restoring a copy.
 struct Scene {
     std::string source;           ///< "sample:NAME", or the absolute path of a rig or of a bake's manifest.
@@ -48,6 +68,8 @@ struct Scene {
     BakeSettings bake;
     Path bakeFolder;
     std::optional<Camera> camera; ///< Without one, the subject is framed.
+    PictureSettings picture;
+    Tolerances tolerances;
 
     std::map<std::string, SkinningChoice> skinning; ///< By mesh; any other is as imported.
     std::map<std::string, Skin> skinMaterials;      ///< By material.

@@ -179,6 +179,7 @@ std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
 
 Frame Stage::frame(const Shot& shot) const {
     Frame frame = subjectAt(shot.time);
+    frame.time = shot.time;
     frame.size = shot.size;
     frame.samples = shot.samples;
     frame.textures = look().textures;
@@ -192,20 +193,19 @@ Frame Stage::frame(const Shot& shot) const {
     Box subject = frame.crowd ? boundsOf(*frame.crowd) : Box();
     for (std::size_t i = 0; i < frame.pose.size(); ++i) {
         const Box skinned = skinned_->reach[i].bounds(frame.pose[i]);
-        const float slack = cloth_ && std::ranges::contains(cloth_->meshes, static_cast<int>(i), &ClothMesh::mesh)
-                                ? cloth_->slackBy(shot.time)
-                                : 0;
+        const float slack = cloth_ && cloth_->moves(i) ? cloth_->slackBy(shot.time) : 0;
         subject.add(Box{skinned.min - slack, skinned.max + slack});
     }
     const Box& character = look().restBounds;
     frame.view = makeView(shot.camera, shot.size, subject);
     frame.lighting = makeLighting(shot.camera, subject);
     frame.ground = makeGround(character, frame.crowd ? frame.crowd->crowd.bounds(character) : character);
-    if (scene_.display == ViewMode::Motion) {
+    frame.showsMotion = scene_.display == ViewMode::Motion;
+    if (frame.showsMotion || shot.withPrevious) {
         const double earlier = shot.time - duration() / (frameCount() - 1.0);
         Frame before = subjectAt(scene_.crowd.shown ? earlier : std::max(earlier, 0.0));
         frame.previous = {frame.view.toClip, std::move(before.pose), before.crowd ? before.crowd->crowd.phase : 0,
-                          before.cloth ? before.cloth->time : 0};
+                          before.cloth};
     }
     return frame;
 }
@@ -249,6 +249,12 @@ Camera Stage::defaultCamera() const {
 Shot Stage::shot(glm::ivec2 size) const {
     const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
     return {scene_.time, scene_.camera ? *scene_.camera : framed(defaultCamera(), scene_.time, aspect), size};
+}
+
+Shot Stage::shot() const {
+    Shot own = shot(scene_.picture.size);
+    own.samples = scene_.picture.samples;
+    return own;
 }
 
 } // namespace rigkiln

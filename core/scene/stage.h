@@ -13,6 +13,7 @@ struct Shot {
     Camera camera;
     glm::ivec2 size{1};
     int samples = 1;
+    bool withPrevious = false; ///< Adds what motion is measured from, as the motion view does anyway.
 };
 
 /// A scene with its files loaded: it gives the frame for any time. It never changes, and is cheap to copy.
@@ -59,6 +60,8 @@ public:
     [[nodiscard]] Camera defaultCamera() const;
     /// The scene's own time and camera, or the subject framed where it has none.
     [[nodiscard]] Shot shot(glm::ivec2 size) const;
+    /// The same at the scene's own size and samples.
+    [[nodiscard]] Shot shot() const;
 
 private:
     struct Loaded {

@@ -18,7 +18,8 @@ struct BindUniforms {
 } // namespace
 
 ClothPass::ClothPass(Device& device, const ClothRun& run, std::span<const MeshStreams> meshes)
-    : device_(device), run_(run), solver_(device, run.cloth->garments), player_(run, solver_) {
+    : device_(device), run_(run), solver_(device, run.cloth->garments), player_(run, solver_),
+      given_(device.buffer(QRhiBuffer::StorageBuffer, 3 * sizeof(glm::vec4) * solver_.particleCount())) {
     constexpr auto stage = Binding::ComputeStage;
     for (const ClothMesh& mesh : run.cloth->meshes) {
         const MeshStreams& streams = meshes[mesh.mesh];
@@ -27,18 +28,27 @@ ClothPass::ClothPass(Device& device, const ClothRun& run, std::span<const MeshSt
             streams.vertexCount(), device.uniformBuffer(sizeof(BindUniforms)),
             device.buffer(QRhiBuffer::StorageBuffer, mesh.bindings.size() * sizeof(VertexBinding)));
         device.upload<VertexBinding>(*dressed.vertexBindings, mesh.bindings);
-        dressed.bindings =
-            device.bindings(std::array{Binding::uniformBuffer(0, stage, dressed.uniforms.get()),
-                                       Binding::bufferLoad(1, stage, solver_.stateBuffer()),
-                                       Binding::bufferLoad(2, stage, dressed.vertexBindings.get()),
-                                       Binding::bufferLoadStore(3, stage, streams.stream(Stream::Positions)),
-                                       Binding::bufferLoadStore(4, stage, streams.stream(Stream::Normals))});
+        for (const int given : {0, 1}) {
+            dressed.bindings[given] = device.bindings(
+                std::array{Binding::uniformBuffer(0, stage, dressed.uniforms.get()),
+                           Binding::bufferLoad(1, stage, given == 1 ? given_.get() : solver_.stateBuffer()),
+                           Binding::bufferLoad(2, stage, dressed.vertexBindings.get()),
+                           Binding::bufferLoadStore(3, stage, streams.stream(Stream::Positions)),
+                           Binding::bufferLoadStore(4, stage, streams.stream(Stream::Normals))});
+        }
     }
-    pipeline_ = device.computePipeline("cloth_bind.comp", *meshes_[0].bindings);
+    pipeline_ = device.computePipeline("cloth_bind.comp", *meshes_[0].bindings[0]);
 }
 
-void ClothPass::update(double time) {
-    const float share = player_.seek(time);
+void ClothPass::update(const ClothFrame& frame) {
+    drawsGiven_ = frame.particles != nullptr;
+    if (drawsGiven_) {
+        ClothState state(3 * frame.particles->size());
+        std::ranges::transform(*frame.particles, state.begin(),
+                               [](glm::vec3 particle) { return glm::vec4(particle, 0); });
+        device_.upload<glm::vec4>(*given_, state);
+    }
+    const float share = drawsGiven_ ? 1 : player_.seek(frame.time);
     for (const Dressed& mesh : meshes_) {
         device_.setUniforms(*mesh.uniforms,
                             BindUniforms{run_.cloth->origin, share, static_cast<std::uint32_t>(mesh.vertexCount),
@@ -49,7 +59,7 @@ void ClothPass::update(double time) {
 void ClothPass::record(QRhiCommandBuffer& commands) const {
     commands.setComputePipeline(pipeline_);
     for (const Dressed& mesh : meshes_) {
-        commands.setShaderResources(mesh.bindings.get());
+        commands.setShaderResources(mesh.bindings[drawsGiven_ ? 1 : 0].get());
         commands.dispatch(divideUp(mesh.vertexCount, vertexGroupSize), 1, 1);
     }
 }

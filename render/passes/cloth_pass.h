@@ -14,8 +14,8 @@ public:
 
     [[nodiscard]] const ClothRun& run() const { return run_; }
 
-    /// Simulates up to `time`.
-    void update(double time);
+    /// Simulates up to the frame's time, unless it gives the particles.
+    void update(const ClothFrame& frame);
     /// Call once after each `update`, in a compute pass of its own, after the meshes are posed.
     void record(QRhiCommandBuffer& commands) const;
 
@@ -26,13 +26,15 @@ private:
         int vertexCount = 0;
         Buffer uniforms;
         Buffer vertexBindings;
-        Bindings bindings;
+        std::array<Bindings, 2> bindings; ///< To the simulated particles, and to the given ones.
     };
 
     Device& device_;
     ClothRun run_;
     DeviceClothSolver solver_;
     ClothPlayer player_;
+    Buffer given_; ///< Laid out as a ClothState.
+    bool drawsGiven_ = false;
     std::vector<Dressed> meshes_;
     QRhiComputePipeline* pipeline_;
 };

@@ -21,7 +21,7 @@ int supportedSamples(const Device& device, int wanted) {
 } // namespace
 
 Picture::Picture(Device& device, const Frame& frame, const Model& model, const VatTextures& vat)
-    : vat_(vat), samples_(frame.samples), motion_(frame.previous.has_value()),
+    : model_(model), vat_(vat), samples_(frame.samples), motion_(frame.showsMotion),
       sunUniforms_(device.uniformBuffer(sizeof(FrameUniforms))),
       cameraUniforms_(device.uniformBuffer(sizeof(FrameUniforms))), shadowSampler_(comparingSampler(device)),
       shadowMap_(device, {}, glm::ivec2(Lighting::shadowSize)),
@@ -76,6 +76,13 @@ void Picture::record(QRhiCommandBuffer& commands) const {
         surfaces_.record(commands);
         ground_.record(commands);
     });
+}
+
+void Picture::capture(Device& device, const Frame& frame, Capture& into) {
+    if (!capture_) {
+        capture_.emplace(device, model_, shared(cameraUniforms_.get(), true), frame.size);
+    }
+    capture_->run(device, frame, into);
 }
 
 } // namespace rigkiln::gpu

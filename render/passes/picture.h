@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/passes/capture_pass.h"
 #include "render/passes/skin_pass.h"
 
 namespace rigkiln::gpu {
@@ -13,12 +14,15 @@ public:
 
     /// Whether these passes can draw `frame`, given the same model and textures.
     [[nodiscard]] bool suits(const Frame& frame) const {
-        return frame.samples == samples_ && frame.previous.has_value() == motion_ &&
+        return frame.samples == samples_ && frame.showsMotion == motion_ &&
                frame.scattersOnScreen() == (skin_ != nullptr);
     }
 
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;
+
+    /// Call once the frame has been drawn.
+    void capture(Device& device, const Frame& frame, Capture& into);
 
     [[nodiscard]] QRhiTexture* result() const { return canvas_.colour(); }
 
@@ -26,6 +30,7 @@ private:
     [[nodiscard]] std::vector<Binding> shared(QRhiBuffer* uniforms, bool shadowed) const;
     [[nodiscard]] MeshPass::Setup surfaceSetup() const;
 
+    const Model& model_;
     const VatTextures& vat_;
     int samples_;
     bool motion_;
@@ -38,6 +43,7 @@ private:
     std::unique_ptr<SkinPass> skin_;
     MeshPass surfaces_;
     ScreenPass ground_;
+    std::optional<CapturePass> capture_;
 };
 
 } // namespace rigkiln::gpu

@@ -3,7 +3,8 @@
 namespace rigkiln::gpu {
 
 SkinPass::SkinPass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size)
-    : sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
+    : blurs_(device.fault() != Fault::NoScatter),
+      sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
       drawn_(device, {.colours = {QRhiTexture::RGBA16F, QRhiTexture::R32F}}, size),
       across_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
       down_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),

@@ -17,11 +17,12 @@ public:
     void record(QRhiCommandBuffer& commands) const;
 
     /// The bindings that shaders/skin.glsl declares, for the blurred light.
-    [[nodiscard]] std::vector<Binding> result() const { return reading(down_); }
+    [[nodiscard]] std::vector<Binding> result() const { return reading(blurs_ ? down_ : drawn_); }
 
 private:
     [[nodiscard]] std::vector<Binding> reading(const Canvas& light, std::vector<Binding> others = {}) const;
 
+    bool blurs_; ///< False only under Fault::NoScatter.
     QRhiSampler* sampler_;
     Canvas drawn_; ///< Light and profile, and depth along the view.
     Canvas across_;

@@ -14,12 +14,13 @@ PosedMesh readVertices(Device& device, QRhiBuffer* positions, QRhiBuffer* normal
     return {vectors(positions), vectors(normals)};
 }
 
-PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextures& vat, QRhiBuffer* uniforms) {
+PosedMesh readBakedPose(Device& device, const MeshStreams& mesh, const VatTextures& vat, QRhiBuffer* uniforms,
+                        int instance) {
     constexpr auto stage = Binding::ComputeStage;
     const Buffer positions = device.buffer(QRhiBuffer::StorageBuffer, mesh.vertexCount() * sizeof(glm::vec3));
     const Buffer normals = device.buffer(QRhiBuffer::StorageBuffer, mesh.vertexCount() * sizeof(glm::vec3));
     const Buffer count = device.uniformBuffer(sizeof(glm::ivec4));
-    device.setUniforms(*count, glm::ivec4(mesh.vertexCount()));
+    device.setUniforms(*count, glm::ivec4(mesh.vertexCount(), instance, 0, 0));
     const Bindings bindings = device.bindings(
         std::array{Binding::uniformBuffer(0, stage, uniforms), Binding::uniformBuffer(1, stage, count.get()),
                    Binding::bufferLoad(2, stage, mesh.stream(Stream::Positions)),

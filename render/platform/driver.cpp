@@ -18,9 +18,12 @@ namespace {
 using LoadedDriver = Result<std::shared_ptr<const Driver>>;
 
 /// `context` is kept for as long as the device.
-Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api, QRhiInitParams& parameters,
-                                      QRhiNativeHandles* handles = nullptr, std::shared_ptr<void> context = {}) {
-    QRhi* rhi = QRhi::create(api, &parameters, QRhi::SuppressSmokeTestWarnings, handles);
+Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api, bool software,
+                                      QRhiInitParams& parameters, QRhiNativeHandles* handles = nullptr,
+                                      std::shared_ptr<void> context = {}) {
+    QRhi::Flags flags = QRhi::SuppressSmokeTestWarnings;
+    flags.setFlag(QRhi::PreferSoftwareRenderer, software);
+    QRhi* rhi = QRhi::create(api, &parameters, flags, handles);
     if (rhi == nullptr) {
         return unavailable(
             std::format("{} found no device; install or update the graphics driver", backendTitles[backend]));
@@ -32,9 +35,9 @@ Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api,
 template <Backend Which, QRhi::Implementation Api, class Parameters>
 class PlainDriver final : public Driver {
 public:
-    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open(bool software) const override {
         Parameters parameters;
-        return openRhi(Which, Api, parameters);
+        return openRhi(Which, Api, software, parameters);
     }
 };
 
@@ -55,10 +58,10 @@ public:
         return driver;
     }
 
-    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open(bool software) const override {
         QRhiVulkanInitParams parameters;
         parameters.inst = instance_.get();
-        return openRhi(Backend::Vulkan, QRhi::Vulkan, parameters);
+        return openRhi(Backend::Vulkan, QRhi::Vulkan, software, parameters);
     }
 
 private:
@@ -78,17 +81,17 @@ public:
         surface_.reset(QRhiGles2InitParams::newFallbackSurface(headless_ ? QSurfaceFormat() : format_));
     }
 
-    [[nodiscard]] Result<std::shared_ptr<QRhi>> open() const override {
+    [[nodiscard]] Result<std::shared_ptr<QRhi>> open(bool software) const override {
         QRhiGles2InitParams parameters;
         parameters.format = format_;
         parameters.fallbackSurface = surface_.get();
         if (!headless_) {
-            return openRhi(Backend::OpenGL, QRhi::OpenGLES2, parameters);
+            return openRhi(Backend::OpenGL, QRhi::OpenGLES2, software, parameters);
         }
         RK_TRY(context, makeHeadlessContext());
         QRhiGles2NativeHandles handles;
         handles.context = context.get();
-        return openRhi(Backend::OpenGL, QRhi::OpenGLES2, parameters, &handles, context);
+        return openRhi(Backend::OpenGL, QRhi::OpenGLES2, software, parameters, &handles, context);
     }
 
 private:

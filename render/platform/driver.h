@@ -14,8 +14,8 @@ public:
     Driver& operator=(const Driver&) = delete;
     virtual ~Driver() = default;
 
-    /// Opens the device for the calling thread.
-    [[nodiscard]] virtual Result<std::shared_ptr<QRhi>> open() const = 0;
+    /// Opens the device for the calling thread; with `software`, one that runs on the CPU if the API lets us choose.
+    [[nodiscard]] virtual Result<std::shared_ptr<QRhi>> open(bool software) const = 0;
 };
 
 /// The error says what is missing.

@@ -16,7 +16,7 @@ vec3 mappedNormal(vec3 n) {
     mat2x3 axes = moves * (mat2(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - down.x * across.y));
     vec3 tangent = unitOr(axes[0] - n * dot(n, axes[0]), vec3(0));
     vec3 bitangent = -unitOr(axes[1] - n * dot(n, axes[1]), vec3(0));
-    vec3 stored = 2.0 * texture(normalMap, uv).xyz - 1.0;
+    vec3 stored = 2.0 * sampleMap(normalMap).xyz - 1.0;
     return unitOr(mat3(tangent, bitangent, n) * vec3(stored.xy * material.normalScale, stored.z), n);
 }
 

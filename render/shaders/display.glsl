@@ -9,6 +9,6 @@ vec4 toDisplay(vec3 light) {
         colour = limited * mix(colour / brightest, vec3(1), whiteness);
     }
     colour = clamp(colour, 0.0, 1.0);
-    return vec4(
-        mix(1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThanEqual(colour, vec3(0.0031308))), 1);
+    colour = mix(1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThanEqual(colour, vec3(0.0031308)));
+    return vec4(roundEven(255.0 * colour) / 255.0, 1); // A device's own rounding may be off by a sixteenth of a step.
 }

@@ -13,6 +13,7 @@ layout(std140, binding = 1) uniform MaterialBlock {
     float roughness;
     float normalScale;
     int skinProfile;
+    int mesh;
 }
 material;
 layout(binding = 2) uniform sampler2D baseColourMap;
@@ -20,8 +21,16 @@ layout(binding = 3) uniform sampler2D metallicRoughnessMap;
 layout(binding = 4) uniform sampler2D normalMap;
 layout(binding = 5) uniform sampler2D emissiveMap;
 
+// Devices only approximate the level of detail, each in its own way, so it is computed here.
+vec4 sampleMap(sampler2D map) {
+    vec2 size = vec2(textureSize(map, 0));
+    vec2 across = dFdx(uv) * size;
+    vec2 down = dFdy(uv) * size;
+    return textureLod(map, uv, 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-6)));
+}
+
 vec4 baseColour() {
-    return material.baseColour * (material.hasTexture.x != 0 ? texture(baseColourMap, uv) : vec4(1));
+    return material.baseColour * (material.hasTexture.x != 0 ? sampleMap(baseColourMap) : vec4(1));
 }
 
 // A shader that may discard loses the early depth test, so only the _cut ones do. Call it after any derivative.

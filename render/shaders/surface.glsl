@@ -39,8 +39,8 @@ vec3 diffuseSun(Sunlit sun) {
 void main() {
     Sunlit sun = sunlit();
     vec4 base = baseColour() * vec4(max(tint, 0.0), 1);
-    vec4 finish = material.hasTexture.y != 0 ? texture(metallicRoughnessMap, uv) : vec4(1);
-    vec3 glow = material.emissive * (material.hasTexture.w != 0 ? texture(emissiveMap, uv).rgb : vec3(1));
+    vec4 finish = material.hasTexture.y != 0 ? sampleMap(metallicRoughnessMap) : vec4(1);
+    vec3 glow = material.emissive * (material.hasTexture.w != 0 ? sampleMap(emissiveMap).rgb : vec3(1));
     cutAway(base.a);
 
     bool isSkin = material.skinProfile >= 0;

@@ -8,6 +8,7 @@ layout(local_size_x = 256) in;
 
 layout(std140, binding = 1) uniform Job {
     uint vertexCount;
+    int instance;
 }
 job;
 layout(std430, binding = 2) readonly buffer RestPositions {
@@ -33,7 +34,7 @@ void main() {
     }
     vec3 position = LOAD3(restPositions, 3u * index);
     vec3 normal = LOAD3(restNormals, 3u * index);
-    playVat(0, frame.crowdPhase, ivec2(lookups[index].zw), position, normal);
+    playVat(job.instance, frame.crowdPhase, ivec2(lookups[index].zw), position, normal);
     STORE3(positions, 3u * index, position);
     STORE3(normals, 3u * index, normal);
 }

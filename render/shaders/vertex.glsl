@@ -18,6 +18,7 @@ layout(location = 3) out vec2 uv;
 #ifdef MOTION
 layout(location = 4) in vec3 previousPosition;
 layout(location = 4) out vec3 worldBefore;
+layout(location = 5) flat out ivec2 source;
 #endif
 
 void main() {
@@ -37,5 +38,6 @@ void main() {
     playVat(gl_InstanceIndex, frame.previousCrowdPhase, ivec2(lookups.zw), before, posedNormal);
 #endif
     worldBefore = before;
+    source = ivec2(gl_InstanceIndex, gl_VertexIndex);
 #endif
 }

@@ -122,6 +122,13 @@ private Q_SLOTS:
                  {"render sample:crowd -o p.png --skin nose", "no material named"},
                  {"pose sample:crowd -o p.obj --cloth hair --pull -1", "pull is -1"},
                  {"pose sample:crowd -o p.obj --cloth hair --cloth-step 0", "step is 0"},
+                 {"compare sample:character --inject vat-srgb", "needs a crowd"},
+                 {"compare sample:crowd --inject gremlins", "stale-pose"},
+                 {"compare sample:crowd --frames 3-900", "run from 0 to"},
+                 {"compare sample:crowd --tolerance flop=1", "no tolerance named"},
+                 {"compare sample:crowd --tolerance flip=-1", "is -1"},
+                 {"compare sample:crowd --baseline cut.glb", "not a baseline"},
+                 {"compare sample:crowd --backend cpu --save-baseline cut.glb", "must end in .rkcapture"},
                  {"bench nothing", "bake"}}) {
             QTest::newRow(arguments.c_str()) << QByteArray(words);
         }
@@ -152,6 +159,28 @@ private Q_SLOTS:
         QCOMPARE(read("report/report.json"), compared.out);
     }
 
+    void aReportsProjectReplaysItsWorstFrame() {
+        const Run first =
+            run("compare sample:character --size 200x150 --frames 2-12:5 --inject stale-pose --report failed --json");
+        NEED_BACKEND(first.code != 3, first.error.constData());
+        QCOMPARE(first.code, 1);
+        QCOMPARE(first.json()["first_stage"].toString(), "vertices");
+        QCOMPARE(first.json()["backends"][0]["frames"].toArray().size(), 3);
+        const Run again = run("compare failed/worst.rigkiln --inject stale-pose --json");
+        QCOMPARE(again.json()["backends"][0]["stages"], first.json()["backends"][0]["stages"]);
+        QCOMPARE(run("compare failed/worst.rigkiln").code, 0);
+    }
+
+    void aBaselineOrAnotherDeviceCanBeTheReference() {
+        const Run saved = run("compare sample:cape --size 240x180 --frames 3-4 --save-baseline cape.rkcapture");
+        NEED_BACKEND(saved.code != 3, saved.error.constData());
+        QCOMPARE(run("compare sample:cape --baseline cape.rkcapture --backend all").code, 0);
+        QCOMPARE(run("compare sample:cape --baseline cape.rkcapture --inject stale-cloth").code, 1);
+        QCOMPARE(run("compare sample:hair --baseline cape.rkcapture").code, 2);
+        QCOMPARE(run("compare sample:character --size 240x180 --against opengl").code, 0);
+        QCOMPARE(run("compare sample:character --size 240x180 --against opengl --inject flip-normals").code, 1);
+    }
+
 #ifdef Q_OS_LINUX
     void aMissingDriverIsNeverAPass() {
         const QStringList noVulkan{"VK_DRIVER_FILES=none.json"};
@@ -159,6 +188,8 @@ private Q_SLOTS:
         const Run compared = run("compare sample:character --size 64x64 --backend all --json", none);
         QCOMPARE(compared.code, 3);
         QCOMPARE(compared.json()["backends"][1]["status"].toString(), "not run");
+        QCOMPARE(run("compare sample:character --size 64x64 --backend vulkan --report missing", none).code, 3);
+        QVERIFY(read("missing/junit.xml").contains("<skipped") && !read("missing/index.html").contains(">passed<"));
         QCOMPARE(run("").code, 3);
         const Run fallback = run("render sample:character --size 64x64 -o p.png --json", noVulkan);
         NEED_BACKEND(fallback.code != 3, fallback.error.constData());

@@ -191,7 +191,7 @@ private Q_SLOTS:
         QCOMPARE(contentsOf(scratch.path()).size(), 5U);
         REQUIRE(other, Staging::begin(manifestPath(scratch.path(), "random")));
         QVERIFY(other);
-        VERIFY_ERROR(bakeToFolder(randomRig(9), {}, scratch.path()), "another bake");
+        VERIFY_ERROR(bakeToFolder(randomRig(9), {}, scratch.path()), "another run");
     }
 
     void refusesSettingsByName() {

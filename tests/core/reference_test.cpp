@@ -1,7 +1,7 @@
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
-#include "core/compare/pixels.h"
+
 #include "core/reference/reference_renderer.h"
 #include "core/reference/shading.h"
 #include "tests/support/rigs.h"
@@ -155,20 +155,6 @@ private Q_SLOTS:
         withThreads(1, [&] { pictures[0] = ReferenceRenderer().render(frame).value(); });
         withThreads(5, [&] { pictures[1] = ReferenceRenderer().render(frame).value(); });
         QCOMPARE(pictures[0], pictures[1]);
-    }
-
-    void comparingCountsVisibleErrorsAndDistrustsEmptyPictures() {
-        QImage a(100, 100, QImage::Format_RGBX8888);
-        a.fill(Qt::black);
-        QImage b = a;
-        for (int x = 0; x < 30; ++x) {
-            b.setPixel(x, 0, qRgb(0, x < 10 ? 8 : 9, 0));
-        }
-        const PixelDifference difference = comparePixels(a, b, 1000);
-        QCOMPARE(difference.differing, 20);
-        QCOMPARE(difference.worst, 9);
-        QCOMPARE(difference.rms, std::sqrt((10 * 64 + 20 * 81) / 30'000.0));
-        QVERIFY(!difference.agrees() && comparePixels(a, b, 10'000).agrees() && !comparePixels(a, a, 0).agrees());
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/base/maths.h"
 #include "core/compare/cloth_parity.h"
+#include "core/reference/reference_renderer.h"
 #include "core/scene/posing.h"
 #include "render/device_renderer.h"
 #include "render/passes/cloth_solver.h"
@@ -61,10 +62,15 @@ private Q_SLOTS:
             Shot shot = sampleStage(name).shot({320, 240});
             shot.time = 0.41;
             Frame frame = sampleStage(name).frame(shot);
-            REQUIRE(parity, measureClothParity(frame, device));
+            ReferenceRenderer cpu;
+            REQUIRE(parity, measureClothParity(frame, cpu, device));
             QVERIFY2(parity.agrees() && parity.samples.size() == 15, plotAsText(parity).c_str());
-            frame.cloth->particles = std::make_shared<std::vector<glm::vec3>>(device.particles(frame).value());
-            QCOMPARE_LT(poseError(device, frame), 1e-5f);
+            // What the device simulates is what it draws, unless it is given other particles.
+            const std::vector<PosedMesh> expected = poseOnCpu(withParticlesOf(device, frame).value());
+            REQUIRE(drawn, device.pose(frame));
+            for (std::size_t i = 0; i < drawn.size(); ++i) {
+                QCOMPARE_LT(worstDistance(drawn[i].positions, expected[i].positions), 2e-5f);
+            }
             QCOMPARE(verdict(device, frame), "agrees");
             VERIFY_OK(device.render(sampleStage(name).frame({0.5, shot.camera, shot.size})));
             QCOMPARE(device.status().resourcesCreated, 0);

@@ -1,4 +1,4 @@
-#include "core/compare/pixels.h"
+
 #include "tests/support/devices.h"
 #include "tests/support/known_poses.h"
 #include "tests/support/rigs.h"
@@ -122,8 +122,8 @@ private Q_SLOTS:
             QCOMPARE(verdict(device, frame), "agrees");
             pictures.push_back(device.render(frame).value());
         }
-        QVERIFY(!comparePixels(pictures[0], pictures[1], 30'000).agrees() &&
-                !comparePixels(pictures[0], pictures[2], 30'000).agrees());
+        QCOMPARE_GT(std::min(differingPixels(pictures[0], pictures[1]), differingPixels(pictures[0], pictures[2])),
+                    300);
         OPEN_DEVICE(simple, .floatTargets = false);
         QCOMPARE(simple.render(frame).value(), pictures[1]);
         QVERIFY(simple.status().notice.contains("pre-integrated"));

@@ -1,5 +1,5 @@
 #include "core/base/srgb.h"
-#include "core/compare/pixels.h"
+
 #include "core/scene/posing.h"
 #include "render/device_renderer.h"
 #include "render/model.h"
@@ -83,7 +83,7 @@ private Q_SLOTS:
             shot.time = 0.8;
             const QImage posedThere = device.render(stage.frame(shot)).value();
             const QImage posedHere = device.render(posedByCpu(stage.frame(shot))).value();
-            QCOMPARE_LE(comparePixels(posedThere, posedHere, 1).differing, 6);
+            QCOMPARE_LE(differingPixels(posedThere, posedHere), 6);
         }
     }
 

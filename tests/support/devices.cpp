@@ -1,6 +1,6 @@
 #include "tests/support/devices.h"
 
-#include "core/compare/pixels.h"
+#include "core/compare/verdict.h"
 #include "core/reference/reference_renderer.h"
 #include "core/scene/posing.h"
 
@@ -8,16 +8,16 @@ namespace rigkiln::test {
 
 std::string verdict(Renderer& device, const Frame& frame) {
     ReferenceRenderer cpu;
-    const QImage expected = cpu.render(frame).value();
-    const Result<QImage> actual = device.render(frame);
+    const Frame fixed = withParticlesOf(cpu, frame).value();
+    const Result<Capture> actual = device.capture(fixed);
     if (!actual) {
         return actual.error().message;
     }
-    const PixelDifference difference = comparePixels(expected, *actual, cpu.subjectPixels());
-    return difference.agrees() && difference.subjectPixels > 1000
-               ? "agrees"
-               : std::format("{} of {} pixels differ, RMS {}", difference.differing, difference.subjectPixels,
-                             difference.rms);
+    const FrameVerdict judged = judge({fixed, cpu.capture(fixed).value(), *actual, nullptr}, {});
+    if (const StageVerdict* failure = judged.firstFailure()) {
+        return std::format("{}: {}", frameStages[failure->stage], failure->summary);
+    }
+    return judged.covered > 1000 ? "agrees" : "too little is covered";
 }
 
 float poseError(Renderer& device, const Frame& frame) {

@@ -14,7 +14,7 @@ struct OpenBackend {
         : factory(prepareBackend(backend, options)), renderer(factory()) {}
 };
 
-/// "agrees" if the device's picture is the CPU's, or else what is wrong.
+/// "agrees" if every stage from the vertices on is the CPU's, or else what is wrong.
 [[nodiscard]] std::string verdict(Renderer& device, const Frame& frame);
 
 /// How far the device's vertices are from the CPU's, over the pose's diagonal.

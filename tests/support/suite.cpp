@@ -35,6 +35,21 @@ std::map<std::string, QByteArray> contentsOf(const Path& folder) {
     return contents;
 }
 
+int differingPixels(const QImage& a, const QImage& b) {
+    int count = 0;
+    for (int y = 0; y < a.height(); ++y) {
+        for (int x = 0; x < a.width(); ++x) {
+            const QRgb p = a.pixel(x, y);
+            const QRgb q = b.pixel(x, y);
+            count += std::max({std::abs(qRed(p) - qRed(q)), std::abs(qGreen(p) - qGreen(q)),
+                               std::abs(qBlue(p) - qBlue(q))}) > 8
+                         ? 1
+                         : 0;
+        }
+    }
+    return count;
+}
+
 float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b) {
     constexpr float infinity = std::numeric_limits<float>::infinity();
     float worst = a.size() == b.size() ? 0 : infinity;

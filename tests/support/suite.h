@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 
+#include <QImage>
 #include <QTemporaryDir>
 #include <QTest>
 #include <glm/glm.hpp>
@@ -25,6 +26,9 @@ private:
 
 /// Every entry of a folder, hidden ones too, with the bytes of those that are files.
 [[nodiscard]] std::map<std::string, QByteArray> contentsOf(const Path& folder);
+
+/// The pixels with a channel that differs by more than 8 of 255.
+[[nodiscard]] int differingPixels(const QImage& a, const QImage& b);
 
 /// The greatest distance between namesakes; infinite where the lengths differ or a value is NaN.
 [[nodiscard]] float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b);

@@ -1,4 +1,4 @@
-#include "core/compare/pixels.h"
+
 #include "core/export/vat_files.h"
 #include "tests/support/devices.h"
 #include "ui/banner.h"
@@ -7,6 +7,7 @@
 #include "ui/theme.h"
 #include "ui/timeline.h"
 
+#include "ui/compare/compare_view.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDockWidget>
@@ -33,8 +34,8 @@ class EditorTest : public QObject {
         int calm = 0;
         return QTest::qWaitFor(
             [&] {
-                const bool idle =
-                    !document().isBusy() && window_->views().device().isIdle() && window_->views().reference().isIdle();
+                const bool idle = !document().isBusy() && comparison().isIdle() && window_->views().device().isIdle() &&
+                                  window_->views().reference().isIdle();
                 calm = idle && !window_->findChild<BakePanel*>()->isBaking() ? calm + 1 : 0;
                 return calm > 3;
             },
@@ -48,12 +49,17 @@ class EditorTest : public QObject {
         QTest::keyClick(widget, Qt::Key_Return);
     }
 
-    [[nodiscard]] PixelDifference viewsDiffer() const {
-        const auto pictureOf = [](const Viewport& view) {
-            return view.picture().convertToFormat(QImage::Format_RGBX8888);
-        };
-        const QImage device = pictureOf(window_->views().device());
-        return comparePixels(device, pictureOf(window_->views().reference()), device.width() * device.height() / 10);
+    [[nodiscard]] bool viewsAgree() const {
+        const QImage& device = window_->views().device().picture();
+        return differingPixels(device, window_->views().reference().picture()) <
+               device.width() * device.height() / 1000;
+    }
+
+    [[nodiscard]] CompareView& comparison() const { return *window_->findChild<CompareView*>(); }
+
+    void press(const QString& button) const {
+        QTest::mouseClick(window_->findChild<QAbstractButton*>(button), Qt::LeftButton);
+        QVERIFY(settle());
     }
 
     std::unique_ptr<MainWindow> window_;
@@ -83,7 +89,7 @@ private Q_SLOTS:
             const QImage picture = window_->views().device().picture();
             const QColor jumper = picture.pixelColor(picture.width() / 2, picture.height() * 42 / 100);
             QCOMPARE_GT(jumper.red(), 2 * jumper.blue());
-            QVERIFY(viewsDiffer().agrees());
+            QVERIFY(viewsAgree());
         }
     }
 
@@ -96,7 +102,7 @@ private Q_SLOTS:
         VERIFY_NEAR(window_->views().camera().yaw, before.yaw - std::numbers::pi / 4, 0.01);
         QTest::mouseClick(window_->findChild<Ruler*>(), Qt::LeftButton);
         VERIFY_NEAR(window_->playback().time(), document().stage()->duration() / 2, 0.01);
-        QVERIFY(settle() && viewsDiffer().agrees());
+        QVERIFY(settle() && viewsAgree());
     }
 
     void editsAreUndoneAndRedone() {
@@ -123,7 +129,7 @@ private Q_SLOTS:
         QTest::mouseClick(window_->findChild<QPushButton*>("primary"), Qt::LeftButton);
         QVERIFY(settle());
         VERIFY_OK(openVat(scratch / "bake/character_vat.json"));
-        QVERIFY(document().playsFreshBake() && document().scene().crowd.shown && viewsDiffer().agrees());
+        QVERIFY(document().playsFreshBake() && document().scene().crowd.shown && viewsAgree());
 
         window_->playback().seek(0.4);
         QVERIFY(settle());
@@ -149,14 +155,14 @@ private Q_SLOTS:
         };
         choose("Mesh", 6);
         choose("Method", 1);
-        QVERIFY(settle() && viewsDiffer().agrees());
+        QVERIFY(settle() && viewsAgree());
         QCOMPARE(document().stage()->rig()->meshes[5].dualShare, 1.0f);
         QVERIFY(!window_->findChild<QCheckBox*>("Point skin")->isEnabled());
         window_->findChild<QCheckBox*>("Skin")->click();
         QVERIFY(settle());
         const QImage before = window_->views().device().picture();
         type("Radius", "40");
-        QVERIFY(settle() && viewsDiffer().agrees());
+        QVERIFY(settle() && viewsAgree());
         QCOMPARE(document().scene().skinMaterials.at("skin").radius, 0.04f);
         QVERIFY(window_->views().device().picture() != before);
         QCOMPARE(window_->views().device().status().resourcesCreated, 0);
@@ -225,7 +231,55 @@ private Q_SLOTS:
         window_->views().setBackend(std::ranges::contains(deviceBackends(), Backend::Metal) ? Backend::D3D11
                                                                                             : Backend::Metal);
         QTRY_VERIFY(window_->findChild<Banner*>()->isVisible());
-        QVERIFY(settle() && viewsDiffer().agrees());
+        QVERIFY(settle() && viewsAgree());
+    }
+
+    void comparesScansProbesAndSavesAReport() {
+        window_ = std::make_unique<MainWindow>(std::nullopt, DeviceOptions{.fault = Fault::FlipNormals});
+        window_->show();
+        window_->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+        document().open("sample:character");
+        QVERIFY(settle());
+        document().edit("", [](Scene& scene) {
+            scene.picture.size = {160, 120};
+            scene.bake.fps = 4;
+        });
+        QTest::keyClick(window_.get(), Qt::Key_C);
+        QVERIFY(settle());
+        press("Scan");
+        QCOMPARE(std::ssize(comparison().scanned().value().frames), document().stage()->frameCount());
+        press("Worst frame");
+        const StageView& view = comparison().canvas().view();
+        QCOMPARE(view.stage, FrameStage::Normals);
+        QCOMPARE(view.comparison->shot.time, comparison().scanned()->worst->shot.time);
+        press("Worst spot");
+        QVERIFY2(comparison().canvas().probeText().contains("error: 180 degrees"),
+                 qPrintable(comparison().canvas().probeText()));
+
+        std::vector<QImage> shown;
+        for (const char* mode : {"Side by side", "Wipe", "Flicker", "Difference", "FLIP"}) {
+            press(mode);
+            const QImage picture = comparison().canvas().grab().toImage();
+            QVERIFY2(!std::ranges::contains(shown, picture), mode);
+            shown.push_back(picture);
+        }
+
+        const Scratch scratch;
+        comparison().saveReport(scratch.path());
+        QVERIFY(settle());
+        QCOMPARE(QJsonValue::fromJson(readFile(scratch / "report.json").value())["first_stage"].toString(), "normals");
+        comparison().saveBaseline(scratch / "flipped.rkcapture");
+        QVERIFY(settle());
+        comparison().setReference(Backend::Cpu, scratch / "flipped.rkcapture");
+        QVERIFY(settle());
+        QVERIFY(view.comparison->verdict.covered > 0 && view.comparison->verdict.firstFailure() == nullptr);
+
+        window_->views().setBackend(Backend::Cpu); // Which takes no fault.
+        comparison().setReference(deviceBackends().back());
+        QVERIFY(settle());
+        QCOMPARE(view.names[0], QString::fromUtf8(backendNames[deviceBackends().back()]));
+        QVERIFY(view.comparison->verdict.covered > 0 && view.comparison->verdict.firstFailure() == nullptr);
     }
 };
 

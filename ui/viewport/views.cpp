@@ -36,7 +36,7 @@ void Views::listenTo(Viewport& viewport) {
             }
         };
     };
-    connect(&viewport, &Viewport::orbited, this, move([this](glm::vec2 drag) { camera_.orbit(drag); }));
+    connect(&viewport, &Viewport::orbited, this, &Views::orbit);
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
     connect(&viewport, &Viewport::zoomed, this,
             move([this](float factor) { camera_.zoom(factor, document_.stage()->reach()); }));
@@ -63,6 +63,16 @@ void Views::followStage() {
 void Views::frameSubject() {
     framing_ = true;
     followStage();
+}
+
+void Views::orbit(glm::vec2 drag) {
+    camera_.orbit(drag);
+    framing_ = false;
+    redraw_.start();
+}
+
+void Views::showEvent(QShowEvent* /*event*/) {
+    redraw_.start();
 }
 
 void Views::setBackend(Backend backend) {
@@ -112,7 +122,8 @@ void Views::addDab(const Dab& dab) {
 }
 
 void Views::redraw() {
-    if (const Stage* stage = document_.stage()) {
+    Q_EMIT shotChanged();
+    if (const Stage* stage = document_.stage(); stage != nullptr && isVisible()) {
         // Both get the very same frame, even where the layout gave one of them a spare pixel.
         // Motion is shown at whole frames, so that each one's previous positions are the last one's.
         const double time = stage->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();

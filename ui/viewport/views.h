@@ -24,10 +24,16 @@ public:
     void setClothTools(const ClothTools& tools);
     /// Fills the view with the subject, and keeps it so until the camera is moved.
     void frameSubject();
+    void orbit(glm::vec2 drag);
 
 Q_SIGNALS:
     void backendChanged(rigkiln::Backend backend);
     void failed(const QString& message);
+    /// The stage, the time or the camera has changed.
+    void shotChanged();
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     void listenTo(Viewport& viewport);

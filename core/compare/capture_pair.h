@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/scene/capture.h"
+
+namespace rigkiln {
+
+enum class Side { Reference, Subject };
+
+/// Whether a stage's items are particles or vertices, rather than pixels.
+[[nodiscard]] constexpr bool hasPoints(FrameStage stage) {
+    return stage <= FrameStage::Vertices;
+}
+
+/// The unit of a stage's errors.
+inline constexpr Names<FrameStage, 9> errorUnits{
+    {"mm", "of the diagonal", "", "pixel widths", "degrees", "pixels", "of the sun", "of white", "of 255"}};
+
+/// Where in the scene an item of a stage is. What does not apply is -1 or empty.
+struct Place {
+    glm::ivec2 pixel{-1};
+    std::string mesh;
+    int instance = -1;
+    int vertex = -1; ///< Within the mesh.
+    int particle = -1;
+    std::vector<std::pair<std::string, float>> joints; ///< The vertex's, with their weights.
+};
+
+/// "pixel (3, 4), mesh "arm", vertex 5, joints elbow 0.70, wrist 0.30".
+[[nodiscard]] std::string describe(const Place& place);
+
+/// Two captures of one frame, read item by item.
+class CapturePair {
+public:
+    /// `jointed` has the same meshes as the frame's rig, which as a bake has no joints to name. It may be null.
+    CapturePair(Frame frame, Capture reference, Capture subject, std::shared_ptr<const Rig> jointed);
+
+    [[nodiscard]] const Frame& frame() const { return frame_; }
+    [[nodiscard]] const Capture& capture(Side side) const { return captures_[static_cast<int>(side)]; }
+
+    /// Whether the frame has this stage at all: cloth and skin are not in every scene.
+    [[nodiscard]] bool applies(FrameStage stage) const;
+    /// The stage's particles, vertices or pixels; 0 unless both sides captured it.
+    [[nodiscard]] std::size_t itemCount(FrameStage stage) const;
+    [[nodiscard]] std::span<const glm::vec3> points(Side side, FrameStage stage) const;
+
+    /// In the stage's errorUnits; infinite for a value that is no number. There is none where the stage has no value,
+    /// nor, from depth to skin, where the two sides show different objects.
+    [[nodiscard]] std::optional<float> error(FrameStage stage, std::size_t item) const;
+    /// Whether a difference at the pixel may be no more than a choice between two triangles.
+    [[nodiscard]] bool isTie(std::size_t pixel) const;
+    /// By either side.
+    [[nodiscard]] bool isCovered(std::size_t pixel) const;
+
+    [[nodiscard]] std::string valueText(Side side, FrameStage stage, std::size_t item) const;
+    [[nodiscard]] Place place(FrameStage stage, std::size_t item) const;
+    /// Where a point is in the picture; -1 if it is outside.
+    [[nodiscard]] glm::ivec2 pixelOf(glm::vec3 point) const;
+
+private:
+    void nameVertex(Place& place, int mesh, int vertex) const;
+
+    Frame frame_;
+    std::array<Capture, 2> captures_;
+    std::shared_ptr<const Rig> jointed_;
+    std::vector<int> instances_;
+    std::size_t verticesEach_;
+    std::vector<float> diagonals_; ///< For each sampled instance, what its errors are a share of.
+};
+
+} // namespace rigkiln

@@ -1,0 +1,97 @@
+#include "core/compare/comparer.h"
+
+#include "core/reference/reference_renderer.h"
+
+namespace rigkiln {
+
+namespace {
+
+/// With the particles that `source` simulates itself, whichever the frame is drawn from.
+Result<Capture> captureAll(CaptureSource& source, const Frame& frame) {
+    RK_TRY(capture, source.capture(frame));
+    if (frame.cloth) {
+        RK_TRY(particles, source.particles(frame));
+        for (const glm::vec3& particle : particles) {
+            capture.particles.push_back(particle + frame.cloth->track->cloth().origin);
+        }
+    }
+    return std::move(capture);
+}
+
+} // namespace
+
+Outcome CompareRun::outcome() const {
+    if (!worst) {
+        return Outcome::NotRun;
+    }
+    return worst->verdict.firstFailure() != nullptr ? Outcome::Failed : Outcome::Passed;
+}
+
+Comparer::Comparer(Stage stage, CaptureSource& reference, CaptureSource& subject)
+    : stage_(std::move(stage)), reference_(reference), subject_(subject) {}
+
+Result<std::shared_ptr<const Comparison>> Comparer::compare(Shot shot) {
+    shot.withPrevious = true;
+    RK_TRY(frame, withParticlesOf(reference_, stage_.frame(shot)));
+    if (frame.scattersOnScreen() && !(reference_.scattersOnScreen() && subject_.scattersOnScreen())) {
+        frame.scattering = Scattering::PreIntegrated;
+    }
+    if (frame.cloth && !parity_) {
+        RK_TRY(parity, measureClothParity(frame, reference_, subject_));
+        parity_ = std::move(parity);
+    }
+    RK_TRY(expected, captureAll(reference_, frame));
+    RK_TRY(actual, captureAll(subject_, frame));
+    if (expected.ties.empty() && actual.ties.empty()) {
+        RK_TRY(onCpu, ReferenceRenderer().capture(frame));
+        expected.ties = std::move(onCpu.ties);
+        if (expected.ids.empty() && actual.ids.empty()) {
+            expected.ids = std::move(onCpu.ids); // Only to say which pixels are covered.
+        }
+    }
+    CapturePair pair(std::move(frame), std::move(expected), std::move(actual),
+                     stage_.asset().vat ? nullptr : stage_.rig());
+    FrameVerdict verdict = judge(pair, stage_.scene().tolerances, parity_ ? &*parity_ : nullptr);
+    return std::make_shared<Comparison>(shot, std::move(pair), std::move(verdict));
+}
+
+Result<CompareRun> Comparer::run(std::span<const Shot> shots, const Progress& progress) {
+    CompareRun run{.parties = {Party{.device = reference_.deviceName()}, Party{.device = subject_.deviceName()}}};
+    for (const Shot& shot : shots) {
+        RK_TRY(comparison, compare(shot));
+        run.frames.push_back(comparison->verdict);
+        if (!run.worst || comparison->verdict.isWorseThan(run.worst->verdict)) {
+            run.worst = comparison;
+        }
+        if (progress && !progress(static_cast<float>(run.frames.size()) / static_cast<float>(shots.size()))) {
+            return cancelled();
+        }
+    }
+    if (std::ranges::none_of(run.frames, &FrameVerdict::covered)) {
+        return fail("the camera sees nothing of the subject, so there is nothing to compare");
+    }
+    run.cloth = parity_;
+    return run;
+}
+
+Result<std::vector<Shot>> shotsFor(const Stage& stage, FrameSpan span, std::optional<Camera> camera) {
+    const int steps = stage.frameCount() - 1;
+    const int last = stage.duration() > 0 ? steps * stage.laps() : 0;
+    span.last = span.last < 0 ? last : span.last;
+    if (span.first < 0 || span.first > span.last || span.last > last || span.step < 1) {
+        return fail("frames {} to {} in steps of {} were asked for, and the clip's run from 0 to {}", span.first,
+                    span.last, span.step, last);
+    }
+    const PictureSettings& picture = stage.scene().picture;
+    if (!camera) {
+        camera = stage.framed(stage.defaultCamera(), std::nullopt, picture.aspect());
+    }
+    std::vector<Shot> shots;
+    for (std::int64_t frame = span.first; frame <= span.last; frame += span.step) {
+        shots.push_back(
+            {double{stage.duration()} * static_cast<double>(frame) / steps, *camera, picture.size, picture.samples});
+    }
+    return shots;
+}
+
+} // namespace rigkiln

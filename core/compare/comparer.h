@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/compare/verdict.h"
+#include "core/scene/stage.h"
+
+namespace rigkiln {
+
+/// One frame, captured on both sides and judged.
+struct Comparison {
+    Shot shot;
+    CapturePair pair;
+    FrameVerdict verdict;
+};
+
+/// Who drew one side.
+struct Party {
+    std::string backend;
+    std::string device;
+};
+
+/// A subject held against a reference over some frames.
+struct CompareRun {
+    std::array<Party, 2> parties; ///< By Side.
+    std::string notRun;           ///< Why not, where the subject was unavailable; then there are no frames.
+    std::vector<FrameVerdict> frames;
+    std::optional<ClothParity> cloth;
+    std::shared_ptr<const Comparison> worst;
+
+    [[nodiscard]] const Party& party(Side side) const { return parties[static_cast<int>(side)]; }
+    [[nodiscard]] Outcome outcome() const;
+};
+
+/// Compares two sources on the frames of one stage. Cloth is first held to its own rule, and then both sides are drawn
+/// from the reference's particles, so that its drift cannot pass for a fault of a later stage.
+class Comparer {
+public:
+    /// Holds on to both sources.
+    Comparer(Stage stage, CaptureSource& reference, CaptureSource& subject);
+
+    [[nodiscard]] Result<std::shared_ptr<const Comparison>> compare(Shot shot);
+    /// Fails if no frame shows anything of the subject, since two blank pictures also agree. The parties' backends are
+    /// left for the caller to name.
+    [[nodiscard]] Result<CompareRun> run(std::span<const Shot> shots, const Progress& progress = {});
+
+private:
+    Stage stage_;
+    CaptureSource& reference_;
+    CaptureSource& subject_;
+    std::optional<ClothParity> parity_;
+};
+
+/// A shot for each frame of `span`, all with one camera: `camera`, or else one that holds the whole clip.
+[[nodiscard]] Result<std::vector<Shot>> shotsFor(const Stage& stage, FrameSpan span, std::optional<Camera> camera);
+
+} // namespace rigkiln

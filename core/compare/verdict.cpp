@@ -1,0 +1,168 @@
+#include "core/compare/verdict.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/compare/flip.h"
+
+namespace rigkiln {
+
+namespace {
+
+/// Stays finite, so that it can be plotted and saved, though a limit is 0 or a measure infinite.
+double loadOf(double measure, double limit) {
+    return measure == 0 ? 0 : std::min(measure / limit, 1e9);
+}
+
+StageVerdict countErrors(const CapturePair& pair, FrameStage stage, float tolerance) {
+    StageVerdict verdict{.stage = stage, .tolerance = tolerance};
+    std::size_t worst = 0;
+    double squares = 0;
+    for (std::size_t item = 0, count = pair.itemCount(stage); item < count; ++item) {
+        const std::optional<float> error = pair.error(stage, item);
+        if (error && *error > tolerance && !hasPoints(stage) && pair.isTie(item)) {
+            ++verdict.ties;
+        } else if (error) {
+            ++verdict.compared;
+            verdict.differing += *error > tolerance ? 1 : 0;
+            squares += double{*error} * *error;
+            worst = *error > verdict.worstError ? item : worst;
+            verdict.worstError = std::max(verdict.worstError, *error);
+        }
+    }
+    verdict.rmsError = std::sqrt(squares / static_cast<double>(std::max<std::int64_t>(verdict.compared, 1)));
+    if (verdict.worstError > 0) {
+        verdict.worst = {pair.place(stage, worst),
+                         {pair.valueText(Side::Reference, stage, worst), pair.valueText(Side::Subject, stage, worst)}};
+    }
+    return verdict;
+}
+
+StageVerdict judgePoints(const CapturePair& pair, FrameStage stage, float tolerance) {
+    StageVerdict verdict = countErrors(pair, stage, tolerance);
+    verdict.load = loadOf(verdict.worstError, tolerance);
+    verdict.summary = std::format("{} of {} differ; worst {:.3g} {} (limit {:.3g})", grouped(verdict.differing),
+                                  grouped(verdict.compared), verdict.worstError, errorUnits[stage], tolerance);
+    return verdict;
+}
+
+StageVerdict judgeCloth(const CapturePair& pair, const ClothParity& parity) {
+    StageVerdict verdict = judgePoints(pair, FrameStage::Cloth, 1000 * parity.limitAt(pair.frame().cloth->time));
+    const float worst = parity.worst(&ClothParity::Sample::device);
+    verdict.load = std::max(verdict.load, loadOf(worst, parity.limit()));
+    verdict.summary += std::format("; over the first {} frames {:.3g} (limit {:.3g})", ClothParity::frames,
+                                   1000 * worst, 1000 * parity.limit());
+    return verdict;
+}
+
+StageVerdict judgePixels(const CapturePair& pair, FrameStage stage, float tolerance, double allowed) {
+    StageVerdict verdict = countErrors(pair, stage, tolerance);
+    verdict.allowed = static_cast<std::int64_t>(allowed);
+    verdict.load = loadOf(static_cast<double>(verdict.differing), allowed);
+    verdict.summary = std::format("{} (limit {}) and {}", counted(verdict.differing, "pixel differs", "pixels differ"),
+                                  grouped(verdict.allowed), counted(verdict.ties, "tie"));
+    if (stage != FrameStage::Coverage) {
+        verdict.summary +=
+            std::format("; worst {:.3g}, RMS {:.2g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
+    }
+    return verdict;
+}
+
+/// Over the covered pixels, and over all.
+std::pair<double, double> meanFlip(const CapturePair& pair, const QImage& subject, std::int64_t covered) {
+    const std::vector<float> flip = flipErrors(pair.capture(Side::Reference).colour, subject);
+    std::pair<double, double> means;
+    for (std::size_t i = 0; i < flip.size(); ++i) {
+        means.first += pair.isCovered(i) ? flip[i] / static_cast<double>(covered) : 0;
+        means.second += flip[i] / static_cast<double>(flip.size());
+    }
+    return means;
+}
+
+void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limit, StageVerdict& verdict) {
+    const QImage& subject = pair.capture(Side::Subject).colour;
+    const uchar* const expected = pair.capture(Side::Reference).colour.constBits();
+    QImage untied = subject;
+    const std::size_t pixels = pair.itemCount(FrameStage::Colour);
+    double squares = 0;
+    for (std::size_t i = 0; i < pixels; ++i) {
+        for (std::size_t channel = 4 * i; channel < 4 * i + 3; ++channel) {
+            squares += std::pow(expected[channel] - subject.constBits()[channel], 2);
+        }
+        if (pair.isTie(i) && pair.error(FrameStage::Colour, i) > verdict.tolerance) {
+            std::copy_n(expected + 4 * i, 3, untied.bits() + 4 * i);
+        }
+    }
+    ColourMeasures& colour = verdict.colour.emplace();
+    std::tie(colour.meanFlip, colour.pictureFlip) = meanFlip(pair, untied, covered);
+    colour.flipWithTies = verdict.ties > 0 ? meanFlip(pair, subject, covered).first : colour.meanFlip;
+    colour.psnr = 10 * std::log10(255 * 255 * 3 * static_cast<double>(pixels) / squares);
+    verdict.load = std::max(verdict.load, loadOf(std::max(colour.meanFlip, colour.pictureFlip), limit));
+    verdict.summary += std::format("; PSNR {:.1f} dB; mean FLIP {:.4f} covered, {:.4f} in all (limit {})", colour.psnr,
+                                   colour.meanFlip, colour.pictureFlip, limit);
+    verdict.summary += verdict.ties > 0 ? std::format(", {:.4f} with ties", colour.flipWithTies) : "";
+}
+
+StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Tolerances& limits, const ClothParity* parity,
+                        std::int64_t covered) {
+    if (!pair.applies(stage)) {
+        return {.stage = stage, .outcome = Outcome::Absent, .summary = "the scene has none"};
+    }
+    if (pair.itemCount(stage) == 0) {
+        return {.stage = stage, .outcome = Outcome::NotRun, .summary = "one side's device cannot capture it"};
+    }
+    const std::array perItem{0.0f,          limits.vertices, 0.0f,        limits.depth, limits.normals,
+                             limits.motion, limits.shadow,   limits.skin, limits.colour};
+    const float tolerance = perItem[static_cast<int>(stage)];
+    const double share = stage == FrameStage::Coverage ? limits.coverage : limits.strays;
+    StageVerdict verdict = stage == FrameStage::Cloth ? judgeCloth(pair, *parity)
+                           : hasPoints(stage)
+                               ? judgePoints(pair, stage, tolerance)
+                               : judgePixels(pair, stage, tolerance, share * static_cast<double>(covered));
+    if (stage == FrameStage::Colour) {
+        addColourMeasures(pair, covered, limits.flip, verdict);
+    }
+    verdict.outcome = verdict.load > 1 ? Outcome::Failed : Outcome::Passed;
+    return verdict;
+}
+
+} // namespace
+
+const StageVerdict* FrameVerdict::firstFailure() const {
+    const auto* const failed = std::ranges::find(stages, Outcome::Failed, &StageVerdict::outcome);
+    return failed == stages.end() ? nullptr : failed;
+}
+
+const StageVerdict& FrameVerdict::decisive() const {
+    return firstFailure() != nullptr ? *firstFailure() : *std::ranges::max_element(stages, {}, &StageVerdict::load);
+}
+
+bool FrameVerdict::isWorseThan(const FrameVerdict& other) const {
+    const auto rank = [](const FrameVerdict& frame) {
+        const StageVerdict* failure = frame.firstFailure();
+        return std::tuple{failure != nullptr, failure != nullptr ? -static_cast<int>(failure->stage) : 0,
+                          frame.decisive().load};
+    };
+    return rank(*this) > rank(other);
+}
+
+double heightOfLoad(double load) {
+    return 0.5 + std::log10(std::clamp(load, 0.01, 100.0)) / 4;
+}
+
+std::string describeLoad(const FrameVerdict& frame) {
+    return std::format("{:.3f} s: {} at {:.3g} of its limit", frame.time, frameStages[frame.decisive().stage],
+                       frame.decisive().load);
+}
+
+FrameVerdict judge(const CapturePair& pair, const Tolerances& tolerances, const ClothParity* parity) {
+    FrameVerdict verdict{.time = pair.frame().time};
+    for (std::size_t pixel = 0; pixel < pair.itemCount(FrameStage::Colour); ++pixel) {
+        verdict.covered += pair.isCovered(pixel) ? 1 : 0;
+    }
+    parallelEach(verdict.stages.size(), [&](std::size_t i) {
+        verdict.stages[i] = judgeStage(pair, static_cast<FrameStage>(i), tolerances, parity, verdict.covered);
+    });
+    return verdict;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/scene/frame.h"
+
+namespace rigkiln {
+
+/// The steps from a pose to a picture, in the order that they are compared.
+enum class FrameStage { Cloth, Vertices, Coverage, Depth, Normals, Motion, Shadow, Skin, Colour };
+inline constexpr Names<FrameStage, 9> frameStages{
+    {"cloth", "vertices", "coverage", "depth", "normals", "motion", "shadow", "skin", "colour"}};
+
+/// What a pixel's centre shows.
+struct PixelId {
+    std::int32_t mesh = -1; ///< -1 for the ground or the backdrop.
+    std::int32_t instance = 0;
+    std::int32_t vertex = 0; ///< Any corner of the triangle; renderers need not agree on which.
+
+    [[nodiscard]] bool covered() const { return mesh >= 0; }
+    [[nodiscard]] bool sameObject(const PixelId& other) const {
+        return mesh == other.mesh && instance == other.instance;
+    }
+};
+
+/// Why two right rasterisers may show different triangles at a pixel's centre. They are bits of Capture::ties.
+namespace tie {
+inline constexpr std::uint8_t onEdge = 1;        ///< It lies within 1/256 pixel of an edge.
+inline constexpr std::uint8_t withinMesh = 2;    ///< Another triangle of the same mesh is at the same depth.
+inline constexpr std::uint8_t betweenMeshes = 4; ///< One of another mesh or instance is.
+} // namespace tie
+
+/// Every stage of one frame, as one renderer made it. A stage that it cannot give is empty.
+struct Capture {
+    std::vector<glm::vec3> particles; ///< In the world, as this renderer simulates them.
+    std::vector<glm::vec3> vertices;  ///< In the world: every mesh of each of the frame's sampledInstances.
+
+    // One value a pixel, taken at its centre, with rows from the top.
+    std::vector<PixelId> ids;
+    std::vector<float> depths; ///< Along the view.
+    std::vector<glm::vec3> normals;
+    std::vector<glm::vec2> motion;  ///< Pixels right and down to where the point was; only with a previous frame.
+    std::vector<float> shadow;      ///< The share of the sun, on the ground too.
+    std::vector<glm::vec3> skin;    ///< The sunlight on skin before it is blurred; zero on other materials.
+    std::vector<std::uint8_t> ties; ///< Only the CPU finds these.
+
+    QImage colour; ///< As Renderer::render gives it.
+};
+
+/// One side of a comparison: a renderer, or what was saved from one.
+class CaptureSource {
+public:
+    CaptureSource() = default;
+    CaptureSource(const CaptureSource&) = delete;
+    CaptureSource& operator=(const CaptureSource&) = delete;
+    virtual ~CaptureSource() = default;
+
+    /// The processor or the graphics card, for people to read.
+    [[nodiscard]] virtual std::string deviceName() const = 0;
+    /// False for a device that pre-integrates skin, though a frame asks for screen-space scattering.
+    [[nodiscard]] virtual bool scattersOnScreen() const { return true; }
+
+    /// The cloth's particles as this side simulates them, relative to the cloth's origin.
+    [[nodiscard]] virtual Result<std::vector<glm::vec3>> particles(const Frame& frame) = 0;
+    /// Every stage from the vertices on.
+    [[nodiscard]] virtual Result<Capture> capture(const Frame& frame) = 0;
+};
+
+/// The instances whose vertices are captured: the first, the last, and up to 14 more, spread evenly.
+[[nodiscard]] std::vector<int> sampledInstances(const Frame& frame);
+
+/// `frame`, with its cloth fixed to the particles that `source` simulates, a frame earlier too.
+[[nodiscard]] Result<Frame> withParticlesOf(CaptureSource& source, Frame frame);
+
+/// Whether every id is of a mesh and a vertex that the frame has.
+[[nodiscard]] bool idsFit(const Capture& capture, const Frame& frame);
+
+} // namespace rigkiln

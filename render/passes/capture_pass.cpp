@@ -1,0 +1,56 @@
+#include "render/passes/capture_pass.h"
+
+#include "core/base/reject.h"
+
+namespace rigkiln::gpu {
+
+namespace {
+
+constexpr std::size_t targetCount = 4;
+
+} // namespace
+
+CapturePass::CapturePass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size)
+    : canvas_(device, {.colours = std::vector(targetCount, QRhiTexture::RGBA32F)}, size),
+      meshes_(device, model, {&canvas_.target(), "capture", true, shared, true}),
+      ground_(device, "ground_capture.frag", shared, canvas_.target()) {}
+
+void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
+    canvas_.resize(device, frame.size);
+    meshes_.update(device, frame);
+    std::array<QRhiReadbackResult, targetCount> results;
+    device.run([&](QRhiCommandBuffer& commands) {
+        canvas_.record(commands, [&] {
+            meshes_.record(commands);
+            ground_.record(commands);
+        });
+        for (std::size_t i = 0; i < targetCount; ++i) {
+            device.updates().readBackTexture(canvas_.colour(i), &results[i]);
+        }
+    });
+
+    const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
+    const auto unpack = [&]<class T>(int target, std::vector<T>& plane, auto pick) {
+        if (std::cmp_not_equal(results[target].data.size(), pixels * sizeof(glm::vec4))) {
+            reject("the device gave no capture back");
+        }
+        const auto* const texels = reinterpret_cast<const glm::vec4*>(results[target].data.constData());
+        plane.resize(pixels);
+        std::transform(texels, texels + pixels, plane.begin(), pick);
+    };
+    const auto vector = [](const glm::vec4& texel) { return glm::vec3(texel); };
+    const auto last = [](const glm::vec4& texel) { return texel.w; };
+    unpack(0, capture.ids, [](glm::ivec4 texel) { return PixelId{texel.x - 1, texel.y, texel.z}; });
+    unpack(1, capture.normals, vector);
+    unpack(1, capture.depths, last);
+    unpack(2, capture.skin, vector);
+    unpack(2, capture.shadow, last);
+    if (frame.previous) {
+        unpack(3, capture.motion, [](const glm::vec4& texel) { return glm::vec2(texel); });
+    }
+    if (!idsFit(capture, frame)) {
+        reject("the device drew meshes or vertices that the scene does not have");
+    }
+}
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,67 @@
+#include "core/compare/comparer.h"
+#include "core/reference/reference_renderer.h"
+#include "core/samples/samples.h"
+#include "tests/support/devices.h"
+#include "tests/support/rigs.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+namespace {
+
+/// The first stage that fails, with its measures; "none" if all pass.
+std::string firstFailure(const Stage& full, Renderer& device) {
+    Scene scene = full.scene();
+    scene.time = 0.5;
+    scene.crowd.count = 100;
+    const Stage stage = Stage::build(scene, &full).value();
+    ReferenceRenderer cpu;
+    const Result<CompareRun> run = Comparer(stage, cpu, device).run(std::array{stage.shot({480, 270})});
+    if (!run) {
+        return run.error().message;
+    }
+    const StageVerdict* failure = run->frames[0].firstFailure();
+    return failure == nullptr ? "none" : std::format("{}: {}", frameStages[failure->stage], failure->summary);
+}
+
+} // namespace
+
+class ParityTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase_data() { addBackendRows(); }
+    void init() { QTest::failOnWarning(); }
+
+    void everySamplePasses() {
+        OPEN_DEVICE(device);
+        for (const Sample& sample : samples()) {
+            QCOMPARE(firstFailure(sampleStage(sample.source.substr(samplePrefix.size())), device), "none");
+        }
+    }
+
+    void eachFaultIsFoundAtItsStage() {
+        for (const auto& [fault, sample, stage] : {std::tuple{Fault::StalePose, "character", "vertices"},
+                                                   {Fault::DropInfluence, "character", "vertices"},
+                                                   {Fault::FlipNormals, "character", "normals"},
+                                                   {Fault::VatRowShift, "crowd", "vertices"},
+                                                   {Fault::VatSrgb, "crowd", "vertices"},
+                                                   {Fault::StaleCloth, "cape", "cloth"},
+                                                   {Fault::NoPull, "hair", "cloth"},
+                                                   {Fault::NoScatter, "skin", "colour"}}) {
+            OPEN_DEVICE(device, .fault = fault);
+            const std::string found = firstFailure(sampleStage(sample), device);
+            QVERIFY2(found.starts_with(stage), std::format("{} gave {}", faultNames[fault], found).c_str());
+        }
+    }
+
+    void aLesserDeviceIsHeldToWhatItCanDo() {
+        OPEN_DEVICE(device, .compute = false, .floatTargets = false);
+        for (const char* sample : {"crowd", "cape", "skin"}) {
+            QCOMPARE(firstFailure(sampleStage(sample), device), "none");
+        }
+    }
+};
+
+RK_SUITE(ParityTest);
+#include "parity_test.moc"

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/compare/comparer.h"
+
+#include <QTimer>
+#include <QWidget>
+
+namespace rigkiln {
+
+enum class CompareMode { SideBySide, Wipe, Flicker, Difference, Flip };
+
+/// One stage of a comparison, ready to be shown in one mode.
+struct StageView {
+    std::shared_ptr<const Comparison> comparison;
+    FrameStage stage = FrameStage::Colour;
+    CompareMode mode = CompareMode::SideBySide;
+    std::array<QString, 2> names;   ///< By Side.
+    std::array<QImage, 2> pictures; ///< By Side; the same twice for a difference or FLIP, and null if not captured.
+    std::vector<int> items;         ///< What the probe finds at each pixel.
+};
+
+/// Makes the pictures, which takes too long for the main thread.
+void paintStage(StageView& view);
+
+/// Shows a StageView with one zoom for both sides, and probes the pixel under the mouse.
+class CompareCanvas : public QWidget {
+    Q_OBJECT
+
+public:
+    CompareCanvas();
+
+    void setView(StageView view);
+    /// In place of the pictures.
+    void setMessage(const QString& message);
+    [[nodiscard]] const StageView& view() const { return view_; }
+
+    /// Zooms in on a pixel, and probes it.
+    void goTo(glm::ivec2 pixel);
+    /// Both values at the probed pixel, their difference and where it is; empty if there is none.
+    [[nodiscard]] QString probeText() const;
+
+Q_SIGNALS:
+    /// In heights of the view.
+    void orbited(glm::vec2 drag);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    [[nodiscard]] QRectF pane(Side side) const;
+    /// From the picture's pixels to the widget.
+    [[nodiscard]] QTransform placing(Side side) const;
+    [[nodiscard]] QPointF toPicture(QPointF position) const;
+    [[nodiscard]] double wipeAt() const { return wipe_ * width(); }
+    [[nodiscard]] bool isOnWipe(QPointF position) const;
+    void paintSide(QPainter& painter, Side side, const QRectF& area, const QString& title) const;
+    void paintLabel(QPainter& painter, const QRectF& area, Qt::Alignment corner, const QString& text) const;
+
+    StageView view_;
+    QString message_;
+    double zoom_ = 1;          ///< Over the scale at which the picture fits.
+    QPointF centre_{0.5, 0.5}; ///< The middle of a pane, as a share of the picture.
+    double wipe_ = 0.5;
+    bool wiping_ = false;
+    glm::ivec2 probe_{-1};
+    QPointF lastMouse_;
+    Side flickered_ = Side::Subject;
+    QTimer flicker_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,265 @@
+#include "ui/compare/compare_view.h"
+
+#include "ui/compare/compare_bar.h"
+#include "ui/compare/error_strip.h"
+
+#include <QFileDialog>
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+
+namespace rigkiln {
+
+namespace {
+
+QString summaryOf(const StageView& view) {
+    const FrameVerdict& frame = view.comparison->verdict;
+    const StageVerdict* failure = frame.firstFailure();
+    const QString outcome = failure != nullptr
+                                ? CompareView::tr("They first part at the %1 stage.").arg(frameStages[failure->stage])
+                            : frame.covered > 0 ? CompareView::tr("They agree.")
+                                                : CompareView::tr("The camera sees nothing to compare.");
+    return QString("<b>%1</b> %2: %3.").arg(outcome, frameStages[view.stage], frame[view.stage].summary);
+}
+
+} // namespace
+
+CompareView::CompareView(Document& document, Playback& playback, Views& views, DeviceOptions options)
+    : document_(document), playback_(playback), views_(views), options_(options), bar_(new CompareBar),
+      canvas_(new CompareCanvas), summary_(new QLabel), strip_(new ErrorStrip(playback)), scan_(new QPushButton),
+      worstFrame_(new QPushButton(tr("Worst frame"))), worstItem_(new QPushButton(tr("Worst spot"))), worker_(options) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar_);
+    layout->addWidget(canvas_, 1);
+    auto* below = new QGridLayout;
+    below->setContentsMargins(8, 6, 8, 0);
+    below->setSpacing(6);
+    below->addWidget(summary_, 0, 0, 1, 2);
+    below->addWidget(worstItem_, 0, 2);
+    below->addWidget(scan_, 1, 0);
+    below->addWidget(strip_, 1, 1);
+    below->addWidget(worstFrame_, 1, 2);
+    below->setColumnStretch(1, 1);
+    layout->addLayout(below);
+    summary_->setWordWrap(true);
+    summary_->setFixedHeight(2 * fontMetrics().lineSpacing() + 4);
+    addControls();
+
+    connect(&document, &Document::opened, this, [this] { baseline_.clear(); });
+    connect(&document, &Document::stageChanged, this, &CompareView::startOver);
+    connect(&views, &Views::backendChanged, this, &CompareView::startOver);
+    connect(&views, &Views::shotChanged, this, &CompareView::refresh);
+    connect(canvas_, &CompareCanvas::orbited, &views, &Views::orbit);
+}
+
+void CompareView::addControls() {
+    scan_->setObjectName("Scan");
+    worstFrame_->setObjectName("Worst frame");
+    worstItem_->setObjectName("Worst spot");
+    scan_->setToolTip(tr("Compare every frame of the timeline"));
+    worstFrame_->setToolTip(tr("Go to the scanned frame that differs most, and to its stage"));
+    worstItem_->setToolTip(tr("Zoom in on the pixel or vertex of this stage that differs most"));
+    connect(scan_, &QPushButton::clicked, this, [this] { busy_ ? worker_.cancel() : scan(); });
+    connect(worstFrame_, &QPushButton::clicked, this, &CompareView::goToWorstFrame);
+    connect(worstItem_, &QPushButton::clicked, this, &CompareView::goToWorstItem);
+
+    const QString baselines = tr("Baselines (*%1)").arg(baselineExtension);
+    connect(bar_, &CompareBar::viewChanged, this, &CompareView::refresh);
+    connect(bar_, &CompareBar::subjectChosen, &views_, &Views::setBackend);
+    connect(bar_, &CompareBar::referenceChosen, this, [this](Backend backend) { setReference(backend); });
+    connect(bar_, &CompareBar::baselineWanted, this, [this, baselines] {
+        const QString file = QFileDialog::getOpenFileName(this, tr("Compare against a baseline"), {}, baselines);
+        setReference(reference_, file.isEmpty() ? baseline_ : toPath(file));
+    });
+    bar_->saveMenu().addAction(tr("&Report…"), this, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Save a report in")); !folder.isEmpty()) {
+            saveReport(toPath(folder));
+        }
+    });
+    bar_->saveMenu().addAction(tr("The subject as a &baseline…"), this, [this, baselines] {
+        QFileDialog dialog(this, tr("Save a baseline"), {}, baselines);
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix(QString::fromUtf8(baselineExtension));
+        if (dialog.exec() == QDialog::Accepted) {
+            saveBaseline(toPath(dialog.selectedFiles().first()));
+        }
+    });
+}
+
+CompareSetup CompareView::setup() const {
+    return {*document_.stage(), revision_, views_.device().backend(), reference_, baseline_};
+}
+
+Shot CompareView::shot() const {
+    const PictureSettings& picture = document_.stage()->scene().picture;
+    return {playback_.time(), views_.camera(), picture.size, picture.samples};
+}
+
+void CompareView::setReference(Backend backend, const Path& baseline) {
+    reference_ = backend;
+    baseline_ = baseline;
+    startOver();
+}
+
+void CompareView::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void CompareView::startOver() {
+    ++revision_;
+    shown_.reset();
+    scanned_.reset();
+    worker_.cancel();
+    bar_->showSides(views_.device().backend(), reference_, baseline_);
+    bar_->showVerdict(nullptr);
+    summary_->setText(tr("Comparing…"));
+    showScan();
+    refresh();
+}
+
+void CompareView::refresh() {
+    if (scanned_ && baseline_.empty() && scannedCamera_ != views_.camera()) {
+        scanned_.reset();
+        showScan();
+    }
+    stale_ = showing_;
+    if (showing_ || !isVisible() || document_.stage() == nullptr) {
+        return;
+    }
+    showing_ = true;
+    if (canvas_->view().comparison == nullptr) {
+        canvas_->setMessage(tr("Comparing…"));
+    }
+    const Shot wanted = shot();
+    const bool same = wanted.time == asked_.time && wanted.camera == asked_.camera;
+    worker_.run(
+        setup(),
+        [wanted, blank = StageView{same ? shown_ : nullptr, bar_->stage(), bar_->mode()}](
+            OpenSides& sides) -> Result<StageView> {
+            StageView view = blank;
+            RK_TRY(comparison, view.comparison ? view.comparison : sides.comparer->compare(sides.nearest(wanted)));
+            view.comparison = comparison;
+            const QString at = sides.saved.empty() ? "" : tr(" at %1 s").arg(comparison->shot.time, 0, 'f', 2);
+            view.names = {QString::fromStdString(sides.names[0]) + at, QString::fromStdString(sides.names[1])};
+            paintStage(view);
+            return view;
+        },
+        [this, wanted, revision = revision_](const Result<StageView>& view) {
+            showing_ = false;
+            if (revision == revision_ && view) {
+                asked_ = wanted;
+                showView(*view);
+            } else if (revision == revision_) {
+                canvas_->setMessage(QString::fromStdString(view.error().message));
+                bar_->showVerdict(nullptr);
+                summary_->setText(tr("<b>Not run.</b>"));
+            }
+            if (stale_) {
+                refresh();
+            }
+        });
+}
+
+void CompareView::showView(StageView view) {
+    shown_ = view.comparison;
+    bar_->showVerdict(&shown_->verdict);
+    summary_->setText(summaryOf(view));
+    worstItem_->setEnabled(shown_->verdict[view.stage].worst.has_value());
+    canvas_->setView(std::move(view));
+}
+
+template <class Work, class Done>
+void CompareView::runLong(const QString& task, Work work, Done done) {
+    if (busy_ || document_.stage() == nullptr) {
+        return;
+    }
+    busy_ = true;
+    showScan();
+    const auto show = [this, task](float share) {
+        strip_->setFrames({}, QString("%1 %2%").arg(task).arg(std::lround(100 * share)));
+    };
+    show(0);
+    worker_.run(
+        setup(),
+        [work = std::move(work), progress = worker_.progress(show)](OpenSides& sides) { return work(sides, progress); },
+        [this, done = std::move(done)](const auto& result) {
+            busy_ = false;
+            if (result) {
+                done(result);
+            } else if (result.error().kind != Error::Kind::Cancelled) {
+                Q_EMIT failed(QString::fromStdString(result.error().message));
+            }
+            showScan();
+        });
+}
+
+void CompareView::showScan() {
+    scan_->setText(busy_ ? tr("Cancel") : tr("Scan"));
+    worstFrame_->setEnabled(scanned_.has_value());
+    bar_->saveMenu().setEnabled(!busy_);
+    strip_->setFrames(scanned_ ? scanned_->frames : std::vector<FrameVerdict>(),
+                      tr("Scan to see the error over the timeline"));
+}
+
+void CompareView::scan() {
+    using Scan = std::pair<CompareRun, std::vector<Shot>>;
+    runLong(
+        tr("Scanning"),
+        [stage = *document_.stage(), camera = views_.camera()](OpenSides& sides,
+                                                               const Progress& progress) -> Result<Scan> {
+            RK_TRY(shots,
+                   sides.saved.empty() ? shotsFor(stage, {}, camera) : std::vector(std::from_range, sides.saved));
+            RK_TRY(run, sides.run(shots, progress));
+            return Scan{std::move(run), std::move(shots)};
+        },
+        [this, revision = revision_, camera = views_.camera()](const Result<Scan>& scan) {
+            if (revision == revision_ && camera == views_.camera()) {
+                std::tie(scanned_, scannedShots_) = *scan;
+                scannedCamera_ = camera;
+            }
+        });
+}
+
+void CompareView::goToWorstFrame() {
+    playback_.setPlaying(false);
+    playback_.seek(scanned_->worst->shot.time);
+    bar_->setStage(scanned_->worst->verdict.decisive().stage);
+}
+
+void CompareView::goToWorstItem() {
+    const StageView& view = canvas_->view();
+    if (view.comparison && view.comparison->verdict[view.stage].worst) {
+        canvas_->goTo(view.comparison->verdict[view.stage].worst->place.pixel);
+    }
+}
+
+void CompareView::saveReport(const Path& folder) {
+    const CompareReport blank{.scene = document_.stage()->scene(),
+                              .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
+                              .baseline = baseline_,
+                              .replayFlags = flagsFor(options_)};
+    runLong(
+        tr("Saving"),
+        [blank, folder, scanned = scanned_, wanted = shot()](OpenSides& sides, const Progress& progress) -> Result<> {
+            RK_TRY(run, scanned ? *scanned : sides.run(std::array{sides.nearest(wanted)}, progress));
+            CompareReport report = blank;
+            report.runs = {std::move(run)};
+            return writeReport(report, folder);
+        },
+        [this, folder](const Result<>&) { Q_EMIT saved(tr("Saved %1").arg(toQString(folder / "index.html"))); });
+}
+
+void CompareView::saveBaseline(const Path& file) {
+    runLong(
+        tr("Saving"),
+        [file, stage = *document_.stage(),
+         shots = scanned_ ? scannedShots_ : std::vector{shot()}](OpenSides& sides, const Progress& progress) {
+            return rigkiln::saveBaseline(file, stage, shots, *sides.sources[1], sides.names[1], progress);
+        },
+        [this, file](const Result<>&) { Q_EMIT saved(tr("Saved %1").arg(toQString(file))); });
+}
+
+} // namespace rigkiln

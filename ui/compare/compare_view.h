@@ -1,0 +1,83 @@
+#pragma once
+
+#include "ui/compare/compare_canvas.h"
+#include "ui/compare/compare_worker.h"
+#include "ui/viewport/views.h"
+
+class QLabel;
+class QPushButton;
+
+namespace rigkiln {
+
+class CompareBar;
+class ErrorStrip;
+
+/// Compares two backends on the frame that the editor's camera and clock give, or on the whole timeline. It works only
+/// while it is shown.
+class CompareView : public QWidget {
+    Q_OBJECT
+
+public:
+    CompareView(Document& document, Playback& playback, Views& views, DeviceOptions options);
+
+    /// A `baseline` that is not empty stands in for the backend.
+    void setReference(Backend backend, const Path& baseline = {});
+    // Both are of the scanned frames, or without a scan, of the one that is shown.
+    void saveReport(const Path& folder);
+    void saveBaseline(const Path& file);
+
+    [[nodiscard]] CompareCanvas& canvas() const { return *canvas_; }
+    [[nodiscard]] const std::optional<CompareRun>& scanned() const { return scanned_; }
+    [[nodiscard]] bool isIdle() const { return !showing_ && !busy_; }
+
+Q_SIGNALS:
+    void failed(const QString& message);
+    void saved(const QString& message);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void addControls();
+    /// Drops what was found, since the scene or a side has changed.
+    void startOver();
+    /// Brings the canvas up to date, with one job at a time.
+    void refresh();
+    void showView(StageView view);
+    void scan();
+    void goToWorstFrame();
+    void goToWorstItem();
+    /// Runs `work(sides, progress)`, which the scan button cancels meanwhile, and calls `done` with its value.
+    template <class Work, class Done>
+    void runLong(const QString& task, Work work, Done done);
+    void showScan();
+    [[nodiscard]] CompareSetup setup() const;
+    [[nodiscard]] Shot shot() const;
+
+    Document& document_;
+    Playback& playback_;
+    Views& views_;
+    DeviceOptions options_;
+    CompareBar* bar_;
+    CompareCanvas* canvas_;
+    QLabel* summary_;
+    ErrorStrip* strip_;
+    QPushButton* scan_;
+    QPushButton* worstFrame_;
+    QPushButton* worstItem_;
+
+    Backend reference_ = Backend::Cpu;
+    Path baseline_;
+    int revision_ = 0;
+    std::shared_ptr<const Comparison> shown_;
+    Shot asked_; ///< What `shown_` was made for; a baseline may have given another.
+    std::optional<CompareRun> scanned_;
+    std::vector<Shot> scannedShots_;
+    Camera scannedCamera_;
+    bool showing_ = false;
+    bool stale_ = false; ///< Something has changed since the frame in hand was asked for.
+    bool busy_ = false;  ///< With a scan or a save.
+    CompareWorker worker_;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/compare/verdict.h"
+#include "ui/playback.h"
+
+#include <QWidget>
+
+namespace rigkiln {
+
+/// A bar for each scanned frame, as high as its error is against its limit. A click goes to the frame.
+class ErrorStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ErrorStrip(Playback& playback);
+
+    /// `note` is shown where there are no frames.
+    void setFrames(std::vector<FrameVerdict> frames, const QString& note = {});
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    [[nodiscard]] double xOf(double time) const;
+
+    Playback& playback_;
+    std::vector<FrameVerdict> frames_;
+    QString note_;
+};
+
+} // namespace rigkiln

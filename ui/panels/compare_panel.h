@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/panels/form.h"
+
+namespace rigkiln {
+
+/// The size of the compared picture, and the tolerances.
+class ComparePanel : public Form {
+    Q_OBJECT
+
+public:
+    explicit ComparePanel(Document& document);
+};
+
+} // namespace rigkiln
