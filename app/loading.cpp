@@ -132,7 +132,10 @@ Result<Stage> loadStage(const Options& options) {
         if (std::ranges::contains(options.backends, Backend::Cpu)) {
             return fail("--inject corrupts a graphics device, and the backend is cpu");
         }
-        RK_CHECK(checkInjectable(*options.device.fault, stage.frame({})));
+        if (!options.device.compute) {
+            return fail("--inject needs compute: without it the CPU does the work that would be corrupted");
+        }
+        RK_CHECK(checkInjectable(*options.device.fault, stage.frame({.time = 0.37 * stage.duration()})));
     }
     return std::move(stage);
 }

@@ -2,7 +2,6 @@
 
 #include "core/base/versions.h"
 
-#include "core/base/text.h"
 #include <CLI/CLI.hpp>
 #include <QRegularExpression>
 
@@ -52,18 +51,25 @@ Result<FrameSpan> parseFrames(const std::string& text) {
     return FrameSpan{part(1, 0), part(2, part(1, -1)), part(3, 1)};
 }
 
+std::string toleranceNames() {
+    std::string names;
+    for (const ToleranceField& field : toleranceFields) {
+        names.append(names.empty() ? "" : ", ").append(field.key);
+    }
+    return names;
+}
+
 Result<std::pair<float Tolerances::*, float>> parseTolerance(const std::string& text) {
     const std::size_t split = text.find('=');
     if (split == std::string::npos) {
         return fail("--tolerance cannot be \"{}\"; give NAME=VALUE, such as flip=0.02", text);
     }
-    std::vector<std::string> keys;
-    for (const ToleranceField& field : toleranceFields) {
-        keys.emplace_back(field.key);
+    const auto* const field = std::ranges::find(toleranceFields, text.substr(0, split), &ToleranceField::key);
+    if (field == toleranceFields.end()) {
+        return fail("there is no tolerance named \"{}\"; choose from {}", text.substr(0, split), toleranceNames());
     }
-    RK_TRY(index, findName(keys, text.substr(0, split), "tolerance"));
     RK_TRY(value, parseNumber<float>("--tolerance", text.substr(split + 1)));
-    return std::pair{toleranceFields[index].value, value};
+    return std::pair{field->value, value};
 }
 
 /// Adds flags to one command. Each group of flags is defined once, here.
@@ -185,13 +191,13 @@ public:
                 "--frames",
                 [&options = options_](const std::string& text) { options.frames = valid(parseFrames(text)); },
                 "Compare these frames of the timeline, not one time")
-            ->type_name("all|FIRST-LAST[:STEP]")
+            ->type_name("all|N|FIRST-LAST[:STEP]")
             ->excludes("--time");
         choice("--against", backendNames, options_.against, "the reference; cpu by default");
         app_.add_option("--baseline", options_.baseline, "Take these saved captures as the reference")
             ->type_name("FILE.rkcapture")
             ->excludes("--against");
-        each("--tolerance", "NAME=VALUE", "Set a tolerance; may be repeated",
+        each("--tolerance", "NAME=VALUE", "Set one of " + toleranceNames() + "; may be repeated",
              [&options = options_](const std::string& text) {
                  options.tolerances.push_back(valid(parseTolerance(text)));
              });
@@ -199,7 +205,7 @@ public:
             ->type_name("DIR");
         app_.add_option("--save-baseline", options_.saveBaseline, "Only save the backend's captures")
             ->type_name("FILE.rkcapture")
-            ->excludes("--against", "--baseline", "--report");
+            ->excludes("--against", "--baseline", "--report", "--inject");
         return *this;
     }
 

@@ -122,8 +122,8 @@ Result<QImage> DeviceRenderer::render(const Frame& frame) {
 }
 
 Result<Capture> DeviceRenderer::capture(const Frame& frame) {
-    const bool readsVertices = !frame.crowd || device().hasCompute();
-    RK_TRY(vertices, readsVertices ? sampledVertices(frame) : std::vector<glm::vec3>());
+    // Without compute the CPU poses, and would be compared with itself.
+    RK_TRY(vertices, device().hasCompute() ? sampledVertices(frame) : std::vector<glm::vec3>());
     return state_->withModel(frame, [&](const Frame& own) {
         Capture made{.vertices = std::move(vertices), .colour = state_->draw(own)};
         if (device().hasFloatTargets()) {

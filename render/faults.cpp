@@ -58,7 +58,8 @@ const char* lacking(Fault fault, const Frame& frame) {
     const auto pulls = [](const Garment& garment) { return garment.parameters.pull > 0; };
     switch (fault) {
     case Fault::StalePose:
-        return frame.crowd || frame.rig->clips.empty() ? "an animated rig that is not played from a bake" : nullptr;
+        return frame.crowd || frame.pose == evaluatePose(*frame.rig) ? "an animated rig that is not played from a bake"
+                                                                     : nullptr;
     case Fault::DropInfluence:
         return std::ranges::any_of(frame.rig->meshes, blends) ? nullptr
                                                               : "vertices with several joints, not played from a bake";

@@ -91,24 +91,27 @@ Result<Reference> openReference(const Stage& stage, const Options& options, Host
 }
 
 /// `wanted` is one backend, or none for the best.
-Result<CompareRun> compareOne(const Stage& stage, const Reference& reference, std::span<const Backend> wanted,
+Result<CompareRun> compareOne(const Stage& stage, const Result<Reference>& reference, std::span<const Backend> wanted,
                               Host& host) {
-    const Result<Renderer*> renderer = host.openFirst(wanted);
+    const Result<Renderer*> renderer = reference.and_then([&](const Reference&) { return host.openFirst(wanted); });
     const std::string backend(
         backendNames[renderer ? host.backend() : (wanted.empty() ? deviceBackends() : wanted)[0]]);
     Result<CompareRun> run = renderer.and_then([&](Renderer* subject) {
-        return Comparer(stage, *reference.source, *subject)
-            .run(reference.shots, consoleProgress("Comparing " + backend));
+        return Comparer(stage, *reference->source, *subject)
+            .run(reference->shots, consoleProgress("Comparing " + backend));
     });
     if (run) {
         warnOfFallbacks(**renderer);
+        if (backend == reference->backend) {
+            warn(backend + " is compared with itself");
+        }
     } else if (run.error().kind == Error::Kind::BackendUnavailable) {
         printError(run.error());
         run = CompareRun{.notRun = run.error().message};
     } else {
         return run;
     }
-    run->parties[0].backend = reference.backend;
+    run->parties[0].backend = reference ? reference->backend : "";
     run->parties[1].backend = backend;
     return run;
 }
@@ -121,7 +124,10 @@ Result<Report> compare(const Options& options, Host& host) {
         return saveOnly(stage, options, host);
     }
     RK_CHECK(options.output.empty() ? Result<>() : makeFolder(toPath(options.output)));
-    RK_TRY(reference, openReference(stage, options, host));
+    const Result<Reference> reference = openReference(stage, options, host);
+    if (!reference && reference.error().kind != Error::Kind::BackendUnavailable) {
+        return std::unexpected(reference.error());
+    }
 
     CompareReport report{.scene = stage.scene()};
     const std::span backends(options.backends);

@@ -29,6 +29,7 @@ QJsonObject identityOf(const Stage& stage) {
             {"vertices", qint64{frame.rig->vertexCount()}},
             {"instances", frame.crowd ? frame.crowd->crowd.count : 0},
             {"particles", frame.cloth ? static_cast<qint64>(frame.cloth->track->cloth().particleCount()) : 0},
+            {"scattering", toJson(scatterings[frame.scattering])},
             {"view", toJson(viewModes[stage.scene().display])}};
 }
 
@@ -182,6 +183,7 @@ void Baseline::readIndex(const Stage& stage) {
     device_ = index["device"].text();
     scatters_ = index["scattersOnScreen"].flagOr(true);
 
+    scattering_ = stage.scene().scattering;
     const QJsonValue then = QJsonValue::fromJson(text)["scene"];
     const QJsonObject now = identityOf(stage);
     for (const QString& key : now.keys()) {
@@ -241,6 +243,9 @@ Result<std::vector<glm::vec3>> Baseline::particles(const Frame& frame) {
 
 Result<Capture> Baseline::capture(const Frame& frame) {
     return guarded(file_, [&] {
+        if (frame.hasSkin() && frame.scattering != scattering_ && scatters_) {
+            reject("its skin is scattered on the screen, which a device without float targets cannot match");
+        }
         const std::string prefix = std::format("{}/", indexOfTime(shots_, frame.time, &Shot::time));
         const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
         Capture capture{.vertices = read<glm::vec3>(prefix + "vertices",

@@ -35,6 +35,7 @@ private:
     std::string backend_;
     std::string device_;
     bool scatters_ = true;
+    Scattering scattering_ = Scattering::ScreenSpace; ///< The scene's, which a device may have simplified.
     std::vector<Shot> shots_;
     std::vector<double> clothTimes_;
     std::map<std::string, std::pair<std::int64_t, std::int64_t>> blocks_; ///< Offsets and sizes, in bytes.

@@ -46,7 +46,7 @@ public:
     /// In the stage's errorUnits; infinite for a value that is no number. There is none where the stage has no value,
     /// nor, from depth to skin, where the two sides show different objects.
     [[nodiscard]] std::optional<float> error(FrameStage stage, std::size_t item) const;
-    /// Whether a difference at the pixel may be no more than a choice between two triangles.
+    /// Whether a difference at the pixel may be no more than a matter of snapping.
     [[nodiscard]] bool isTie(std::size_t pixel) const;
     /// By either side.
     [[nodiscard]] bool isCovered(std::size_t pixel) const;

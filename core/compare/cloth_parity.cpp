@@ -8,7 +8,10 @@ ClothParity::Distance distanceBetween(std::span<const glm::vec3> a, std::span<co
     double squares = 0;
     for (std::size_t i = 0; i < a.size(); ++i) {
         const float apart = glm::distance(a[i], b[i]);
-        distance.worst = std::isnan(apart) ? unlimited : std::max(distance.worst, apart);
+        if (!(apart <= distance.worst)) {
+            distance.worst = std::isnan(apart) ? unlimited : apart;
+            distance.particle = i;
+        }
         squares += double{apart} * apart;
     }
     distance.rms = static_cast<float>(std::sqrt(squares / static_cast<double>(a.size())));
@@ -63,6 +66,19 @@ private:
 float ClothParity::limitAt(double time) const {
     return std::max(calm,
                     allowedOverControl * std::ranges::max(control->distancesUpTo(time), {}, &Distance::worst).worst);
+}
+
+float ClothParity::limitOf(const Sample& sample) const {
+    float early = calm;
+    for (const Sample& other : samples) {
+        early = std::max(early, other.frame <= sample.frame + 2 * interval ? other.control.worst : 0);
+    }
+    return std::min(limitAt(0), allowedOverEarlyControl * early);
+}
+
+const ClothParity::Sample& ClothParity::tightest() const {
+    return *std::ranges::max_element(samples, {},
+                                     [this](const Sample& sample) { return sample.device.worst / limitOf(sample); });
 }
 
 float ClothParity::worst(Distance Sample::* which) const {

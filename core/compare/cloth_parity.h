@@ -14,10 +14,14 @@ struct ClothParity {
     /// Under this, in the rig's units, a scene is calm and agrees whatever the control does: 0.05 mm in metres.
     static constexpr float calm = 5e-5f;
     static constexpr float allowedOverControl = 3;
+    /// Once cloth has turned chaotic, that limit would pass anything. So each sample is also held, more loosely, to the
+    /// control up to two samples later.
+    static constexpr float allowedOverEarlyControl = 30;
 
     struct Distance {
         float worst = 0;
         float rms = 0;
+        std::size_t particle = 0; ///< The worst.
     };
     struct Sample {
         int frame = 0;
@@ -28,11 +32,13 @@ struct ClothParity {
     std::shared_ptr<ClothControl> control;
 
     [[nodiscard]] float worst(Distance Sample::* which) const;
-    /// How far the subject may be in the sampled frames.
-    [[nodiscard]] float limit() const { return limitAt(0); }
-    /// The same at `time`, up to which the control is run if that is later.
+    /// How far the subject may be at one of the samples.
+    [[nodiscard]] float limitOf(const Sample& sample) const;
+    /// The sample that is nearest its limit, or furthest over it.
+    [[nodiscard]] const Sample& tightest() const;
+    /// How far it may be at `time`, up to which the control is run if that is after the samples.
     [[nodiscard]] float limitAt(double time) const;
-    [[nodiscard]] bool agrees() const { return worst(&Sample::device) <= limit(); }
+    [[nodiscard]] bool agrees() const { return tightest().device.worst <= limitOf(tightest()); }
 };
 
 /// Runs the cloth of `frame` from time 0 on both sides and as the control.

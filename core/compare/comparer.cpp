@@ -9,7 +9,7 @@ namespace {
 /// With the particles that `source` simulates itself, whichever the frame is drawn from.
 Result<Capture> captureAll(CaptureSource& source, const Frame& frame) {
     RK_TRY(capture, source.capture(frame));
-    if (frame.cloth) {
+    if (frame.cloth && !capture.vertices.empty()) { // A device that does not pose does not simulate either.
         RK_TRY(particles, source.particles(frame));
         for (const glm::vec3& particle : particles) {
             capture.particles.push_back(particle + frame.cloth->track->cloth().origin);
@@ -78,9 +78,11 @@ Result<std::vector<Shot>> shotsFor(const Stage& stage, FrameSpan span, std::opti
     const int steps = stage.frameCount() - 1;
     const int last = stage.duration() > 0 ? steps * stage.laps() : 0;
     span.last = span.last < 0 ? last : span.last;
-    if (span.first < 0 || span.first > span.last || span.last > last || span.step < 1) {
-        return fail("frames {} to {} in steps of {} were asked for, and the clip's run from 0 to {}", span.first,
-                    span.last, span.step, last);
+    if (span.step < 1) {
+        return fail("the step between frames is {}; it must be 1 or more", span.step);
+    }
+    if (span.first < 0 || span.first > span.last || span.last > last) {
+        return fail("frames {} to {} were asked for, and the clip's run from 0 to {}", span.first, span.last, last);
     }
     const PictureSettings& picture = stage.scene().picture;
     if (!camera) {

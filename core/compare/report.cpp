@@ -46,8 +46,10 @@ std::string headline(const CompareRun& run) {
     const std::string who = std::format("{} on {}", subject.backend, subject.device);
     const StageVerdict* failure = run.worst->verdict.firstFailure();
     if (failure == nullptr) {
-        return std::format("{}: passed. It agrees with {} in {}", who, reference.backend,
-                           counted(std::ssize(run.frames), "frame"));
+        const auto skipped = std::ranges::count(run.worst->verdict.stages, Outcome::NotRun, &StageVerdict::outcome);
+        return std::format(
+            "{}: passed. It agrees with {} in {}{}", who, reference.backend, counted(std::ssize(run.frames), "frame"),
+            skipped > 0 ? std::format(", but {} not run", counted(skipped, "stage was", "stages were")) : "");
     }
     const auto failed =
         std::ranges::count_if(run.frames, [](const FrameVerdict& frame) { return frame.firstFailure() != nullptr; });
@@ -69,7 +71,7 @@ std::string reportText(const CompareReport& report) {
             continue;
         }
         const FrameVerdict& frame = run.worst->verdict;
-        text += std::format("  {} at {:.3f} s covers {}\n", run.frames.size() > 1 ? "The worst frame," : "The frame",
+        text += std::format("  {} at {:.3f} s covers {}\n", run.frames.size() > 1 ? "The worst frame" : "The frame",
                             frame.time, counted(frame.covered, "pixel"));
         for (const StageVerdict& stage : frame.stages) {
             if (stage.outcome != Outcome::Absent) {

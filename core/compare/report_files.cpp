@@ -54,6 +54,9 @@ std::string imageName(const CompareRun& run, FrameStage stage, std::string_view 
 
 Result<> writeReport(const CompareReport& report, const Path& folder) {
     const Path key = absolutePath(folder) / "report.json";
+    if (isFile(folder / "index.html") && !isFile(key)) {
+        return fail("{}: its index.html is not a report's; choose another folder", toText(folder));
+    }
     RK_TRY(staging, Staging::begin(key));
     ReportImages files;
     for (const CompareRun& run : report.runs) {

@@ -57,8 +57,8 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
     }
     std::string html;
     for (const auto& [view, caption] : std::array<std::pair<std::string_view, std::string>, 4>{
-             {{"reference", run.party(Side::Reference).backend},
-              {"subject", run.party(Side::Subject).backend},
+             {{"subject", run.party(Side::Subject).backend},
+              {"reference", run.party(Side::Reference).backend},
               {"difference", "Red is over the tolerance, yellow a tie, blue within it. The ring is the worst."},
               {"flip", "FLIP"}}}) {
         if (const auto image = images.find(imageName(run, stage.stage, view)); image != images.end()) {

@@ -47,10 +47,20 @@ StageVerdict judgePoints(const CapturePair& pair, FrameStage stage, float tolera
 
 StageVerdict judgeCloth(const CapturePair& pair, const ClothParity& parity) {
     StageVerdict verdict = judgePoints(pair, FrameStage::Cloth, 1000 * parity.limitAt(pair.frame().cloth->time));
-    const float worst = parity.worst(&ClothParity::Sample::device);
-    verdict.load = std::max(verdict.load, loadOf(worst, parity.limit()));
-    verdict.summary += std::format("; over the first {} frames {:.3g} (limit {:.3g})", ClothParity::frames,
-                                   1000 * worst, 1000 * parity.limit());
+    const ClothParity::Sample& sample = parity.tightest();
+    const float limit = parity.limitOf(sample);
+    const double load = loadOf(sample.device.worst, limit);
+    verdict.summary += std::format("; at frame {} of the first {}, {:.3g} (limit {:.3g})", sample.frame,
+                                   ClothParity::frames, 1000 * sample.device.worst, 1000 * limit);
+    if (load > 1 && verdict.load <= 1) {
+        verdict.worst = {pair.place(FrameStage::Cloth, sample.device.particle),
+                         {std::format("its place at frame {}", sample.frame),
+                          std::format("one {:.3g} mm away", 1000 * sample.device.worst)}};
+    }
+    if (verdict.tolerance / 1000 > boundsOf(pair.capture(Side::Reference).particles).diagonal() / 20) {
+        verdict.summary += "; the cloth turns chaotic, so only its first frames prove much";
+    }
+    verdict.load = std::max(verdict.load, load);
     return verdict;
 }
 
@@ -62,7 +72,7 @@ StageVerdict judgePixels(const CapturePair& pair, FrameStage stage, float tolera
                                   grouped(verdict.allowed), counted(verdict.ties, "tie"));
     if (stage != FrameStage::Coverage) {
         verdict.summary +=
-            std::format("; worst {:.3g}, RMS {:.2g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
+            std::format("; worst {:.3g}, RMS {:.3g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
     }
     return verdict;
 }
@@ -99,7 +109,7 @@ void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limi
     verdict.load = std::max(verdict.load, loadOf(std::max(colour.meanFlip, colour.pictureFlip), limit));
     verdict.summary += std::format("; PSNR {:.1f} dB; mean FLIP {:.4f} covered, {:.4f} in all (limit {})", colour.psnr,
                                    colour.meanFlip, colour.pictureFlip, limit);
-    verdict.summary += verdict.ties > 0 ? std::format(", {:.4f} with ties", colour.flipWithTies) : "";
+    verdict.summary += verdict.ties > 0 ? std::format("; {:.4f} covered with ties", colour.flipWithTies) : "";
 }
 
 StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Tolerances& limits, const ClothParity* parity,
@@ -113,11 +123,14 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
     const std::array perItem{0.0f,          limits.vertices, 0.0f,        limits.depth, limits.normals,
                              limits.motion, limits.shadow,   limits.skin, limits.colour};
     const float tolerance = perItem[static_cast<int>(stage)];
-    const double share = stage == FrameStage::Coverage ? limits.coverage : limits.strays;
+    constexpr double fewestStrays = 4; // So that a tiny picture does not fail on one sliver.
+    const auto pixels = static_cast<double>(covered);
+    const double allowed = stage == FrameStage::Coverage
+                               ? limits.coverage * pixels
+                               : std::max(limits.strays * pixels, limits.strays > 0 ? fewestStrays : 0);
     StageVerdict verdict = stage == FrameStage::Cloth ? judgeCloth(pair, *parity)
-                           : hasPoints(stage)
-                               ? judgePoints(pair, stage, tolerance)
-                               : judgePixels(pair, stage, tolerance, share * static_cast<double>(covered));
+                           : hasPoints(stage)         ? judgePoints(pair, stage, tolerance)
+                                                      : judgePixels(pair, stage, tolerance, allowed);
     if (stage == FrameStage::Colour) {
         addColourMeasures(pair, covered, limits.flip, verdict);
     }
@@ -146,7 +159,7 @@ bool FrameVerdict::isWorseThan(const FrameVerdict& other) const {
 }
 
 double heightOfLoad(double load) {
-    return 0.5 + std::log10(std::clamp(load, 0.01, 100.0)) / 4;
+    return load > 1 ? 1 - 1 / (2 + std::log10(load)) : 0.5 + std::log10(std::max(load, 0.01)) / 4;
 }
 
 std::string describeLoad(const FrameVerdict& frame) {

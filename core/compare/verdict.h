@@ -59,7 +59,7 @@ struct FrameVerdict {
     [[nodiscard]] bool isWorseThan(const FrameVerdict& other) const;
 };
 
-/// For a chart: from 0 at a hundredth of the limit, through a half at the limit, to 1 at a hundred times it.
+/// For a chart: from 0 at a hundredth of the limit, through a half at the limit, and on towards 1.
 [[nodiscard]] double heightOfLoad(double load);
 /// "0.250 s: depth at 0.4 of its limit".
 [[nodiscard]] std::string describeLoad(const FrameVerdict& frame);

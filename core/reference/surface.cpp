@@ -37,7 +37,7 @@ Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& tar
     frontFacing_ = glm::dot(screen[0], facing[0]) < 0;
 }
 
-glm::vec3 Surface::weightsAt(glm::ivec2 pixel) const {
+glm::vec3 Surface::weightsAt(glm::dvec2 pixel) const {
     const glm::dvec3 weights = toWeights_ * glm::dvec3(pixel.x + 0.5, pixel.y + 0.5, 1);
     return weights * (1 / (weights.x + weights.y + weights.z));
 }
@@ -117,6 +117,13 @@ float Surface::curvatureAt(glm::ivec2 pixel) const {
         moved += glm::abs(positions_ * (next - first));
     }
     return glm::length(turned) / std::max(glm::length(moved), 1e-20f);
+}
+
+float Surface::turnPerSubpixel(glm::ivec2 pixel) const {
+    const auto normalAt = [&](glm::dvec2 step) {
+        return unitOr(normals_ * weightsAt(glm::dvec2(pixel) + step / double{subpixels}));
+    };
+    return glm::distance(normalAt({1, 0}), normalAt({0, 0})) + glm::distance(normalAt({0, 1}), normalAt({0, 0}));
 }
 
 } // namespace rigkiln::reference

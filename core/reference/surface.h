@@ -29,6 +29,8 @@ public:
     /// Where the point seen at `pixel` is in another pose of the same meshes.
     [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, glm::ivec2 pixel) const;
     [[nodiscard]] float curvatureAt(glm::ivec2 pixel) const;
+    /// How far the vertices' normal turns over a subpixel across and one down, in radians.
+    [[nodiscard]] float turnPerSubpixel(glm::ivec2 pixel) const;
 
 private:
     /// The corners' weights at a pixel, and their changes across its block of 2 x 2, as a device takes them.
@@ -38,7 +40,7 @@ private:
         glm::vec3 perY;
     };
 
-    [[nodiscard]] glm::vec3 weightsAt(glm::ivec2 pixel) const;
+    [[nodiscard]] glm::vec3 weightsAt(glm::dvec2 pixel) const;
     [[nodiscard]] Weights weightsAround(glm::ivec2 pixel) const;
     [[nodiscard]] glm::vec4 sample(int texture, const Weights& weights) const;
     [[nodiscard]] glm::vec3 mappedNormal(glm::vec3 normal, const Weights& weights) const;

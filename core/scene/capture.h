@@ -21,11 +21,12 @@ struct PixelId {
     }
 };
 
-/// Why two right rasterisers may show different triangles at a pixel's centre. They are bits of Capture::ties.
+/// Why two right rasterisers may differ at a pixel's centre. They are bits of Capture::ties.
 namespace tie {
 inline constexpr std::uint8_t onEdge = 1;        ///< It lies within 1/256 pixel of an edge.
 inline constexpr std::uint8_t withinMesh = 2;    ///< Another triangle of the same mesh is at the same depth.
 inline constexpr std::uint8_t betweenMeshes = 4; ///< One of another mesh or instance is.
+inline constexpr std::uint8_t steep = 8; ///< The triangle is so thin that 1/256 pixel turns its normal by a degree.
 } // namespace tie
 
 /// Every stage of one frame, as one renderer made it. A stage that it cannot give is empty.

@@ -55,6 +55,15 @@ private Q_SLOTS:
         }
     }
 
+    void aCrowdOfSliversPasses() {
+        OPEN_DEVICE(device);
+        Scene scene = sampleStage("crowd").scene();
+        scene.crowd.lodError = 0;
+        scene.crowd.crossover = 0;
+        const Stage stage = Stage::build(scene, &sampleStage("crowd")).value();
+        QCOMPARE(verdict(device, stage.frame(stage.shot({240, 135}))), "agrees");
+    }
+
     void aLesserDeviceIsHeldToWhatItCanDo() {
         OPEN_DEVICE(device, .compute = false, .floatTargets = false);
         for (const char* sample : {"crowd", "cape", "skin"}) {

@@ -240,7 +240,7 @@ private Q_SLOTS:
         window_->activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(window_.get()));
         document().open("sample:character");
-        QVERIFY(settle());
+        QTRY_VERIFY_WITH_TIMEOUT(document().stage() != nullptr, 60'000);
         document().edit("", [](Scene& scene) {
             scene.picture.size = {160, 120};
             scene.bake.fps = 4;

@@ -14,20 +14,21 @@ constexpr double largestScale = 96; ///< Points a pixel.
 
 } // namespace
 
-void paintStage(StageView& view) {
+StageView painted(StageView view) {
     const CapturePair& pair = view.comparison->pair;
     if (pair.itemCount(view.stage) == 0) {
-        return;
+        return view;
     }
     view.items = itemsShown(pair, view.stage);
     if (view.mode == CompareMode::Difference) {
         view.pictures.fill(differencePicture(pair, view.comparison->verdict[view.stage]));
-        return;
+        return view;
     }
     view.pictures = {stagePicture(pair, view.stage, Side::Reference), stagePicture(pair, view.stage, Side::Subject)};
     if (view.mode == CompareMode::Flip) {
         view.pictures.fill(flipPicture(view.pictures[0], view.pictures[1]));
     }
+    return view;
 }
 
 CompareCanvas::CompareCanvas() {
@@ -74,7 +75,7 @@ QRectF CompareCanvas::pane(Side side) const {
 QTransform CompareCanvas::placing(Side side) const {
     const QRectF area = pane(side);
     const QSizeF size = view_.pictures[0].size();
-    const double scale = zoom_ * std::min(area.width() / size.width(), area.height() / size.height());
+    const double scale = zoom_ * std::min(width() / size.width(), height() / size.height());
     return QTransform::fromTranslate(area.center().x(), area.center().y())
         .scale(scale, scale)
         .translate(-centre_.x() * size.width(), -centre_.y() * size.height());
@@ -115,7 +116,7 @@ QString CompareCanvas::probeText() const {
         lines << tr("error: %1 %2").arg(QString::number(*error, 'g', 3), errorUnits[view_.stage]);
     }
     if (!hasPoints(view_.stage) && pair.isTie(item)) {
-        lines << tr("a tie: its centre is on an edge, or two surfaces meet there");
+        lines << tr("a tie: on an edge or a sliver, or where two surfaces meet");
     }
     return lines.join('\n');
 }
@@ -218,10 +219,10 @@ void CompareCanvas::wheelEvent(QWheelEvent* event) {
         // The point under the mouse stays there.
         const QPointF before = toPicture(event->position());
         const double factor = std::pow(1.3, event->angleDelta().y() / 120.0);
-        zoom_ = std::max(zoom_ * std::min(factor, largestScale / placing(Side::Subject).m11()), 1.0);
+        zoom_ = std::max(zoom_ * std::min(factor, largestScale / placing(Side::Subject).m11()), 0.5);
         const QPointF slip = before - toPicture(event->position());
         centre_ =
-            zoom_ == 1 ? QPointF(0.5, 0.5) : centre_ + QPointF(slip.x() / picture.width(), slip.y() / picture.height());
+            zoom_ <= 1 ? QPointF(0.5, 0.5) : centre_ + QPointF(slip.x() / picture.width(), slip.y() / picture.height());
         update();
     }
 }

@@ -20,7 +20,7 @@ struct StageView {
 };
 
 /// Makes the pictures, which takes too long for the main thread.
-void paintStage(StageView& view);
+[[nodiscard]] StageView painted(StageView view);
 
 /// Shows a StageView with one zoom for both sides, and probes the pixel under the mouse.
 class CompareCanvas : public QWidget {

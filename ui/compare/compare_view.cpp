@@ -23,6 +23,14 @@ QString summaryOf(const StageView& view) {
     return QString("<b>%1</b> %2: %3.").arg(outcome, frameStages[view.stage], frame[view.stage].summary);
 }
 
+Result<StageView> compareAnew(OpenSides& sides, const Shot& shot, StageView view) {
+    RK_TRY(comparison, sides.comparer->compare(sides.nearest(shot)));
+    const std::string at = sides.saved.empty() ? "" : std::format(" at {:.2f} s", comparison->shot.time);
+    view.comparison = comparison;
+    view.names = {QString::fromStdString(sides.names[0] + at), QString::fromStdString(sides.names[1])};
+    return painted(std::move(view));
+}
+
 } // namespace
 
 CompareView::CompareView(Document& document, Playback& playback, Views& views, DeviceOptions options)
@@ -134,33 +142,26 @@ void CompareView::refresh() {
         canvas_->setMessage(tr("Comparing…"));
     }
     const Shot wanted = shot();
-    const bool same = wanted.time == asked_.time && wanted.camera == asked_.camera;
-    worker_.run(
-        setup(),
-        [wanted, blank = StageView{same ? shown_ : nullptr, bar_->stage(), bar_->mode()}](
-            OpenSides& sides) -> Result<StageView> {
-            StageView view = blank;
-            RK_TRY(comparison, view.comparison ? view.comparison : sides.comparer->compare(sides.nearest(wanted)));
-            view.comparison = comparison;
-            const QString at = sides.saved.empty() ? "" : tr(" at %1 s").arg(comparison->shot.time, 0, 'f', 2);
-            view.names = {QString::fromStdString(sides.names[0]) + at, QString::fromStdString(sides.names[1])};
-            paintStage(view);
-            return view;
-        },
-        [this, wanted, revision = revision_](const Result<StageView>& view) {
-            showing_ = false;
-            if (revision == revision_ && view) {
-                asked_ = wanted;
-                showView(*view);
-            } else if (revision == revision_) {
-                canvas_->setMessage(QString::fromStdString(view.error().message));
-                bar_->showVerdict(nullptr);
-                summary_->setText(tr("<b>Not run.</b>"));
-            }
-            if (stale_) {
-                refresh();
-            }
-        });
+    const auto finish = [this, wanted, revision = revision_](const Result<StageView>& view) {
+        showing_ = false;
+        if (revision == revision_ && view) {
+            asked_ = wanted;
+            showView(*view);
+        } else if (revision == revision_) {
+            canvas_->setMessage(QString::fromStdString(view.error().message));
+            bar_->showVerdict(nullptr);
+            summary_->setText(tr("<b>Not run.</b>"));
+        }
+        if (stale_) {
+            refresh();
+        }
+    };
+    const StageView blank{shown_, bar_->stage(), bar_->mode(), canvas_->view().names};
+    if (shown_ && wanted.time == asked_.time && wanted.camera == asked_.camera) {
+        painter_.run([blank] { return Result<StageView>(painted(blank)); }, finish);
+    } else {
+        worker_.run(setup(), [wanted, blank](OpenSides& sides) { return compareAnew(sides, wanted, blank); }, finish);
+    }
 }
 
 void CompareView::showView(StageView view) {
@@ -255,9 +256,10 @@ void CompareView::saveReport(const Path& folder) {
 void CompareView::saveBaseline(const Path& file) {
     runLong(
         tr("Saving"),
-        [file, stage = *document_.stage(),
+        [file, fault = options_.fault ? std::format(" with {}", faultNames[*options_.fault]) : "",
+         stage = *document_.stage(),
          shots = scanned_ ? scannedShots_ : std::vector{shot()}](OpenSides& sides, const Progress& progress) {
-            return rigkiln::saveBaseline(file, stage, shots, *sides.sources[1], sides.names[1], progress);
+            return rigkiln::saveBaseline(file, stage, shots, *sides.sources[1], sides.names[1] + fault, progress);
         },
         [this, file](const Result<>&) { Q_EMIT saved(tr("Saved %1").arg(toQString(file))); });
 }

@@ -78,6 +78,7 @@ private:
     bool stale_ = false; ///< Something has changed since the frame in hand was asked for.
     bool busy_ = false;  ///< With a scan or a save.
     CompareWorker worker_;
+    Background painter_; ///< Shows another stage or mode of the same frame, without waiting for a scan.
 };
 
 } // namespace rigkiln
