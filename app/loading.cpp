@@ -18,6 +18,10 @@ void applySettings(const Options& options, Scene& scene) {
         scene.crowd.shown = true;
         scene.crowd.count = *options.crowd;
     }
+    for (const auto& edit : options.crowdEdits) {
+        edit(scene.crowd);
+    }
+    scene.shadows &= !options.noShadows;
     scene.picture = {options.size.value_or(scene.picture.size), options.samples.value_or(scene.picture.samples)};
     for (const auto& [field, value] : options.tolerances) {
         scene.tolerances.*field = value;
@@ -45,9 +49,10 @@ Result<> applyClips(const Options& options, const Asset& asset, Scene& scene) {
     }
     if (options.command == "bake") {
         scene.bake.clips = labels;
-    } else if (labels.size() > 1) {
-        return fail("{} clips were named, and only one can be shown", labels.size());
+    } else if (labels.size() > 1 && !scene.crowd.shown) {
+        return fail("{} clips were named, and only a crowd can show more than one", labels.size());
     } else {
+        scene.crowd.clips.assign(labels.begin() + 1, labels.end());
         scene.clip = labels[0];
         scene.restPose = false;
     }
@@ -112,6 +117,10 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
     if (options.joint && scene.display != ViewMode::Weights) {
         return fail("--joint is for --view weights");
     }
+    if ((!options.crowdEdits.empty() || scene.display == ViewMode::Tiers) && !scene.crowd.shown &&
+        !options.command.empty() && options.command != "bench") {
+        return fail("the crowd's flags and the view of tiers need a crowd; give --crowd N");
+    }
     if (options.skinRadius && scene.skinMaterials.empty()) {
         return fail("--skin-radius needs a material that is skin; name one with --skin");
     }
@@ -123,6 +132,9 @@ Result<Stage> loadStage(const Options& options) {
     RK_TRY(loaded, loadSource(options.sources.front(), options));
     RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
     warn(stage.look().findings);
+    for (const LoadedExtra& extra : stage.extras()) {
+        warn(extra.look.findings);
+    }
     if (!stage.scene().crowd.shown && !(stage.cloth() && stage.scene().cloth.loop) && stage.clip() != restPose &&
         stage.scene().time > stage.duration() + 1e-3) {
         warn(std::format("clip \"{}\" ends at {:.3f} s; its last pose is held", stage.asset().clipLabels[stage.clip()],

@@ -39,6 +39,23 @@ Result<SkinningChoice> parseSkinning(const std::string& text) {
     return SkinningChoice{method};
 }
 
+Result<int> parseSeed(const std::string& text) {
+    const Result<int> seed = parseNumber<int>("--seed", text);
+    return seed.value_or(0) < 0 ? fail("--seed cannot be below 0") : seed;
+}
+
+/// A file whose own name has a # in it is taken whole.
+Extra parseExtra(const std::string& text) {
+    const std::size_t split = isFile(toPath(text)) ? std::string::npos : text.rfind('#');
+    const std::string source = text.substr(0, split);
+    Extra extra{source.starts_with(samplePrefix) ? source : toText(absolutePath(toPath(source)))};
+    for (const QString& clip :
+         QString::fromStdString(text.substr(source.size())).mid(1).split(',', Qt::SkipEmptyParts)) {
+        extra.clips.push_back(clip.toStdString());
+    }
+    return extra;
+}
+
 Result<FrameSpan> parseFrames(const std::string& text) {
     const QRegularExpressionMatch match =
         QRegularExpression(R"(^(?:all|(\d{1,9})(?:-(\d{1,9}))?)(?::(\d{1,9}))?$)").match(QString::fromStdString(text));
@@ -135,11 +152,41 @@ public:
         number("--skin-radius", "LENGTH", options_.skinRadius,
                "How far light spreads under all skin, in the rig's units");
         choice("--scattering", scatterings, options_.scattering, "how skin spreads light");
+        app_.add_flag("--no-shadows", options_.noShadows, "Leave the shadows out");
         return crowd().bakeSettings();
     }
 
     Command& crowd() {
         number("--crowd", "N", options_.crowd, "Show this many instances, played from a bake");
+        const auto word = [this](const std::string& flag, const auto& names, auto member, const std::string& help) {
+            crowdFlag(flag, "WORD", std::format("{}: {}", names.list(), help), member,
+                      [&names, flag](const std::string& text) { return names.parse(text, flag); });
+        };
+        word("--placement", placements, &CrowdSettings::placement, "where the instances stand");
+        word("--behaviour", behaviours, &CrowdSettings::behaviour,
+             "what they do with their clips; repeat --clip for more");
+        each("--extra", "SOURCE[#CLIP,...]", "Add a character; may be repeated",
+             [&options = options_](const std::string& text) {
+                 options.crowdEdits.emplace_back(
+                     [extra = parseExtra(text)](CrowdSettings& crowd) { crowd.extras.push_back(extra); });
+             });
+        app_.get_option("--extra")->group("Crowd");
+        crowdFlag("--seed", "N", "Decides all that differs between instances", &CrowdSettings::seed, parseSeed);
+        for (const CrowdNumber& setting : crowdNumbers) {
+            const std::string flag =
+                "--" +
+                QString::fromUtf8(setting.key).replace(QRegularExpression("([A-Z])"), "-\\1").toLower().toStdString();
+            crowdFlag(flag, "NUMBER", std::format("{}; {} by default", setting.meaning, CrowdSettings().*setting.value),
+                      setting.value, std::bind_front(parseNumber<float>, flag));
+        }
+        crowdFlag("--skinned", "N", "How many of the nearest are posed from their joints; 30 by default",
+                  &CrowdSettings::skinned, std::bind_front(parseNumber<int>, "--skinned"));
+        return crossover();
+    }
+
+    Command& crossover() {
+        crowdFlag("--crossover", "PIXELS", "Rasterise triangles with shorter edges in compute; measured by default",
+                  &CrowdSettings::crossover, std::bind_front(parseNumber<float>, "--crossover"));
         return *this;
     }
 
@@ -234,6 +281,14 @@ private:
             ->type_name(kind);
     }
 
+    void crowdFlag(const std::string& flag, const std::string& kind, const std::string& help, auto member, auto parse) {
+        each(flag, kind, help, [&options = options_, member, parse](const std::string& text) {
+            options.crowdEdits.emplace_back(
+                [member, value = valid(parse(text))](CrowdSettings& crowd) { crowd.*member = value; });
+        });
+        app_.get_option(flag)->group("Crowd");
+    }
+
     template <class T>
     void number(const std::string& flag, const std::string& kind, std::optional<T>& value, const std::string& help) {
         app_.add_option_function<std::string>(
@@ -317,7 +372,13 @@ void define(CLI::App& app, Options& options) {
         .picture()
         .fault()
         .comparison();
-    add("bench", "Measure speed").benchmark().source(false).backend(best);
+    add("bench", "Measure speed")
+        .benchmark()
+        .source(false)
+        .backend(best)
+        .clips("For crowd, the clip to play")
+        .crossover()
+        .output("DIR", "For crowd, where its pictures go; the current folder by default", false);
     add("doctor", "Show versions and backends, and why one is missing");
 }
 

@@ -33,6 +33,8 @@ struct Options {
     bool rest = false;
     std::optional<double> time;
     std::optional<int> crowd;
+    std::vector<std::function<void(CrowdSettings&)>> crowdEdits;
+    bool noShadows = false;
 
     std::vector<std::pair<std::string, SkinningChoice>> skinning; ///< By mesh, or "all".
     std::vector<std::string> pointSkins;

@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 add_library(rigkiln_render STATIC ${sources})
 rigkiln_target(rigkiln_render <rhi/qrhi.h>)
 rigkiln_layer(rigkiln_render "QWidget|QtWidgets|ui/|app/")
-target_link_libraries(rigkiln_render PUBLIC rigkiln_core PRIVATE Qt6::GuiPrivate)
+target_link_libraries(rigkiln_render PUBLIC rigkiln_core PRIVATE Qt6::GuiPrivate meshoptimizer::meshoptimizer)
 if(LINUX)
     find_package(OpenGL REQUIRED COMPONENTS EGL)
     target_link_libraries(rigkiln_render PRIVATE OpenGL::EGL)

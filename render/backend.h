@@ -21,6 +21,8 @@ struct DeviceOptions {
     bool floatTargets = true; ///< Off acts as a device that cannot draw into float textures.
     bool software = false;    ///< Prefers a driver that runs on the CPU.
     std::optional<Fault> fault;
+    /// The most that the compute rasteriser takes at once: some 400 million triangles. Its ids have room for 2^25 - 2.
+    std::uint32_t meshletsPerBatch = 1 << 22;
 };
 
 /// The command line's flags for `options`.

@@ -28,8 +28,7 @@ void Canvas::resize(Device& device, glm::ivec2 size) {
     }
     const auto remake = [&](const Image& image) {
         if (image) {
-            image->setPixelSize({size.x, size.y});
-            device.recreate(*image, std::format("a texture of {} x {}", size.x, size.y));
+            device.resize(*image, size);
         }
     };
     std::ranges::for_each(colours_, remake);

@@ -3,6 +3,7 @@
 #include "core/base/reject.h"
 #include "core/base/text.h"
 
+#include "core/base/stopwatch.h"
 #include <QResource>
 
 namespace rigkiln::gpu {
@@ -10,6 +11,14 @@ namespace {
 
 QShader loadShader(const std::string& name) {
     return QShader::fromSerialized(QResource(QString::fromStdString(":/shaders/" + name + ".qsb")).uncompressedData());
+}
+
+std::string nameOf(std::size_t bytes) {
+    return "a buffer of " + byteSize(static_cast<std::int64_t>(bytes));
+}
+
+std::string nameOf(glm::ivec2 size) {
+    return std::format("a texture of {} x {}", size.x, size.y);
 }
 
 QRhiSampler::AddressMode addressMode(Wrap wrap) {
@@ -20,11 +29,10 @@ QRhiSampler::AddressMode addressMode(Wrap wrap) {
 } // namespace
 
 Device::Device(std::shared_ptr<QRhi> rhi, DeviceOptions options)
-    : rhi_(std::move(rhi)), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)),
+    : rhi_(std::move(rhi)), options_(options), compute_(options.compute && rhi_->isFeatureSupported(QRhi::Compute)),
       floatTargets_(options.floatTargets && rhi_->isTextureFormatSupported(QRhiTexture::RGBA16F) &&
                     rhi_->isTextureFormatSupported(QRhiTexture::R32F) &&
-                    rhi_->isTextureFormatSupported(QRhiTexture::RGBA32F)),
-      fault_(options.fault) {}
+                    rhi_->isTextureFormatSupported(QRhiTexture::RGBA32F)) {}
 
 Device::~Device() {
     dropUpdates();
@@ -44,17 +52,27 @@ void Device::count(bool succeeded, std::string_view what) {
     if (!succeeded) {
         reject("the device could not make {}", what);
     }
-    ++created_;
+    ++tally_.created;
+}
+
+void Device::checkSize(QRhiBuffer::UsageFlags usage, std::size_t bytes) {
+    if (bytes >
+        (usage.testFlag(QRhiBuffer::StorageBuffer) && compute_ ? largestStorage() : std::numeric_limits<int>::max())) {
+        count(false, nameOf(bytes));
+    }
+}
+
+void Device::checkSize(glm::ivec2 size) {
+    if (std::max(size.x, size.y) > rhi_->resourceLimit(QRhi::TextureSizeMax)) {
+        count(false, nameOf(size));
+    }
 }
 
 Buffer Device::buffer(QRhiBuffer::UsageFlags usage, std::size_t bytes) {
-    const std::string what = "a buffer of " + byteSize(static_cast<std::int64_t>(bytes));
-    if (bytes > std::numeric_limits<int>::max()) {
-        count(false, what);
-    }
+    checkSize(usage, bytes);
     usage.setFlag(QRhiBuffer::StorageBuffer, compute_ && usage.testFlag(QRhiBuffer::StorageBuffer));
     return create(rhi_->newBuffer(QRhiBuffer::Static, usage, static_cast<quint32>(std::max<std::size_t>(bytes, 16))),
-                  what);
+                  nameOf(bytes));
 }
 
 Buffer Device::uniformBuffer(std::size_t bytes) {
@@ -63,11 +81,35 @@ Buffer Device::uniformBuffer(std::size_t bytes) {
 }
 
 Image Device::image(QRhiTexture::Format format, glm::ivec2 size, QRhiTexture::Flags flags, int samples) {
-    const std::string what = std::format("a texture of {} x {}", size.x, size.y);
-    if (std::max(size.x, size.y) > rhi_->resourceLimit(QRhi::TextureSizeMax)) {
-        count(false, what);
+    checkSize(size);
+    return create(rhi_->newTexture(format, {size.x, size.y}, samples, flags), nameOf(size));
+}
+
+Image Device::images(QRhiTexture::Format format, glm::ivec2 size, int layers, QRhiTexture::Flags flags) {
+    checkSize(size);
+    return create(rhi_->newTextureArray(format, layers, {size.x, size.y}, 1, flags), nameOf(size));
+}
+
+void Device::makeRoom(QRhiBuffer& buffer, std::size_t bytes) {
+    if (bytes > buffer.size()) {
+        checkSize(buffer.usage(), bytes);
+        buffer.setSize(static_cast<quint32>(bytes));
+        recreate(buffer, nameOf(bytes));
     }
-    return create(rhi_->newTexture(format, {size.x, size.y}, samples, flags), what);
+}
+
+void Device::resize(QRhiTexture& texture, glm::ivec2 size, int layers) {
+    if (texture.pixelSize() != QSize(size.x, size.y) || texture.arraySize() != layers) {
+        checkSize(size);
+        texture.setPixelSize({size.x, size.y});
+        texture.setArraySize(layers);
+        recreate(texture, nameOf(size));
+    }
+}
+
+void Device::uploadLayer(QRhiTexture& texture, int layer, const QByteArray& texels) {
+    updates().uploadTexture(&texture,
+                            QRhiTextureUploadEntry(layer, 0, QRhiTextureSubresourceUploadDescription(texels)));
 }
 
 Bindings Device::bindings(std::span<const Binding> list) {
@@ -142,21 +184,23 @@ void Device::dropUpdates() {
     }
 }
 
-void Device::run(const std::function<void(QRhiCommandBuffer&)>& record) {
+void Device::run(const Recording& record) {
     QRhiCommandBuffer* commands = nullptr;
     QRhi::FrameOpResult outcome = rhi_->beginOffscreenFrame(&commands);
     if (outcome == QRhi::FrameOpSuccess) {
         flush(*commands);
         record(*commands);
         flush(*commands);
+        const Stopwatch clock;
         outcome = rhi_->endOffscreenFrame();
+        tally_.waited += clock.seconds();
     }
     if (outcome != QRhi::FrameOpSuccess) {
         reject("{}", rhi_->isDeviceLost() ? "the device was lost" : "the device could not finish a frame");
     }
 }
 
-void Device::compute(const std::function<void(QRhiCommandBuffer&)>& record) {
+void Device::compute(const Recording& record) {
     run([&](QRhiCommandBuffer& commands) {
         commands.beginComputePass();
         record(commands);
@@ -164,9 +208,14 @@ void Device::compute(const std::function<void(QRhiCommandBuffer&)>& record) {
     });
 }
 
-QByteArray Device::read(QRhiBuffer& buffer, std::size_t bytes) {
+QByteArray Device::read(QRhiBuffer& buffer, std::size_t bytes, const Recording& record) {
     QRhiReadbackResult result;
-    run([&](QRhiCommandBuffer&) { updates().readBackBuffer(&buffer, 0, static_cast<quint32>(bytes), &result); });
+    run([&](QRhiCommandBuffer& commands) {
+        if (record) {
+            record(commands);
+        }
+        updates().readBackBuffer(&buffer, 0, static_cast<quint32>(bytes), &result);
+    });
     if (std::cmp_not_equal(result.data.size(), bytes)) {
         reject("the device cannot read a buffer back");
     }

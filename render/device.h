@@ -14,6 +14,13 @@ using Bindings = std::unique_ptr<QRhiShaderResourceBindings>;
 using GraphicsPipeline = std::unique_ptr<QRhiGraphicsPipeline>;
 using Binding = QRhiShaderResourceBinding;
 
+using Recording = std::function<void(QRhiCommandBuffer&)>;
+
+[[nodiscard]] inline std::vector<Binding> joined(std::vector<Binding> first, const std::vector<Binding>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 inline constexpr auto graphicsStages = Binding::VertexStage | Binding::FragmentStage;
 
 /// Where a pass draws.
@@ -38,12 +45,24 @@ public:
     }
     [[nodiscard]] bool hasCompute() const { return compute_; }
     [[nodiscard]] bool hasFloatTargets() const { return floatTargets_; }
-    [[nodiscard]] std::optional<Fault> fault() const { return fault_; }
+    [[nodiscard]] std::optional<Fault> fault() const { return options_.fault; }
+    [[nodiscard]] std::uint32_t meshletsPerBatch() const { return options_.meshletsPerBatch; }
+    /// A shader would silently read nothing past this many bytes. QRhi does not tell; Mesa's software drivers stop at
+    /// the
+    /// least that Vulkan allows.
+    [[nodiscard]] std::size_t largestStorage() const { return isSoftware() ? 1U << 27 : (1U << 31) - 1; }
+    /// The flag for a texture that compute writes, if there is compute.
+    [[nodiscard]] QRhiTexture::Flags writable() const {
+        return compute_ ? QRhiTexture::UsedWithLoadStore : QRhiTexture::Flags();
+    }
 
-    /// How many buffers, textures, binding sets, pipelines and targets were made so far.
-    [[nodiscard]] int created() const { return created_; }
-    /// The bytes that `upload` has taken so far.
-    [[nodiscard]] std::size_t uploaded() const { return uploaded_; }
+    /// What has been done so far.
+    struct Tally {
+        int created = 0;          ///< Buffers, textures, binding sets, pipelines and targets.
+        std::size_t uploaded = 0; ///< Bytes, by `upload`.
+        double waited = 0;        ///< Seconds, for submitted work.
+    };
+    [[nodiscard]] const Tally& tally() const { return tally_; }
 
     /// From a clip space with y up and depth from 0 to 1 to the device's. It puts the picture's top in row 0 on
     /// every API, so that fill rule, sample places, texture lookups and read-backs are the same on all.
@@ -64,9 +83,21 @@ public:
 
     /// Storage use is left out on a device without compute.
     [[nodiscard]] Buffer buffer(QRhiBuffer::UsageFlags usage, std::size_t bytes);
+    template <class T>
+    [[nodiscard]] Buffer filled(QRhiBuffer::UsageFlags usage, std::span<const T> values) {
+        Buffer made = buffer(usage, values.size_bytes());
+        upload(*made, values);
+        return made;
+    }
     [[nodiscard]] Buffer uniformBuffer(std::size_t bytes);
     [[nodiscard]] Image image(QRhiTexture::Format format, glm::ivec2 size, QRhiTexture::Flags flags = {},
                               int samples = 1);
+    /// A texture array.
+    [[nodiscard]] Image images(QRhiTexture::Format format, glm::ivec2 size, int layers, QRhiTexture::Flags flags = {});
+    // These keep the object, and so the binding sets that refer to it, but not its contents.
+    void makeRoom(QRhiBuffer& buffer, std::size_t bytes);
+    void resize(QRhiTexture& texture, glm::ivec2 size, int layers = 0);
+
     [[nodiscard]] Bindings bindings(std::span<const Binding> list);
     [[nodiscard]] RenderTarget renderTarget(const QRhiTextureRenderTargetDescription& description);
     [[nodiscard]] QRhiSampler* sampler(QRhiSampler::Filter magnify, QRhiSampler::Filter minify,
@@ -85,12 +116,15 @@ public:
 
     template <class T>
     void upload(QRhiBuffer& buffer, std::span<const T> values, std::size_t first = 0) {
-        uploaded_ += values.size_bytes();
+        tally_.uploaded += values.size_bytes();
         if (!values.empty()) {
             updates().uploadStaticBuffer(&buffer, static_cast<quint32>(first * sizeof(T)),
                                          static_cast<quint32>(values.size_bytes()), values.data());
         }
     }
+
+    /// All of one layer, with rows packed.
+    void uploadLayer(QRhiTexture& texture, int layer, const QByteArray& texels);
 
     template <class Block>
     void setUniforms(QRhiBuffer& buffer, const Block& block) {
@@ -98,26 +132,28 @@ public:
     }
 
     /// Records commands, submits them, and waits for the device. `record` must not reject.
-    void run(const std::function<void(QRhiCommandBuffer&)>& record);
+    void run(const Recording& record);
 
     /// The same within one compute pass.
-    void compute(const std::function<void(QRhiCommandBuffer&)>& record);
+    void compute(const Recording& record);
 
-    /// The first `bytes` of a buffer, once all work so far is done.
-    [[nodiscard]] QByteArray read(QRhiBuffer& buffer, std::size_t bytes);
+    /// The first `bytes` of a buffer, once all work so far, and any that `record` adds, is done.
+    [[nodiscard]] QByteArray read(QRhiBuffer& buffer, std::size_t bytes, const Recording& record = {});
 
     /// Forgets the gathered updates, whose resources may be gone after a failure.
     void dropUpdates();
 
 private:
+    void checkSize(QRhiBuffer::UsageFlags usage, std::size_t bytes);
+    void checkSize(glm::ivec2 size);
     void count(bool succeeded, std::string_view what);
 
     std::shared_ptr<QRhi> rhi_;
+    DeviceOptions options_;
     bool compute_;
     bool floatTargets_;
-    std::optional<Fault> fault_;
-    int created_ = 0;
-    std::size_t uploaded_ = 0;
+
+    Tally tally_;
     QRhiResourceUpdateBatch* updates_ = nullptr;
     std::map<std::array<int, 5>, std::unique_ptr<QRhiSampler>> samplers_;
     std::map<std::string, std::pair<Bindings, std::unique_ptr<QRhiComputePipeline>>> kernels_;

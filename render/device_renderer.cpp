@@ -1,9 +1,7 @@
 #include "render/device_renderer.h"
 
-#include "core/base/reject.h"
-#include "render/passes/picture.h"
-#include "render/passes/vat_pose_pass.h"
-#include "render/uniforms.h"
+#include "render/crowd/crossover.h"
+#include "render/frame_drawer.h"
 
 namespace rigkiln {
 
@@ -11,85 +9,53 @@ using namespace gpu;
 
 struct DeviceRenderer::State {
     Device device;
-    std::optional<Model> model;
-    std::optional<VatTextures> vat;
-    std::optional<Picture> picture;
-    RenderStatus status;
+    std::optional<FrameDrawer> drawer;
     std::optional<FaultInjector> injector;
+    std::optional<float> crossover;
+    RenderStatus status;
 
-    /// Runs `work(frame)` once the frame's model is on the device. After a failure the next frame starts afresh.
+    /// Runs `work(drawer, frame)` once the frame is on the device. After a failure the next frame starts afresh.
     template <class Work>
-    auto withModel(Frame frame, Work work) -> Result<decltype(work(frame))> {
+    auto with(Frame frame, Work work) -> Result<std::invoke_result_t<Work, FrameDrawer&, const Frame&>> {
         RK_CHECK(validate(frame));
         if (injector) {
             frame = injector->corrupt(std::move(frame));
         }
         const bool preIntegrated = frame.scattersOnScreen() && !device.hasFloatTargets();
         frame.scattering = preIntegrated ? Scattering::PreIntegrated : frame.scattering;
-        const int created = device.created();
-        const std::size_t uploaded = device.uploaded();
+        const Device::Tally before = device.tally();
         auto result = guardedOnDevice(device, [&] {
-            if (!model || !model->holds(frame)) {
-                picture.reset();
-                model.emplace(device, frame);
+            if (frame.crowd && !frame.crowd->crossover && device.hasCompute()) {
+                frame.crowd->crossover = crossover = crossover ? *crossover : crossoverOf(device);
             }
-            if (!vat || !vat->holds(frame.crowd)) {
-                picture.reset();
-                vat.emplace(device, frame.crowd);
-            }
-            model->update(device, frame);
-            return work(frame);
+            (drawer ? *drawer : drawer.emplace(device)).prepare(frame);
+            return std::invoke(work, *drawer, std::as_const(frame));
         });
         if (!result) {
-            picture.reset();
-            vat.reset();
-            model.reset();
+            drawer.reset();
         }
-        status = {device.created() - created, device.uploaded() - uploaded, model ? model->loaded() : 1, preIntegrated};
-        if (!device.hasCompute() && !frame.crowd) {
-            status.notice = std::format("no compute shaders, so the CPU poses the meshes{}",
-                                        frame.cloth ? " and simulates the cloth" : "");
-        }
-        if (preIntegrated) {
-            status.notice +=
-                std::format("{}no float targets, so skin is pre-integrated", status.notice.empty() ? "" : "; ");
-        }
+        const Device::Tally after = device.tally();
+        status = {.resourcesCreated = after.created - before.created,
+                  .bytesUploaded = after.uploaded - before.uploaded,
+                  .loaded = drawer ? drawer->loaded() : 1,
+                  .preIntegrated = preIntegrated,
+                  .notice = noticeFor(frame, preIntegrated),
+                  .deviceSeconds = after.waited - before.waited,
+                  .crowd = drawer ? drawer->statistics() : std::nullopt};
         return result;
     }
 
-    QImage draw(const Frame& frame) {
-        if (!picture || !picture->suits(frame)) {
-            picture.emplace(device, frame, *model, *vat);
+    [[nodiscard]] std::string noticeFor(const Frame& frame, bool preIntegrated) const {
+        std::string notice;
+        if (!device.hasCompute()) {
+            notice = std::format("no compute shaders, so the CPU {}{}",
+                                 frame.crowd ? "places and culls the instances" : "poses the meshes",
+                                 frame.cloth ? " and simulates the cloth" : "");
         }
-        picture->update(device, frame);
-        QRhiReadbackResult pixels;
-        device.run([&](QRhiCommandBuffer& commands) {
-            model->recordPosing(commands);
-            picture->record(commands);
-            device.updates().readBackTexture(picture->result(), &pixels);
-        });
-        QImage image(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
-        if (pixels.data.size() != image.sizeInBytes()) {
-            reject("the device gave no picture back");
+        if (preIntegrated) {
+            notice += std::format("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
         }
-        std::ranges::copy(std::as_const(pixels.data), image.bits());
-        return image;
-    }
-
-    std::vector<PosedMesh> readPose(const Frame& frame, int instance) {
-        if (frame.crowd && !device.hasCompute()) {
-            reject("reading a bake's vertices back needs compute shaders");
-        }
-        const Buffer uniforms = device.uniformBuffer(sizeof(FrameUniforms));
-        device.setUniforms(*uniforms, frameUniforms(frame, glm::mat4(1), vat->framesPerLayer()));
-        device.run([&](QRhiCommandBuffer& commands) { model->recordPosing(commands); });
-        std::vector<PosedMesh> posed;
-        for (const MeshStreams& mesh : model->meshes()) {
-            posed.push_back(frame.crowd ? readBakedPose(device, mesh, *vat, uniforms.get(), instance)
-                                        : readVertices(device, mesh.stream(Stream::Positions),
-                                                       mesh.stream(Stream::Normals), mesh.vertexCount()));
-        }
-        return posed;
+        return notice;
     }
 };
 
@@ -114,23 +80,7 @@ DeviceRenderer::DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options)
 DeviceRenderer::~DeviceRenderer() = default;
 
 std::string DeviceRenderer::deviceName() const {
-    return state_->device.name();
-}
-
-Result<QImage> DeviceRenderer::render(const Frame& frame) {
-    return state_->withModel(frame, [&](const Frame& own) { return state_->draw(own); });
-}
-
-Result<Capture> DeviceRenderer::capture(const Frame& frame) {
-    // Without compute the CPU poses, and would be compared with itself.
-    RK_TRY(vertices, device().hasCompute() ? sampledVertices(frame) : std::vector<glm::vec3>());
-    return state_->withModel(frame, [&](const Frame& own) {
-        Capture made{.vertices = std::move(vertices), .colour = state_->draw(own)};
-        if (device().hasFloatTargets()) {
-            state_->picture->capture(device(), own, made);
-        }
-        return made;
-    });
+    return device().name();
 }
 
 bool DeviceRenderer::scattersOnScreen() const {
@@ -145,8 +95,32 @@ Device& DeviceRenderer::device() const {
     return state_->device;
 }
 
-Result<std::vector<PosedMesh>> DeviceRenderer::poseInstance(const Frame& frame, int instance) {
-    return state_->withModel(frame, [&](const Frame& own) { return state_->readPose(own, instance); });
+Result<QImage> DeviceRenderer::render(const Frame& frame) {
+    return state_->with(frame, &FrameDrawer::draw);
+}
+
+Result<> DeviceRenderer::drawAndWait(const Frame& frame) {
+    return state_->with(frame, &FrameDrawer::drawAndWait).transform([](QRgb) {});
+}
+
+Result<Capture> DeviceRenderer::capture(const Frame& frame) {
+    // Without compute the CPU poses, and would be compared with itself.
+    RK_TRY(vertices, device().hasCompute() ? sampledVertices(frame) : std::vector<glm::vec3>());
+    RK_TRY(colour, render(frame));
+    Capture made{.vertices = std::move(vertices), .colour = colour};
+    if (!device().hasFloatTargets()) {
+        return made;
+    }
+    Frame single = frame;
+    single.samples = 1;
+    return state_->with(single, [&](FrameDrawer& drawer, const Frame& own) {
+        drawer.capture(own, made);
+        return std::move(made);
+    });
+}
+
+Result<std::vector<PosedMesh>> DeviceRenderer::poseInstances(const Frame& frame, std::span<const int> instances) {
+    return state_->with(frame, [&](FrameDrawer& drawer, const Frame& own) { return drawer.readPose(own, instances); });
 }
 
 Result<std::vector<glm::vec3>> DeviceRenderer::particles(const Frame& frame) {
@@ -156,10 +130,7 @@ Result<std::vector<glm::vec3>> DeviceRenderer::particles(const Frame& frame) {
     Frame simulated = frame;
     simulated.cloth->particles.reset();
     simulated.previous.reset();
-    return state_->withModel(simulated, [&](const Frame& own) {
-        state_->device.run([&](QRhiCommandBuffer& commands) { state_->model->recordPosing(commands); });
-        return state_->model->particles(own);
-    });
+    return state_->with(simulated, &FrameDrawer::readParticles);
 }
 
 } // namespace rigkiln

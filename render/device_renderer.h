@@ -22,10 +22,13 @@ public:
     [[nodiscard]] bool scattersOnScreen() const override;
     [[nodiscard]] RenderStatus status() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
-    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstances(const Frame& frame,
+                                                               std::span<const int> instances) override;
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
+    /// For benchmarks: `render`, without reading the picture back.
+    [[nodiscard]] Result<> drawAndWait(const Frame& frame);
     /// For benchmarks and tests of single passes.
     [[nodiscard]] gpu::Device& device() const;
 

@@ -61,8 +61,9 @@ const char* lacking(Fault fault, const Frame& frame) {
         return frame.crowd || frame.pose == evaluatePose(*frame.rig) ? "an animated rig that is not played from a bake"
                                                                      : nullptr;
     case Fault::DropInfluence:
-        return std::ranges::any_of(frame.rig->meshes, blends) ? nullptr
-                                                              : "vertices with several joints, not played from a bake";
+        return !frame.crowd && std::ranges::any_of(frame.rig->meshes, blends)
+                   ? nullptr
+                   : "vertices with several joints, not played from a bake";
     case Fault::FlipNormals:
         return nullptr;
     case Fault::VatRowShift:
@@ -116,7 +117,13 @@ Frame FaultInjector::corrupt(Frame frame) {
         break;
     case Fault::VatRowShift:
     case Fault::VatSrgb:
-        frame.crowd->vat = changed<Vat>(frame.crowd->vat, [&] { return corrupted(*frame.crowd->vat, fault_); });
+        frame.crowd->cast = changed<Cast>(frame.crowd->cast, [&] {
+            Cast cast = *frame.crowd->cast;
+            auto main = std::make_shared<Performer>(*cast.performers[0]);
+            main->vat = std::make_shared<Vat>(corrupted(*main->vat, fault_));
+            cast.performers[0] = std::move(main);
+            return cast;
+        });
         break;
     case Fault::StaleCloth:
         frame.cloth->time = std::max(frame.cloth->time - frame.cloth->track->run().frameSeconds(), 0.0);

@@ -10,9 +10,9 @@ enum class Stream { Positions, Normals, Colours, PreviousPositions };
 /// of which can be rewritten in place, by an upload or a compute pass, without touching the others.
 class MeshStreams {
 public:
-    /// `layout` is that of the bake that the mesh belongs to, whose rest pose the streams then keep. Otherwise
+    /// `texels` are given for a mesh of a bake, whose rest pose the streams then keep. Otherwise
     /// positions and normals wait to be posed, and the previous positions follow the current ones in their buffer.
-    MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, const VatLayout* layout);
+    MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, std::span<const std::uint32_t> texels = {});
 
     [[nodiscard]] int vertexCount() const { return vertexCount_; }
     [[nodiscard]] QRhiBuffer* stream(Stream which) const { return streams_[static_cast<int>(which) % 3].get(); }
@@ -22,8 +22,11 @@ public:
     /// Fails unless there is one value for each vertex.
     [[nodiscard]] Result<> rewrite(Device& device, Stream which, std::span<const glm::vec3> values) const;
 
-    [[nodiscard]] static QRhiVertexInputLayout inputLayout();
-    void draw(QRhiCommandBuffer& commands, int instances) const;
+    /// The last input is a crowd's instance, or else for motion the previous position.
+    [[nodiscard]] static QRhiVertexInputLayout inputLayout(bool crowd, bool motion);
+    void bind(QRhiCommandBuffer& commands, QRhiCommandBuffer::VertexInput last, QRhiBuffer* indices) const;
+    /// A posed mesh, with its own indices.
+    void draw(QRhiCommandBuffer& commands) const;
 
 private:
     int vertexCount_;

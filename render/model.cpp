@@ -2,6 +2,7 @@
 
 #include "core/base/reject.h"
 #include "core/scene/posing.h"
+#include "render/crowd/clip_atlas.h"
 #include "render/uniforms.h"
 
 namespace rigkiln::gpu {
@@ -10,7 +11,9 @@ Model::Model(Device& device, const Frame& frame)
     : rig_(frame.rig), levels_(frame.textures), textures_(device, frame), colours_(rig_->meshes.size()) {
     meshes_.reserve(rig_->meshes.size()); // The pose passes point into it.
     for (const Mesh& mesh : rig_->meshes) {
-        meshes_.emplace_back(device, uploads_, mesh, frame.crowd ? &frame.crowd->vat->shape.layout : nullptr);
+        meshes_.emplace_back(device, uploads_, mesh,
+                             frame.crowd ? texelsOf(*frame.crowd->cast, static_cast<int>(meshes_.size()))
+                                         : std::vector<std::uint32_t>());
         if (!frame.crowd) {
             posing_.emplace_back(device, uploads_, mesh, meshes_.back());
         }
@@ -21,7 +24,8 @@ Model::Model(Device& device, const Frame& frame)
 
 void Model::update(Device& device, const Frame& frame) {
     const std::size_t sentBefore = uploads_.sent();
-    uploads_.send(device, frame.progressive ? bytesPerFrame : uploads_.queued() + UploadQueue::stepBytes);
+    // A crowd's vertices are read back, and drawn in compute, without waiting for any mesh.
+    frame.progressive && !frame.crowd ? uploads_.send(device, bytesPerFrame) : uploads_.finish(device);
     if (frame.colours && uploads_.sent() > sentBefore) {
         device.run([](QRhiCommandBuffer&) {}); // Two uploads to one range may not share a batch.
     }
@@ -102,9 +106,14 @@ float Model::loaded() const {
 }
 
 std::vector<Binding> Model::materialBindings(std::size_t mesh) const {
-    std::vector bindings{Binding::uniformBuffer(1, Binding::FragmentStage, uniforms_[mesh].get())};
+    return joined({Binding::uniformBuffer(1, Binding::FragmentStage, uniforms_[mesh].get())},
+                  textureBindings(mesh, Binding::FragmentStage));
+}
+
+std::vector<Binding> Model::textureBindings(std::size_t mesh, Binding::StageFlags stages) const {
+    std::vector<Binding> bindings;
     for (const int texture : textureSlots(rig_->materials[rig_->meshes[mesh].material])) {
-        bindings.push_back(textures_.binding(static_cast<int>(bindings.size()) + 1, texture));
+        bindings.push_back(textures_.binding(static_cast<int>(bindings.size()) + 2, texture, stages));
     }
     return bindings;
 }

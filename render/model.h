@@ -29,6 +29,8 @@ public:
     [[nodiscard]] float loaded() const;
     /// The bindings that shaders/material.glsl declares, for a mesh.
     [[nodiscard]] std::vector<Binding> materialBindings(std::size_t mesh) const;
+    /// Its textures alone.
+    [[nodiscard]] std::vector<Binding> textureBindings(std::size_t mesh, Binding::StageFlags stages) const;
 
     /// As the last `update` simulated them, which must have been for this frame.
     [[nodiscard]] std::vector<glm::vec3> particles(const Frame& frame);

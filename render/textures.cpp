@@ -1,7 +1,5 @@
 #include "render/textures.h"
 
-#include "core/base/maths.h"
-#include "core/base/reject.h"
 #include "core/base/srgb.h"
 
 #include <QFloat16>
@@ -56,51 +54,9 @@ MaterialTextures::MaterialTextures(Device& device, const Frame& frame) {
     }
 }
 
-Binding MaterialTextures::binding(int slot, int index) const {
+Binding MaterialTextures::binding(int slot, int index, Binding::StageFlags stages) const {
     const Sampled& texture = textures_[textures_[index + 1].image ? index + 1 : 0];
-    return Binding::sampledTexture(slot, Binding::FragmentStage, texture.image.get(), texture.sampler);
-}
-
-VatTextures::VatTextures(Device& device, const std::optional<CrowdFrame>& crowd)
-    : sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)) {
-    QRhi& rhi = device.rhi();
-    if (!crowd) {
-        for (Image& image : images_) {
-            image = device.create(rhi.newTextureArray(QRhiTexture::RGBA8, 1, {1, 1}), "a texture array");
-        }
-        return;
-    }
-    vat_ = crowd->vat;
-    clip_ = crowd->clip;
-    const VatShape& shape = vat_->shape;
-    const FrameRange frames = shape.clips[clip_].frames;
-    const auto [width, rows] = shape.layout;
-    const int largest = rhi.resourceLimit(QRhi::TextureSizeMax);
-    if (std::max(width, rows) > largest) {
-        reject("the bake's frames are {} x {} texels, and textures here end at {}", width, rows, largest);
-    }
-    const int layers = divideUp(frames.count, largest / rows);
-    framesPerLayer_ = divideUp(frames.count, layers);
-    const auto format = shape.format == VatFormat::Exr16 ? QRhiTexture::RGBA16F : QRhiTexture::RGBA32F;
-    for (const int stream : {0, 1}) {
-        images_[stream] =
-            device.create(rhi.newTextureArray(format, layers, {width, framesPerLayer_ * rows}), "the bake's textures");
-        for (int first = 0; first < frames.count; first += framesPerLayer_) {
-            const int count = std::min(framesPerLayer_, frames.count - first);
-            const char* texels = (stream == 0 ? vat_->positions : vat_->normals).constData();
-            QRhiTextureSubresourceUploadDescription layer(
-                QByteArray::fromRawData(texels + (frames.first + first) * shape.frameBytes(),
-                                        count * static_cast<qsizetype>(shape.frameBytes())));
-            layer.setSourceSize({width, count * rows});
-            device.updates().uploadTexture(images_[stream].get(),
-                                           QRhiTextureUploadEntry(first / framesPerLayer_, 0, layer));
-        }
-    }
-}
-
-std::array<Binding, 2> VatTextures::bindings(Binding::StageFlags stages) const {
-    return {Binding::sampledTexture(7, stages, images_[0].get(), sampler_),
-            Binding::sampledTexture(8, stages, images_[1].get(), sampler_)};
+    return Binding::sampledTexture(slot, stages, texture.image.get(), texture.sampler);
 }
 
 } // namespace rigkiln::gpu

@@ -2,19 +2,21 @@
 
 namespace rigkiln::gpu {
 
-FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vatFramesPerLayer) {
+FrameUniforms frameUniforms(const Frame& frame, Eye eye, const glm::mat4& correction) {
     const Lighting& lighting = frame.lighting;
-    const Crowd crowd = frame.crowd ? frame.crowd->crowd : Crowd();
+    const glm::mat4& toClip = eye == Eye::Sun ? lighting.toShadow : frame.view.toClip;
     std::array<glm::vec4, Skin::profileCount> profiles{};
     for (const Material& material : frame.materials) {
         if (material.skin) {
             profiles[material.skin->profile] = {material.skin->distances(), material.skin->transmission};
         }
     }
-    return {.toClip = toClip,
+    return {.toClip = correction * toClip,
             .toShadow = lighting.toShadow,
             .toRay = glm::mat4(frame.view.toRay),
-            .motionToClip = {frame.view.toClip, frame.previous ? frame.previous->toClip : frame.view.toClip},
+            .viewToClip = toClip,
+            .earlierToClip = frame.previous ? frame.previous->toClip : frame.view.toClip,
+            .facing = glm::mat4(facingOf(frame, eye)),
             .skinProfiles = profiles,
             .eye = frame.view.eye,
             .shadowTexel = lighting.shadowTexel,
@@ -29,17 +31,8 @@ FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vat
             .groundColour = {frame.ground.colour, 0},
             .lineColour = {frame.ground.lineColour, 0},
             .backdrop = {frame.ground.backdrop, 0},
-            .crowdOrigin = crowd.origin(),
-            .crowdSpacing = crowd.spacing,
-            .crowdPhase = crowd.phase,
-            .crowdPhaseSpread = crowd.phaseSpread,
-            .crowdSeed = crowd.seed,
-            .crowdColumns = crowd.columns,
-            .vatFrames = frame.crowd ? frame.crowd->vat->shape.clips[frame.crowd->clip].frames.count : 0,
-            .vatFramesPerLayer = vatFramesPerLayer,
-            .size = frame.size,
-            .vatRowsPerFrame = frame.crowd ? frame.crowd->vat->shape.layout.rowsPerFrame : 0,
-            .previousCrowdPhase = frame.previous ? frame.previous->crowdPhase : 0,
+            .size = eye == Eye::Sun ? glm::ivec2(Lighting::shadowSize) : frame.size,
+            .earlier = frame.previous ? 1 : 0,
             .motionGain = motionGain,
             .focalLength = frame.focalLength(),
             .scattering = static_cast<int>(frame.scattering)};

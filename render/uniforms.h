@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/frame.h"
+#include "core/scene/tiers.h"
 
 // The uniform blocks of shaders/frame.glsl and shaders/material.glsl, laid out as std140.
 namespace rigkiln::gpu {
@@ -9,7 +9,9 @@ struct FrameUniforms {
     glm::mat4 toClip;
     glm::mat4 toShadow;
     glm::mat4 toRay;
-    std::array<glm::mat4, 2> motionToClip; ///< Now and a frame earlier, without the device's correction.
+    glm::mat4 viewToClip;    ///< toClip without the device's correction.
+    glm::mat4 earlierToClip; ///< The camera's, likewise.
+    glm::mat4 facing;
     std::array<glm::vec4, Skin::profileCount> skinProfiles; ///< Distances, then transmission.
     glm::vec3 eye;
     float shadowTexel;
@@ -25,24 +27,15 @@ struct FrameUniforms {
     glm::vec4 lineColour;
     glm::vec4 backdrop;
 
-    glm::vec3 crowdOrigin;
-    float crowdSpacing;
-    float crowdPhase;
-    float crowdPhaseSpread;
-    std::uint32_t crowdSeed;
-    std::int32_t crowdColumns;
-    std::int32_t vatFrames;
-    std::int32_t vatFramesPerLayer;
-    glm::vec2 size;
-    std::int32_t vatRowsPerFrame;
-    float previousCrowdPhase;
+    glm::vec2 size;       ///< Of the eye's target.
+    std::int32_t earlier; ///< The layer of a crowd's states that motion is measured from.
     float motionGain;
     float focalLength;
     std::int32_t scattering;
 };
 
-/// For a pass that draws with `toClip`, which is in the device's clip space.
-[[nodiscard]] FrameUniforms frameUniforms(const Frame& frame, const glm::mat4& toClip, int vatFramesPerLayer);
+/// `correction` is the device's clipCorrection.
+[[nodiscard]] FrameUniforms frameUniforms(const Frame& frame, Eye eye, const glm::mat4& correction);
 
 struct MaterialUniforms {
     glm::vec4 baseColour;
@@ -54,6 +47,7 @@ struct MaterialUniforms {
     float normalScale;
     std::int32_t skinProfile; ///< -1 for a material that is not skin.
     std::int32_t mesh;
+    std::int32_t firstVertex; ///< Among a crowd's, for the compute rasteriser.
 };
 
 /// A material's textures in the order of their bindings.

@@ -31,6 +31,9 @@ public:
     /// Hands up to `budget` bytes to the device's updates, or one step if that is more.
     void send(Device& device, std::size_t budget);
 
+    /// The same for all that is left.
+    void finish(Device& device) { send(device, queued_ + stepBytes); }
+
     // Bytes so far. What was queued at some moment has arrived once as much is sent.
     [[nodiscard]] std::size_t queued() const { return queued_; }
     [[nodiscard]] std::size_t sent() const { return sent_; }

@@ -7,7 +7,7 @@
 #include <QMessageBox>
 
 namespace rigkiln {
-namespace {
+namespace {} // namespace
 
 QString rigPatterns() {
     QStringList patterns;
@@ -16,8 +16,6 @@ QString rigPatterns() {
     }
     return patterns.join(' ');
 }
-
-} // namespace
 
 FileActions::FileActions(QWidget& window, Document& document, const Playback& playback, const Views& views)
     : window_(window), document_(document), playback_(playback), views_(views) {}

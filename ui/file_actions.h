@@ -34,4 +34,7 @@ private:
     const Views& views_;
 };
 
+/// "*.glb *.fbx ...", for a file dialog.
+[[nodiscard]] QString rigPatterns();
+
 } // namespace rigkiln

@@ -109,9 +109,8 @@ void MainWindow::addPanels() {
     QDockWidget* clips = dock(tr("Clips"), new ClipPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* rig = dock(tr("Rig"), new RigPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* bake = dock(tr("Bake"), bake_, Qt::RightDockWidgetArea);
-    QDockWidget* crowd = dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea);
-    QDockWidget* display = dock(tr("View"), new DisplayPanel(document_), Qt::RightDockWidgetArea);
-    tabifyDockWidget(crowd, display);
+    tabifyDockWidget(bake, dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea));
+    QDockWidget* display = dock(tr("View"), new DisplayPanel(document_), Qt::LeftDockWidgetArea);
     tabifyDockWidget(bake, dock(tr("Skinning"), new SkinningPanel(document_), Qt::RightDockWidgetArea));
     tabifyDockWidget(bake, dock(tr("Material"), new MaterialPanel(document_), Qt::RightDockWidgetArea));
     auto* cloth = new ClothPanel(document_);
@@ -122,9 +121,9 @@ void MainWindow::addPanels() {
     tabifyDockWidget(bake, dock(tr("QA"), new ComparePanel(document_), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     bake->raise();
-    crowd->raise();
-    resizeDocks({clips, bake}, {250, 300}, Qt::Horizontal);
-    resizeDocks({clips, rig, bake, crowd}, {540, 240, 570, 200}, Qt::Vertical);
+
+    resizeDocks({clips, bake}, {250, 345}, Qt::Horizontal);
+    resizeDocks({clips, rig, display}, {440, 190, 150}, Qt::Vertical);
 }
 
 void MainWindow::addFileActions(QToolBar& tools) {
@@ -185,7 +184,12 @@ void MainWindow::addViewActions(QToolBar& tools) {
         toggle(menu.addAction(icon("compare"), tr("Co&mpare"), Qt::Key_C, this, &MainWindow::showComparison), false),
         tr("Hold two backends against each other, stage by stage"));
     toggle(menu.addAction(tr("&Smooth edges"), views_, &Views::setMultisampling), true);
-    toggle(menu.addAction(tr("S&tatistics"), Qt::Key_I, &views_->device(), &Viewport::showStatistics), false);
+    toggle(menu.addAction(tr("S&tatistics"), Qt::Key_I, this,
+                          [this](bool shown) {
+                              views_->device().showStatistics(shown);
+                              views_->reference().showStatistics(shown);
+                          }),
+           false);
     addBackendActions(*menu.addMenu(tr("&Backend")), tools);
     menu.addSeparator();
     menu.addActions(timeline_->actions());

@@ -8,10 +8,12 @@ namespace rigkiln {
 struct Measurements {
     std::string device;
     std::vector<std::pair<std::string, double>> results;
+    std::vector<Path> pictures;
 };
 
 [[nodiscard]] Result<Measurements> benchBake(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchCloth(const Options& options, Host& host);
+[[nodiscard]] Result<Measurements> benchCrowd(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchPointSkin(const Options& options, Host& host);
 [[nodiscard]] Result<Measurements> benchReference(const Options& options, Host& host);
 

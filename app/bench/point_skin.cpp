@@ -3,7 +3,7 @@
 #include "core/rig/skinning.h"
 #include "render/device_renderer.h"
 #include "render/passes/pose_pass.h"
-#include "render/passes/vat_pose_pass.h"
+#include "render/read_back.h"
 
 namespace rigkiln {
 namespace {
@@ -76,9 +76,9 @@ Measurements measure(Device& device) {
     const int repeats = software ? 3 : 200;
     const Mesh mesh = orReject(toPointSkin(scatteredSkin(vertices, joints)));
     UploadQueue uploads;
-    const MeshStreams streams(device, uploads, mesh, nullptr);
+    const MeshStreams streams(device, uploads, mesh);
     PosePass pass(device, uploads, mesh, streams);
-    uploads.send(device, 2 * uploads.queued());
+    uploads.finish(device);
     const Copy copy(device, bytesPerVertex * vertices);
     QRhiBuffer* positions = streams.stream(Stream::Positions);
 
@@ -96,7 +96,7 @@ Measurements measure(Device& device) {
     checkPose(device, streams, mesh, scatteredPose(joints, seed));
 
     // A whole frame as the calling thread sees it, the wait for the device included.
-    const int created = device.created();
+    const int created = device.tally().created;
     const std::vector<double> frames =
         medianSeconds(7, std::array<std::function<void()>, 2>{
                              [&] {
@@ -119,7 +119,7 @@ Measurements measure(Device& device) {
              {"pose_vs_copy", poseRate / copyRate},
              {"main_thread_ms", 1000 * frames[0]},
              {"main_thread_ms_posing_on_cpu", 1000 * frames[1]},
-             {"resources_created_in_steady_frames", device.created() - created}}};
+             {"resources_created_in_steady_frames", device.tally().created - created}}};
 }
 
 } // namespace

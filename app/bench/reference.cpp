@@ -51,7 +51,11 @@ Result<Measurements> benchReference(const Options& options, Host& host) {
     for (const bool crowd : {false, true}) {
         const std::string name = crowd ? "crowd" : "character";
         RK_TRY(loaded, loadSource(options.sources.empty() ? "sample:" + name : options.sources[0], options));
-        loaded.scene.crowd = {.shown = crowd, .count = 1000};
+        loaded.scene.crowd = {.shown = crowd,
+                              .count = 1000,
+                              .lodError = 0,
+                              .skinned = 0,
+                              .crossover = 0}; // The same triangles, through Mesa's rasteriser.
         RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
         RK_TRY(seconds, timeFrames(stage, *device, crowd ? 3 : 15));
         measured.results.emplace_back(name + "_reference_ms", 1000 * seconds[0]);

@@ -6,8 +6,8 @@
 namespace rigkiln {
 
 Result<Report> bench(const Options& options, Host& host) {
-    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference"};
-    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference};
+    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd"};
+    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
     RK_TRY(measured, benchmarks[index](options, host));
     Report report{.text = std::format("{} on {}\n", options.benchmark, measured.device)};
@@ -18,6 +18,12 @@ Result<Report> bench(const Options& options, Host& host) {
                                    value >= 1000 ? grouped(std::llround(value)) : std::format("{:.3f}", value));
     }
     report.json = {{"results", results}, {"device", toJson(measured.device)}};
+    for (const Path& picture : measured.pictures) {
+        report.text += std::format("Saved {}\n", toText(picture));
+    }
+    if (!measured.pictures.empty()) {
+        report.json["pictures"] = toJsonArray(measured.pictures, toQString);
+    }
     return report;
 }
 

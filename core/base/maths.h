@@ -19,6 +19,12 @@ inline constexpr float pi = std::numbers::pi_v<float>;
     return {matrix * glm::vec4(point, 1)};
 }
 
+/// Where a segment comes nearest to a point, from 0 at `from` to 1 at `to`.
+[[nodiscard]] inline float nearestAlong(glm::vec3 point, glm::vec3 from, glm::vec3 to) {
+    const glm::vec3 axis = to - from;
+    return glm::clamp(glm::dot(point - from, axis) / std::max(glm::dot(axis, axis), 1e-18f), 0.0f, 1.0f);
+}
+
 template <glm::length_t N>
 [[nodiscard]] bool isFinite(const glm::vec<N, float>& v) {
     return !glm::any(glm::isnan(v)) && !glm::any(glm::isinf(v));

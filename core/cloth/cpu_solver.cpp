@@ -32,8 +32,7 @@ glm::vec3 ejected(glm::vec3 point, glm::vec3 centre, float radius) {
 
 glm::vec3 ejected(glm::vec3 point, const Capsule& capsule, float clearance) {
     const glm::vec3 axis = capsule.to - capsule.from;
-    const float along =
-        glm::clamp(glm::dot(point - capsule.from, axis) / std::max(glm::dot(axis, axis), 1e-18f), 0.0f, 1.0f);
+    const float along = nearestAlong(point, capsule.from, capsule.to);
     return ejected(point, capsule.from + axis * along,
                    glm::mix(capsule.fromRadius, capsule.toRadius, along) + clearance);
 }

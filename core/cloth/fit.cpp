@@ -45,8 +45,7 @@ float roomAround(const Collider& capsule, std::span<const glm::vec3> particles, 
     const glm::vec3 axis = capsule.to - capsule.from;
     float least = std::numeric_limits<float>::infinity();
     for (const glm::vec3& particle : particles) {
-        const float along =
-            glm::clamp(glm::dot(particle - capsule.from, axis) / std::max(glm::dot(axis, axis), 1e-18f), 0.0f, 1.0f);
+        const float along = nearestAlong(particle, capsule.from, capsule.to);
         least = std::min(least, (glm::distance(particle, capsule.from + axis * along) - clearance) /
                                     glm::mix(capsule.fromRadius, capsule.toRadius, along));
     }

@@ -248,8 +248,7 @@ Result<Capture> Baseline::capture(const Frame& frame) {
         }
         const std::string prefix = std::format("{}/", indexOfTime(shots_, frame.time, &Shot::time));
         const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
-        Capture capture{.vertices = read<glm::vec3>(prefix + "vertices",
-                                                    sampledInstances(frame).size() * frame.rig->vertexCount())};
+        Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
         bool withoutIds = false;
         forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
             values = read<T>(prefix + name, pixels);

@@ -51,11 +51,17 @@ std::string describe(const Place& place) {
 }
 
 CapturePair::CapturePair(Frame frame, Capture reference, Capture subject, std::shared_ptr<const Rig> jointed)
-    : frame_(std::move(frame)), captures_{std::move(reference), std::move(subject)}, jointed_(std::move(jointed)),
-      instances_(sampledInstances(frame_)), verticesEach_(frame_.rig->vertexCount()) {
-    for (std::size_t first = 0; first < captures_[0].vertices.size(); first += verticesEach_) {
-        diagonals_.push_back(diagonalOf(std::span(captures_[0].vertices).subspan(first, verticesEach_)));
+    : frame_(std::move(frame)), captures_{std::move(reference), std::move(subject)}, jointed_(std::move(jointed)) {
+    const std::span<const glm::vec3> vertices = captures_[0].vertices;
+    std::size_t first = 0;
+    for (const VertexSample& sample : vertices.empty() ? std::vector<VertexSample>() : vertexSamples(frame_)) {
+        samples_.push_back({sample, first, diagonalOf(vertices.subspan(first, sample.vertexCount))});
+        first += sample.vertexCount;
     }
+}
+
+std::size_t CapturePair::sampleOf(std::size_t vertex) const {
+    return std::ranges::upper_bound(samples_, vertex, {}, &Sampled::first) - samples_.begin() - 1;
 }
 
 bool CapturePair::applies(FrameStage stage) const {
@@ -105,7 +111,7 @@ std::optional<float> CapturePair::error(FrameStage stage, std::size_t item) cons
         error = 1000 * glm::distance(a.particles[item], b.particles[item]);
         break;
     case FrameStage::Vertices:
-        error = glm::distance(a.vertices[item], b.vertices[item]) / diagonals_[item / verticesEach_];
+        error = glm::distance(a.vertices[item], b.vertices[item]) / samples_[sampleOf(item)].diagonal;
         break;
     case FrameStage::Coverage:
         error = a.ids[item].sameObject(b.ids[item]) ? 0 : 1;
@@ -172,7 +178,7 @@ glm::ivec2 CapturePair::pixelOf(glm::vec3 point) const {
 void CapturePair::nameVertex(Place& place, int mesh, int vertex) const {
     place.mesh = frame_.rig->meshes[mesh].name;
     place.vertex = vertex;
-    if (jointed_) {
+    if (jointed_ && mesh < std::ssize(jointed_->meshes)) {
         const Mesh& skinned = jointed_->meshes[mesh];
         const std::vector<std::string> labels = jointed_->nodeLabels();
         for (const Influence& influence : skinned.influences.of(vertex)) {
@@ -202,9 +208,10 @@ Place CapturePair::place(FrameStage stage, std::size_t item) const {
             }
         }
     } else if (stage == FrameStage::Vertices) {
-        instance = instances_[item / verticesEach_];
-        auto vertex = static_cast<int>(item % verticesEach_);
-        int mesh = 0;
+        const Sampled& sampled = samples_[sampleOf(item)];
+        instance = sampled.sample.instance;
+        auto vertex = static_cast<int>(item - sampled.first);
+        int mesh = sampled.sample.firstMesh;
         for (; vertex >= frame_.rig->meshes[mesh].vertexCount(); ++mesh) {
             vertex -= frame_.rig->meshes[mesh].vertexCount();
         }

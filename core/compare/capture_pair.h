@@ -31,7 +31,7 @@ struct Place {
 /// Two captures of one frame, read item by item.
 class CapturePair {
 public:
-    /// `jointed` has the same meshes as the frame's rig, which as a bake has no joints to name. It may be null.
+    /// `jointed` has the first meshes of the frame's rig, which as a bake has no joints to name. It may be null.
     CapturePair(Frame frame, Capture reference, Capture subject, std::shared_ptr<const Rig> jointed);
 
     [[nodiscard]] const Frame& frame() const { return frame_; }
@@ -57,14 +57,18 @@ public:
     [[nodiscard]] glm::ivec2 pixelOf(glm::vec3 point) const;
 
 private:
+    [[nodiscard]] std::size_t sampleOf(std::size_t vertex) const;
     void nameVertex(Place& place, int mesh, int vertex) const;
 
     Frame frame_;
     std::array<Capture, 2> captures_;
     std::shared_ptr<const Rig> jointed_;
-    std::vector<int> instances_;
-    std::size_t verticesEach_;
-    std::vector<float> diagonals_; ///< For each sampled instance, what its errors are a share of.
+    struct Sampled {
+        VertexSample sample;
+        std::size_t first = 0; ///< Among the captured vertices.
+        float diagonal = 1;    ///< What its errors are a share of.
+    };
+    std::vector<Sampled> samples_;
 };
 
 } // namespace rigkiln

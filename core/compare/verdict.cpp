@@ -57,8 +57,10 @@ StageVerdict judgeCloth(const CapturePair& pair, const ClothParity& parity) {
                          {std::format("its place at frame {}", sample.frame),
                           std::format("one {:.3g} mm away", 1000 * sample.device.worst)}};
     }
-    if (verdict.tolerance / 1000 > boundsOf(pair.capture(Side::Reference).particles).diagonal() / 20) {
-        verdict.summary += "; the cloth turns chaotic, so only its first frames prove much";
+    const float size = boundsOf(pair.capture(Side::Reference).particles).diagonal();
+    if (std::max(verdict.load, load) <= 1 && parity.limitOf(parity.samples[0]) > std::max(size / 4, 0.01f)) {
+        verdict.outcome = Outcome::NotRun;
+        verdict.summary = "the cloth is chaotic from its first frames, even on the CPU alone, so nothing can be told";
     }
     verdict.load = std::max(verdict.load, load);
     return verdict;
@@ -134,7 +136,9 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
     if (stage == FrameStage::Colour) {
         addColourMeasures(pair, covered, limits.flip, verdict);
     }
-    verdict.outcome = verdict.load > 1 ? Outcome::Failed : Outcome::Passed;
+    if (verdict.outcome != Outcome::NotRun) {
+        verdict.outcome = verdict.load > 1 ? Outcome::Failed : Outcome::Passed;
+    }
     return verdict;
 }
 

@@ -15,12 +15,17 @@ struct Projected {
 };
 constexpr std::uint32_t unclipped = 64;
 
-void project(const Geometry& geometry, std::uint32_t draw, const Target& target, std::span<Projected> projected) {
-    parallelRuns(projected.size(), trianglesPerBins, [&](std::size_t begin, std::size_t end) {
-        std::array<glm::vec3, 256> positions;
+/// parallelRuns, without its cost for the small draws that a crowd has millions of.
+void inRuns(std::size_t count, auto work) {
+    count <= trianglesPerBins ? work(0, count) : parallelRuns(count, trianglesPerBins, work);
+}
+
+void project(const Draw& draw, const Target& target, std::span<Projected> projected) {
+    inRuns(projected.size(), [&](std::size_t begin, std::size_t end) {
+        std::array<glm::vec3, 32> positions;
         for (std::size_t first = begin; first < end; first += positions.size()) {
             const std::size_t count = std::min(positions.size(), end - first);
-            geometry.positions(draw, first, std::span(positions).first(count));
+            draw.positions(first, std::span(positions).first(count));
             for (std::size_t i = 0; i < count; ++i) {
                 const glm::vec4 clip = target.toClip * glm::vec4(positions[i], 1);
                 projected[first + i] = needsClipping(clip) ? Projected{{}, sidesOutside(clip) | unclipped}
@@ -30,11 +35,11 @@ void project(const Geometry& geometry, std::uint32_t draw, const Target& target,
     });
 }
 
-void addClipped(const Geometry& geometry, TriangleId id, bool cullBack, const Target& target, Bins& bins) {
+void addClipped(const Draw& draw, TriangleId id, bool cullBack, const Target& target, Bins& bins) {
     std::array<glm::vec4, 3> corners;
     for (int k = 0; k < 3; ++k) {
-        const std::uint32_t vertex = geometry.mesh(id.draw).indices[3 * id.index + k];
-        corners[k] = target.toClip * glm::vec4(geometry.vertex(id.draw, vertex).position, 1);
+
+        corners[k] = target.toClip * glm::vec4(draw.vertex(draw.indices[3 * id.index + k]).position, 1);
     }
     const Polygon polygon = clipTriangle(corners);
     // Rounding can leave a cut corner a little outside the planes, or, in a triangle of absurd size, anywhere.
@@ -100,28 +105,25 @@ void Bins::sort(const Target& target) {
 
 void binDraws(const Geometry& geometry, std::uint32_t first, std::uint32_t end, const std::vector<bool>& cullBack,
               const Target& target, std::vector<Bins>& bins) {
-    bins.resize(divideUp<std::size_t>(geometry.mesh(first).triangleCount(), trianglesPerBins));
+    bins.resize(divideUp<std::size_t>(geometry.triangleCount(first), trianglesPerBins));
     std::ranges::for_each(bins, &Bins::clear);
     std::vector<Projected> projected;
     for (std::uint32_t draw = first; draw < end; ++draw) {
-        if (!geometry.mayShow(draw, target.toClip)) {
-            continue;
-        }
-        const Mesh& mesh = geometry.mesh(draw);
-        const bool cull = cullBack[geometry.meshIndex(draw)];
-        projected.resize(mesh.positions.size());
-        project(geometry, draw, target, projected);
-        parallelRuns(mesh.triangleCount(), trianglesPerBins, [&](std::size_t begin, std::size_t stop) {
+        const Draw own = geometry.draw(draw);
+        const bool cull = cullBack[own.mesh];
+        projected.resize(own.pointCount);
+        project(own, target, projected);
+        inRuns(own.corners.size() / 3, [&](std::size_t begin, std::size_t stop) {
             Bins& into = bins[begin / trianglesPerBins];
             for (auto i = static_cast<std::uint32_t>(begin); i < stop; ++i) {
-                const Projected& a = projected[mesh.indices[3 * i]];
-                const Projected& b = projected[mesh.indices[3 * i + 1]];
-                const Projected& c = projected[mesh.indices[3 * i + 2]];
+                const Projected& a = projected[own.corners[3 * i]];
+                const Projected& b = projected[own.corners[3 * i + 1]];
+                const Projected& c = projected[own.corners[3 * i + 2]];
                 if ((a.flags & b.flags & c.flags & ~unclipped) != 0) {
                     continue;
                 }
                 if (((a.flags | b.flags | c.flags) & unclipped) != 0) {
-                    addClipped(geometry, {draw, i}, cull, target, into);
+                    addClipped(own, {draw, i}, cull, target, into);
                 } else {
                     into.add({a.point, b.point, c.point}, {draw, i}, cull, target);
                 }

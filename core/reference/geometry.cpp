@@ -2,83 +2,164 @@
 
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
-#include "core/reference/clipping.h"
+
 #include "core/scene/posing.h"
 
 namespace rigkiln::reference {
 
-void Geometry::update(const Frame& frame) {
-    rig_ = frame.rig.get();
-    instances_.clear();
-    instanceCount_ = frame.crowd ? frame.crowd->crowd.count : 1;
-    if (!frame.crowd) {
-        posed_ = poseOnCpu(frame);
-        vat_.reset();
-        clipFrames_.clear();
-        return;
-    }
-    if (vat_ != frame.crowd->vat || clip_ != frame.crowd->clip) {
-        decodeClip(*frame.crowd);
-    }
-    for (int i = 0; i < frame.crowd->crowd.count; ++i) {
-        const Instance instance = frame.crowd->crowd.instance(i);
-        instances_.push_back({instance.position, blendAt(instance.phase, static_cast<int>(clipFrames_.size()))});
-    }
-}
-
-void Geometry::decodeClip(const CrowdFrame& crowd) {
-    vat_ = crowd.vat;
-    clip_ = crowd.clip;
-    const FrameRange frames = vat_->shape.clips[clip_].frames;
-    clipFrames_.assign(frames.count, {});
-    parallelEach(frames.count, [&](std::size_t index) {
-        const int frame = frames.first + static_cast<int>(index);
-        for (const Mesh& rest : rig_->meshes) {
-            PosedMesh& posed = clipFrames_[index].emplace_back(rest.positions, rest.normals);
-            for (int i = 0; i < rest.vertexCount(); ++i) {
-                const glm::ivec2 texel = vat_->shape.layout.texelAt(rest.secondUvs[i]);
-                posed.positions[i] += vat_->delta(vat_->positions, frame, texel);
-                posed.normals[i] += vat_->delta(vat_->normals, frame, texel);
-            }
+void Poses::update(const Frame& frame) {
+    frame_ = &frame;
+    posed_ = {};
+    for (int when = 0; when < (frame.previous ? 2 : 1); ++when) {
+        if (!frame.crowd) {
+            posed_[when].push_back(poseOnCpu(when == 0 ? frame : frame.earlier()));
+            continue;
         }
-    });
+        const CrowdFrame& crowd = when == 0 ? *frame.crowd : *frame.previous->crowd;
+        posed_[when].resize(crowd.skinned.size());
+        parallelEach(crowd.skinned.size(), [&](std::size_t i) {
+            const SkinnedInstance& skinned = crowd.skinned[i];
+            posed_[when][i] = deformRig(*crowd.cast->performers[skinned.character]->rig, skinned.pose);
+        });
+    }
+    if (const auto cast = frame.crowd ? frame.crowd->cast : nullptr; cast != decoded_) {
+        decoded_.reset();
+        clips_.clear();
+        if (cast) {
+            decode(*cast);
+        }
+        decoded_ = cast;
+    }
 }
 
-bool Geometry::mayShow(std::uint32_t draw, const glm::mat4& toClip) const {
-    if (instances_.empty()) {
-        return true;
+void Poses::decode(const Cast& cast) {
+    for (const auto& performer : cast.performers) {
+        const Vat& vat = *performer->vat;
+        clips_.emplace_back();
+        for (const int clip : performer->clips) {
+            const FrameRange range = vat.shape.clips[clip].frames;
+            std::vector<Meshes>& frames = clips_.back().emplace_back(range.count);
+            parallelEach(range.count, [&](std::size_t frame) {
+                for (const Mesh& rest : vat.mesh->meshes) {
+                    PosedMesh& posed = frames[frame].emplace_back(rest.positions, rest.normals);
+                    for (int i = 0; i < rest.vertexCount(); ++i) {
+                        const glm::ivec2 texel = vat.shape.layout.texelAt(rest.secondUvs[i]);
+                        posed.positions[i] += vat.delta(vat.positions, range.first + static_cast<int>(frame), texel);
+                        posed.normals[i] += vat.delta(vat.normals, range.first + static_cast<int>(frame), texel);
+                    }
+                }
+            });
+        }
     }
-    const Box& box = vat_->shape.clips[clip_].bounds;
-    unsigned outside = ~0U;
-    for (int corner = 0; corner < 8; ++corner) {
-        outside &= sidesOutside(toClip * glm::vec4(box.corner(corner) + instances_[draw % instanceCount_].position, 1));
-    }
-    return outside == 0;
 }
 
-void Geometry::positions(std::uint32_t draw, std::size_t first, std::span<glm::vec3> out) const {
-    if (instances_.empty()) {
-        std::copy_n(&posed_[draw].positions[first], out.size(), out.begin());
+inline glm::vec3 Draw::mixed(std::vector<glm::vec3> PosedMesh::* stream, std::uint32_t index) const {
+    const auto between = [&](int clip) {
+        const glm::vec3 from = (frames_[2 * clip]->*stream)[index];
+        return from + ((frames_[2 * clip + 1]->*stream)[index] - from) * shares_[clip];
+    };
+    return state_.blend > 0 ? glm::mix(between(0), between(1), state_.blend) : between(0);
+}
+
+inline glm::vec3 Draw::position(std::uint32_t index) const {
+    if (dot_ != nullptr) {
+        return state_.place(dot_->positions[index]) + facing_ * glm::vec3(dot_->uvs[index] * state_.scale, 0);
+    }
+    return state_.place(mixed(&PosedMesh::positions, index));
+}
+
+void Draw::positions(std::size_t first, std::span<glm::vec3> out) const {
+    if (points_.empty()) {
+        std::copy_n(&frames_[0]->positions[first], out.size(), out.begin());
         return;
     }
-    const auto [origin, blend] = instances_[draw % instanceCount_];
-    const glm::vec3* from = &clipFrames_[blend.first][meshIndex(draw)].positions[first];
-    const glm::vec3* to = &clipFrames_[blend.second][meshIndex(draw)].positions[first];
     for (std::size_t i = 0; i < out.size(); ++i) {
-        out[i] = from[i] + (to[i] - from[i]) * blend.share + origin;
+        out[i] = position(points_[first + i]);
     }
 }
 
-PosedVertex Geometry::vertex(std::uint32_t draw, std::uint32_t index) const {
-    if (instances_.empty()) {
-        return {posed_[draw].positions[index], posed_[draw].normals[index]};
+PosedVertex Draw::vertex(std::uint32_t index) const {
+    if (points_.empty()) {
+        return {frames_[0]->positions[index], frames_[0]->normals[index]};
     }
-    PosedVertex vertex;
-    positions(draw, index, {&vertex.position, 1});
-    const FrameBlend blend = instances_[draw % instanceCount_].blend;
-    vertex.normal = unitOr(glm::mix(clipFrames_[blend.first][meshIndex(draw)].normals[index],
-                                    clipFrames_[blend.second][meshIndex(draw)].normals[index], blend.share));
-    return vertex;
+    return {position(index), dot_ != nullptr ? facing_[2] : state_.turn(unitOr(mixed(&PosedMesh::normals, index)))};
+}
+
+Geometry::Geometry(const Poses& poses, Eye eye) : poses_(poses), frame_(*poses.frame_), facing_(facingOf(frame_, eye)) {
+    if (eye == Eye::Sun && !frame_.lighting.shadows) {
+        return;
+    }
+    if (!frame_.crowd) {
+        for (const Mesh& mesh : frame_.rig->meshes) {
+            runs_.push_back({drawCount_, static_cast<int>(drawCount_), mesh.indices});
+            ++drawCount_;
+        }
+        return;
+    }
+    const Cast& cast = *frame_.crowd->cast;
+    lists_ = listTiers(frame_, eye);
+    for (std::size_t i = 0; i < lists_.size() * tierCount; ++i) {
+        const int tier = static_cast<int>(i % tierCount);
+        const std::vector<std::uint32_t>& instances = lists_[i / tierCount][tier];
+        for (const LodPart& part :
+             instances.empty() ? std::span<const LodPart>() : cast.performers[i / tierCount]->lod(tier).parts) {
+            if (instances.size() >= ~drawCount_) {
+                throw std::bad_alloc(); // Draws are numbered in 32 bits.
+            }
+            runs_.push_back(
+                {drawCount_, cast.firstMeshes[i / tierCount] + part.mesh, part.indices, &part, tier, instances});
+            drawCount_ += static_cast<std::uint32_t>(instances.size());
+        }
+    }
+}
+
+Draw Geometry::draw(std::uint32_t index, When when) const {
+    const Run& run = runOf(index);
+    const std::vector<Poses::Meshes>& posed = poses_.posed_[static_cast<int>(when)];
+    Draw made;
+    made.mesh = run.mesh;
+    made.indices = made.corners = run.indices;
+    if (run.part == nullptr) {
+        made.frames_[0] = &posed[0][run.mesh];
+        made.pointCount = made.frames_[0]->positions.size();
+        return made;
+    }
+    const CrowdFrame& crowd = when == When::Now ? *frame_.crowd : *frame_.previous->crowd;
+    made.instance = static_cast<int>(run.instances[index - run.first]);
+    made.state_ = crowd.crowd.instance(made.instance);
+    made.tint = crowd.showsTiers ? glm::vec3(tierColour(run.tier)) / 255.0f : made.state_.tint;
+    made.corners = run.part->corners;
+    made.points_ = run.part->points;
+    made.pointCount = made.points_.size();
+    if (run.tier == dotTier) {
+        made.dot_ = &frame_.rig->meshes[run.mesh];
+        made.facing_ = facing_;
+    } else if (run.tier == skinnedTier) {
+        made.frames_.fill(&posed[crowd.poseOf(made.instance) - crowd.skinned.data()][run.part->mesh]);
+    } else {
+        for (const int k : {0, 1}) {
+            const std::vector<Poses::Meshes>& frames = poses_.clips_[made.state_.character][made.state_.clips[k].clip];
+            const FrameBlend blend = blendAt(made.state_.clips[k].phase, static_cast<int>(frames.size()));
+            made.frames_[2 * k] = &frames[blend.first][run.part->mesh];
+            made.frames_[2 * k + 1] = &frames[blend.second][run.part->mesh];
+            made.shares_[k] = blend.share;
+        }
+    }
+    return made;
+}
+
+std::optional<CrowdStatistics> Geometry::statistics() const {
+    if (!frame_.crowd) {
+        return std::nullopt;
+    }
+    const Cast& cast = *frame_.crowd->cast;
+    CrowdStatistics counts = statisticsOf(cast);
+    for (std::size_t character = 0; character < lists_.size(); ++character) {
+        for (int tier = 0; tier < tierCount; ++tier) {
+            counts.add(*cast.performers[character], tier, std::ssize(lists_[character][tier]));
+        }
+    }
+    return counts;
 }
 
 } // namespace rigkiln::reference

@@ -1,46 +1,92 @@
 #pragma once
 
 #include "core/deform/deform.h"
-#include "core/scene/frame.h"
+#include "core/scene/tiers.h"
 
 namespace rigkiln::reference {
 
-/// A frame's vertices in the world. A draw is one mesh of one instance, numbered in the order that a device takes
-/// them: all instances of the first mesh, then of the next.
-class Geometry {
+/// What stays the same for both eyes: a rig's pose, or a crowd's decoded clips and skinned instances.
+class Poses {
 public:
-    /// Holds on to the rig of `frame` until the next call.
+    /// Holds on to `frame` until the next call.
     void update(const Frame& frame);
 
-    [[nodiscard]] std::uint32_t drawCount() const {
-        return static_cast<std::uint32_t>(rig_->meshes.size()) * instanceCount_;
-    }
-    [[nodiscard]] int meshIndex(std::uint32_t draw) const { return static_cast<int>(draw / instanceCount_); }
-    [[nodiscard]] int instance(std::uint32_t draw) const { return static_cast<int>(draw % instanceCount_); }
-    [[nodiscard]] const Mesh& mesh(std::uint32_t draw) const { return rig_->meshes[meshIndex(draw)]; }
+private:
+    friend class Geometry;
+    using Meshes = std::vector<PosedMesh>;
 
-    /// False only where the whole draw is sure to be outside the view.
-    [[nodiscard]] bool mayShow(std::uint32_t draw, const glm::mat4& toClip) const;
+    void decode(const Cast& cast);
 
-    /// Writes the positions of `out.size()` vertices from `first`.
-    void positions(std::uint32_t draw, std::size_t first, std::span<glm::vec3> out) const;
-    [[nodiscard]] PosedVertex vertex(std::uint32_t draw, std::uint32_t index) const;
+    const Frame* frame_ = nullptr;
+    std::array<std::vector<Meshes>, 2> posed_; ///< Now and a frame earlier: the rig, or each skinned instance.
+    std::shared_ptr<const Cast> decoded_;
+    std::vector<std::vector<std::vector<Meshes>>> clips_; ///< By character, clip and frame; normals not normalised.
+};
+
+/// One mesh of one instance, at one level of detail.
+class Draw {
+public:
+    int mesh = 0; ///< In the frame's rig.
+    int instance = 0;
+    std::span<const std::uint32_t> indices; ///< Three of the mesh's vertices a triangle.
+    std::span<const std::uint32_t> corners; ///< The same triangles, in the numbering of `positions`.
+    std::size_t pointCount = 0;
+    glm::vec3 tint{1};
+
+    /// Writes where `out.size()` points from `first` are in the world.
+    void positions(std::size_t first, std::span<glm::vec3> out) const;
+    [[nodiscard]] PosedVertex vertex(std::uint32_t index) const;
 
 private:
-    void decodeClip(const CrowdFrame& crowd);
+    friend class Geometry;
 
-    const Rig* rig_ = nullptr;
-    std::uint32_t instanceCount_ = 1;
-    std::vector<PosedMesh> posed_; ///< Without a crowd.
+    [[nodiscard]] glm::vec3 mixed(std::vector<glm::vec3> PosedMesh::* stream, std::uint32_t index) const;
+    [[nodiscard]] glm::vec3 position(std::uint32_t index) const;
 
-    struct Placed {
-        glm::vec3 position;
-        FrameBlend blend;
+    std::span<const std::uint32_t>
+        points_; ///< The vertex of each point; empty outside a crowd, where they are the same.
+    std::array<const PosedMesh*, 4> frames_{}; ///< Two of each clip.
+    glm::vec2 shares_{0};
+    Instance state_;
+    const Mesh* dot_ = nullptr;
+    glm::mat3 facing_{1};
+};
+
+/// What one eye sees of a frame, as numbered draws.
+class Geometry {
+public:
+    enum class When { Now, Earlier };
+
+    /// Holds on to `poses` and their frame.
+    Geometry(const Poses& poses, Eye eye);
+
+    [[nodiscard]] std::uint32_t drawCount() const { return drawCount_; }
+    [[nodiscard]] Draw draw(std::uint32_t index, When when = When::Now) const;
+    [[nodiscard]] int meshIndex(std::uint32_t index) const { return runOf(index).mesh; }
+    [[nodiscard]] std::size_t triangleCount(std::uint32_t index) const { return runOf(index).indices.size() / 3; }
+    [[nodiscard]] std::optional<CrowdStatistics> statistics() const;
+
+private:
+    /// Consecutive draws of one mesh at one tier.
+    struct Run {
+        std::uint32_t first = 0;
+        int mesh = 0;
+        std::span<const std::uint32_t> indices;
+        const LodPart* part = nullptr; ///< Null outside a crowd.
+        int tier = 0;
+        std::span<const std::uint32_t> instances;
     };
-    std::vector<Placed> instances_; ///< With one.
-    std::shared_ptr<const Vat> vat_;
-    int clip_ = 0;
-    std::vector<std::vector<PosedMesh>> clipFrames_; ///< Rest plus delta, by frame and mesh; normals not normalised.
+
+    [[nodiscard]] const Run& runOf(std::uint32_t index) const {
+        return *(std::ranges::upper_bound(runs_, index, {}, &Run::first) - 1);
+    }
+
+    const Poses& poses_;
+    const Frame& frame_;
+    glm::mat3 facing_;
+    TierLists lists_;
+    std::vector<Run> runs_;
+    std::uint32_t drawCount_ = 0;
 };
 
 } // namespace rigkiln::reference

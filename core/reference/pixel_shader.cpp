@@ -35,7 +35,8 @@ glm::vec3 PixelShader::resolve(glm::ivec2 pixel, std::span<const TriangleId> sam
 }
 
 SkinTexel PixelShader::skinAt(glm::ivec2 pixel, TriangleId id) {
-    if (id.draw == TriangleId::none || !in_.frame.materials[in_.geometry.mesh(id.draw).material].skin) {
+    if (id.draw == TriangleId::none ||
+        !in_.frame.materials[in_.frame.rig->meshes[in_.geometry.meshIndex(id.draw)].material].skin) {
         return {};
     }
     const SurfacePoint point = surface(id).at(pixel);
@@ -50,10 +51,9 @@ void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
         into.shadow[at] = groundSunlight(frame, in_.shadow, pixel);
         return;
     }
-    const Geometry& geometry = in_.geometry;
+
     const SurfacePoint point = surface(id).at(pixel);
-    into.ids[at] = {geometry.meshIndex(id.draw), geometry.instance(id.draw),
-                    static_cast<int>(geometry.mesh(id.draw).indices[3 * id.index])};
+    into.ids[at] = surface(id).source();
     into.depths[at] = depthOf(point.position);
     into.normals[at] = point.normal;
     into.ties[at] |= surface(id).turnPerSubpixel(pixel) > glm::radians(1.0f) ? tie::steep : 0;
@@ -82,8 +82,10 @@ glm::vec3 PixelShader::lit(glm::ivec2 pixel, const Surface& surface) const {
 }
 
 glm::vec2 PixelShader::motion(glm::ivec2 pixel, const Surface& surface) const {
-    const glm::vec4 now = in_.frame.view.toClip * glm::vec4(surface.positionIn(in_.geometry, pixel), 1);
-    const glm::vec4 before = in_.frame.previous->toClip * glm::vec4(surface.positionIn(in_.previous, pixel), 1);
+    const glm::vec4 now =
+        in_.frame.view.toClip * glm::vec4(surface.positionIn(in_.geometry, Geometry::When::Now, pixel), 1);
+    const glm::vec4 before =
+        in_.frame.previous->toClip * glm::vec4(surface.positionIn(in_.geometry, Geometry::When::Earlier, pixel), 1);
     return now.w > 0 && before.w > 0 ? (glm::vec2(before) / before.w - glm::vec2(now) / now.w) / 2.0f : glm::vec2(0);
 }
 

@@ -10,7 +10,7 @@ namespace rigkiln::reference {
 struct ShadingInputs {
     const Frame& frame;
     const Geometry& geometry;
-    const Geometry& previous; ///< A frame earlier; only motion reads it.
+
     Target target;
     std::span<const float> shadow;
     std::span<const SkinTexel> scattered; ///< Empty unless skin is scattered on the screen.

@@ -125,7 +125,7 @@ std::vector<std::uint32_t> groupDraws(const Geometry& geometry) {
     std::vector<std::uint32_t> starts;
     std::size_t triangles = trianglesPerBins;
     for (std::uint32_t draw = 0; draw < geometry.drawCount(); ++draw) {
-        const std::size_t own = geometry.mesh(draw).triangleCount();
+        const std::size_t own = geometry.triangleCount(draw);
         triangles += own;
         if (triangles > trianglesPerBins) {
             starts.push_back(draw);

@@ -35,6 +35,22 @@ std::vector<SkinTexel> scatterSkin(const ShadingInputs& inputs, const Visibility
     return texels;
 }
 
+/// Each pixel is the mean of four.
+QImage halved(const QImage& large) {
+    QImage small(large.size() / 2, large.format());
+    for (int y = 0; y < small.height(); ++y) {
+        const auto* const upper = reinterpret_cast<const glm::u8vec4*>(large.constScanLine(2 * y));
+        const auto* const lower = reinterpret_cast<const glm::u8vec4*>(large.constScanLine(2 * y + 1));
+        auto* const out = reinterpret_cast<glm::u8vec4*>(small.scanLine(y));
+        for (int x = 0; x < small.width(); ++x) {
+            out[x] = (glm::ivec4(upper[2 * x]) + glm::ivec4(upper[2 * x + 1]) + glm::ivec4(lower[2 * x]) +
+                      glm::ivec4(lower[2 * x + 1]) + 2) /
+                     4;
+        }
+    }
+    return small;
+}
+
 } // namespace
 
 std::string ReferenceRenderer::deviceName() const {
@@ -43,23 +59,26 @@ std::string ReferenceRenderer::deviceName() const {
 
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     RK_CHECK(validate(frame));
+    const Frame large = frame.enlarged();
+    poses_.update(large);
+    const QImage picture = draw(large, Geometry(poses_, Eye::Camera));
+    return large.size == frame.size ? picture : halved(picture);
+}
 
-    if (frame.previous) {
-        previous_.update(frame.earlier());
-    }
-    geometry_.update(frame);
-    rasteriser_.draw(frame, geometry_, {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
+QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
+    status_.crowd = geometry.statistics();
+    rasteriser_.draw(frame, Geometry(poses_, Eye::Sun), {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
                      Rasteriser::Pass::Shadow, shadow_);
 
-    ShadingInputs inputs{frame, geometry_, previous_, {frame.view.toClip, frame.size}, shadow_.depths};
+    ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadow_.depths};
     std::vector<SkinTexel> scattered;
     if (frame.scattersOnScreen()) {
-        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
+        rasteriser_.draw(frame, geometry, inputs.target, Rasteriser::Pass::Camera, seen_);
         inputs.scattered = scattered = scatterSkin(inputs, seen_);
     }
     if (scattered.empty() || frame.samples > 1) {
         inputs.target.samples = frame.samples;
-        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
+        rasteriser_.draw(frame, geometry, inputs.target, Rasteriser::Pass::Camera, seen_);
     }
 
     QImage picture(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
@@ -73,12 +92,14 @@ Result<QImage> ReferenceRenderer::render(const Frame& frame) {
 }
 
 Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
-    RK_TRY(colour, render(frame));
     RK_TRY(vertices, sampledVertices(frame));
-    const ShadingInputs inputs{frame, geometry_, previous_, {frame.view.toClip, frame.size}, shadow_.depths};
-    if (frame.samples > 1) {
-        rasteriser_.draw(frame, geometry_, inputs.target, Rasteriser::Pass::Camera, seen_);
-    }
+    RK_TRY(smoothed, frame.samples > 1 ? render(frame) : QImage());
+    Frame single = frame;
+    single.samples = 1;
+    poses_.update(single);
+    const Geometry geometry(poses_, Eye::Camera);
+    const QImage colour = draw(single, geometry);
+    const ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadow_.depths};
     const std::size_t pixels = seen_.triangles.size();
     Capture made{.vertices = std::move(vertices),
                  .ids = std::vector<PixelId>(pixels),
@@ -87,18 +108,22 @@ Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
                  .motion = std::vector<glm::vec2>(frame.previous ? pixels : 0),
                  .shadow = std::vector<float>(pixels),
                  .skin = std::vector<glm::vec3>(pixels),
-                 .ties = findEdgeTies(geometry_, inputs.target, seen_),
-                 .colour = colour};
-    rasteriser_.findDepthTies(frame, geometry_, inputs.target, seen_, made.ties);
+                 .ties = findEdgeTies(geometry, inputs.target, seen_),
+                 .colour = smoothed.isNull() ? colour : smoothed};
+    rasteriser_.findDepthTies(frame, geometry, inputs.target, seen_, made.ties);
     forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
         shader.capture(pixel, seen_.triangles[at], made);
     });
     return made;
 }
 
-Result<std::vector<PosedMesh>> ReferenceRenderer::poseInstance(const Frame& frame, int instance) {
+Result<std::vector<PosedMesh>> ReferenceRenderer::poseInstances(const Frame& frame, std::span<const int> instances) {
     RK_CHECK(validate(frame));
-    return poseOnCpu(frame, instance);
+    std::vector<PosedMesh> meshes;
+    for (const int instance : instances) {
+        std::ranges::move(poseOnCpu(frame, instance), std::back_inserter(meshes));
+    }
+    return meshes;
 }
 
 Result<std::vector<glm::vec3>> ReferenceRenderer::particles(const Frame& frame) {

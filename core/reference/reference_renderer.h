@@ -10,14 +10,19 @@ namespace rigkiln {
 class ReferenceRenderer final : public Renderer {
 public:
     [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] RenderStatus status() const override { return status_; }
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;
-    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstances(const Frame& frame,
+                                                               std::span<const int> instances) override;
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
 private:
-    reference::Geometry geometry_;
-    reference::Geometry previous_;
+    /// Draws the shadow map and the picture, and leaves what the camera saw in `seen_`.
+    [[nodiscard]] QImage draw(const Frame& frame, const reference::Geometry& geometry);
+
+    RenderStatus status_;
+    reference::Poses poses_;
     reference::Rasteriser rasteriser_;
     reference::Visibility shadow_;
     reference::Visibility seen_;

@@ -17,18 +17,20 @@ glm::dvec3 homogeneous(const glm::vec4& clip, glm::ivec2 size) {
 } // namespace
 
 Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id)
-    : frame_(&frame), material_(&frame.materials[geometry.mesh(id.draw).material]), id_(id) {
-    const Mesh& mesh = geometry.mesh(id.draw);
-    const std::vector<glm::vec3>& colours =
-        frame.colours ? (*frame.colours)[geometry.meshIndex(id.draw)] : mesh.colours;
+    : frame_(&frame), material_(&frame.materials[frame.rig->meshes[geometry.meshIndex(id.draw)].material]), id_(id) {
+    const Draw draw = geometry.draw(id.draw);
+    const Mesh& mesh = frame.rig->meshes[draw.mesh];
+    const std::vector<glm::vec3>& colours = frame.colours ? (*frame.colours)[draw.mesh] : mesh.colours;
+    const bool plain = colours.empty() || (frame.crowd && frame.crowd->showsTiers);
+    source_ = {draw.mesh, draw.instance, static_cast<int>(draw.indices[3 * id.index])};
     glm::dmat3 screen;
     for (int k = 0; k < 3; ++k) {
-        const std::uint32_t index = mesh.indices[3 * id.index + k];
-        const PosedVertex vertex = geometry.vertex(id.draw, index);
+        const std::uint32_t index = draw.indices[3 * id.index + k];
+        const PosedVertex vertex = draw.vertex(index);
         positions_[k] = vertex.position;
         normals_[k] = vertex.normal;
         uvs_[k] = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[index];
-        colours_[k] = colours.empty() ? glm::vec3(1) : colours[index];
+        colours_[k] = plain ? draw.tint : draw.tint * colours[index];
         screen[k] = homogeneous(target.toClip * glm::vec4(vertex.position, 1), target.size);
     }
     const glm::dmat3 facing(glm::cross(screen[1], screen[2]), glm::cross(screen[2], screen[0]),
@@ -98,10 +100,11 @@ SurfacePoint Surface::at(glm::ivec2 pixel) const {
             .curvature = material_->skin ? curvatureAt(pixel) : 0};
 }
 
-glm::vec3 Surface::positionIn(const Geometry& geometry, glm::ivec2 pixel) const {
+glm::vec3 Surface::positionIn(const Geometry& geometry, Geometry::When when, glm::ivec2 pixel) const {
+    const Draw draw = geometry.draw(id_.draw, when);
     glm::mat3 corners;
     for (int k = 0; k < 3; ++k) {
-        corners[k] = geometry.vertex(id_.draw, geometry.mesh(id_.draw).indices[3 * id_.index + k]).position;
+        corners[k] = draw.vertex(draw.indices[3 * id_.index + k]).position;
     }
     return corners * weightsAt(pixel);
 }

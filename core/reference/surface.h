@@ -2,6 +2,7 @@
 
 #include "core/reference/binning.h"
 #include "core/reference/sampling.h"
+#include "core/scene/capture.h"
 
 namespace rigkiln::reference {
 
@@ -24,10 +25,11 @@ public:
     Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id);
 
     [[nodiscard]] TriangleId id() const { return id_; }
+    [[nodiscard]] PixelId source() const { return source_; }
     [[nodiscard]] bool isCutAway(glm::ivec2 pixel) const;
     [[nodiscard]] SurfacePoint at(glm::ivec2 pixel) const;
-    /// Where the point seen at `pixel` is in another pose of the same meshes.
-    [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, glm::ivec2 pixel) const;
+    /// Where the point seen at `pixel` is, or was.
+    [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, Geometry::When when, glm::ivec2 pixel) const;
     [[nodiscard]] float curvatureAt(glm::ivec2 pixel) const;
     /// How far the vertices' normal turns over a subpixel across and one down, in radians.
     [[nodiscard]] float turnPerSubpixel(glm::ivec2 pixel) const;
@@ -48,6 +50,7 @@ private:
     const Frame* frame_;
     const Material* material_;
     TriangleId id_;
+    PixelId source_;
     // A column for each corner.
     glm::mat3 positions_{0};
     glm::mat3 normals_{0};

@@ -74,12 +74,9 @@ std::vector<std::uint8_t> findEdgeTies(const Geometry& geometry, const Target& t
     const glm::dmat4 toClip = target.toClip;
     parallelEach(geometry.drawCount(), [&](std::size_t index) {
         const auto draw = static_cast<std::uint32_t>(index);
-        if (!geometry.mayShow(draw, target.toClip)) {
-            return;
-        }
-        const Mesh& mesh = geometry.mesh(draw);
-        std::vector<glm::vec3> positions(mesh.positions.size());
-        geometry.positions(draw, 0, positions);
+        const Draw own = geometry.draw(draw);
+        std::vector<glm::vec3> positions(own.pointCount);
+        own.positions(0, positions);
         const auto clip = [&](std::uint32_t vertex) { return toClip * glm::dvec4(positions[vertex], 1); };
         std::vector<std::optional<glm::dvec3>> projected(positions.size());
         for (std::uint32_t i = 0; i < projected.size(); ++i) {
@@ -87,9 +84,9 @@ std::vector<std::uint8_t> findEdgeTies(const Geometry& geometry, const Target& t
                 projected[i] = walker.project(point);
             }
         }
-        for (std::uint32_t i = 0; i < mesh.indices.size(); ++i) {
-            const std::uint32_t from = mesh.indices[i];
-            const std::uint32_t to = mesh.indices[i % 3 == 2 ? i - 2 : i + 1];
+        for (std::uint32_t i = 0; i < own.corners.size(); ++i) {
+            const std::uint32_t from = own.corners[i];
+            const std::uint32_t to = own.corners[i % 3 == 2 ? i - 2 : i + 1];
             if (projected[from] && projected[to]) {
                 walker.walk(*projected[from], *projected[to], {draw, i / 3});
             } else {

@@ -25,7 +25,12 @@ std::span<const Sample> samples() {
         Sample{"sample:crowd", "Crowd", makeCrowdCharacter,
                [](Scene& scene) {
                    scene.clip = "run";
-                   scene.crowd.shown = true;
+                   scene.crowd = {.shown = true,
+                                  .placement = Placement::Scatter,
+                                  .rateSpread = 0.3f,
+                                  .scaleSpread = 0.2f,
+                                  .tintSpread = 0.5f,
+                                  .turnSpread = 0.06f};
                }},
         Sample{"sample:pointskin", "Point skin", makePots, [](Scene&) {}},
         Sample{"sample:cape", "Cape", makeCapedCharacter, setUpCape, 1.9f},

@@ -25,8 +25,8 @@ void Camera::zoom(float factor, float size) {
     distance = glm::clamp(distance * factor, std::min(distance, size * 1e-3f), std::max(distance, size * 50));
 }
 
-void Camera::frame(std::span<const glm::vec3> points, float aspect) {
-    constexpr float fill = 0.88f; // The share of the view that the subject takes.
+void Camera::frame(std::span<const glm::vec3> points, float aspect, float fill) {
+
     const Box box = boundsOf(points);
     const glm::vec2 slope = glm::vec2(aspect, 1) * std::tan(fieldOfView / 2) * fill;
     // Each side of the frustum slides in until it touches a point; the eye goes where opposite sides then meet.

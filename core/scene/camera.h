@@ -23,8 +23,8 @@ struct Camera {
     /// Multiplies the distance, within limits that suit a subject of `size`.
     void zoom(float factor, float size);
 
-    /// Keeps the direction, and moves until `points` fill a view of `aspect` (width over height).
-    void frame(std::span<const glm::vec3> points, float aspect);
+    /// Keeps the direction, and moves until `points` fill a view of `aspect` (width over height), to the share `fill`.
+    void frame(std::span<const glm::vec3> points, float aspect, float fill = 0.88f);
 
     bool operator==(const Camera&) const = default;
 };

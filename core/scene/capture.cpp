@@ -1,17 +1,35 @@
 #include "core/scene/capture.h"
 
 #include "core/scene/renderer.h"
+#include <ranges>
 
 namespace rigkiln {
 
-std::vector<int> sampledInstances(const Frame& frame) {
-    const std::int64_t all = frame.crowd ? frame.crowd->crowd.count : 1;
-    const std::int64_t count = std::min(all, std::clamp<std::int64_t>(1'000'000 / frame.rig->vertexCount(), 2, 16));
-    std::vector<int> instances{0};
-    for (std::int64_t i = 1; i < count; ++i) {
-        instances.push_back(static_cast<int>(i * (all - 1) / (count - 1)));
+std::vector<VertexSample> vertexSamples(const Frame& frame) {
+    if (!frame.crowd) {
+        return {{.vertexCount = static_cast<std::size_t>(frame.rig->vertexCount())}};
     }
-    return instances;
+    const CrowdFrame& crowd = *frame.crowd;
+    std::vector<VertexSample> samples;
+    const auto add = [&](int instance, bool skinned) {
+        const int character = crowd.crowd.instance(instance).character;
+        samples.emplace_back(instance, skinned, crowd.cast->firstMeshes[character],
+                             crowd.cast->performers[character]->vat->mesh->vertexCount());
+    };
+    const std::int64_t all = crowd.crowd.count;
+    const std::int64_t count = std::min(all, std::clamp<std::int64_t>(1'000'000 / frame.rig->vertexCount(), 2, 16));
+    for (std::int64_t i = 0; i < count; ++i) {
+        add(i == 0 ? 0 : static_cast<int>(i * (all - 1) / (count - 1)), false);
+    }
+    for (const SkinnedInstance& skinned : crowd.skinned | std::views::take(2)) {
+        add(skinned.index, true);
+    }
+    return samples;
+}
+
+std::size_t sampledVertexCount(const Frame& frame) {
+    return std::ranges::fold_left(vertexSamples(frame) | std::views::transform(&VertexSample::vertexCount),
+                                  std::size_t{0}, std::plus());
 }
 
 bool idsFit(const Capture& capture, const Frame& frame) {
@@ -36,8 +54,20 @@ Result<Frame> withParticlesOf(CaptureSource& source, Frame frame) {
 
 Result<std::vector<glm::vec3>> Renderer::sampledVertices(const Frame& frame) {
     std::vector<glm::vec3> vertices;
-    for (const int instance : sampledInstances(frame)) {
-        RK_TRY(meshes, poseInstance(frame, instance));
+    const std::vector<VertexSample> samples = vertexSamples(frame);
+    for (const bool skinned : {false, true}) {
+        std::vector<int> instances;
+        for (const VertexSample& sample : samples) {
+            if (sample.skinned == skinned) {
+                instances.push_back(sample.instance);
+            }
+        }
+        Frame own = frame;
+        own.previous.reset();
+        if (own.crowd && !skinned) {
+            own.crowd->skinned.clear();
+        }
+        RK_TRY(meshes, instances.empty() ? std::vector<PosedMesh>() : poseInstances(own, instances));
         for (const PosedMesh& mesh : meshes) {
             vertices.insert(vertices.end(), mesh.positions.begin(), mesh.positions.end());
         }

@@ -32,7 +32,7 @@ inline constexpr std::uint8_t steep = 8; ///< The triangle is so thin that 1/256
 /// Every stage of one frame, as one renderer made it. A stage that it cannot give is empty.
 struct Capture {
     std::vector<glm::vec3> particles; ///< In the world, as this renderer simulates them.
-    std::vector<glm::vec3> vertices;  ///< In the world: every mesh of each of the frame's sampledInstances.
+    std::vector<glm::vec3> vertices;  ///< In the world: every mesh of each of the frame's vertexSamples.
 
     // One value a pixel, taken at its centre, with rows from the top.
     std::vector<PixelId> ids;
@@ -65,8 +65,17 @@ public:
     [[nodiscard]] virtual Result<Capture> capture(const Frame& frame) = 0;
 };
 
-/// The instances whose vertices are captured: the first, the last, and up to 14 more, spread evenly.
-[[nodiscard]] std::vector<int> sampledInstances(const Frame& frame);
+/// An instance whose vertices are captured.
+struct VertexSample {
+    int instance = 0;
+    bool skinned = false;
+    int firstMesh = 0; ///< In the frame's rig.
+    std::size_t vertexCount = 0;
+};
+
+/// The first instance, the last and up to 14 between, all played from their bakes; then the two nearest skinned ones.
+[[nodiscard]] std::vector<VertexSample> vertexSamples(const Frame& frame);
+[[nodiscard]] std::size_t sampledVertexCount(const Frame& frame);
 
 /// `frame`, with its cloth fixed to the particles that `source` simulates, a frame earlier too.
 [[nodiscard]] Result<Frame> withParticlesOf(CaptureSource& source, Frame frame);

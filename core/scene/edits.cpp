@@ -69,7 +69,9 @@ std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
     };
     scene.clip = isStale(scene.clip, asset.clipLabels) ? "" : scene.clip;
     scene.joint = isStale(scene.joint, asset.rig->jointLabels()) ? "" : scene.joint;
-    std::erase_if(scene.bake.clips, [&](const std::string& clip) { return isStale(clip, asset.clipLabels); });
+    for (std::vector<std::string>* clips : {&scene.bake.clips, &scene.crowd.clips}) {
+        std::erase_if(*clips, [&](const std::string& clip) { return isStale(clip, asset.clipLabels); });
+    }
     std::erase_if(scene.skinning, [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.skinMaterials,
                   [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->materials)); });

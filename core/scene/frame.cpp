@@ -3,6 +3,7 @@
 #include "core/base/maths.h"
 #include "core/rig/skinning.h"
 
+#include "core/base/parallel.h"
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
@@ -22,6 +23,23 @@ Box turned(const Box& box, const glm::mat4& matrix) {
 
 } // namespace
 
+void CrowdFrame::skin(std::span<const int> indices) {
+    skinned.resize(indices.size());
+    parallelEach(indices.size(), [&](std::size_t i) {
+        const Instance instance = crowd.instance(indices[i]);
+        skinned[i] = {indices[i], instance.character, cast->performers[instance.character]->pose(instance)};
+    });
+}
+
+Frame Frame::enlarged() const {
+    Frame frame = *this;
+    if (crowd && samples > 1) {
+        frame.samples = 1;
+        frame.size *= 2 * std::max(size.x, size.y) <= maxPictureSize ? 2 : 1;
+    }
+    return frame;
+}
+
 bool Frame::hasSkin() const {
     return std::ranges::any_of(materials, [](const Material& material) { return material.skin.has_value(); });
 }
@@ -32,9 +50,7 @@ Frame Frame::earlier() const {
     frame.previous.reset();
     frame.showsMotion = false;
     frame.cloth = previous->cloth;
-    if (crowd) {
-        frame.crowd->crowd.phase = previous->crowdPhase;
-    }
+    frame.crowd = previous->crowd;
     return frame;
 }
 

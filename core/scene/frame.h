@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cloth/track.h"
-#include "core/crowd/crowd.h"
+#include "core/crowd/cast.h"
 #include "core/rig/mip_chain.h"
 #include "core/rig/pose.h"
 #include "core/scene/heat.h"
@@ -29,6 +29,7 @@ struct Lighting {
     glm::vec3 fill{0.16f};                ///< A soft light at the eye, so that the shaded side keeps its form.
     glm::mat4 toShadow{1};                ///< From the world to the sun's clip space.
     float shadowTexel = 0;                ///< World units.
+    bool shadows = true;
 };
 
 /// The floor and the backdrop, which lie behind everything else.
@@ -41,11 +42,30 @@ struct Ground {
     glm::vec3 backdrop{0.05f, 0.053f, 0.06f};
 };
 
-/// Instances of one baked clip.
+/// An instance that is posed from its joints, not from its bake.
+struct SkinnedInstance {
+    int index = 0;
+    int character = 0;
+    Pose pose; ///< In the character's own space.
+};
+
+/// Instances of baked characters.
 struct CrowdFrame {
-    std::shared_ptr<const Vat> vat;
-    int clip = 0;
+    std::shared_ptr<const Cast> cast;
     Crowd crowd;
+    float lodError = 0;    ///< Pixels; 0 is full detail.
+    float focalLength = 1; ///< Of the picture that those pixels are of.
+    std::optional<float> crossover;
+    bool showsTiers = false;
+    std::vector<SkinnedInstance> skinned;
+
+    /// Null for an instance that is not skinned.
+    [[nodiscard]] const SkinnedInstance* poseOf(int index) const {
+        const auto found = std::ranges::find(skinned, index, &SkinnedInstance::index);
+        return found == skinned.end() ? nullptr : &*found;
+    }
+    /// Makes these the skinned instances, at the crowd's time.
+    void skin(std::span<const int> indices);
 };
 
 /// Cloth at one time. A device runs its own simulation of the track's run.
@@ -60,7 +80,7 @@ struct ClothFrame {
 struct PreviousFrame {
     glm::mat4 toClip{1};
     Pose pose;
-    float crowdPhase = 0;
+    std::optional<CrowdFrame> crowd;
     std::optional<ClothFrame> cloth;
 };
 
@@ -82,7 +102,7 @@ struct Frame {
     std::vector<Material> materials;                       ///< In place of the rig's own.
     std::shared_ptr<const std::vector<MipChain>> textures; ///< Empty chains for those that could not be decoded.
     Pose pose;                                             ///< Of the rig, unless there is a crowd.
-    std::optional<CrowdFrame> crowd;                       ///< Then the rig is its VAT's mesh.
+    std::optional<CrowdFrame> crowd;                       ///< Then the rig is its cast's.
 
     std::optional<ClothFrame> cloth;
     std::shared_ptr<const VertexColours> colours; ///< If set, in place of the meshes' own.
@@ -98,6 +118,9 @@ struct Frame {
     }
     /// The pixels that one unit spans at a depth of one.
     [[nodiscard]] float focalLength() const { return static_cast<float>(size.y) / (2 * glm::length(view.toRay[1])); }
+    /// A crowd's triangles are too small for multisampling, which would shade them far outside their edges. So its
+    /// four samples are the pixels of a picture twice as wide and tall: this one. Other frames stay as they are.
+    [[nodiscard]] Frame enlarged() const;
     /// This frame with its previous pose.
     [[nodiscard]] Frame earlier() const;
 

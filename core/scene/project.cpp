@@ -4,6 +4,7 @@
 #include "core/base/reject.h"
 #include "core/scene/cloth_json.h"
 
+#include "core/scene/crowd_json.h"
 #include <QJsonDocument>
 
 namespace rigkiln {
@@ -17,33 +18,27 @@ class Paths {
 public:
     explicit Paths(Path folder) : folder_(std::move(folder)) {}
 
-    [[nodiscard]] QJsonValue write(const Path& path) const {
+    [[nodiscard]] std::string write(const Path& path) const {
         const Path relative = path.lexically_relative(folder_); // Empty across Windows drives.
-        return toQString(relative.empty() ? path : relative);
+        return toText(relative.empty() ? path : relative);
     }
 
-    [[nodiscard]] Path read(const Json& json) const {
-        const Path path = (folder_ / toPath(json.text())).lexically_normal();
+    [[nodiscard]] Path read(const std::string& text) const {
+        const Path path = (folder_ / toPath(text)).lexically_normal();
         return path.has_filename() ? path : path.parent_path();
+    }
+
+    // The same for a source, which may be a sample.
+    [[nodiscard]] std::string writeSource(const std::string& source) const {
+        return source.starts_with(samplePrefix) ? source : write(toPath(source));
+    }
+    [[nodiscard]] std::string readSource(const std::string& source) const {
+        return source.starts_with(samplePrefix) ? source : toText(read(source));
     }
 
 private:
     Path folder_;
 };
-
-QJsonObject describe(const CrowdSettings& crowd) {
-    return {{"shown", crowd.shown},
-            {"count", crowd.count},
-            {"spacing", toJson(crowd.spacing)},
-            {"seed", qint64{crowd.seed}}};
-}
-
-void read(const Json& json, CrowdSettings& crowd) {
-    crowd.shown = json["shown"].flagOr(crowd.shown);
-    crowd.count = static_cast<int>(json["count"].integerOr(crowd.count));
-    crowd.spacing = json["spacing"].numberOr(crowd.spacing);
-    crowd.seed = static_cast<std::uint32_t>(json["seed"].integerOr(crowd.seed));
-}
 
 QJsonObject describe(const BakeSettings& bake) {
     return {{"fps", toJson(bake.fps)},
@@ -148,25 +143,27 @@ void read(const Json& json, std::map<std::string, T>& byName) {
 QJsonObject describe(const Scene& scene, const Paths& paths) {
     QJsonObject bake = describe(scene.bake);
     if (!scene.bakeFolder.empty()) {
-        bake["folder"] = paths.write(scene.bakeFolder);
+        bake["folder"] = toJson(paths.write(scene.bakeFolder));
     }
-    QJsonObject root{{"format", toJson(formatName)},
-                     {"version", formatVersion},
-                     {"source", scene.isSample() ? toJson(scene.source) : paths.write(toPath(scene.source))},
-                     {"animations", toJsonArray(scene.animations, [&](const Path& path) { return paths.write(path); })},
-                     {"clip", toJson(scene.clip)},
-                     {"restPose", scene.restPose},
-                     {"time", scene.time},
-                     {"crowd", describe(scene.crowd)},
-                     {"skinning", describe(scene.skinning)},
-                     {"skinMaterials", describe(scene.skinMaterials)},
-                     {"scattering", toJson(scatterings[scene.scattering])},
-                     {"view", toJson(viewModes[scene.display])},
-                     {"joint", toJson(scene.joint)},
-                     {"cloth", toJson(scene.cloth)},
-                     {"picture", describe(scene.picture)},
-                     {"tolerances", describe(scene.tolerances)},
-                     {"bake", bake}};
+    QJsonObject root{
+        {"format", toJson(formatName)},
+        {"version", formatVersion},
+        {"source", toJson(paths.writeSource(scene.source))},
+        {"animations", toJsonArray(scene.animations, [&](const Path& path) { return toJson(paths.write(path)); })},
+        {"clip", toJson(scene.clip)},
+        {"restPose", scene.restPose},
+        {"time", scene.time},
+        {"crowd", toJson(scene.crowd, std::bind_front(&Paths::writeSource, paths))},
+        {"shadows", scene.shadows},
+        {"skinning", describe(scene.skinning)},
+        {"skinMaterials", describe(scene.skinMaterials)},
+        {"scattering", toJson(scatterings[scene.scattering])},
+        {"view", toJson(viewModes[scene.display])},
+        {"joint", toJson(scene.joint)},
+        {"cloth", toJson(scene.cloth)},
+        {"picture", describe(scene.picture)},
+        {"tolerances", describe(scene.tolerances)},
+        {"bake", bake}};
     if (scene.camera) {
         root["camera"] = describe(*scene.camera);
     }
@@ -218,12 +215,9 @@ Result<Scene> readProject(const Path& file) {
         const Json root = Json::parse(text);
         checkFormat(root, formatName, formatVersion);
         root.allowOnly(describe(Scene{.camera = Camera()}, paths).keys());
-        Scene scene{.source = root["source"].text()};
-        if (!scene.isSample()) {
-            scene.source = toText(paths.read(root["source"]));
-        }
+        Scene scene{.source = paths.readSource(root["source"].text())};
         for (const Json& animation : root["animations"].items()) {
-            scene.animations.push_back(paths.read(animation));
+            scene.animations.push_back(paths.read(animation.text()));
         }
         scene.clip = root["clip"].textOr("");
         scene.restPose = root["restPose"].flagOr(false);
@@ -234,12 +228,13 @@ Result<Scene> readProject(const Path& file) {
         scene.cloth = readCloth(root["cloth"]);
         read(root["skinning"], scene.skinning);
         read(root["skinMaterials"], scene.skinMaterials);
-        readAll(root["crowd"], scene.crowd);
+        scene.crowd = readCrowd(root["crowd"], std::bind_front(&Paths::readSource, paths));
+        scene.shadows = root["shadows"].flagOr(scene.shadows);
         readAll(root["picture"], scene.picture);
         readAll(root["tolerances"], scene.tolerances);
         readAll(root["bake"], scene.bake, {"folder"});
         if (root["bake"]["folder"].present()) {
-            scene.bakeFolder = paths.read(root["bake"]["folder"]);
+            scene.bakeFolder = paths.read(root["bake"]["folder"].text());
         }
         if (root["camera"].present()) {
             readAll(root["camera"], scene.camera.emplace());

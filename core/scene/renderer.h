@@ -2,6 +2,7 @@
 
 #include "core/deform/deform.h"
 #include "core/scene/capture.h"
+#include "core/scene/tiers.h"
 
 namespace rigkiln {
 
@@ -12,6 +13,8 @@ struct RenderStatus {
     float loaded = 1;           ///< The share of the meshes' data on the device; under 1 only in a progressive frame.
     bool preIntegrated = false; ///< Skin was, though the frame asked for screen-space scattering.
     std::string notice;         ///< What the device cannot do, and what is done instead.
+    double deviceSeconds = 0;   ///< Spent waiting for the device, reading back included.
+    std::optional<CrowdStatistics> crowd;
 };
 
 /// Turns frames into pictures, on the CPU or on a device. Use one from a single thread.
@@ -22,10 +25,13 @@ public:
     /// The picture in sRGB, as RGBX8888.
     [[nodiscard]] virtual Result<QImage> render(const Frame& frame) = 0;
 
-    /// The meshes of one instance, as this renderer poses them.
-    [[nodiscard]] virtual Result<std::vector<PosedMesh>> poseInstance(const Frame& frame, int instance) = 0;
+    /// The meshes of each instance in turn, as this renderer poses them.
+    [[nodiscard]] virtual Result<std::vector<PosedMesh>> poseInstances(const Frame& frame,
+                                                                       std::span<const int> instances) = 0;
     /// Of a crowd, its first instance.
-    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) { return poseInstance(frame, 0); }
+    [[nodiscard]] Result<std::vector<PosedMesh>> pose(const Frame& frame) {
+        return poseInstances(frame, std::array{0});
+    }
 
 protected:
     /// What Capture::vertices holds.

@@ -2,11 +2,12 @@
 
 #include "core/base/files.h"
 #include "core/cloth/settings.h"
-#include "core/crowd/crowd.h"
+#include "core/crowd/settings.h"
 #include "core/rig/material.h"
 #include "core/scene/camera.h"
 #include "core/vat/settings.h"
 
+#include "core/base/box.h"
 #include "core/scene/tolerances.h"
 #include <map>
 #include <optional>
@@ -32,8 +33,8 @@ enum class Scattering { ScreenSpace, PreIntegrated, Off };
 inline constexpr Names<Scattering, 3> scatterings{{"screen-space", "pre-integrated", "off"}};
 
 /// What the meshes' colours show.
-enum class ViewMode { Shaded, Weights, BakeError, Motion };
-inline constexpr Names<ViewMode, 4> viewModes{{"shaded", "weights", "bake-error", "motion"}};
+enum class ViewMode { Shaded, Weights, BakeError, Motion, Tiers };
+inline constexpr Names<ViewMode, 5> viewModes{{"shaded", "weights", "bake-error", "motion", "tiers"}};
 
 /// The widest and tallest picture, in pixels.
 inline constexpr int maxPictureSize = 8192;
@@ -74,6 +75,7 @@ struct Scene {
     std::map<std::string, SkinningChoice> skinning; ///< By mesh; any other is as imported.
     std::map<std::string, Skin> skinMaterials;      ///< By material.
     Scattering scattering = Scattering::ScreenSpace;
+    bool shadows = true;
     ViewMode display = ViewMode::Shaded;
     std::string joint; ///< Whose weights are shown; empty for the first.
 

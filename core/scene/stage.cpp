@@ -4,14 +4,23 @@
 #include "core/samples/samples.h"
 #include "core/scene/edits.h"
 #include "core/scene/posing.h"
-#include "core/vat/bake.h"
+#include "core/scene/tiers.h"
 #include "core/vat/plan.h"
 
 namespace rigkiln {
 namespace {
 
-Box boundsOf(const CrowdFrame& frame) {
-    return frame.crowd.bounds(frame.vat->shape.clips[frame.clip].bounds);
+Box boundsOf(const CrowdFrame& frame, Box Performer::* which = &Performer::bounds) {
+    return frame.crowd.bounds(frame.cast->boxes(which));
+}
+
+/// The nearest instances, as many as the settings ask for and two million vertices allow.
+std::vector<int> chooseSkinned(const Frame& frame, const CrowdSettings& settings) {
+    std::int64_t largest = 1;
+    for (const auto& performer : frame.crowd->cast->performers) {
+        largest = std::max(largest, performer->rig ? performer->rig->vertexCount() : 0);
+    }
+    return nearestInstances(frame, static_cast<int>(std::min<std::int64_t>(settings.skinned, 2'000'000 / largest)));
 }
 
 } // namespace
@@ -54,8 +63,7 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     RK_CHECK(stage.applyEdits(previous));
     RK_CHECK(stage.chooseCloth(previous));
     RK_CHECK(stage.chooseWeights());
-    const bool sameRig = previous != nullptr && previous->rig() == stage.rig() && previous->cloth_ == stage.cloth_;
-    RK_CHECK(sameRig ? stage.chooseVat(previous, std::move(fresh)) : stage.chooseVat(nullptr, nullptr));
+    RK_CHECK(stage.chooseCast(previous, std::move(fresh)));
     return stage;
 }
 
@@ -95,6 +103,9 @@ float Stage::duration() const {
 }
 
 int Stage::laps() const {
+    if (scene_.crowd.shown && duration() > 0) {
+        return static_cast<int>(std::lround(crowd_.period / duration()));
+    }
     constexpr float wanted = 8; // Seconds.
     return cloth_ && !drawsVat() && duration() > 0 ? static_cast<int>(std::ceil(wanted / std::max(duration(), 0.1f)))
                                                    : 1;
@@ -114,48 +125,57 @@ Result<> Stage::chooseWeights() {
     return {};
 }
 
-Result<> Stage::chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh) {
-    if (asset().vat && clip_ != restPose) {
-        vat_ = asset().vat;
-        vatClip_ = clip_;
+Result<> Stage::chooseCast(const Stage* previous, std::shared_ptr<const Vat> fresh) {
+    const bool crowd = scene_.crowd.shown;
+    if (previous != nullptr) {
+        extras_ = previous->extras_;
+    }
+    if (!crowd && scene_.display != ViewMode::BakeError && (!asset().vat || clip_ == restPose)) {
         return {};
     }
-    if (!scene_.crowd.shown && scene_.display != ViewMode::BakeError) {
-        return {};
+    const bool sameRig = previous != nullptr && previous->rig() == rig() && previous->cloth_ == cloth_;
+    const std::shared_ptr<const Performer> earlier =
+        sameRig && previous->cast_ ? previous->cast_->performers[0] : nullptr;
+    RK_TRY(clips, chooseClips(asset(), {clip_}, crowd ? scene_.crowd.clips : std::vector<std::string>()));
+    Audition wanted{asset(), look().textures, cloth_, clips, scene_.bake, crowd};
+    wanted.asset.rig = rig();
+    RK_TRY(main, audition(wanted, std::array{sameRig ? std::move(fresh) : nullptr, earlier ? earlier->vat : nullptr},
+                          earlier));
+
+    std::vector performers{main};
+    if (crowd) {
+        RK_TRY(extras, loadExtras(scene_, extras_));
+        extras_ = std::move(extras);
+        std::ranges::transform(extras_, std::back_inserter(performers), &LoadedExtra::performer);
     }
-    const BakeSettings& settings = scene_.bake;
-    const std::string label = clip_ == restPose ? std::string(restLabel) : asset().clipLabels[clip_];
-    for (std::shared_ptr<const Vat> candidate : {std::move(fresh), previous != nullptr ? previous->vat_ : nullptr}) {
-        if (candidate && candidate->shape.fps == settings.fps && candidate->shape.format == settings.format) {
-            const std::vector<VatClip>& clips = candidate->shape.clips;
-            if (const auto found = std::ranges::find(clips, label, &VatClip::name); found != clips.end()) {
-                vatClip_ = static_cast<int>(found - clips.begin());
-                vat_ = std::move(candidate);
-                return {};
-            }
-        }
-    }
-    RK_TRY(vat, bakeInMemory(*rig(), settings, std::array{clip_}, cloth_));
-    vat_ = std::make_shared<Vat>(std::move(vat));
+    cast_ = earlier && previous->cast_->performers == performers ? previous->cast_ : makeCast(std::move(performers));
+    const glm::vec3 size = look().restBounds.size();
+    crowd_ = placeCast(*cast_, crowd ? scene_.crowd : CrowdSettings{.count = 1, .phaseSpread = 0},
+                       std::max({size.x, size.y, size.z}));
     return {};
 }
 
 int Stage::frameCount() const {
-    return vat_ ? vat_->shape.clips[vatClip_].frames.count
-                : static_cast<int>(std::min<std::int64_t>(frameCountFor(duration(), scene_.bake.fps), maxFrames));
+    return cast_ ? cast_->performers[0]->clip(0).frames.count
+                 : static_cast<int>(std::min<std::int64_t>(frameCountFor(duration(), scene_.bake.fps), maxFrames));
 }
 
 CrowdFrame Stage::crowdAt(double time) const {
-    if (!scene_.crowd.shown) {
-        return {vat_, vatClip_, {.phase = duration() > 0 ? static_cast<float>(std::min(time / duration(), 1.0)) : 0}};
+    CrowdFrame frame{.cast = cast_,
+                     .crowd = crowd_,
+                     .lodError = scene_.crowd.lodError,
+                     .crossover = scene_.crowd.shown ? scene_.crowd.crossover : 0.0f,
+                     .showsTiers = scene_.display == ViewMode::Tiers};
+    frame.crowd.setTime(time);
+    if (!scene_.crowd.shown && time >= duration() * (1 - 1e-9)) {
+        frame.crowd.clock = ~Turns{0}; // A single character holds its last pose.
     }
-    const glm::vec3 size = look().restBounds.size();
-    return {vat_, vatClip_, placeCrowd(scene_.crowd, std::max({size.x, size.y, size.z}), time, duration())};
+    return frame;
 }
 
 Frame Stage::subjectAt(double time) const {
     if (drawsVat()) {
-        return {.rig = vat_->mesh, .crowd = crowdAt(time)};
+        return {.rig = cast_->rig, .crowd = crowdAt(time)};
     }
     if (track_) {
         return {.rig = rig(),
@@ -167,14 +187,31 @@ Frame Stage::subjectAt(double time) const {
 
 std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
     // Of the first instance, which the others borrow.
-    const float phase = crowdAt(time).crowd.instance(0).phase;
-    const Frame baked{.rig = vat_->mesh, .crowd = CrowdFrame{vat_, vatClip_, {.phase = phase}}};
+    const float phase = crowdAt(time).crowd.instance(0).clips[0].phase;
     std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
-    const std::vector<PosedMesh> played = poseOnCpu(baked);
+    const std::vector<PosedMesh> played = playBake(*cast_->performers[0], {.clips = {Playhead{0, phase}}});
     for (const ClothMesh& mesh : cloth_ ? std::span(cloth_->meshes) : std::span<const ClothMesh>()) {
         exact[mesh.mesh] = played[mesh.mesh]; // Baked cloth has no exact pose to differ from.
     }
     return std::make_shared<VertexColours>(distanceHeat(exact, played, redError()));
+}
+
+void Stage::paint(Frame& frame) const {
+    frame.textures = frame.crowd ? cast_->textures : look().textures;
+    frame.materials = frame.rig->materials;
+    std::ranges::copy(materials_, frame.materials.begin());
+    frame.colours = scene_.display == ViewMode::BakeError ? errorColours(frame.time) : weights_;
+    if (frame.colours && frame.colours->size() < frame.rig->meshes.size()) { // Dots and further characters are grey.
+        auto all = std::make_shared<VertexColours>(*frame.colours);
+        for (const Mesh& mesh : std::span(frame.rig->meshes).subspan(all->size())) {
+            all->emplace_back(mesh.positions.size(), glm::vec3(0.3f));
+        }
+        frame.colours = std::move(all);
+    }
+    const bool plain = frame.colours || (frame.crowd && frame.crowd->showsTiers);
+    for (Material& material : plain ? std::span(frame.materials) : std::span<Material>()) {
+        material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
+    }
 }
 
 Frame Stage::frame(const Shot& shot) const {
@@ -182,13 +219,8 @@ Frame Stage::frame(const Shot& shot) const {
     frame.time = shot.time;
     frame.size = shot.size;
     frame.samples = shot.samples;
-    frame.textures = look().textures;
     frame.scattering = scene_.scattering;
-    frame.colours = scene_.display == ViewMode::BakeError ? errorColours(shot.time) : weights_;
-    frame.materials = materials_;
-    for (Material& material : frame.colours ? std::span(frame.materials) : std::span<Material>()) {
-        material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
-    }
+    paint(frame);
 
     Box subject = frame.crowd ? boundsOf(*frame.crowd) : Box();
     for (std::size_t i = 0; i < frame.pose.size(); ++i) {
@@ -199,20 +231,30 @@ Frame Stage::frame(const Shot& shot) const {
     const Box& character = look().restBounds;
     frame.view = makeView(shot.camera, shot.size, subject);
     frame.lighting = makeLighting(shot.camera, subject);
-    frame.ground = makeGround(character, frame.crowd ? frame.crowd->crowd.bounds(character) : character);
+    frame.ground = makeGround(character, frame.crowd ? boundsOf(*frame.crowd, &Performer::restBounds) : character);
+    frame.lighting.shadows = scene_.shadows;
+    std::vector<int> skinned;
+    if (scene_.crowd.shown) {
+        frame.crowd->focalLength = frame.focalLength();
+        skinned = chooseSkinned(frame, scene_.crowd);
+        frame.crowd->skin(skinned);
+    }
+
     frame.showsMotion = scene_.display == ViewMode::Motion;
     if (frame.showsMotion || shot.withPrevious) {
         const double earlier = shot.time - duration() / (frameCount() - 1.0);
         Frame before = subjectAt(scene_.crowd.shown ? earlier : std::max(earlier, 0.0));
-        frame.previous = {frame.view.toClip, std::move(before.pose), before.crowd ? before.crowd->crowd.phase : 0,
-                          before.cloth};
+        if (before.crowd) {
+            before.crowd->skin(skinned);
+        }
+        frame.previous = {frame.view.toClip, std::move(before.pose), std::move(before.crowd), before.cloth};
     }
     return frame;
 }
 
 Camera Stage::framed(Camera camera, std::optional<double> time, float aspect) const {
     std::vector<glm::vec3> points;
-    if (vat_ && scene_.crowd.shown && scene_.crowd.count > 1) {
+    if (scene_.crowd.shown && scene_.crowd.count > 1) {
         const Box box = boundsOf(crowdAt(0));
         for (int corner = 0; corner < 8; ++corner) {
             points.push_back(box.corner(corner));

@@ -2,7 +2,7 @@
 
 #include "core/deform/deform.h"
 #include "core/deform/reach.h"
-#include "core/scene/asset.h"
+#include "core/scene/casting.h"
 #include "core/scene/frame.h"
 
 namespace rigkiln {
@@ -37,16 +37,21 @@ public:
     [[nodiscard]] const std::shared_ptr<const Cloth>& cloth() const { return cloth_; } ///< Or null.
     /// Of the clip, or of cloth at rest, in seconds.
     [[nodiscard]] float duration() const;
-    /// How many times the clip plays on the timeline: more than once under live cloth, which does not repeat with it.
+    /// How many times the clip plays on the timeline: more than once for live cloth or a varied crowd, which do not
+    /// repeat with it.
     [[nodiscard]] int laps() const;
     /// The frames that the clip has in its bake, or would have.
     [[nodiscard]] int frameCount() const;
     /// The bake that is drawn or whose error is shown, if any.
-    [[nodiscard]] const std::shared_ptr<const Vat>& vat() const { return vat_; }
+    [[nodiscard]] std::shared_ptr<const Vat> vat() const { return cast_ ? cast_->performers[0]->vat : nullptr; }
+    [[nodiscard]] const std::shared_ptr<const Cast>& cast() const { return cast_; }
+    /// The crowd's further characters.
+    [[nodiscard]] std::span<const LoadedExtra> extras() const { return extras_; }
 
     /// The size of the whole subject, a crowd included.
     [[nodiscard]] float reach() const {
-        return drawsVat() ? crowdAt(0).crowd.bounds(look().restBounds).diagonal() : look().restBounds.diagonal();
+        return drawsVat() ? crowd_.bounds(cast_->boxes(&Performer::restBounds)).diagonal()
+                          : look().restBounds.diagonal();
     }
 
     /// The error that the bake-error view shows as red, in world units.
@@ -77,15 +82,17 @@ private:
     [[nodiscard]] static std::shared_ptr<Loaded> prepare(Asset asset);
     [[nodiscard]] static Result<Stage> assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded,
                                                 const Stage* previous, std::shared_ptr<const Vat> fresh);
-    [[nodiscard]] Result<> chooseVat(const Stage* previous, std::shared_ptr<const Vat> fresh);
+    [[nodiscard]] Result<> chooseCast(const Stage* previous, std::shared_ptr<const Vat> fresh);
     [[nodiscard]] Result<> applyEdits(const Stage* previous);
     [[nodiscard]] Result<> chooseCloth(const Stage* previous);
     [[nodiscard]] Result<> chooseWeights();
-    [[nodiscard]] bool drawsVat() const { return vat_ && (scene_.crowd.shown || asset().vat); }
+    [[nodiscard]] bool drawsVat() const { return cast_ && (scene_.crowd.shown || asset().vat); }
     [[nodiscard]] CrowdFrame crowdAt(double time) const;
     /// The frame's subject alone, with no view, light or colours.
     [[nodiscard]] Frame subjectAt(double time) const;
     [[nodiscard]] std::shared_ptr<const VertexColours> errorColours(double time) const;
+    /// Sets the frame's materials and colours.
+    void paint(Frame& frame) const;
 
     Scene scene_;
     std::shared_ptr<const Loaded> loaded_;
@@ -95,8 +102,9 @@ private:
     std::vector<Material> materials_;
     std::shared_ptr<const VertexColours> weights_;
     int clip_ = restPose;
-    std::shared_ptr<const Vat> vat_;
-    int vatClip_ = 0;
+    std::vector<LoadedExtra> extras_;
+    std::shared_ptr<const Cast> cast_;
+    Crowd crowd_; ///< At time 0.
 };
 
 } // namespace rigkiln

@@ -22,6 +22,17 @@ glm::vec3 Vat::delta(const QByteArray& stream, int frame, glm::ivec2 texel) cons
     return shape.format == VatFormat::Exr16 ? texelOf<qfloat16>(stream, index) : texelOf<float>(stream, index);
 }
 
+std::vector<glm::vec3> Vat::positionsAt(int frame) const {
+    std::vector<glm::vec3> all;
+    all.reserve(shape.vertexCount);
+    for (const Mesh& rest : mesh->meshes) {
+        for (int i = 0; i < rest.vertexCount(); ++i) {
+            all.push_back(rest.positions[i] + delta(positions, frame, shape.layout.texelAt(rest.secondUvs[i])));
+        }
+    }
+    return all;
+}
+
 FrameBlend blendAt(float phase, int frameCount) {
     const float at = glm::clamp(phase, 0.0f, 1.0f) * static_cast<float>(frameCount - 1);
     const auto first = static_cast<int>(at);

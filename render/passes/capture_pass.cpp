@@ -1,6 +1,7 @@
 #include "render/passes/capture_pass.h"
 
 #include "core/base/reject.h"
+#include "render/read_back.h"
 
 namespace rigkiln::gpu {
 
@@ -10,31 +11,28 @@ constexpr std::size_t targetCount = 4;
 
 } // namespace
 
-CapturePass::CapturePass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size)
+CapturePass::CapturePass(Device& device, const Subject& subject, glm::ivec2 size)
     : canvas_(device, {.colours = std::vector(targetCount, QRhiTexture::RGBA32F)}, size),
-      meshes_(device, model, {&canvas_.target(), "capture", true, shared, true}),
-      ground_(device, "ground_capture.frag", shared, canvas_.target()) {}
+      meshes_(device, subject, {&canvas_.target(), "capture", ComputeRasteriser::Output::Capture}),
+      ground_(device, "ground_capture.frag", subject.bindings, canvas_.target()) {}
 
 void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
     canvas_.resize(device, frame.size);
     meshes_.update(device, frame);
-    std::array<QRhiReadbackResult, targetCount> results;
     device.run([&](QRhiCommandBuffer& commands) {
         canvas_.record(commands, [&] {
             meshes_.record(commands);
             ground_.record(commands);
         });
-        for (std::size_t i = 0; i < targetCount; ++i) {
-            device.updates().readBackTexture(canvas_.colour(i), &results[i]);
-        }
     });
 
     const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
+    std::array<QByteArray, targetCount> results;
+    for (std::size_t i = 0; i < targetCount; ++i) {
+        results[i] = readTexels(device, canvas_.colour(i), pixels * sizeof(glm::vec4));
+    }
     const auto unpack = [&]<class T>(int target, std::vector<T>& plane, auto pick) {
-        if (std::cmp_not_equal(results[target].data.size(), pixels * sizeof(glm::vec4))) {
-            reject("the device gave no capture back");
-        }
-        const auto* const texels = reinterpret_cast<const glm::vec4*>(results[target].data.constData());
+        const auto* const texels = reinterpret_cast<const glm::vec4*>(results[target].constData());
         plane.resize(pixels);
         std::transform(texels, texels + pixels, plane.begin(), pick);
     };

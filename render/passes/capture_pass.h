@@ -11,14 +11,13 @@ namespace rigkiln::gpu {
 /// targets.
 class CapturePass {
 public:
-    /// `shared` has the frame's uniforms, the bake and the shadow map.
-    CapturePass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size);
+    CapturePass(Device& device, const Subject& subject, glm::ivec2 size);
 
-    /// Draws now, after the frame's picture, and fills the stages from coverage to skin.
+    /// Draws now, after the frame's shadows, and fills the stages from coverage to skin.
     void run(Device& device, const Frame& frame, Capture& capture);
 
 private:
-    Canvas canvas_; ///< As shaders/capture.glsl lays it out.
+    Canvas canvas_; ///< As shaders/captured.glsl lays it out.
     MeshPass meshes_;
     ScreenPass ground_;
 };

@@ -5,6 +5,8 @@
 namespace rigkiln::gpu {
 namespace {
 
+using Output = ComputeRasteriser::Output;
+
 std::unique_ptr<QRhiSampler> comparingSampler(Device& device) {
     QRhiSampler* sampler = device.rhi().newSampler(QRhiSampler::Linear, QRhiSampler::Linear, QRhiSampler::None,
                                                    QRhiSampler::ClampToEdge, QRhiSampler::ClampToEdge);
@@ -20,55 +22,72 @@ int supportedSamples(const Device& device, int wanted) {
 
 } // namespace
 
-Picture::Picture(Device& device, const Frame& frame, const Model& model, const VatTextures& vat)
-    : model_(model), vat_(vat), samples_(frame.samples), motion_(frame.showsMotion),
-      sunUniforms_(device.uniformBuffer(sizeof(FrameUniforms))),
-      cameraUniforms_(device.uniformBuffer(sizeof(FrameUniforms))), shadowSampler_(comparingSampler(device)),
-      shadowMap_(device, {}, glm::ivec2(Lighting::shadowSize)),
+Picture::Picture(Device& device, const Frame& frame, const Model& model, const DeviceCrowd* crowd)
+    : model_(model), crowd_(crowd), samples_(frame.samples), motion_(frame.showsMotion),
+      uniforms_{device.uniformBuffer(sizeof(FrameUniforms)), device.uniformBuffer(sizeof(FrameUniforms))},
+      shadowSampler_(comparingSampler(device)), shadowMap_(device, {}, glm::ivec2(Lighting::shadowSize)),
       canvas_(device, {.colours = {QRhiTexture::RGBA8}, .samples = supportedSamples(device, frame.samples)},
               frame.size),
-      shadows_(device, model, {&shadowMap_.target(), "shadow", false, shared(sunUniforms_.get(), false)}),
-      skin_(frame.scattersOnScreen()
-                ? std::make_unique<SkinPass>(device, model, shared(cameraUniforms_.get(), true), frame.size)
-                : nullptr),
-      surfaces_(device, model, surfaceSetup()),
-      ground_(device, "ground.frag", shared(cameraUniforms_.get(), true), canvas_.target()) {}
+      shadows_(device, subject(Eye::Sun), {&shadowMap_.target(), "shadow", Output::Shadow}),
+      skin_(frame.scattersOnScreen() ? std::make_unique<SkinPass>(device, subject(Eye::Camera), frame.size) : nullptr),
+      surfaces_(device, subject(Eye::Camera), surfaceSetup()),
+      ground_(device, "ground.frag", subject(Eye::Camera).bindings, canvas_.target()) {}
 
-std::vector<Binding> Picture::shared(QRhiBuffer* uniforms, bool shadowed) const {
-    const auto [positions, normals] = vat_.bindings(Binding::VertexStage);
-    std::vector bindings{Binding::uniformBuffer(0, graphicsStages, uniforms), positions, normals};
-    if (shadowed) {
+Subject Picture::subject(Eye eye) const {
+    constexpr auto compute = Binding::ComputeStage;
+    std::vector bindings{Binding::uniformBuffer(0, graphicsStages | compute, uniforms_[static_cast<int>(eye)].get())};
+    if (eye == Eye::Camera) {
         bindings.push_back(
-            Binding::sampledTexture(6, Binding::FragmentStage, shadowMap_.depth(), shadowSampler_.get()));
+            Binding::sampledTexture(6, Binding::FragmentStage | compute, shadowMap_.depth(), shadowSampler_.get()));
     }
-    return bindings;
+    return {model_, crowd_,
+            crowd_ != nullptr ? joined(bindings, crowd_->bindings(Binding::VertexStage | compute)) : bindings};
 }
 
 MeshPass::Setup Picture::surfaceSetup() const {
-    MeshPass::Setup setup{&canvas_.target(), motion_ ? "motion" : "surface", true, shared(cameraUniforms_.get(), true),
-                          motion_};
     if (skin_) {
-        setup.shader = "surface_scattered";
-        std::ranges::copy(skin_->result(), std::back_inserter(setup.bindings));
+        return {&canvas_.target(), "surface_scattered", Output::Surface, skin_->result()};
     }
-    return setup;
+    return {&canvas_.target(), motion_ ? "motion" : "surface", motion_ ? Output::Motion : Output::Surface};
 }
 
-void Picture::update(Device& device, const Frame& frame) {
-    canvas_.resize(device, frame.size);
-    const glm::mat4 correction = device.clipCorrection();
-    device.setUniforms(*sunUniforms_,
-                       frameUniforms(frame, correction * frame.lighting.toShadow, vat_.framesPerLayer()));
-    device.setUniforms(*cameraUniforms_, frameUniforms(frame, correction * frame.view.toClip, vat_.framesPerLayer()));
+void Picture::begin(Device& device, const Frame& frame) {
+    for (const Eye eye : {Eye::Camera, Eye::Sun}) {
+        device.setUniforms(*uniforms_[static_cast<int>(eye)], frameUniforms(frame, eye, device.clipCorrection()));
+    }
     shadows_.update(device, frame);
+}
+
+void Picture::recordShadows(QRhiCommandBuffer& commands) const {
+    shadowMap_.record(commands, [&] { shadows_.record(commands); });
+}
+
+void Picture::update(Device& device, const Frame& frame, glm::ivec2 size) {
+    canvas_.resize(device, frame.size);
+    begin(device, frame);
+    if (crowd_ != nullptr) {
+        device.run([this](QRhiCommandBuffer& commands) { recordShadows(commands); });
+    }
     surfaces_.update(device, frame);
     if (skin_) {
         skin_->update(device, frame);
     }
+    halves_ = size != frame.size;
+    if (halves_ && !halved_) {
+        halved_.emplace(device, Canvas::Format{.colours = {QRhiTexture::RGBA8}, .depth = false}, size);
+        QRhiSampler* nearest = device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None);
+        halve_.emplace(device, "halve.frag",
+                       std::array{Binding::sampledTexture(0, Binding::FragmentStage, canvas_.colour(), nearest)},
+                       halved_->target());
+    } else if (halves_) {
+        halved_->resize(device, size);
+    }
 }
 
 void Picture::record(QRhiCommandBuffer& commands) const {
-    shadowMap_.record(commands, [&] { shadows_.record(commands); });
+    if (crowd_ == nullptr) {
+        recordShadows(commands);
+    }
     if (skin_) {
         skin_->record(commands);
     }
@@ -76,13 +95,15 @@ void Picture::record(QRhiCommandBuffer& commands) const {
         surfaces_.record(commands);
         ground_.record(commands);
     });
+    if (halves_) {
+        halved_->record(commands, [&] { halve_->record(commands); });
+    }
 }
 
 void Picture::capture(Device& device, const Frame& frame, Capture& into) {
-    if (!capture_) {
-        capture_.emplace(device, model_, shared(cameraUniforms_.get(), true), frame.size);
-    }
-    capture_->run(device, frame, into);
+    begin(device, frame);
+    device.run([this](QRhiCommandBuffer& commands) { recordShadows(commands); });
+    (capture_ ? *capture_ : capture_.emplace(device, subject(Eye::Camera), frame.size)).run(device, frame, into);
 }
 
 } // namespace rigkiln::gpu

@@ -9,33 +9,39 @@ namespace rigkiln::gpu {
 /// ground.
 class Picture {
 public:
-    /// Holds on to the model and the bake's textures.
-    Picture(Device& device, const Frame& frame, const Model& model, const VatTextures& vat);
+    /// Holds on to the model and any crowd.
+    Picture(Device& device, const Frame& frame, const Model& model, const DeviceCrowd* crowd);
 
-    /// Whether these passes can draw `frame`, given the same model and textures.
+    /// Whether these passes can draw `frame`, given the same model and crowd.
     [[nodiscard]] bool suits(const Frame& frame) const {
         return frame.samples == samples_ && frame.showsMotion == motion_ &&
                frame.scattersOnScreen() == (skin_ != nullptr);
     }
 
-    void update(Device& device, const Frame& frame);
+    /// The result is to be of `size`, which is the frame's or half of it. A crowd's shadows and small triangles are
+    /// drawn now.
+    void update(Device& device, const Frame& frame, glm::ivec2 size);
     void record(QRhiCommandBuffer& commands) const;
+    [[nodiscard]] QRhiTexture* result() const { return (halves_ ? *halved_ : canvas_).colour(); }
+    /// Those that the compute rasteriser took for the camera.
+    [[nodiscard]] int batches() const { return surfaces_.batches(); }
 
-    /// Call once the frame has been drawn.
+    /// Draws now, once the model is posed.
     void capture(Device& device, const Frame& frame, Capture& into);
 
-    [[nodiscard]] QRhiTexture* result() const { return canvas_.colour(); }
-
 private:
-    [[nodiscard]] std::vector<Binding> shared(QRhiBuffer* uniforms, bool shadowed) const;
+    [[nodiscard]] Subject subject(Eye eye) const;
     [[nodiscard]] MeshPass::Setup surfaceSetup() const;
+    /// Sets the uniforms, and readies the shadows.
+    void begin(Device& device, const Frame& frame);
+    void recordShadows(QRhiCommandBuffer& commands) const;
 
     const Model& model_;
-    const VatTextures& vat_;
+    const DeviceCrowd* crowd_;
     int samples_;
     bool motion_;
-    Buffer sunUniforms_;
-    Buffer cameraUniforms_;
+    bool halves_ = false;
+    std::array<Buffer, 2> uniforms_; ///< By Eye.
     std::unique_ptr<QRhiSampler> shadowSampler_;
     Canvas shadowMap_;
     Canvas canvas_;
@@ -43,6 +49,8 @@ private:
     std::unique_ptr<SkinPass> skin_;
     MeshPass surfaces_;
     ScreenPass ground_;
+    std::optional<Canvas> halved_;
+    std::optional<ScreenPass> halve_;
     std::optional<CapturePass> capture_;
 };
 

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "render/kernel.h"
 #include "render/mesh_streams.h"
+#include "render/skin_inputs.h"
 
 namespace rigkiln::gpu {
-
-/// The threads of a group in the shaders that take a vertex each.
-inline constexpr int vertexGroupSize = 256;
 
 /// Poses one mesh into its position and normal streams, with shaders/pose.comp. A new pose uploads only the joints
 /// and the morph weights, and an unchanged one costs nothing. Without compute, the CPU poses and uploads the streams.
@@ -31,11 +30,8 @@ private:
 
     const Mesh* mesh_;
     const MeshStreams* streams_;
-    std::vector<Buffer> constants_;
-    Buffer uniforms_;
-    Buffer pose_;
-    Bindings bindings_;
-    QRhiComputePipeline* pipeline_ = nullptr;
+    std::optional<SkinInputs> inputs_; ///< Only with compute.
+    Kernel kernel_;
     MeshPose current_;
     MeshPose previous_;
     bool due_ = false;

@@ -4,12 +4,17 @@
 
 namespace rigkiln::gpu {
 
-/// Runs a fragment shader over a whole target, wherever no mesh has been drawn into its depth.
+/// Runs a fragment shader over a whole target.
 class ScreenPass {
 public:
+    enum class Depth {
+        Far, ///< It runs wherever no mesh has been drawn.
+        Own, ///< The shader gives one, which is tested and kept as a mesh's is.
+    };
+
     /// Holds on to the target.
-    ScreenPass(Device& device, const std::string& shader, std::span<const Binding> bindings,
-               const RenderTarget& target);
+    ScreenPass(Device& device, const std::string& shader, std::span<const Binding> bindings, const RenderTarget& target,
+               Depth depth = Depth::Far);
 
     /// Call within the target's pass.
     void record(QRhiCommandBuffer& commands) const;

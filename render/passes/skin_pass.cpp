@@ -2,15 +2,15 @@
 
 namespace rigkiln::gpu {
 
-SkinPass::SkinPass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size)
+SkinPass::SkinPass(Device& device, const Subject& subject, glm::ivec2 size)
     : blurs_(device.fault() != Fault::NoScatter),
       sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
       drawn_(device, {.colours = {QRhiTexture::RGBA16F, QRhiTexture::R32F}}, size),
       across_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
       down_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
-      meshes_(device, model, {&drawn_.target(), "skin_light", true, shared}),
-      blurAcross_(device, "skin_across.frag", reading(drawn_, shared), across_.target()),
-      blurDown_(device, "skin_down.frag", reading(across_, shared), down_.target()) {}
+      meshes_(device, subject, {&drawn_.target(), "skin_light"}),
+      blurAcross_(device, "skin_across.frag", reading(drawn_, {subject.bindings[0]}), across_.target()),
+      blurDown_(device, "skin_down.frag", reading(across_, {subject.bindings[0]}), down_.target()) {}
 
 std::vector<Binding> SkinPass::reading(const Canvas& light, std::vector<Binding> others) const {
     others.push_back(Binding::sampledTexture(9, Binding::FragmentStage, light.colour(), sampler_));

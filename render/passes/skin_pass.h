@@ -10,8 +10,7 @@ namespace rigkiln::gpu {
 /// skin's colour, so that markings stay sharp. It has one sample a pixel, whatever the picture has.
 class SkinPass {
 public:
-    /// `shared` has the frame's uniforms, the bake and the shadow map.
-    SkinPass(Device& device, const Model& model, const std::vector<Binding>& shared, glm::ivec2 size);
+    SkinPass(Device& device, const Subject& subject, glm::ivec2 size);
 
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;

@@ -9,9 +9,9 @@ const int preIntegrated = 1;
 const int noScattering = 2;
 
 vec3 mappedNormal(vec3 n) {
-    mat2x3 moves = mat2x3(dFdx(worldPosition), dFdy(worldPosition));
-    vec2 across = dFdx(uv);
-    vec2 down = dFdy(uv);
+    mat2x3 moves = slopes().position;
+    vec2 across = slopes().uv[0];
+    vec2 down = slopes().uv[1];
     // Only directions matter, so the inverse needs no more of its determinant than the sign.
     mat2x3 axes = moves * (mat2(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - down.x * across.y));
     vec3 tangent = unitOr(axes[0] - n * dot(n, axes[0]), vec3(0));
@@ -37,7 +37,7 @@ struct Sunlit {
 
 // Takes derivatives, so call it before any discard.
 Sunlit sunlit() {
-    float side = gl_FrontFacing ? 1.0 : -1.0;
+    float side = slopes().front ? 1.0 : -1.0;
     vec3 smoothNormal = unitOr(worldNormal, vec3(0, 1, 0));
     vec3 n = side * (material.hasTexture.z != 0 ? mappedNormal(smoothNormal) : smoothNormal);
     float unshadowed = sunlight(worldPosition, side * smoothNormal);
@@ -45,7 +45,8 @@ Sunlit sunlit() {
     vec3 share = vec3(max(c, 0.0) * unshadowed);
     if (material.skinProfile >= 0 && frame.scattering != noScattering) {
         vec4 profile = frame.skinProfiles[material.skinProfile];
-        vec3 k = profile.rgb * (length(fwidth(smoothNormal)) / max(length(fwidth(worldPosition)), 1e-20));
+        Slopes near = slopes();
+        vec3 k = profile.rgb * (length(near.turn) / max(length(abs(near.position[0]) + abs(near.position[1])), 1e-20));
         if (frame.scattering == preIntegrated) {
             vec3 softened = unshadowed > 0.0 ? pow(vec3(unshadowed), 0.02 / (0.02 + profile.rgb)) : vec3(0);
             share = curvedLambert(c, min(k, 10.0)) * softened;

@@ -3,7 +3,9 @@ layout(std140, binding = 0) uniform FrameBlock {
     mat4 toClip;
     mat4 toShadow;
     mat4 toRay;
-    mat4 motionToClip[2];
+    mat4 viewToClip;
+    mat4 earlierToClip;
+    mat4 facing;
     vec4 skinProfiles[8];
     vec3 eye;
     float shadowTexel;
@@ -19,17 +21,8 @@ layout(std140, binding = 0) uniform FrameBlock {
     vec4 lineColour;
     vec4 backdrop;
 
-    vec3 crowdOrigin;
-    float crowdSpacing;
-    float crowdPhase;
-    float crowdPhaseSpread;
-    uint crowdSeed;
-    int crowdColumns;
-    int vatFrames;
-    int vatFramesPerLayer;
     vec2 size;
-    int vatRowsPerFrame;
-    float previousCrowdPhase;
+    int earlier;
     float motionGain;
     float focalLength;
     int scattering;

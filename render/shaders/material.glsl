@@ -1,21 +1,52 @@
-// What a mesh's fragments take. The block mirrors MaterialUniforms in uniforms.h.
+// What shading a mesh's pixel starts from. With COMPUTED defined, raster_shade.glsl fills it in; otherwise the
+// hardware does. The fields mirror MaterialUniforms in uniforms.h.
+#define MATERIAL_FIELDS                                                                                                \
+    vec4 baseColour;                                                                                                   \
+    vec3 emissive;                                                                                                     \
+    float alphaCutoff;                                                                                                 \
+    ivec4 hasTexture;                                                                                                  \
+    float metallic;                                                                                                    \
+    float roughness;                                                                                                   \
+    float normalScale;                                                                                                 \
+    int skinProfile;                                                                                                   \
+    int mesh;                                                                                                          \
+    int firstVertex;
+
+// Changes to the next pixel across and down.
+struct Slopes {
+    mat2x3 position;
+    mat2 uv;
+    vec3 turn; // Of the unit normal, both ways together.
+    bool front;
+};
+
+#ifdef COMPUTED
+struct Material {
+    MATERIAL_FIELDS
+};
+Material material;
+vec3 worldPosition;
+vec3 worldNormal;
+vec3 tint;
+vec2 uv;
+Slopes computed;
+
+Slopes slopes() {
+    return computed;
+}
+#else
+layout(std140, binding = 1) uniform MaterialBlock{MATERIAL_FIELDS} material;
 layout(location = 0) in vec3 worldPosition;
 layout(location = 1) in vec3 worldNormal;
 layout(location = 2) in vec3 tint;
 layout(location = 3) in vec2 uv;
 
-layout(std140, binding = 1) uniform MaterialBlock {
-    vec4 baseColour;
-    vec3 emissive;
-    float alphaCutoff;
-    ivec4 hasTexture;
-    float metallic;
-    float roughness;
-    float normalScale;
-    int skinProfile;
-    int mesh;
+Slopes slopes() {
+    return Slopes(mat2x3(dFdx(worldPosition), dFdy(worldPosition)), mat2(dFdx(uv), dFdy(uv)),
+                  fwidth(worldNormal * inversesqrt(max(dot(worldNormal, worldNormal), 1e-36))), gl_FrontFacing);
 }
-material;
+#endif
+
 layout(binding = 2) uniform sampler2D baseColourMap;
 layout(binding = 3) uniform sampler2D metallicRoughnessMap;
 layout(binding = 4) uniform sampler2D normalMap;
@@ -24,8 +55,8 @@ layout(binding = 5) uniform sampler2D emissiveMap;
 // Devices only approximate the level of detail, each in its own way, so it is computed here.
 vec4 sampleMap(sampler2D map) {
     vec2 size = vec2(textureSize(map, 0));
-    vec2 across = dFdx(uv) * size;
-    vec2 down = dFdy(uv) * size;
+    vec2 across = slopes().uv[0] * size;
+    vec2 down = slopes().uv[1] * size;
     return textureLod(map, uv, 0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-6)));
 }
 

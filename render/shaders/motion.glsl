@@ -7,5 +7,5 @@ layout(location = 0) out vec4 result;
 
 void main() {
     cutAway(baseColour().a);
-    result = vec4(0.5 + frame.motionGain * moved(), 0.5, 1);
+    result = motionColour();
 }

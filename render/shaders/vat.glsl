@@ -1,27 +1,74 @@
-// Plays a baked clip for one instance of a crowd.
-layout(binding = 7) uniform highp sampler2DArray positionDeltas;
+// Plays an instance of a crowd from the state that crowd_choose.comp left for it.
+layout(binding = 7) uniform highp sampler2DArray positionDeltas; // Rows of 1024, and 1024 rows a layer.
 layout(binding = 8) uniform highp sampler2DArray normalDeltas;
+layout(binding = 11) uniform highp usampler2DArray states; // Now, and a frame earlier.
+layout(binding = 12) uniform highp sampler2D livePoses;    // A position and a normal side by side.
 
-uint pcg(uint value) {
-    uint state = value * 747796405u + 2891336453u;
-    uint word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
-    return (word >> 22u) ^ word;
+// What a dot's vertices have in place of a texel.
+const uint noTexel = 0xffffffu;
+
+struct State {
+    vec2 position; // x and z.
+    vec2 heading;
+    uvec2 frames; // Where each clip's frame starts among the deltas; if skinned, x is where its pose does.
+    vec2 shares;  // Of the frame after.
+    float blend;
+    uint stride; // From one frame to the next; 0 if skinned.
+    uint tint;
+    float scale;
+};
+
+State stateOf(uint instance, int when) {
+    ivec3 at = ivec3(instance % 1024u * 3u, instance / 1024u, when);
+    vec4 place = uintBitsToFloat(texelFetch(states, at, 0));
+    uvec4 clips = texelFetch(states, at + ivec3(1, 0, 0), 0);
+    uvec4 more = texelFetch(states, at + ivec3(2, 0, 0), 0);
+    return State(place.xy, place.zw, clips.xy, uintBitsToFloat(clips.zw), uintBitsToFloat(more.x), more.y, more.z,
+                 uintBitsToFloat(more.w));
 }
 
-ivec3 texelIn(int index, ivec2 texel) {
-    return ivec3(texel.x, texel.y + index % frame.vatFramesPerLayer * frame.vatRowsPerFrame,
-                 index / frame.vatFramesPerLayer);
+vec3 turned(State state, vec3 v) {
+    return vec3(state.heading.x * v.x + state.heading.y * v.z, v.y, state.heading.x * v.z - state.heading.y * v.x);
 }
 
-void playVat(int instance, float clock, ivec2 texel, inout vec3 position, inout vec3 normal) {
-    float offset = float(pcg(pcg(frame.crowdSeed) + uint(instance)) >> 8u) / 16777216.0;
-    float phase = clock + frame.crowdPhaseSpread * offset;
-    float at = (phase > 1.0 ? phase - 1.0 : phase) * float(frame.vatFrames - 1);
-    ivec3 before = texelIn(int(at), texel);
-    ivec3 after = texelIn(min(int(at) + 1, frame.vatFrames - 1), texel);
-    position += mix(texelFetch(positionDeltas, before, 0).xyz, texelFetch(positionDeltas, after, 0).xyz, fract(at));
-    normal += mix(texelFetch(normalDeltas, before, 0).xyz, texelFetch(normalDeltas, after, 0).xyz, fract(at));
-    position +=
-        frame.crowdOrigin + vec3(instance % frame.crowdColumns, 0, instance / frame.crowdColumns) * frame.crowdSpacing;
-    normal = unitOr(normal, vec3(0));
+vec3 deltaAt(highp sampler2DArray deltas, uint at) {
+    return texelFetch(deltas, ivec3(at & 1023u, at >> 10u & 1023u, at >> 20u), 0).xyz;
+}
+
+// `stream` is 0 for a position and 1 for a normal.
+vec3 played(State state, highp sampler2DArray deltas, uint stream, vec3 rest, uint texel) {
+    uvec2 at = state.frames + texel;
+    if (state.stride == 0u) {
+        return texelFetch(livePoses, ivec2(at.x % 2048u * 2u + stream, at.x / 2048u), 0).xyz;
+    }
+    vec3 delta = mix(deltaAt(deltas, at.x), deltaAt(deltas, at.x + state.stride), state.shares.x);
+    if (state.blend > 0.0) {
+        delta =
+            mix(delta, mix(deltaAt(deltas, at.y), deltaAt(deltas, at.y + state.stride), state.shares.y), state.blend);
+    }
+    return rest + delta;
+}
+
+// `corner` counts only for a dot.
+vec3 playedPosition(State state, vec3 rest, uint texel, vec2 corner) {
+    vec3 own = rest;
+    vec3 aside = frame.facing[0].xyz * corner.x + frame.facing[1].xyz * corner.y;
+    if (texel != noTexel) {
+        own = played(state, positionDeltas, 0u, rest, texel);
+        aside = vec3(0);
+    }
+    return (turned(state, own) + aside) * state.scale + vec3(state.position.x, 0, state.position.y);
+}
+
+vec3 playedNormal(State state, vec3 rest, uint texel) {
+    if (texel == noTexel) {
+        return frame.facing[2].xyz;
+    }
+    return turned(state, unitOr(played(state, normalDeltas, 1u, rest, texel), vec3(0)));
+}
+
+// The tint's alpha sets the mesh's own colours aside, for the view of tiers.
+vec3 tinted(State state, vec3 colour) {
+    vec4 tint = unpackUnorm4x8(state.tint);
+    return mix(colour, vec3(1), tint.a) * tint.rgb;
 }

@@ -4,11 +4,12 @@
 #include "frame.glsl"
 #include "vat.glsl"
 
+// Writes one instance's vertices out, with the code that draws them.
 layout(local_size_x = 256) in;
 
 layout(std140, binding = 1) uniform Job {
     uint vertexCount;
-    int instance;
+    uint instance;
 }
 job;
 layout(std430, binding = 2) readonly buffer RestPositions {
@@ -20,10 +21,10 @@ layout(std430, binding = 3) readonly buffer RestNormals {
 layout(std430, binding = 4) readonly buffer Lookups {
     vec4 lookups[];
 };
-layout(std430, binding = 5) writeonly buffer Positions {
+layout(std430, binding = 5) buffer Positions {
     float positions[];
 };
-layout(std430, binding = 6) writeonly buffer Normals {
+layout(std430, binding = 6) buffer Normals {
     float normals[];
 };
 
@@ -32,9 +33,9 @@ void main() {
     if (index >= job.vertexCount) {
         return;
     }
-    vec3 position = LOAD3(restPositions, 3u * index);
-    vec3 normal = LOAD3(restNormals, 3u * index);
-    playVat(job.instance, frame.crowdPhase, ivec2(lookups[index].zw), position, normal);
+    State state = stateOf(job.instance, 0);
+    vec3 position = playedPosition(state, LOAD3(restPositions, 3u * index), uint(lookups[index].z), vec2(0));
+    vec3 normal = playedNormal(state, LOAD3(restNormals, 3u * index), uint(lookups[index].z));
     STORE3(positions, 3u * index, position);
     STORE3(normals, 3u * index, normal);
 }

@@ -1,4 +1,5 @@
-// Places a vertex: as its streams have it, or with VAT defined, from a bake. MOTION adds where it was a frame ago.
+// Places a vertex: as its streams have it, or with VAT defined, for an instance of a crowd. MOTION adds where it was a
+// frame ago, and which it is.
 #include "common.glsl"
 #include "frame.glsl"
 #ifdef VAT
@@ -9,35 +10,41 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
 layout(location = 3) in vec4 lookups; // UV, then the texel within a baked frame.
+#ifdef VAT
+layout(location = 4) in uint instance;
+#elif defined(MOTION)
+layout(location = 4) in vec3 previousPosition;
+#endif
 
 layout(location = 0) out vec3 worldPosition;
 layout(location = 1) out vec3 worldNormal;
 layout(location = 2) out vec3 tint;
 layout(location = 3) out vec2 uv;
-
 #ifdef MOTION
-layout(location = 4) in vec3 previousPosition;
 layout(location = 4) out vec3 worldBefore;
 layout(location = 5) flat out ivec2 source;
 #endif
 
 void main() {
-    vec3 posed = position;
-    vec3 posedNormal = normal;
 #ifdef VAT
-    playVat(gl_InstanceIndex, frame.crowdPhase, ivec2(lookups.zw), posed, posedNormal);
+    State state = stateOf(instance, 0);
+    vec3 posed = playedPosition(state, position, uint(lookups.z), lookups.xy);
+    worldNormal = playedNormal(state, normal, uint(lookups.z));
+    tint = tinted(state, colour);
+#else
+    vec3 posed = position;
+    worldNormal = normal;
+    tint = colour;
 #endif
     worldPosition = posed;
-    worldNormal = posedNormal;
-    tint = colour;
     uv = lookups.xy;
     gl_Position = frame.toClip * vec4(posed, 1);
-#ifdef MOTION
-    vec3 before = previousPosition;
-#ifdef VAT
-    playVat(gl_InstanceIndex, frame.previousCrowdPhase, ivec2(lookups.zw), before, posedNormal);
-#endif
-    worldBefore = before;
-    source = ivec2(gl_InstanceIndex, gl_VertexIndex);
+
+#if defined(MOTION) && defined(VAT)
+    worldBefore = playedPosition(stateOf(instance, frame.earlier), position, uint(lookups.z), lookups.xy);
+    source = ivec2(instance, gl_VertexIndex);
+#elif defined(MOTION)
+    worldBefore = previousPosition;
+    source = ivec2(0, gl_VertexIndex);
 #endif
 }

@@ -1,19 +1,71 @@
 #include "ui/panels/crowd_panel.h"
 
 #include "core/base/text.h"
+#include "ui/panels/cast_form.h"
 
+#include <QDoubleSpinBox>
+#include <QFormLayout>
 #include <QLabel>
 
 namespace rigkiln {
 
 CrowdPanel::CrowdPanel(Document& document) : Form(document) {
-    addNumber(tr("Instances"), tr("How many characters stand on the grid"), {1, CrowdSettings::mostInstances, 100},
+    addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::mostInstances, 100},
               tie<double>([](auto& scene) -> auto& { return scene.crowd.count; }));
-    addNumber(tr("Spacing"), tr("Between neighbours, in lengths of the character's longest side"),
-              {0.1, 100, 0.1, 2, "×"}, tie<double>([](auto& scene) -> auto& { return scene.crowd.spacing; }));
-    addNumber(tr("Seed"), tr("Gives each instance its own phase in the clip"), {0, std::numeric_limits<int>::max()},
+    addChoice(tr("Placement"), tr("Where they stand"), {tr("Grid"), tr("Scatter"), tr("Ring")},
+              tie<int>([](auto& scene) -> auto& { return scene.crowd.placement; }));
+    addSetting(tr("Spacing"), &CrowdSettings::spacing, 0.1, "×");
+    addNumber(tr("Seed"), tr("Decides all that differs between instances"), {0, std::numeric_limits<int>::max()},
               tie<double>([](auto& scene) -> auto& { return scene.crowd.seed; }));
+    addBehaviour();
+    rows().addRow(new CastForm(document));
+
+    addNote()->setText(tr("How much instances differ"));
+    addSetting(tr("Phase"), &CrowdSettings::phaseSpread, 0.1);
+    addSetting(tr("Pace"), &CrowdSettings::rateSpread, 0.1);
+    addSetting(tr("Scale"), &CrowdSettings::scaleSpread, 0.1);
+    addSetting(tr("Tint"), &CrowdSettings::tintSpread, 0.1);
+    addSetting(tr("Turn"), &CrowdSettings::turnSpread, 0.1);
+    addDetail();
     whenRefreshed([this, note = addNote()] { note->setText(describe()); });
+}
+
+QWidget* CrowdPanel::addSetting(const QString& label, float CrowdSettings::* value, double step, const QString& unit) {
+    const CrowdNumber& number = *std::ranges::find(crowdNumbers, value, &CrowdNumber::value);
+    return addNumber(label, QString::fromUtf8(number.meaning), {number.least, number.most, step, 2, unit},
+                     tie<double>([value](auto& scene) -> auto& { return scene.crowd.*value; }));
+}
+
+void CrowdPanel::addBehaviour() {
+    addChoice(tr("Behaviour"), tr("Each keeps to one clip, fades from one to another, or walks and stops"),
+              {tr("Loop"), tr("Cross-fade"), tr("Walk")},
+              tie<int>([](auto& scene) -> auto& { return scene.crowd.behaviour; }));
+    const std::array fading{addSetting(tr("Hold"), &CrowdSettings::hold, 0.5, tr("s")),
+                            addSetting(tr("Fade"), &CrowdSettings::fade, 0.1, tr("s"))};
+    const std::array walking{addSetting(tr("Ground speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
+                             addSetting(tr("Roam"), &CrowdSettings::roam, 0.5, tr("heights"))};
+    whenRefreshed([this, fading, walking] {
+        for (const int i : {0, 1}) {
+            rows().setRowVisible(fading[i], document().scene().crowd.behaviour == Behaviour::CrossFade);
+            rows().setRowVisible(walking[i], document().scene().crowd.behaviour == Behaviour::Walk);
+        }
+    });
+}
+
+void CrowdPanel::addDetail() {
+    addNote()->setText(tr("Detail"));
+    addSetting(tr("LOD error"), &CrowdSettings::lodError, 0.25, tr("px"));
+    addNumber(tr("Skinned"), tr("How many of the nearest are posed from their joints, not from the bake"),
+              {0, CrowdSettings::mostSkinned, 5},
+              tie<double>([](auto& scene) -> auto& { return scene.crowd.skinned; }));
+    addNumber(tr("Crossover"),
+              tr("Triangles with shorter edges are rasterised in compute; 0 leaves all to the hardware"),
+              {-1, 64, 1, 1, tr("px")},
+              {[](const Scene& scene) { return scene.crowd.crossover.value_or(-1); },
+               [](Scene& scene, double pixels) {
+                   scene.crowd.crossover = pixels < 0 ? std::nullopt : std::optional(static_cast<float>(pixels));
+               }})
+        ->setSpecialValueText(tr("Measured"));
 }
 
 QString CrowdPanel::describe() const {
@@ -21,10 +73,14 @@ QString CrowdPanel::describe() const {
     if (!stage.scene().crowd.shown) {
         return tr("Choose Crowd in the toolbar, or bake, to see it.");
     }
-    const std::string triangles = counted(stage.scene().crowd.count * stage.asset().rig->triangleCount(), "triangle");
+    QStringList triangles;
+    for (const Lod& lod : stage.cast()->performers[0]->lods) {
+        triangles << QString::fromStdString(grouped(lod.triangles));
+    }
     const bool fromFiles = stage.asset().vat || document().playsFreshBake();
-    return (fromFiles ? tr("%1, played from the baked files.") : tr("%1, played from a bake in memory."))
-        .arg(triangles);
+    return tr("%1 Its levels of detail have %2 triangles. Press I for statistics.")
+        .arg(fromFiles ? tr("Played from the baked files.") : tr("Played from a bake in memory."),
+             triangles.join(" · "));
 }
 
 } // namespace rigkiln

@@ -4,13 +4,18 @@
 
 namespace rigkiln {
 
-/// The size and layout of the crowd.
+/// Who is in the crowd, where they stand, what they do, and how finely they are drawn.
 class CrowdPanel : public Form {
     Q_OBJECT
+
 public:
     explicit CrowdPanel(Document& document);
 
 private:
+    /// A field for one of crowdNumbers.
+    QWidget* addSetting(const QString& label, float CrowdSettings::* value, double step, const QString& unit = {});
+    void addBehaviour();
+    void addDetail();
     [[nodiscard]] QString describe() const;
 };
 

@@ -10,8 +10,10 @@ namespace rigkiln {
 
 DisplayPanel::DisplayPanel(Document& document) : Form(document) {
     addChoice(tr("Show"), tr("What the meshes' colours show"),
-              {tr("Materials"), tr("Joint weights"), tr("Bake error"), tr("Motion")},
+              {tr("Materials"), tr("Joint weights"), tr("Bake error"), tr("Motion"), tr("Crowd tiers")},
               tie<int>([](auto& scene) -> auto& { return scene.display; }));
+    addCheck(tr("Shadows"), tr("Whether the sun casts them"),
+             tie<bool>([](auto& scene) -> auto& { return scene.shadows; }));
     QComboBox* joint = addSubject(
         tr("Joint"), tr("The joint whose weights are shown"), &Rig::jointLabels, [&document](const std::string& name) {
             document.edit(
@@ -37,6 +39,9 @@ QString DisplayPanel::legend() const {
             .arg(1000 * document().stage()->redError(), 0, 'f', 1);
     case ViewMode::Motion:
         return tr("Where each point was a frame ago: redder to the right, greener above. Grey is still.");
+    case ViewMode::Tiers:
+        return document().scene().crowd.shown ? tr("How each instance is drawn; the statistics give the colours.")
+                                              : tr("Choose Crowd in the toolbar to see them.");
     case ViewMode::Shaded:
         break;
     }

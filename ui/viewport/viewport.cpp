@@ -1,7 +1,7 @@
 #include "ui/viewport/viewport.h"
 
-#include "core/base/text.h"
 #include "ui/theme.h"
+#include "ui/viewport/statistics_overlay.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -42,6 +42,7 @@ void Viewport::setBackend(Backend backend, DeviceOptions options) {
         const double seconds = steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds;
         shown_ = frame;
         shown_.seconds = seconds;
+        shown_.status.deviceSeconds *= seconds / frame.seconds;
         problem_.clear();
     });
     listen(&RenderThread::unavailable, [this](const QString& reason) {
@@ -120,13 +121,14 @@ void Viewport::paintStatus(QPainter& painter) const {
     if (!status.notice.empty()) {
         lines << tr("This device has %1.").arg(status.notice);
     }
-    if (statistics_) {
-        lines << tr("Last frame: %1 created, %2 uploaded")
-                     .arg(counted(status.resourcesCreated, "resource"),
-                          byteSize(static_cast<std::int64_t>(status.bytesUploaded)));
+    const QRect area = rect().adjusted(12, 12, -12, -10);
+    if (!shown_.picture.isNull() && (statistics_ || (shown_.frame.crowd && shown_.frame.crowd->showsTiers))) {
+        const int taken =
+            lines.empty() ? 0 : painter.boundingRect(area, Qt::TextWordWrap, lines.join('\n')).height() + 6;
+        paintStatistics(painter, area.adjusted(0, 0, 0, -taken), status, shown_.seconds);
     }
     painter.setPen(colours::text);
-    painter.drawText(rect().adjusted(12, 12, -12, -10), Qt::AlignBottom | Qt::TextWordWrap, lines.join('\n'));
+    painter.drawText(area, Qt::AlignBottom | Qt::TextWordWrap, lines.join('\n'));
 }
 
 void Viewport::paintCaption(QPainter& painter) const {

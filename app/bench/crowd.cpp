@@ -1,0 +1,205 @@
+#include "app/bench/benchmarks.h"
+#include "app/loading.h"
+
+#include "core/compare/verdict.h"
+#include "render/device.h"
+#include "render/device_renderer.h"
+
+namespace rigkiln {
+
+namespace {
+
+constexpr glm::ivec2 size{1920, 1080};
+constexpr float fieldOfView = glm::radians(45.0f);
+
+class CrowdBench {
+public:
+    CrowdBench(Stage stage, DeviceRenderer& device, Path folder)
+        : stage_(std::move(stage)), device_(device), folder_(std::move(folder)), measured_{device.deviceName()} {}
+
+    /// A million instances with levels of detail and shadows, from both cameras.
+    Result<> million() {
+        RK_CHECK(arrange(1000, {}, true));
+        for (const bool low : {true, false}) {
+            const std::string name = low ? "million_low" : "million_high";
+            const Camera camera = low ? lowCamera(1000) : framingCamera(1000);
+            RK_TRY(seconds, time({[&](Frame&) {}}, camera, 31));
+            add(name + "_ms", 1000 * seconds[0]);
+            add(name + "_device_ms", 1000 * device_.status().deviceSeconds);
+            RK_CHECK(record(name, frameAt(camera, 0)));
+        }
+        const CrowdStatistics counts = *device_.status().crowd;
+        add("bytes_per_instance", static_cast<double>(counts.instanceBytes) / 1e6);
+        return {};
+    }
+
+    /// Ten thousand at full detail, against the same picture from plain instanced draws.
+    Result<> againstInstancing(bool shadows) {
+        RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, shadows));
+        constexpr std::int64_t softwareTriangles = 14'000'000;
+        const bool software = device_.device().isSoftware();
+        const auto count = static_cast<int>(
+            std::clamp<std::int64_t>(software ? softwareTriangles / stage_.rig()->triangleCount() : 10'000, 1, 10'000));
+        const Change ours = [count](Frame& frame) { frame.crowd->crowd.count = count; };
+        const Change plain = [&](Frame& frame) {
+            ours(frame);
+            frame.crowd->crossover = 0;
+        };
+        const Camera camera = framingCamera(100);
+        RK_TRY(seconds, time({plain, ours}, camera, software ? 1 : 11));
+        const std::string name = shadows ? "shadowed_" : "";
+        add(name + "instanced_ms", 1000 * seconds[0]);
+        add(name + "full_detail_ms", 1000 * seconds[1]);
+        add(name + "speedup_vs_instanced", seconds[0] / seconds[1]);
+
+        Frame frame = frameAt(camera, 0);
+        ours(frame);
+        RK_CHECK(record(name + "full_detail", frame));
+        if (software) {
+            add("bytes_per_instance", static_cast<double>(device_.status().crowd->instanceBytes) / count);
+        }
+        RK_TRY(fast, device_.capture(frame));
+        plain(frame);
+        RK_TRY(slow, device_.capture(frame));
+        RK_CHECK(save(name + "instanced", slow.colour));
+        return checkAlike(name, frame, std::move(slow), std::move(fast));
+    }
+
+    [[nodiscard]] Measurements results() {
+        add("crossover_pixels", crossover_);
+        return measured_;
+    }
+
+private:
+    using Change = std::function<void(Frame&)>;
+
+    [[nodiscard]] float height() const { return stage_.look().restBounds.size().y; }
+
+    /// A square grid, one height apart, at random phases.
+    Result<> arrange(int side, CrowdSettings settings, bool shadows) {
+        const glm::vec3 rest = stage_.look().restBounds.size();
+        Scene scene = stage_.scene();
+        settings.shown = true;
+        settings.count = side * side;
+        settings.spacing = std::max(height() / std::max({rest.x, rest.y, rest.z}), 0.1f);
+        settings.crossover = scene.crowd.crossover;
+        scene.crowd = settings;
+        scene.shadows = shadows;
+        RK_TRY(built, Stage::build(scene, &stage_));
+        stage_ = built;
+        return {};
+    }
+
+    /// Four heights above a corner, and 15 degrees down along the diagonal.
+    [[nodiscard]] Camera lowCamera(int side) const {
+        const float pitch = glm::radians(15.0f);
+        const float corner = height() * static_cast<float>(side - 1) / 2;
+        Camera camera{.distance = 4 * height() / std::sin(pitch),
+                      .yaw = glm::radians(45.0f),
+                      .pitch = pitch,
+                      .fieldOfView = fieldOfView};
+        camera.target = glm::vec3(corner, 4 * height(), corner) - camera.eye();
+        return camera;
+    }
+
+    /// 45 degrees down, from the nearest point that has the whole grid in view.
+    [[nodiscard]] Camera framingCamera(int side) const {
+        const float half = height() * static_cast<float>(side) / 2;
+        const Box grid{{-half, 0, -half}, {half, height(), half}};
+        std::array<glm::vec3, 8> corners;
+        for (int i = 0; i < 8; ++i) {
+            corners[i] = grid.corner(i);
+        }
+        Camera camera{.yaw = 0, .pitch = glm::radians(45.0f), .fieldOfView = fieldOfView};
+        camera.frame(corners, float{size.x} / size.y, 1);
+        return camera;
+    }
+
+    [[nodiscard]] Frame frameAt(const Camera& camera, double time) const { return stage_.frame({time, camera, size}); }
+
+    /// Whole frames, from the scene to the device's last pixel, each at another time.
+    Result<std::vector<double>> time(const std::vector<Change>& changes, const Camera& camera, int rounds) {
+        Result<> drawn;
+        std::vector<std::function<void()>> jobs;
+        for (const Change& change : changes) {
+            jobs.emplace_back([&, round = 0]() mutable {
+                Frame frame = frameAt(camera, (rounds - round++) / 60.0);
+                change(frame);
+                drawn = drawn.and_then([&] { return device_.drawAndWait(frame); });
+            });
+        }
+        std::vector<double> seconds = medianSeconds(rounds, jobs);
+        RK_CHECK(drawn);
+        return seconds;
+    }
+
+    /// Saves the picture of the last frame that was timed, and notes what it drew.
+    Result<> record(const std::string& name, const Frame& frame) {
+        RK_TRY(picture, device_.render(frame));
+        const CrowdStatistics counts = *device_.status().crowd;
+        crossover_ = counts.crossover;
+        add(name + "_visible", static_cast<double>(counts.visible()));
+        add(name + "_triangles", static_cast<double>(counts.triangles));
+        add(name + "_in_compute", static_cast<double>(counts.inCompute));
+        for (int tier = 0; tier < tierCount; ++tier) {
+            if (counts.tiers[tier] > 0) {
+                add(std::format("{}_{}", name,
+                                QString::fromStdString(tierName(tier)).toLower().remove(' ').toStdString()),
+                    static_cast<double>(counts.tiers[tier]));
+            }
+        }
+        return save(name, picture);
+    }
+
+    Result<> save(const std::string& name, const QImage& picture) {
+        measured_.pictures.push_back(folder_ / std::format("bench-crowd-{}.png", name));
+        return writeFile(measured_.pictures.back(), encodePng(picture));
+    }
+
+    /// Neither side can find ties, so they count as differences here.
+    Result<> checkAlike(const std::string& name, const Frame& frame, Capture slow, Capture fast) {
+        const FrameVerdict verdict = judge({frame, std::move(slow), std::move(fast), nullptr}, {});
+        const double share =
+            static_cast<double>(verdict[FrameStage::Coverage].differing) / static_cast<double>(verdict.covered);
+        add(name + "coverage_differing_percent", 100 * share);
+        add(name + "mean_flip", verdict[FrameStage::Colour].colour->meanFlip);
+        if (!(share < 0.01 && verdict[FrameStage::Colour].colour->meanFlip < 0.05)) {
+            return fail("the two pictures that were timed are not alike: {}", verdict.decisive().summary);
+        }
+        return {};
+    }
+
+    void add(const std::string& key, double value) { measured_.results.emplace_back(key, value); }
+
+    Stage stage_;
+    DeviceRenderer& device_;
+    Path folder_;
+    Measurements measured_;
+    float crossover_ = 0;
+};
+
+} // namespace
+
+Result<Measurements> benchCrowd(const Options& options, Host& host) {
+    RK_TRY(loaded, loadSource(options.sources.empty() ? "sample:crowd" : options.sources[0], options));
+    loaded.scene.crowd.shown = false;
+    if (options.clips.empty() && options.clipIndices.empty() &&
+        std::ranges::contains(loaded.asset.clipLabels, "Running_A")) {
+        loaded.scene.clip = "Running_A"; // The clip that the published figures are of.
+    }
+    RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
+    RK_TRY(renderer, host.openFirst(options.backends));
+    auto* const device = dynamic_cast<DeviceRenderer*>(renderer);
+    if (device == nullptr || !device->device().hasCompute() || !device->device().hasFloatTargets()) {
+        return unavailable("this benchmark needs a graphics device with compute shaders and float targets");
+    }
+    CrowdBench bench(stage, *device, toPath(options.output.empty() ? "." : options.output));
+    RK_CHECK(bench.againstInstancing(false));
+    if (!device->device().isSoftware()) {
+        RK_CHECK(bench.againstInstancing(true));
+        RK_CHECK(bench.million());
+    }
+    return bench.results();
+}
+
+} // namespace rigkiln

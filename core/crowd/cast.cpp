@@ -1,0 +1,101 @@
+#include "core/crowd/cast.h"
+
+namespace rigkiln {
+
+namespace {
+
+float longestSide(const Box& box) {
+    return std::max({box.size().x, box.size().y, box.size().z});
+}
+
+void append(const Performer& performer, Rig& rig, std::vector<MipChain>& textures) {
+    const Rig& own = *performer.vat->mesh;
+    for (const Mesh& mesh : own.meshes) {
+        Mesh& added = rig.meshes.emplace_back(mesh);
+        added.material += static_cast<int>(rig.materials.size());
+        added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
+    }
+    for (Material material : own.materials) {
+        for (int* texture : {&material.baseColourTexture, &material.metallicRoughnessTexture, &material.normalTexture,
+                             &material.emissiveTexture}) {
+            *texture += *texture < 0 ? 0 : static_cast<int>(rig.textures.size());
+        }
+        rig.materials.push_back(std::move(material));
+    }
+    rig.textures.insert(rig.textures.end(), own.textures.begin(), own.textures.end());
+    textures.insert(textures.end(), performer.textures->begin(), performer.textures->end());
+    if (performer.dot) {
+        rig.meshes.emplace_back(performer.dot->mesh).material = static_cast<int>(rig.materials.size());
+        rig.materials.push_back(performer.dot->material);
+    }
+}
+
+} // namespace
+
+float Performer::size() const {
+    return std::max(longestSide(restBounds), longestSide(bounds) / 1.5f);
+}
+
+Pose Performer::pose(const Instance& instance) const {
+    const auto poseAt = [&](const Playhead& at) {
+        return evaluatePose(*rig, rigClips[at.clip], at.phase * clip(at.clip).duration);
+    };
+    Pose mixed = poseAt(instance.clips[0]);
+    const Pose other = instance.blend > 0 ? poseAt(instance.clips[1]) : Pose();
+    const auto mix = [&](auto& values, const auto& others) {
+        std::ranges::transform(values, others, values.begin(),
+                               [&](const auto& a, const auto& b) { return a + (b - a) * instance.blend; });
+    };
+    for (std::size_t i = 0; i < other.size(); ++i) {
+        mix(mixed[i].joints, other[i].joints);
+        mix(mixed[i].morphWeights, other[i].morphWeights);
+        if (!mixed[i].duals.empty()) {
+            mixed[i].duals = toDuals(mixed[i].joints, rig->meshes[i].joints);
+        }
+    }
+    return mixed;
+}
+
+std::shared_ptr<const Performer> makePerformer(Performer given, bool simplify) {
+    const Vat& vat = *given.vat;
+    for (const int clip : given.clips) {
+        given.bounds.add(vat.shape.clips[clip].bounds);
+    }
+    for (const Mesh& mesh : vat.mesh->meshes) {
+        given.restBounds.add(boundsOf(mesh.positions));
+    }
+    if (!(given.restBounds.diagonal() > 0)) { // It grows from nothing.
+        given.restBounds = given.bounds;
+    }
+    given.lods = makeLods(vat, given.clips, simplify);
+    if (simplify) {
+        const Mesh& mesh = given.dot.emplace(makeDot(vat, given.clip(0).frames.first, *given.textures)).mesh;
+        const float diagonal = 2 * glm::length(mesh.uvs[0]);
+        given.dotLod = {{{static_cast<int>(vat.mesh->meshes.size()), mesh.indices, {0, 1, 2, 3}, mesh.indices}},
+                        2,
+                        given.size(),
+                        diagonal,
+                        diagonal};
+    }
+    return std::make_shared<Performer>(std::move(given));
+}
+
+std::vector<Box> Cast::boxes(Box Performer::* which) const {
+    std::vector<Box> all(performers.size());
+    std::ranges::transform(performers, all.begin(), which);
+    return all;
+}
+
+std::shared_ptr<const Cast> makeCast(std::vector<std::shared_ptr<const Performer>> performers) {
+    Rig rig{.name = performers[0]->vat->mesh->name};
+    std::vector<MipChain> textures;
+    std::vector<int> firstMeshes;
+    for (const auto& performer : performers) {
+        firstMeshes.push_back(static_cast<int>(rig.meshes.size()));
+        append(*performer, rig, textures);
+    }
+    return std::make_shared<Cast>(std::move(performers), std::move(firstMeshes), std::make_shared<Rig>(std::move(rig)),
+                                  std::make_shared<std::vector<MipChain>>(std::move(textures)));
+}
+
+} // namespace rigkiln

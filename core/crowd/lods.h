@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/vat/vat.h"
+
+namespace rigkiln {
+
+/// What a level of detail keeps of one mesh. It uses the mesh's own vertices, and so the same texels.
+struct LodPart {
+    int mesh = 0;
+    std::vector<std::uint32_t> indices; ///< Three of the mesh's vertices a triangle.
+    /// For finding pixels, where only positions count: one vertex of each group that always moves as one, and the
+    /// same triangles as indices into those.
+    std::vector<std::uint32_t> points;
+    std::vector<std::uint32_t> corners;
+};
+
+/// Lengths are in the character's units.
+struct Lod {
+    std::vector<LodPart> parts;
+    int triangles = 0;
+    float error = 0; ///< How far it and the full surface are from each other at worst, over the animation.
+    float meanEdge = 0;
+    float longestEdge = 0; ///< In any frame.
+};
+
+inline constexpr int mostLods = 14;
+
+/// The full detail of a bake, and if `simplify` is set, ever coarser levels after it. `clips` are those it will play.
+[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, bool simplify);
+
+} // namespace rigkiln

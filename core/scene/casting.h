@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/crowd/cast.h"
+#include "core/scene/asset.h"
+
+namespace rigkiln {
+
+struct Cloth;
+
+/// A character, and the clips that it is to play.
+struct Audition {
+    Asset asset; ///< Its rig has the scene's choices of skinning.
+    std::shared_ptr<const std::vector<MipChain>> textures;
+    std::shared_ptr<const Cloth> cloth;
+    std::vector<int> clips; ///< The asset's, or restPose.
+    BakeSettings bake;
+    bool simplify = true;
+};
+
+/// The clips of `asset` with these labels, after those in `first`, each once.
+[[nodiscard]] Result<std::vector<int>> chooseClips(const Asset& asset, std::vector<int> first,
+                                                   std::span<const std::string> labels);
+
+/// Plays from the asset if that is a bake, or else from the first of `bakes` that has the clips at the wanted rate and
+/// format, or else from a new bake in memory. Gives `earlier` back if it is just that. `bakes` must be of the same rig.
+[[nodiscard]] Result<std::shared_ptr<const Performer>> audition(const Audition& wanted,
+                                                                std::span<const std::shared_ptr<const Vat>> bakes,
+                                                                const std::shared_ptr<const Performer>& earlier);
+
+/// A further character of a crowd, loaded.
+struct LoadedExtra {
+    std::string source;
+    Asset asset;
+    Look look;
+    std::shared_ptr<const Performer> performer;
+};
+
+/// Takes from `earlier` what is still valid.
+[[nodiscard]] Result<std::vector<LoadedExtra>> loadExtras(const Scene& scene, std::span<const LoadedExtra> earlier);
+
+/// The crowd of `settings` at time 0. `size` is the main character's longest side.
+[[nodiscard]] Crowd placeCast(const Cast& cast, const CrowdSettings& settings, float size);
+
+} // namespace rigkiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/crowd/settings.h"
+
+namespace rigkiln {
+
+// The "crowd" of a project. `convert` turns a character's source between how a scene and how the file holds it.
+
+using SourceConverter = std::function<std::string(const std::string&)>;
+
+[[nodiscard]] QJsonObject toJson(const CrowdSettings& crowd, const SourceConverter& convert);
+[[nodiscard]] CrowdSettings readCrowd(const Json& json, const SourceConverter& convert);
+
+} // namespace rigkiln

@@ -1,0 +1,91 @@
+#include "render/crowd/crossover.h"
+
+#include "core/base/reject.h"
+#include "core/base/stopwatch.h"
+#include "core/base/versions.h"
+#include "core/scene/casting.h"
+#include "render/frame_drawer.h"
+
+#include <QCryptographicHash>
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace rigkiln::gpu {
+
+namespace {
+
+constexpr int cells = 8;      ///< Across the patch.
+constexpr int pixels = 320;   ///< Across the picture.
+constexpr float longest = 32; ///< The last edge that is tried.
+
+/// A level square of side 1.
+Rig patch() {
+    Mesh mesh;
+    for (std::uint32_t i = 0; i < (cells + 1) * (cells + 1); ++i) {
+        const glm::ivec2 at(i % (cells + 1), i / (cells + 1));
+        mesh.positions.push_back(glm::vec3(at.x, 0, at.y) / float{cells} - glm::vec3(0.5f, 0, 0.5f));
+        mesh.normals.emplace_back(0, 1, 0);
+        if (at.x < cells && at.y < cells) {
+            mesh.indices.insert(mesh.indices.end(), {i, i + cells + 1, i + 1, i + 1, i + cells + 1, i + cells + 2});
+        }
+    }
+    bindRigidly(mesh);
+    return {.nodes = {Node()}, .meshes = {mesh}, .materials = {Material()}};
+}
+
+float measure(Device& device) {
+    const auto textures = std::make_shared<std::vector<MipChain>>();
+    const std::shared_ptr<const Cast> cast =
+        makeCast({orReject(audition({assetOf(patch()), textures, nullptr, {restPose}, {}, false}, {}, nullptr))});
+    FrameDrawer drawer(device);
+    float crossover = 0;
+    for (float edge = 1; edge <= longest; edge *= 2) {
+        // Enough triangles to outweigh a frame's fixed costs, and fewer of the larger, which pile up in depth.
+        const float triangles = (device.isSoftware() ? 5e4f : 4e6f) / std::max(edge * edge / 16, 1.0f);
+        const int count = std::max(static_cast<int>(triangles) / (2 * cells * cells), 1);
+        const float across = pixels / (cells * edge); // Of the view, in patches.
+        const CrowdSettings settings{.count = count,
+                                     .spacing = (across - 1) / std::ceil(std::sqrt(static_cast<float>(count)))};
+        const Camera camera{.distance = 10 * across, .yaw = 0, .pitch = glm::radians(89.0f), .fieldOfView = 0.1f};
+        const Box subject{glm::vec3(-across), glm::vec3(across)};
+        Frame frame{.size = glm::ivec2(pixels),
+                    .view = makeView(camera, glm::ivec2(pixels), subject),
+                    .lighting = makeLighting(camera, subject),
+                    .rig = cast->rig,
+                    .materials = cast->rig->materials,
+                    .textures = textures,
+                    .crowd = CrowdFrame{.cast = cast, .crowd = placeCast(*cast, settings, 1)}};
+        frame.lighting.shadows = false;
+        glm::dvec2 least(1e9); // Seconds on the hardware path, and in compute.
+        for (int round = 0; round < 8; ++round) {
+            frame.crowd->crossover = round % 2 == 0 ? 0 : 2 * longest;
+            const Stopwatch clock;
+            drawer.prepare(frame);
+            drawer.drawAndWait(frame);
+            least[round % 2] = std::min(least[round % 2], clock.seconds());
+        }
+        if (least[1] >= least[0]) {
+            break;
+        }
+        crossover = 1.5f * edge; // About halfway to the next.
+    }
+    return std::max(crossover,
+                    0.5f); // Under that, nearly every triangle misses every pixel, which compute finds cheaply.
+}
+
+} // namespace
+
+float crossoverOf(Device& device) {
+    QSettings cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/rigkiln/crossovers.ini",
+                    QSettings::IniFormat);
+    const std::string name = std::format("{} {} {}", programVersion(), device.rhi().backendName(), device.name());
+    const QString key = QCryptographicHash::hash(QByteArrayView(name), QCryptographicHash::Sha1).toHex();
+    if (const float kept = cache.value(key).toFloat(); kept > 0 && kept <= 2 * longest) {
+        return kept;
+    }
+    const float measured = measure(device);
+    cache.setValue(key, double{measured});
+    return measured;
+}
+
+} // namespace rigkiln::gpu

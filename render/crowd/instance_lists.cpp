@@ -1,0 +1,137 @@
+#include "render/crowd/instance_lists.h"
+
+#include "core/base/maths.h"
+#include "core/base/parallel.h"
+#include "core/base/reject.h"
+#include "core/base/text.h"
+
+#include <cstring>
+
+namespace rigkiln::gpu {
+
+namespace {
+
+constexpr std::size_t stateBytes = 3 * sizeof(glm::uvec4);
+constexpr std::size_t wordBytes = sizeof(std::uint32_t);
+
+} // namespace
+
+InstanceLists::InstanceLists(Device& device, const Cast& cast, const Buffer& draws,
+                             std::span<const std::uint32_t> drawClasses)
+    : classCount_(DrawClass::count(cast)), drawCount_(drawClasses.size()),
+      states_(device.images(QRhiTexture::RGBA32UI, {3, 1}, 1, device.writable())),
+      list_(device.buffer(QRhiBuffer::StorageBuffer | QRhiBuffer::VertexBuffer, 0)) {
+    if (!device.hasCompute()) {
+        return;
+    }
+    const auto storage = [&](std::size_t bytes) { return device.buffer(QRhiBuffer::StorageBuffer, bytes); };
+    uniforms_ = device.uniformBuffer(sizeof(CrowdUniforms));
+    roleTables_ = storage(cast.performers.size() * sizeof(RoleTable));
+    skinned_ = storage(CrowdSettings::mostSkinned * sizeof(glm::uvec4));
+    classes_ = storage(0);
+    counts_ = storage(0);
+    totals_ = storage(classCount_ * wordBytes);
+    starts_ = storage(classCount_ * wordBytes);
+    drawClasses_ = device.filled(QRhiBuffer::StorageBuffer, drawClasses);
+    const Binding job = uniforms(0, uniforms_);
+    kernels_ = {
+        Kernel(device, "crowd_choose.comp",
+               std::array{job, writes(1, states_), reads(2, roleTables_), reads(3, skinned_), writes(4, classes_),
+                          writes(5, counts_)}),
+        Kernel(device, "crowd_sum.comp", std::array{job, writes(1, counts_), writes(2, totals_)}),
+        Kernel(device, "crowd_plan.comp",
+               std::array{job, reads(1, totals_), reads(2, drawClasses_), writes(3, starts_), writes(4, draws)}),
+        Kernel(device, "crowd_list.comp",
+               std::array{job, reads(1, classes_), reads(2, counts_), reads(3, starts_), writes(4, list_)})};
+}
+
+void InstanceLists::makeRoom(Device& device, const Frame& frame) try {
+    const int count = frame.crowd->crowd.count;
+    if (device.hasCompute()) {
+        device.makeRoom(*counts_, wordBytes * classCount_ * divideUp(count, blockSize));
+        device.makeRoom(*classes_, wordBytes * count);
+    }
+    device.makeRoom(*list_, 2 * wordBytes * count);
+    device.resize(*states_, {3 * std::min(count, statesPerRow), divideUp(count, statesPerRow)},
+                  std::max(frame.previous ? 2 : 1, states_->arraySize()));
+} catch (const Rejection& rejection) {
+    reject("a crowd of {} is more than it holds, so show fewer: {}", grouped(frame.crowd->crowd.count),
+           rejection.what());
+}
+
+std::int64_t InstanceLists::instanceBytes() const {
+    const QSize size = states_->pixelSize();
+    return std::int64_t{sizeof(glm::uvec4)} * size.width() * size.height() + list_->size() +
+           (classes_ ? classes_->size() : 0);
+}
+
+void InstanceLists::update(Device& device, const Frame& frame, std::vector<RoleTable> roles, const LivePoses& live) {
+    makeRoom(device, frame);
+    if (roles != roles_ && device.hasCompute()) {
+        device.upload<RoleTable>(*roleTables_, roles);
+    }
+    roles_ = std::move(roles);
+    ranges_.clear();
+    std::uint32_t first = 0;
+    for (const std::uint32_t total :
+         device.hasCompute() ? chooseOnDevice(device, frame, live) : chooseOnHost(device, frame, live)) {
+        ranges_.push_back({std::exchange(first, first + total), total});
+    }
+    if (first > 2 * static_cast<std::uint32_t>(frame.crowd->crowd.count)) {
+        reject("it listed more instances than the crowd has");
+    }
+}
+
+std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const Frame& frame, const LivePoses& live) {
+    const CrowdUniforms job = crowdUniforms(frame, drawCount_);
+    device.setUniforms(*uniforms_, job);
+    device.upload<glm::uvec4>(*skinned_, live.places());
+    // QRhi has no indirect dispatch, so the counts come back to size the compute rasteriser's.
+    const QByteArray bytes = device.read(*totals_, classCount_ * wordBytes, [&](QRhiCommandBuffer& commands) {
+        live.record(commands);
+        kernels_[0].record(commands, job.blockCount);
+        kernels_[1].record(commands, classCount_);
+        kernels_[2].record(commands, divideUp<std::size_t>(std::max(classCount_, drawCount_), 64));
+        kernels_[3].record(commands, job.blockCount);
+    });
+    std::vector<std::uint32_t> totals(classCount_);
+    std::memcpy(totals.data(), bytes.constData(), bytes.size());
+    return totals;
+}
+
+std::vector<std::uint32_t> InstanceLists::chooseOnHost(Device& device, const Frame& frame, const LivePoses& live) {
+    const TierChooser chooser(frame, Eye::Camera);
+    const std::size_t room = static_cast<std::size_t>(states_->pixelSize().width() / 3) * states_->pixelSize().height();
+    for (int when = 0; when < (frame.previous ? 2 : 1); ++when) {
+        const Crowd& crowd = (when == 0 ? frame.crowd : frame.previous->crowd)->crowd;
+        QByteArray texels(static_cast<qsizetype>(room * stateBytes), 0);
+        auto* const states = reinterpret_cast<std::array<glm::uvec4, 3>*>(texels.data());
+        parallelRuns(crowd.count, 4096, [&](std::size_t begin, std::size_t end) {
+            for (auto i = static_cast<int>(begin); std::cmp_less(i, end); ++i) {
+                const Instance instance = crowd.instance(i);
+                const RoleTable& role = roles_[instance.character];
+                const auto place = std::ranges::find(live.places(), i, [](glm::ivec4 own) { return own.x; });
+                states[i] = packState(instance, role,
+                                      place == live.places().end() ? std::nullopt : std::optional((*place)[1 + when]));
+                if (frame.crowd->showsTiers) {
+                    states[i][2].z = role.tiers[std::max(chooser.tierOf(i, instance), 0)].z;
+                }
+            }
+        });
+        device.uploadLayer(*states_, when, texels);
+    }
+    const std::array lists{listTiers(frame, Eye::Camera),
+                           frame.lighting.shadows ? listTiers(frame, Eye::Sun) : TierLists(roles_.size())};
+    std::vector<std::uint32_t> totals(classCount_);
+    std::vector<std::uint32_t> list;
+    for (int number = 0; number < std::ssize(totals); number += 2) {
+        const DrawClass own = DrawClass::numbered(number, *frame.crowd->cast);
+        const std::vector<std::uint32_t>& instances = lists[static_cast<int>(own.eye)][own.character][own.tier];
+        totals[number] = static_cast<std::uint32_t>(instances.size());
+        list.insert(list.end(), instances.begin(), instances.end());
+    }
+    device.upload<std::uint32_t>(*list_, list);
+    return totals;
+}
+
+} // namespace rigkiln::gpu

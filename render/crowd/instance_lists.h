@@ -1,0 +1,54 @@
+#pragma once
+
+#include "render/crowd/live_poses.h"
+#include "render/crowd/tables.h"
+
+namespace rigkiln::gpu {
+
+/// Evaluates and culls a crowd's instances, and lists those that each eye sees by class, in order of index. Without
+/// compute the CPU does so, and its cost then grows with the crowd.
+class InstanceLists {
+public:
+    /// `draws` are indirect commands, whose counts of instances are then kept at those of `drawClasses`.
+    InstanceLists(Device& device, const Cast& cast, const Buffer& draws, std::span<const std::uint32_t> drawClasses);
+
+    /// Runs now, after `live`, and waits for the counts.
+    void update(Device& device, const Frame& frame, std::vector<RoleTable> roles, const LivePoses& live);
+
+    /// Where a class is in the list.
+    struct Range {
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+    };
+    [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
+    [[nodiscard]] const Buffer& list() const { return list_; }
+    [[nodiscard]] QRhiTexture* states() const { return states_.get(); }
+    /// What is kept for each instance, all together. The counts of blocks, and the states of a frame earlier that
+    /// motion needs, are scratch.
+    [[nodiscard]] std::int64_t instanceBytes() const;
+
+private:
+    void makeRoom(Device& device, const Frame& frame);
+    [[nodiscard]] std::vector<std::uint32_t> chooseOnDevice(Device& device, const Frame& frame, const LivePoses& live);
+    [[nodiscard]] std::vector<std::uint32_t> chooseOnHost(Device& device, const Frame& frame, const LivePoses& live);
+
+    std::size_t classCount_;
+    std::size_t drawCount_;
+    std::vector<RoleTable> roles_;
+    std::vector<Range> ranges_;
+    Image states_;
+    Buffer list_;
+
+    // Only with compute.
+    Buffer uniforms_;
+    Buffer roleTables_;
+    Buffer skinned_;
+    Buffer classes_;
+    Buffer counts_;
+    Buffer totals_;
+    Buffer starts_;
+    Buffer drawClasses_;
+    std::array<Kernel, 4> kernels_; ///< Choose, sum, plan and list.
+};
+
+} // namespace rigkiln::gpu

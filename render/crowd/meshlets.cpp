@@ -1,0 +1,177 @@
+#include "render/crowd/meshlets.h"
+
+#include "render/crowd/clip_atlas.h"
+#include "render/uniforms.h"
+
+#include <meshoptimizer.h>
+
+namespace rigkiln::gpu {
+
+namespace {
+
+constexpr std::size_t pointsEach = 64;
+constexpr std::size_t trianglesEach = 128;
+
+/// The triangles of one tier, from all its meshes.
+struct Soup {
+    std::vector<glm::uvec4> points;
+    std::vector<std::uint32_t> corners;
+    std::vector<glm::uvec4> sources;
+    std::vector<bool> doubleSided;
+};
+
+class Builder {
+public:
+    Builder(const Cast& cast, const Rig& rig, Meshlets& out) : rig_(rig), out_(out) {
+        for (int mesh = 0; mesh < std::ssize(rig.meshes); ++mesh) {
+            addVertices(rig.meshes[mesh], texelsOf(cast, mesh));
+            sets_.push_back(textureSetOf(mesh));
+        }
+        if (out.textureSets.empty()) {
+            out.textureSets.push_back(0);
+        }
+    }
+
+    Meshlets::Range add(const Lod& lod, int firstMesh, bool dot) {
+        const auto first = static_cast<std::uint32_t>(points.size() / pointsEach);
+        const Soup soup = gather(lod, firstMesh);
+        if (dot) {
+            addDots(soup);
+        } else if (!soup.corners.empty()) {
+            split(soup);
+        }
+        return {first, static_cast<std::uint32_t>(points.size() / pointsEach) - first};
+    }
+
+    std::vector<glm::uvec4> points;
+    std::vector<std::uint32_t> triangles;
+    std::vector<glm::uvec4> sources;
+    std::vector<glm::uvec4> vertices;
+
+private:
+    void addVertices(const Mesh& mesh, std::span<const std::uint32_t> texels) {
+        out_.firstVertices.push_back(static_cast<int>(vertices.size() / 3));
+        for (int i = 0; i < mesh.vertexCount(); ++i) {
+            const glm::vec2 uv = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[i];
+            vertices.emplace_back(glm::floatBitsToUint(mesh.positions[i]), texels[i]);
+            vertices.push_back(glm::floatBitsToUint(glm::vec4(mesh.normals[i], uv.x)));
+            vertices.push_back(
+                glm::floatBitsToUint(glm::vec4(mesh.colours.empty() ? glm::vec3(1) : mesh.colours[i], uv.y)));
+        }
+    }
+
+    /// A mesh with no textures can go with any set.
+    std::uint32_t textureSetOf(int mesh) {
+        const auto slotsOf = [&](int index) { return textureSlots(rig_.materials[rig_.meshes[index].material]); };
+        if (std::ranges::max(slotsOf(mesh)) < 0) {
+            return 0;
+        }
+        const auto set = std::ranges::find(out_.textureSets, slotsOf(mesh), slotsOf) - out_.textureSets.begin();
+        if (set == std::ssize(out_.textureSets)) {
+            out_.textureSets.push_back(mesh);
+        }
+        return static_cast<std::uint32_t>(set);
+    }
+
+    [[nodiscard]] Soup gather(const Lod& lod, int firstMesh) const {
+        Soup soup;
+        for (const LodPart& part : lod.parts) {
+            const int mesh = firstMesh + part.mesh;
+            const std::uint32_t base = out_.firstVertices[mesh];
+            if (!suitsCompute(rig_, mesh)) {
+                continue;
+            }
+            for (std::size_t i = 0; i < part.indices.size(); i += 3) {
+                soup.sources.emplace_back(base + part.indices[i], base + part.indices[i + 1],
+                                          base + part.indices[i + 2], mesh | sets_[mesh] << 20);
+                soup.doubleSided.push_back(rig_.materials[rig_.meshes[mesh].material].doubleSided);
+            }
+            for (const std::uint32_t corner : part.corners) {
+                soup.corners.push_back(static_cast<std::uint32_t>(soup.points.size()) + corner);
+            }
+            for (const std::uint32_t point : part.points) {
+                soup.points.push_back(vertices[3 * (base + point)]);
+            }
+        }
+        return soup;
+    }
+
+    void addTriangle(const Soup& soup, std::size_t triangle, glm::uvec3 corners) {
+        triangles.push_back(corners.x | corners.y << 8 | corners.z << 16 | (soup.doubleSided[triangle] ? 1U << 24 : 0));
+        sources.push_back(soup.sources[triangle]);
+    }
+
+    /// Fills the meshlet up, with triangles that have no area.
+    void close() {
+        const std::size_t count = (points.size() + pointsEach - 1) / pointsEach;
+        points.resize(count * pointsEach, glm::uvec4(points.back()));
+        triangles.resize(count * trianglesEach);
+        sources.resize(count * trianglesEach);
+    }
+
+    void addDots(const Soup& soup) {
+        for (std::uint32_t copy = 0; copy < Meshlets::dotsEach; ++copy) {
+            points.insert(points.end(), soup.points.begin(), soup.points.end());
+            for (const std::size_t i : {0, 1}) {
+                addTriangle(soup, i,
+                            4 * copy +
+                                glm::uvec3(soup.corners[3 * i], soup.corners[3 * i + 1], soup.corners[3 * i + 2]));
+            }
+        }
+        close();
+    }
+
+    void split(const Soup& soup) {
+        std::vector<meshopt_Meshlet> meshlets(
+            meshopt_buildMeshletsBound(soup.corners.size(), pointsEach, trianglesEach));
+        std::vector<unsigned> used(soup.corners.size());
+        std::vector<unsigned char> local(soup.corners.size());
+        meshlets.resize(meshopt_buildMeshlets(meshlets.data(), used.data(), local.data(), soup.corners.data(),
+                                              soup.corners.size(), reinterpret_cast<const float*>(soup.points.data()),
+                                              soup.points.size(), sizeof(glm::uvec4), pointsEach, trianglesEach, 0));
+        // meshoptimizer does not say where a triangle came from, so its corners do. Of two alike, the first would win.
+        using Corners = std::array<std::uint32_t, 3>;
+        std::vector<std::pair<Corners, std::size_t>> known;
+        for (std::size_t i = 0; i < soup.sources.size(); ++i) {
+            known.emplace_back(Corners{soup.corners[3 * i], soup.corners[3 * i + 1], soup.corners[3 * i + 2]}, i);
+        }
+        std::ranges::sort(known);
+        for (const meshopt_Meshlet& meshlet : meshlets) {
+            const std::span own = std::span(used).subspan(meshlet.vertex_offset, meshlet.vertex_count);
+            std::ranges::transform(own, std::back_inserter(points), [&](unsigned point) { return soup.points[point]; });
+            for (std::size_t i = 0; i < meshlet.triangle_count; ++i) {
+                const unsigned char* at = &local[meshlet.triangle_offset + 3 * i];
+                const auto found = std::ranges::lower_bound(
+                    known, std::pair{Corners{own[at[0]], own[at[1]], own[at[2]]}, std::size_t{0}});
+                addTriangle(soup, found->second, {at[0], at[1], at[2]});
+            }
+            close();
+        }
+    }
+
+    const Rig& rig_;
+    Meshlets& out_;
+    std::vector<std::uint32_t> sets_; ///< For each mesh.
+};
+
+} // namespace
+
+Meshlets::Meshlets(Device& device, const Cast& cast, const Rig& rig) {
+    Builder builder(cast, rig, *this);
+    for (const auto& performer : cast.performers) {
+        const int firstMesh = cast.firstMeshes[ranges.size()];
+        std::array<Range, tierCount>& own = ranges.emplace_back();
+        for (int tier = 1; tier < tierCount; ++tier) {
+            own[tier] =
+                performer->hasTier(tier) ? builder.add(performer->lod(tier), firstMesh, tier == dotTier) : Range();
+        }
+        own[skinnedTier] = own[1];
+    }
+    verticesAt = static_cast<std::uint32_t>(builder.sources.size());
+    builder.sources.insert(builder.sources.end(), builder.vertices.begin(), builder.vertices.end());
+    points = device.filled<glm::uvec4>(QRhiBuffer::StorageBuffer, builder.points);
+    triangles = device.filled<std::uint32_t>(QRhiBuffer::StorageBuffer, builder.triangles);
+    sources = device.filled<glm::uvec4>(QRhiBuffer::StorageBuffer, builder.sources);
+}
+
+} // namespace rigkiln::gpu

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "render/device.h"
+
+namespace rigkiln::gpu {
+
+/// Whether the compute rasteriser can draw a mesh: it has no alpha test.
+[[nodiscard]] inline bool suitsCompute(const Rig& rig, int mesh) {
+    return rig.materials[rig.meshes[mesh].material].alphaCutoff <= 0;
+}
+
+/// Every tier of a cast in pieces of 64 points and 128 triangles, as shaders/raster.comp and raster_shade.glsl read
+/// them.
+struct Meshlets {
+    struct Range {
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+    };
+
+    /// A dot's meshlet holds this many copies of it, one for each instance.
+    static constexpr std::uint32_t dotsEach = 16;
+
+    /// `rig` is the cast's, or a copy with other normals.
+    Meshlets(Device& device, const Cast& cast, const Rig& rig);
+
+    Buffer points;
+    Buffer triangles;
+    Buffer sources;
+    std::uint32_t verticesAt = 0;                     ///< Vectors into the sources.
+    std::vector<std::array<Range, tierCount>> ranges; ///< For each character.
+    std::vector<int> firstVertices;                   ///< For each mesh.
+    std::vector<int> textureSets;                     ///< A mesh of each set of textures.
+};
+
+} // namespace rigkiln::gpu

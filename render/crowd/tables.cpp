@@ -1,0 +1,118 @@
+#include "render/crowd/tables.h"
+
+#include "core/base/maths.h"
+#include "core/base/srgb.h"
+
+namespace rigkiln::gpu {
+
+namespace {
+
+/// The longest edge that shaders/raster.comp takes, in pixels.
+constexpr float longestInCompute = 64;
+
+std::uint32_t packed(glm::u8vec3 colour, std::uint32_t alpha) {
+    return colour.r | colour.g << 8 | colour.b << 16 | alpha << 24;
+}
+
+glm::uvec4 clocksOf(const Crowd& crowd) {
+    const std::uint64_t holds = std::uint64_t{crowd.holds} * crowd.clock;
+    return {crowd.clock, holds >> 32, static_cast<Turns>(holds), 0};
+}
+
+/// Skin is blurred only on the hardware path, and only where the blur reaches half a pixel.
+float mostPixelsInCompute(const Frame& frame) {
+    float most = 1e30f;
+    for (const Material& material :
+         frame.scattersOnScreen() ? std::span(frame.materials) : std::span<const Material>()) {
+        most = material.skin ? std::min(most, 0.5f / material.skin->widest()) : most;
+    }
+    return most;
+}
+
+} // namespace
+
+std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atlas, float crossover) {
+    std::vector<RoleTable> tables;
+    for (const Role& role : crowd.crowd.roles) {
+        const Performer& performer = *crowd.cast->performers[tables.size()];
+        RoleTable table{.sphere = performer.sphere(),
+                        .below = role.below,
+                        .scale = role.scale,
+                        .size = performer.size(),
+                        .frameTexels = static_cast<std::uint32_t>(performer.vat->shape.layout.texelsPerFrame()),
+                        .clipCount = static_cast<std::uint32_t>(role.cycles.size()),
+                        .lodCount = performer.dot ? static_cast<std::uint32_t>(performer.lods.size()) : 0,
+                        .stride = role.stride,
+                        .lapsPerStride = role.lapsPerStride,
+                        .clips = {},
+                        .tiers = {}};
+        for (int clip = 0; clip < std::ssize(role.cycles); ++clip) {
+            table.clips[clip] = {atlas.firstTexel(tables.size(), clip), performer.clip(clip).frames.count,
+                                 role.cycles[clip], 0};
+        }
+        for (int tier = 0; tier < tierCount; ++tier) {
+            if (performer.hasTier(tier)) {
+                const Lod& lod = performer.lod(tier);
+                const float most =
+                    crossover > 0 ? std::min(crossover / lod.meanEdge, longestInCompute / lod.longestEdge) : 0;
+                table.tiers[tier] = {glm::floatBitsToUint(glm::vec2(lod.error, most)), packed(tierColour(tier), 255),
+                                     0};
+            }
+        }
+        tables.push_back(table);
+    }
+    return tables;
+}
+
+CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
+    const CrowdFrame& own = *frame.crowd;
+    const Crowd& crowd = own.crowd;
+    return {.frusta = {frustumOf(frame.view.toClip), frustumOf(frame.lighting.toShadow)},
+            .eye = frame.view.eye,
+            .focalLength = own.focalLength,
+            .forward = frame.view.toRay[2],
+            .zoom = frame.focalLength() / own.focalLength,
+            .middle = crowd.middle,
+            .spacing = crowd.spacing,
+            .scaleSpread = crowd.scaleSpread,
+            .clocks = {clocksOf(crowd), clocksOf(frame.previous ? frame.previous->crowd->crowd : crowd)},
+            .count = crowd.count,
+            .columns = crowd.columns,
+            .placement = crowd.placement,
+            .behaviour = crowd.behaviour,
+            .seed = crowd.seed,
+            .phaseSpread = crowd.phaseSpread,
+            .rateSpread = crowd.rateSpread,
+            .tintSpread = crowd.tintSpread,
+            .turnSpread = crowd.turnSpread,
+            .holds = crowd.holds,
+            .stops = crowd.stops,
+            .fade = crowd.fade,
+            .lodError = own.lodError,
+            .sunPixels = frame.lighting.shadows ? 1 / frame.lighting.shadowTexel : 0,
+            .mostPixels = mostPixelsInCompute(frame),
+            .skinnedCount = static_cast<std::uint32_t>(own.skinned.size()),
+            .times = frame.previous ? 2U : 1U,
+            .showsTiers = own.showsTiers ? 1U : 0U,
+            .classCount = DrawClass::count(*own.cast),
+            .blockCount = divideUp(crowd.count, blockSize),
+            .drawCount = static_cast<std::uint32_t>(drawCount)};
+}
+
+std::array<glm::uvec4, 3> packState(const Instance& instance, const RoleTable& role,
+                                    std::optional<std::uint32_t> pose) {
+    glm::uvec4 clips;
+    for (const int k : {0, 1}) {
+        const glm::uvec4 clip = role.clips[instance.clips[k].clip];
+        const float at = instance.clips[k].phase * static_cast<float>(clip.y - 1);
+        const std::uint32_t frame = std::min(static_cast<std::uint32_t>(at), clip.y - 2);
+        clips[k] = pose.value_or(clip.x + frame * role.frameTexels);
+        clips[k + 2] = glm::floatBitsToUint(at - static_cast<float>(frame));
+    }
+    const glm::u8vec3 tint(toByte(instance.tint.r), toByte(instance.tint.g), toByte(instance.tint.b));
+    return {glm::floatBitsToUint(glm::vec4(instance.position.x, instance.position.z, instance.heading)), clips,
+            glm::uvec4(glm::floatBitsToUint(instance.blend), pose ? 0 : role.frameTexels, packed(tint, 0),
+                       glm::floatBitsToUint(instance.scale))};
+}
+
+} // namespace rigkiln::gpu

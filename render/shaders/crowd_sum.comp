@@ -1,0 +1,38 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#include "crowd_job.glsl"
+
+// A group for each class: turns each block's count into the count of all blocks before it.
+layout(local_size_x = 256) in;
+
+layout(std430, binding = 1) buffer Counts {
+    uint counts[];
+};
+layout(std430, binding = 2) buffer Totals {
+    uint totals[];
+};
+
+shared uint sums[256];
+
+void main() {
+    uint lane = gl_LocalInvocationIndex;
+    uvec2 range = groupIndex() * crowd.blockCount + uvec2(lane, lane + 1u) * crowd.blockCount / 256u;
+    uint sum = 0u;
+    for (uint i = range.x; i < range.y; ++i) {
+        sum += counts[i];
+    }
+    sums[lane] = sum;
+    barrier();
+    sum = 0u;
+    for (uint i = 0u; i < lane; ++i) {
+        sum += sums[i];
+    }
+    for (uint i = range.x; i < range.y; ++i) {
+        uint count = counts[i];
+        counts[i] = sum;
+        sum += count;
+    }
+    if (lane == 255u) {
+        totals[groupIndex()] = sum;
+    }
+}

@@ -1,0 +1,14 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#include "groups.glsl"
+
+// Empties the visibility buffer, whose size is whole rows of groups.
+layout(local_size_x = 256) in;
+
+layout(std430, binding = 0) buffer Visibility {
+    uvec4 visibility[];
+};
+
+void main() {
+    visibility[groupIndex() * 256u + gl_LocalInvocationIndex] = uvec4(0xffffffffu);
+}

@@ -1,0 +1,119 @@
+// Finds the triangle that won a pixel, and sets up what a fragment shader would be given there. The includer defines
+// `finish`, which shades from that. A dispatch takes the materials of one set of textures.
+#include "raster_common.glsl"
+#include "vat.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(std140, binding = 13) uniform Job {
+    uint textureSet;
+    uint verticesAt;
+}
+job;
+// Two vectors for each run of the batch, as raster.comp's Job starts.
+layout(std430, binding = 14) readonly buffer Runs {
+    uvec4 runs[];
+};
+// For each triangle of each meshlet: three vertices, and the mesh with its set of textures above bit 20. Then for each
+// vertex: its position and texel, its normal and u, and its colour and v.
+layout(std430, binding = 15) readonly buffer Sources {
+    uvec4 sources[];
+};
+layout(std430, binding = 16) readonly buffer List {
+    uint list[];
+};
+layout(std430, binding = 17) readonly buffer Materials {
+    Material materials[];
+};
+layout(std430, binding = 18) buffer Visibility {
+    uint visibility[];
+};
+
+ivec2 screen[3];
+vec3 overW;
+
+// The corners' weights at a pixel's centre, with perspective.
+vec3 weightsAt(ivec2 pixel) {
+    ivec2 centre = 256 * pixel + 128;
+    ivec2 a = screen[0] - centre;
+    ivec2 b = screen[1] - centre;
+    ivec2 c = screen[2] - centre;
+    vec3 weights = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x) * overW;
+    float sum = weights.x + weights.y + weights.z;
+    return sum != 0.0 ? weights / sum : vec3(1.0 / 3.0);
+}
+
+void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
+    State state = stateOf(instance, 0);
+    mat3 positions, normals, colours, before;
+    mat3x2 uvs;
+    for (int k = 0; k < 3; ++k) {
+        uint at = job.verticesAt + 3u * triangle[k];
+        uvec4 rest = sources[at];
+        vec4 normal = uintBitsToFloat(sources[at + 1u]);
+        vec4 colour = uintBitsToFloat(sources[at + 2u]);
+        uvs[k] = vec2(normal.w, colour.w);
+        positions[k] = playedPosition(state, uintBitsToFloat(rest.xyz), rest.w, uvs[k]);
+        normals[k] = playedNormal(state, normal.xyz, rest.w);
+        colours[k] = colour.rgb;
+#ifdef MOTION
+        before[k] = playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, uvs[k]);
+#endif
+        vec4 clip = frame.viewToClip * vec4(positions[k], 1);
+        screen[k] = snapped(clip);
+        overW[k] = 1.0 / clip.w;
+    }
+    vec3 weights = weightsAt(pixel);
+    worldPosition = positions * weights;
+    worldNormal = normals * weights;
+    tint = tinted(state, colours * weights);
+    uv = uvs * weights;
+#ifdef MOTION
+    worldBefore = before * weights;
+#endif
+
+    // Differences across the pixel's block of 2 x 2, as the hardware takes them.
+    vec3 first = weightsAt(pixel & ~1);
+    mat2x3 others = mat2x3(weightsAt((pixel & ~1) + ivec2(1, 0)), weightsAt((pixel & ~1) + ivec2(0, 1)));
+    mat2x3 steps = others - mat2x3(first, first);
+    ivec2 ab = screen[1] - screen[0];
+    ivec2 ac = screen[2] - screen[0];
+    vec3 normal = unitOr(normals * first, vec3(0));
+    computed =
+        Slopes(mat3(vec3(0), positions[1] - positions[0], positions[2] - positions[0]) * steps, uvs * steps,
+               abs(unitOr(normals * others[0], vec3(0)) - normal) + abs(unitOr(normals * others[1], vec3(0)) - normal),
+               ab.x * ac.y - ab.y * ac.x < 0);
+}
+
+void finish(ivec2 pixel, ivec2 source);
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, ivec2(frame.size)))) {
+        return;
+    }
+    uint at = pixelCount() + uint(pixel.y) * uint(frame.size.x) + uint(pixel.x);
+    uint id = visibility[at];
+    if (id == nothing || id == shaded) {
+        return;
+    }
+    uint slot = id / trianglesPerMeshlet - 1u;
+    uint triangle = id % trianglesPerMeshlet;
+    uint run = 0u;
+    while (slot >= runs[run].x + runs[run].y) {
+        run += 2u;
+    }
+    uvec4 place = runs[run];
+    uvec4 meshlets = runs[run + 1u];
+    slot -= place.x;
+    uvec4 source = sources[trianglesPerMeshlet * (meshlets.x + slot % meshlets.y) + triangle];
+    if (source.w >> 20u != job.textureSet) {
+        return;
+    }
+    uint instance =
+        list[place.z + (meshlets.z != 0u ? min(16u * slot + triangle / 2u, place.w - 1u) : slot / meshlets.y)];
+    material = materials[source.w & 0xfffffu];
+    interpolate(pixel, instance, source.xyz);
+    finish(pixel, ivec2(instance, int(source.x) - material.firstVertex));
+    visibility[at] = shaded;
+}

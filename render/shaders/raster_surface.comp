@@ -1,0 +1,11 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#define COMPUTED
+#include "lighting.glsl"
+#include "raster_shade.glsl"
+
+layout(binding = 1, rgba8) uniform writeonly highp image2DArray results;
+
+void finish(ivec2 pixel, ivec2 source) {
+    imageStore(results, ivec3(pixel, 0), lit());
+}

@@ -1,0 +1,132 @@
+// Poses a vertex. The group's y says in which of the poses.
+#include "common.glsl"
+
+layout(local_size_x = 256) in;
+
+layout(std140, binding = 0) uniform Job {
+    uint vertexCount;
+    uint jointCount;
+    uint morphsAt;
+    uint dualsAt;
+    uint pointSkin;
+    uint keepPrevious;
+    float dualShare;
+    uint poseVectors;
+    uint firstOutput;
+    uint outputStride;
+}
+job;
+// All normals, then all positions, or for a point skin a point for each influence.
+layout(std430, binding = 1) readonly buffer Rest {
+    float rest[];
+};
+// Where each vertex's influences start, then where its morph deltas do.
+layout(std430, binding = 2) readonly buffer Starts {
+    uint starts[];
+};
+// A joint, and the bits of its weight.
+layout(std430, binding = 3) readonly buffer Influences {
+    uvec2 influences[];
+};
+// Seven words each: the target, then the bits of a position and a normal.
+layout(std430, binding = 4) readonly buffer MorphDeltas {
+    uint morphDeltas[];
+};
+// As appendPose in skin_inputs.cpp lays them out.
+layout(std430, binding = 5) readonly buffer Pose {
+    vec4 poses[];
+};
+
+vec4 poseAt(uint at) {
+    return poses[gl_WorkGroupID.y * job.poseVectors + at];
+}
+
+// Column 0 is a position and column 1 a normal.
+#define Vertex mat2x3
+
+// Rows as columns: multiply with the vector on the left.
+mat3x4 jointRows(uint joint) {
+    return mat3x4(poseAt(3u * joint), poseAt(3u * joint + 1u), poseAt(3u * joint + 2u));
+}
+
+// `range` is of influences, whose joints count from `base`.
+mat3x4 blendRows(uvec2 range, uint base) {
+    mat3x4 sum = mat3x4(0);
+    for (uint i = range.x; i < range.y; ++i) {
+        sum += uintBitsToFloat(influences[i].y) * jointRows(base + influences[i].x);
+    }
+    return sum;
+}
+
+vec3 morphVector(uint at) {
+    return uintBitsToFloat(uvec3(morphDeltas[at], morphDeltas[at + 1u], morphDeltas[at + 2u]));
+}
+
+Vertex morphOf(uint index) {
+    Vertex sum = Vertex(0);
+    uint list = job.vertexCount + 1u + index;
+    for (uint i = starts[list]; i < starts[list + 1u]; ++i) {
+        uint target = morphDeltas[7u * i];
+        vec4 weights = poseAt(job.morphsAt + target / 4u);
+        sum += weights[target % 4u] * Vertex(morphVector(7u * i + 1u), morphVector(7u * i + 4u));
+    }
+    return sum;
+}
+
+vec3 rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+Vertex skinByDuals(uvec2 range, Vertex shaped) {
+    vec4 pivot = poseAt(job.dualsAt + 5u * influences[range.x].x);
+    mat2x4 motion = mat2x4(0);
+    mat3x4 stretch = mat3x4(0);
+    for (uint i = range.x; i < range.y; ++i) {
+        uint at = job.dualsAt + 5u * influences[i].x;
+        float weight = uintBitsToFloat(influences[i].y);
+        motion += (dot(poseAt(at), pivot) < 0.0 ? -weight : weight) * mat2x4(poseAt(at), poseAt(at + 1u));
+        stretch += weight * mat3x4(poseAt(at + 2u), poseAt(at + 3u), poseAt(at + 4u));
+    }
+    motion /= length(motion[0]);
+    vec4 real = motion[0];
+    vec4 dual = motion[1];
+    vec3 translation = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    return Vertex(rotate(real, vec4(shaped[0], 1) * stretch) + translation, rotate(real, vec4(shaped[1], 0) * stretch));
+}
+
+Vertex skinVertex(uint index, uvec2 range, vec3 normal) {
+    Vertex shaped = Vertex(LOAD3(rest, 3u * (job.vertexCount + index)), normal);
+    if (job.morphsAt > 0u) {
+        shaped += morphOf(index);
+    }
+    mat3x4 skin = blendRows(range, 0u);
+    Vertex posed = Vertex(vec4(shaped[0], 1) * skin, vec4(shaped[1], 0) * skin);
+    return job.dualShare > 0.0 ? (1.0 - job.dualShare) * posed + job.dualShare * skinByDuals(range, shaped) : posed;
+}
+
+Vertex sumPoints(uint index, uvec2 range, vec3 normal) {
+    Vertex posed = Vertex(0);
+    for (uint i = range.x; i < range.y; ++i) {
+        uvec2 influence = influences[i];
+        mat3x4 rows = jointRows(influence.x);
+        float weight = uintBitsToFloat(influence.y);
+        vec3 placed = vec4(LOAD3(rest, 3u * (job.vertexCount + i)), 1) * rows;
+        posed[0] += weight != 0.0 ? weight * placed : vec3(0);
+        if (i == range.x) {
+            posed[1] = vec4(normal, 0) * rows;
+        }
+    }
+    if (job.morphsAt > 0u) {
+        Vertex morph = morphOf(index);
+        posed += Vertex(vec4(morph[0], 0) * blendRows(range, job.jointCount),
+                        vec4(morph[1], 0) * jointRows(job.jointCount + influences[range.x].x));
+    }
+    return posed;
+}
+
+Vertex poseVertex(uint index) {
+    uvec2 range = uvec2(starts[index], starts[index + 1u]);
+    vec3 normal = LOAD3(rest, 3u * index);
+    Vertex posed = job.pointSkin != 0u ? sumPoints(index, range, normal) : skinVertex(index, range, normal);
+    return Vertex(posed[0], unitOr(posed[1], vec3(0)));
+}

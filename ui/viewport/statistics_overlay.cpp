@@ -1,0 +1,68 @@
+#include "ui/viewport/statistics_overlay.h"
+
+#include "core/base/srgb.h"
+#include "core/base/text.h"
+#include "ui/theme.h"
+
+#include <QPainter>
+
+namespace rigkiln {
+
+namespace {
+
+struct Row {
+    std::string name;
+    std::string value;
+    QColor swatch;
+};
+
+std::vector<Row> rowsOf(const RenderStatus& status, double seconds) {
+    std::vector<Row> rows;
+    if (const std::optional<CrowdStatistics>& crowd = status.crowd) {
+        for (int tier = 0; tier < tierCount; ++tier) {
+            if (const glm::vec3 colour = glm::vec3(tierColour(tier)) / 255.0f; crowd->tiers[tier] > 0) {
+                rows.emplace_back(
+                    tierName(tier), grouped(crowd->tiers[tier]),
+                    QColor::fromRgbF(linearToSrgb(colour.r), linearToSrgb(colour.g), linearToSrgb(colour.b)));
+            }
+        }
+        rows.emplace_back("In view", grouped(crowd->visible()));
+        rows.emplace_back("Triangles", grouped(crowd->triangles));
+        rows.emplace_back("Bake textures", byteSize(crowd->textureBytes));
+        if (crowd->crossover > 0) {
+            rows.emplace_back(std::format("In compute, under {:g} px", crowd->crossover), grouped(crowd->inCompute));
+        }
+    }
+    rows.emplace_back("CPU", std::format("{:.1f} ms", 1000 * (seconds - status.deviceSeconds)));
+    if (status.deviceSeconds > 0) {
+        rows.emplace_back("GPU, with read-back", std::format("{:.1f} ms", 1000 * status.deviceSeconds));
+        rows.emplace_back("Resources created", grouped(status.resourcesCreated));
+        rows.emplace_back("Uploaded", byteSize(static_cast<std::int64_t>(status.bytesUploaded)));
+    }
+    return rows;
+}
+
+} // namespace
+
+void paintStatistics(QPainter& painter, const QRect& area, const RenderStatus& status, double seconds) {
+    const std::vector<Row> rows = rowsOf(status, seconds);
+    const QFontMetrics metrics = painter.fontMetrics();
+    const int tall = static_cast<int>(rows.size()) * metrics.lineSpacing();
+    QRect line(area.left() + 10, area.bottom() - 6 - tall,
+               metrics.horizontalAdvance("In compute, under 00 px  00,000,000"), metrics.lineSpacing());
+    painter.fillRect(QRect(line.topLeft(), QSize(line.width(), tall)).adjusted(-10, -6, 10, 6),
+                     QColor(16, 17, 20, 200));
+    for (const Row& row : rows) {
+        if (row.swatch.isValid()) {
+            painter.fillRect(line.left(), line.center().y() - 4, 9, 9, row.swatch);
+        }
+        painter.setPen(colours::faintText);
+        painter.drawText(line.adjusted(row.swatch.isValid() ? 15 : 0, 0, 0, 0), Qt::AlignVCenter,
+                         QString::fromStdString(row.name));
+        painter.setPen(colours::text);
+        painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, QString::fromStdString(row.value));
+        line.translate(0, line.height());
+    }
+}
+
+} // namespace rigkiln
