@@ -133,7 +133,13 @@ Result<Stage> loadStage(const Options& options) {
     RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
     warn(stage.look().findings);
     for (const LoadedExtra& extra : stage.extras()) {
-        warn(extra.look.findings);
+        for (const Finding& finding : extra.look.findings) {
+            warn(std::format("{}: {}", extra.source, finding.message));
+        }
+    }
+    if (stage.scene().crowd.shown && stage.scene().crowd.behaviour == Behaviour::CrossFade &&
+        stage.cast()->performers[0]->clips.size() == 1) {
+        warn("a cross-fade needs two clips or more; repeat --clip");
     }
     if (!stage.scene().crowd.shown && !(stage.cloth() && stage.scene().cloth.loop) && stage.clip() != restPose &&
         stage.scene().time > stage.duration() + 1e-3) {

@@ -21,8 +21,10 @@ struct DeviceOptions {
     bool floatTargets = true; ///< Off acts as a device that cannot draw into float textures.
     bool software = false;    ///< Prefers a driver that runs on the CPU.
     std::optional<Fault> fault;
-    /// The most that the compute rasteriser takes at once: some 400 million triangles. Its ids have room for 2^25 - 2.
-    std::uint32_t meshletsPerBatch = 1 << 22;
+    /// The most that the compute rasteriser takes at once: some 400 million triangles. Its ids have room for 2^23 - 2.
+    std::uint32_t meshletsPerBatch = 1 << 20;
+    /// The most that it keeps of them, at 12 bytes each; past that it rasterises twice.
+    std::size_t mostFragments = 10'000'000;
 };
 
 /// The command line's flags for `options`.

@@ -47,6 +47,7 @@ public:
     [[nodiscard]] bool hasFloatTargets() const { return floatTargets_; }
     [[nodiscard]] std::optional<Fault> fault() const { return options_.fault; }
     [[nodiscard]] std::uint32_t meshletsPerBatch() const { return options_.meshletsPerBatch; }
+    [[nodiscard]] std::size_t mostFragments() const { return options_.mostFragments; }
     /// A shader would silently read nothing past this many bytes. QRhi does not tell; Mesa's software drivers stop at
     /// the
     /// least that Vulkan allows.

@@ -3,6 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/scene/project.h"
 #include "core/vat/plan.h"
+#include <QTimer>
 
 namespace rigkiln {
 
@@ -44,6 +45,12 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
     ++jobs_;
     if (!task.isEmpty()) {
         Q_EMIT busyChanged(task);
+    } else { // Most edits are done before a sign could be read.
+        QTimer::singleShot(400, this, [this, job = ++edits_] {
+            if (jobs_ > 0 && job == edits_) {
+                Q_EMIT busyChanged(tr("Updating…"));
+            }
+        });
     }
     background_.run(
         std::move(work), [this, adopt = std::move(adopt), isEdit = task.isEmpty()](const Result<Stage>& stage) {

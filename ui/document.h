@@ -69,6 +69,7 @@ private:
     Path file_;
     QUndoStack history_;
     int jobs_ = 0;
+    int edits_ = 0;      ///< Counts rebuilds.
     int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.
     int openings_ = 0;   ///< Counts those that succeeded.
     bool stale_ = false; ///< The scene has changed since the last rebuild began.

@@ -2,6 +2,7 @@
 #include "app/loading.h"
 
 #include "core/compare/verdict.h"
+#include "core/reference/reference_renderer.h"
 #include "render/device.h"
 #include "render/device_renderer.h"
 
@@ -36,7 +37,7 @@ public:
     /// Ten thousand at full detail, against the same picture from plain instanced draws.
     Result<> againstInstancing(bool shadows) {
         RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, shadows));
-        constexpr std::int64_t softwareTriangles = 14'000'000;
+        constexpr std::int64_t softwareTriangles = 10'000'000;
         const bool software = device_.device().isSoftware();
         const auto count = static_cast<int>(
             std::clamp<std::int64_t>(software ? softwareTriangles / stage_.rig()->triangleCount() : 10'000, 1, 10'000));
@@ -156,15 +157,18 @@ private:
         return writeFile(measured_.pictures.back(), encodePng(picture));
     }
 
-    /// Neither side can find ties, so they count as differences here.
+    /// By the tolerances of any comparison. The CPU reference finds the ties.
     Result<> checkAlike(const std::string& name, const Frame& frame, Capture slow, Capture fast) {
+        RK_TRY(onCpu, ReferenceRenderer().capture(frame));
+        slow.ties = std::move(onCpu.ties);
         const FrameVerdict verdict = judge({frame, std::move(slow), std::move(fast), nullptr}, {});
         const double share =
             static_cast<double>(verdict[FrameStage::Coverage].differing) / static_cast<double>(verdict.covered);
         add(name + "coverage_differing_percent", 100 * share);
         add(name + "mean_flip", verdict[FrameStage::Colour].colour->meanFlip);
-        if (!(share < 0.01 && verdict[FrameStage::Colour].colour->meanFlip < 0.05)) {
-            return fail("the two pictures that were timed are not alike: {}", verdict.decisive().summary);
+        if (verdict.firstFailure() != nullptr) {
+            return fail("the two pictures that were timed are not alike in {}: {}",
+                        frameStages[verdict.decisive().stage], verdict.decisive().summary);
         }
         return {};
     }

@@ -24,9 +24,11 @@ void append(const Performer& performer, Rig& rig, std::vector<MipChain>& texture
     }
     rig.textures.insert(rig.textures.end(), own.textures.begin(), own.textures.end());
     textures.insert(textures.end(), performer.textures->begin(), performer.textures->end());
-    if (performer.dot) {
-        rig.meshes.emplace_back(performer.dot->mesh).material = static_cast<int>(rig.materials.size());
-        rig.materials.push_back(performer.dot->material);
+    if (const std::optional<StandIns>& standIns = performer.standIns) {
+        for (const Mesh* mesh : {&standIns->proxy, &standIns->dot}) {
+            rig.meshes.emplace_back(*mesh).material = static_cast<int>(rig.materials.size());
+        }
+        rig.materials.push_back(standIns->material);
     }
 }
 
@@ -67,16 +69,17 @@ std::shared_ptr<const Performer> makePerformer(Performer given, bool simplify) {
     if (!(given.restBounds.diagonal() > 0)) { // It grows from nothing.
         given.restBounds = given.bounds;
     }
-    given.lods = makeLods(vat, given.clips, simplify);
+
     if (simplify) {
-        const Mesh& mesh = given.dot.emplace(makeDot(vat, given.clip(0).frames.first, *given.textures)).mesh;
+        const Mesh& mesh = given.standIns.emplace(makeStandIns(vat, given.clip(0).frames.first, *given.textures)).dot;
         const float diagonal = 2 * glm::length(mesh.uvs[0]);
-        given.dotLod = {{{static_cast<int>(vat.mesh->meshes.size()), mesh.indices, {0, 1, 2, 3}, mesh.indices}},
+        given.dotLod = {{{static_cast<int>(vat.mesh->meshes.size()) + 1, mesh.indices, {0, 1, 2, 3}, mesh.indices}},
                         2,
                         given.size(),
                         diagonal,
                         diagonal};
     }
+    given.lods = makeLods(vat, given.clips, simplify ? &*given.standIns : nullptr);
     return std::make_shared<Performer>(std::move(given));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/crowd/crowd.h"
-#include "core/crowd/dot.h"
+
 #include "core/crowd/lods.h"
 #include "core/rig/pose.h"
 
@@ -22,14 +22,16 @@ struct Performer {
 
     // From here on, makePerformer fills them in.
     std::vector<Lod> lods;
-    std::optional<Dot> dot; ///< Only with coarser levels. Its mesh counts as the one after the bake's own.
+    std::optional<StandIns> standIns; ///< Only with coarser levels. The proxy and the dot follow the bake's own meshes.
     Lod dotLod;
     Box bounds; ///< Over its clips.
     Box restBounds;
 
     [[nodiscard]] const VatClip& clip(int played) const { return vat->shape.clips[clips[played]]; }
     [[nodiscard]] const Lod& lod(int tier) const { return tier == dotTier ? dotLod : lods[std::max(tier - 1, 0)]; }
-    [[nodiscard]] bool hasTier(int tier) const { return tier == dotTier ? dot.has_value() : tier <= std::ssize(lods); }
+    [[nodiscard]] bool hasTier(int tier) const {
+        return tier == dotTier ? standIns.has_value() : tier <= std::ssize(lods);
+    }
     /// Its longest side, at rest or in motion if there it is half as long again: what counts as its height on screen.
     [[nodiscard]] float size() const;
     /// The centre and radius of a sphere around it in any frame, with room for exact poses between them.
@@ -50,7 +52,7 @@ struct Cast {
     [[nodiscard]] int characterOf(int mesh) const {
         return static_cast<int>(std::ranges::upper_bound(firstMeshes, mesh) - firstMeshes.begin()) - 1;
     }
-    /// A character's meshes in the rig, without its dot.
+    /// A character's meshes in the rig, without its stand-ins.
     [[nodiscard]] std::span<const Mesh> meshesOf(int character) const {
         return std::span(rig->meshes).subspan(firstMeshes[character], performers[character]->vat->mesh->meshes.size());
     }

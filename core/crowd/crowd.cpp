@@ -116,6 +116,9 @@ double periodOf(const CrowdSettings& settings, std::span<const RoleSpec> roles) 
         return main;
     }
     double wanted = std::max(20.0, settings.behaviour == Behaviour::CrossFade ? 10.0 * settings.hold : 0);
+    if (settings.behaviour == Behaviour::Walk) { // Time for a lap of the circle, at half the ground speed.
+        wanted = std::clamp<double>(4 * pi * settings.roam / settings.speed, wanted, 3600);
+    }
     for (const RoleSpec& role : roles) {
         wanted = std::max(wanted, 10.0 * std::ranges::max(role.durations));
     }

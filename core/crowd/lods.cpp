@@ -18,19 +18,24 @@ struct Animation {
     std::vector<std::vector<glm::vec3>> frames; ///< Evenly thinned, if all would be too many.
     float stray = 0;                            ///< The furthest that a vertex moves to a frame that was left out.
 
-    Animation(const Vat& vat, std::span<const int> clips) {
-        for (const Mesh& mesh : vat.mesh->meshes) {
-            for (const std::uint32_t twin : firstAtSamePlace(mesh.positions)) {
+    Animation(const Vat& vat, std::span<const int> clips, std::span<const Mesh* const> meshes) {
+        for (const Mesh* mesh : meshes) {
+            for (const std::uint32_t twin : firstAtSamePlace(mesh->positions)) {
                 twins.push_back(starts.back() + twin);
             }
             starts.push_back(static_cast<std::uint32_t>(twins.size()));
         }
         for (const int clip : clips) {
-            constexpr std::size_t budget = 8'000'000; // Vertex-frames: 96 MB.
+            constexpr std::size_t budget = 2'000'000; // Vertex-frames, which take a few seconds to measure.
             const FrameRange range = vat.shape.clips[clip].frames;
             const std::size_t step = 1 + range.count * clips.size() * twins.size() / budget;
             for (int frame = 0; frame < range.count; ++frame) {
-                add(vat.positionsAt(range.first + frame), frame % step == 0);
+                std::vector<glm::vec3> positions;
+                positions.reserve(twins.size());
+                for (const Mesh* mesh : meshes) {
+                    vat.appendPositions(*mesh, range.first + frame, positions);
+                }
+                add(std::move(positions), frame % step == 0);
             }
         }
     }
@@ -89,26 +94,45 @@ void measureEdges(Lod& lod, const Animation& animation) {
         sum / static_cast<double>(std::max<std::size_t>(indices.size() * animation.frames.size(), 1)));
 }
 
-/// Each triangle's corners, its centre and the middles of its edges.
-std::vector<glm::vec3> probes(std::span<const std::uint32_t> indices, std::span<const glm::vec3> positions) {
-    std::vector<glm::vec3> points;
+/// The points that a surface is probed at, each the mean of the different vertices among three: every corner once, and
+/// the centre and the middles of the edges of each triangle with an edge over `small`.
+std::vector<glm::uvec3> probesOf(std::span<const std::uint32_t> indices, const Animation& animation, float small) {
+    std::vector<std::array<std::uint32_t, 3>> probes;
+    const std::vector<glm::vec3>& at = animation.frames[0];
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        const glm::vec3 a = positions[indices[i]];
-        const glm::vec3 b = positions[indices[i + 1]];
-        const glm::vec3 c = positions[indices[i + 2]];
-        points.insert(points.end(), {a, b, c, (a + b + c) / 3.0f, (a + b) / 2.0f, (b + c) / 2.0f, (c + a) / 2.0f});
+        std::array corners{animation.twins[indices[i]], animation.twins[indices[i + 1]],
+                           animation.twins[indices[i + 2]]};
+        std::ranges::sort(corners);
+        const auto [a, b, c] = corners;
+        probes.insert(probes.end(), {{a, a, a}, {b, b, b}, {c, c, c}});
+        if (std::max({glm::distance(at[a], at[b]), glm::distance(at[b], at[c]), glm::distance(at[c], at[a])}) > small) {
+            probes.insert(probes.end(), {{a, b, c}, {a, b, b}, {b, c, c}, {a, c, c}});
+        }
     }
-    return points;
+    std::ranges::sort(probes);
+    probes.erase(std::ranges::unique(probes).begin(), probes.end());
+    std::vector<glm::uvec3> unique(probes.size());
+    std::ranges::transform(probes, unique.begin(),
+                           [](const auto& probe) { return glm::uvec3(probe[0], probe[1], probe[2]); });
+    return unique;
 }
 
 /// The Hausdorff distance, between the probes of each and the surface of the other, in its worst frame.
 float measureError(const Lod& lod, const Lod& full, const Animation& animation) {
-    const std::array indices{allIndices(lod, animation), allIndices(full, animation)};
+    const std::array indices{allIndices(full, animation), allIndices(lod, animation)};
+    const float size = boundsOf(animation.frames[0]).diagonal();
     float error = 0;
     for (const int from : {0, 1}) {
+        // No point of a triangle is further from a corner than its longest edge, so small ones add little.
+        const std::vector<glm::uvec3> probes =
+            probesOf(indices[from], animation, from == 0 ? std::min(lod.meanEdge, size / 30) : error);
+        std::vector<glm::vec3> points(probes.size());
         SurfaceDistance surface(indices[1 - from], animation.frames[0]);
-        for (const std::vector<glm::vec3>& positions : animation.frames) {
-            error = surface.furthest(probes(indices[from], positions), positions, error);
+        for (const std::vector<glm::vec3>& at : animation.frames) {
+            std::ranges::transform(probes, points.begin(), [&](glm::uvec3 p) {
+                return p.y == p.z ? (at[p.x] + at[p.y]) / 2.0f : (at[p.x] + at[p.y] + at[p.z]) / 3.0f;
+            });
+            error = surface.furthest(points, at, error);
         }
     }
     return error;
@@ -117,7 +141,7 @@ float measureError(const Lod& lod, const Lod& full, const Animation& animation) 
 /// Simplifies one mesh. Its places in other poses go in as attributes, so that edges stay where joints bend.
 class Simplifier {
 public:
-    Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size) : mesh_(mesh) {
+    Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size) : indices_(mesh.indices) {
         const std::vector<glm::vec3>& first = animation.frames[0];
         positions_.assign(&first[start], &first[start] + mesh.vertexCount());
         // Weights are against positions that meshoptimizer has scaled to a unit box.
@@ -139,69 +163,94 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<std::uint32_t> simplify(float error) const {
-        std::vector<std::uint32_t> indices(mesh_.indices.size());
-        indices.resize(meshopt_simplifyWithAttributes(
-            indices.data(), mesh_.indices.data(), indices.size(), &positions_[0].x, positions_.size(),
-            sizeof(glm::vec3), attributes_.data(), sizeof(weights_), weights_.data(), weights_.size(), nullptr, 0,
-            error, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive | meshopt_SimplifyPrune, nullptr));
-        return indices;
+    /// Goes on from the last call's result, which is much quicker than from the start.
+    const std::vector<std::uint32_t>& simplify(float error) {
+        indices_.resize(meshopt_simplifyWithAttributes(
+            indices_.data(), indices_.data(), indices_.size(), &positions_[0].x, positions_.size(), sizeof(glm::vec3),
+            attributes_.data(), sizeof(weights_), weights_.data(), weights_.size(), nullptr, 0, error,
+            meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive | meshopt_SimplifyPrune, nullptr));
+        return indices_;
     }
 
 private:
     static constexpr std::size_t poses = 6;
 
-    const Mesh& mesh_;
+    std::vector<std::uint32_t> indices_;
     std::vector<glm::vec3> positions_;
     std::vector<float> attributes_;
     std::array<float, 8 + 3 * poses> weights_{};
 };
 
-void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Animation& animation) {
-    constexpr int fewestTriangles = 64; // Fewer would still take a whole group of threads.
+/// Appends those that save a third of the triangles or more, with their errors.
+void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const Animation& animation) {
+    const std::size_t first = lods.size();
+    for (Lod& lod : tried) {
+        if (lod.triangles > 0 && 3 * std::int64_t{lod.triangles} <= 2 * std::int64_t{lods.back().triangles}) {
+            lods.push_back(std::move(lod));
+        }
+    }
+    parallelEach(lods.size() - first, [&](std::size_t i) {
+        measureEdges(lods[first + i], animation);
+        lods[first + i].error = measureError(lods[first + i], lods[0], animation);
+    });
+}
+
+void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const StandIns& standIns,
+                const Animation& animation) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Simplifier> simplifiers;
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size);
     }
-    // From 1/2000 of the character's size to 1/8, in steps of the square root of 2.
-    std::vector<Lod> tried(size > 0 ? 17 : 0);
-    parallelEach(tried.size(), [&](std::size_t step) {
-        for (int i = 0; i < std::ssize(meshes); ++i) {
-            addPart(tried[step], i, simplifiers[i].simplify(size * std::exp2(static_cast<float>(step) / 2 - 11)),
-                    animation);
-        }
-    });
-    for (Lod& lod : tried) {
-        const int last = lods.back().triangles;
-        if (lod.triangles > 0 && last > fewestTriangles && 3 * std::int64_t{lod.triangles} <= 2 * std::int64_t{last} &&
-            lods.size() < mostLods) {
-            lods.push_back(std::move(lod));
+    // From 1/2000 of the character's size to 1/32, in steps of the square root of 2.
+    std::vector<Lod> tried(size > 0 ? 13 : 0);
+    for (std::size_t step = 0; step < tried.size(); ++step) {
+        std::vector<std::vector<std::uint32_t>> parts(meshes.size());
+        parallelEach(parts.size(), [&](std::size_t i) {
+            parts[i] = simplifiers[i].simplify(size * std::exp2(static_cast<float>(step) / 2 - 11));
+        });
+        for (int i = 0; i < std::ssize(parts); ++i) {
+            addPart(tried[step], i, std::move(parts[i]), animation);
         }
     }
-    parallelEach(lods.size() - 1,
-                 [&](std::size_t i) { lods[i + 1].error = measureError(lods[i + 1], lods[0], animation); });
+    addWorthwhile(lods, std::move(tried), animation);
+    // Past this, whole parts go missing.
+    std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
+
+    std::vector<Lod> proxies(standIns.proxyLevels.size());
+    for (std::size_t i = 0; i < proxies.size(); ++i) {
+        addPart(proxies[i], static_cast<int>(meshes.size()), standIns.proxyLevels[i], animation);
+    }
+    addWorthwhile(lods, std::move(proxies), animation);
     // A level that is no more exact than a coarser one would never be chosen.
     for (std::size_t i = lods.size() - 1; i > 1; --i) {
         if (lods[i - 1].error >= lods[i].error) {
             lods.erase(lods.begin() + static_cast<std::ptrdiff_t>(i) - 1);
         }
     }
+    if (lods.size() > mostLods) {
+        lods.erase(lods.begin() + 1, lods.end() - (mostLods - 1));
+    }
 }
 
 } // namespace
 
-std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, bool simplify) {
-    const Animation animation(vat, clips);
+std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const StandIns* standIns) {
     const std::vector<Mesh>& meshes = vat.mesh->meshes;
+    std::vector<const Mesh*> played(meshes.size());
+    std::ranges::transform(meshes, played.begin(), [](const Mesh& mesh) { return &mesh; });
+    if (standIns != nullptr) {
+        played.push_back(&standIns->proxy);
+    }
+    const Animation animation(vat, clips, played);
     std::vector<Lod> lods(1);
     for (int i = 0; i < std::ssize(meshes); ++i) {
         addPart(lods[0], i, meshes[i].indices, animation);
     }
-    if (simplify) {
-        addCoarser(lods, meshes, animation);
+    if (standIns != nullptr) {
+        addCoarser(lods, meshes, *standIns, animation);
     }
-    parallelEach(lods.size(), [&](std::size_t i) { measureEdges(lods[i], animation); });
+    measureEdges(lods[0], animation);
     return lods;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vat/vat.h"
+#include "core/crowd/stand_ins.h"
 
 namespace rigkiln {
 
@@ -25,7 +25,8 @@ struct Lod {
 
 inline constexpr int mostLods = 14;
 
-/// The full detail of a bake, and if `simplify` is set, ever coarser levels after it. `clips` are those it will play.
-[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, bool simplify);
+/// The full detail of a bake, and with `standIns`, ever coarser levels after it: its own meshes simplified, and then
+/// the proxy, which counts as the mesh after them. `clips` are those that it will play.
+[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const StandIns* standIns);
 
 } // namespace rigkiln

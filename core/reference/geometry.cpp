@@ -35,12 +35,15 @@ void Poses::update(const Frame& frame) {
 void Poses::decode(const Cast& cast) {
     for (const auto& performer : cast.performers) {
         const Vat& vat = *performer->vat;
+        const auto played =
+            std::span(cast.rig->meshes)
+                .subspan(cast.firstMeshes[clips_.size()], vat.mesh->meshes.size() + (performer->standIns ? 1 : 0));
         clips_.emplace_back();
         for (const int clip : performer->clips) {
             const FrameRange range = vat.shape.clips[clip].frames;
             std::vector<Meshes>& frames = clips_.back().emplace_back(range.count);
             parallelEach(range.count, [&](std::size_t frame) {
-                for (const Mesh& rest : vat.mesh->meshes) {
+                for (const Mesh& rest : played) {
                     PosedMesh& posed = frames[frame].emplace_back(rest.positions, rest.normals);
                     for (int i = 0; i < rest.vertexCount(); ++i) {
                         const glm::ivec2 texel = vat.shape.layout.texelAt(rest.secondUvs[i]);

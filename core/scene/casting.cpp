@@ -1,6 +1,8 @@
 #include "core/scene/casting.h"
 
 #include "core/base/text.h"
+#include "core/cloth/cloth.h"
+#include "core/samples/samples.h"
 #include "core/vat/bake.h"
 
 namespace rigkiln {
@@ -36,12 +38,14 @@ Result<Performer> chooseBake(const Audition& wanted, std::span<const std::shared
     return Performer{std::make_shared<Vat>(std::move(vat)), std::move(clips)};
 }
 
-Result<LoadedExtra> loadExtra(const Extra& extra, const BakeSettings& bake, std::span<const LoadedExtra> earlier) {
+Result<LoadedExtra> loadExtra(const Extra& extra, const Scene& scene, std::span<const LoadedExtra> earlier) {
     const auto same = std::ranges::find(earlier, extra.source, &LoadedExtra::source);
     LoadedExtra loaded = same != earlier.end() ? *same : LoadedExtra{extra.source};
     if (!loaded.performer) {
         RK_TRY(asset, loadAsset({.source = extra.source}));
         loaded.look = prepareLook(*asset.rig);
+        RK_TRY(cloth, setUpCloth(asset.rig, sampleScene(extra.source).value_or(Scene()).cloth));
+        loaded.cloth = cloth;
         loaded.asset = std::move(asset);
     }
     const Asset& asset = loaded.asset;
@@ -50,8 +54,9 @@ Result<LoadedExtra> loadExtra(const Extra& extra, const BakeSettings& bake, std:
                     extra.clips.empty() ? std::vector{asset.clipLabels.empty() ? restPose : 0} : std::vector<int>(),
                     extra.clips)
             .and_then([&](const std::vector<int>& clips) {
-                return audition({asset, loaded.look.textures, nullptr, clips, bake},
-                                std::array{loaded.performer ? loaded.performer->vat : nullptr}, loaded.performer);
+                return audition(
+                    {asset, loaded.look.textures, loaded.cloth, clips, scene.bake, scene.crowd.lodError > 0},
+                    std::array{loaded.performer ? loaded.performer->vat : nullptr}, loaded.performer);
             });
     if (!performer) {
         return fail("{}: {}", extra.source, performer.error().message);
@@ -83,7 +88,7 @@ Result<std::shared_ptr<const Performer>> audition(const Audition& wanted,
                                                   const std::shared_ptr<const Performer>& earlier) {
     RK_TRY(performer, chooseBake(wanted, bakes));
     if (earlier && earlier->vat == performer.vat && earlier->clips == performer.clips &&
-        earlier->dot.has_value() == wanted.simplify) {
+        earlier->standIns.has_value() == wanted.simplify) {
         return earlier;
     }
     performer.textures = wanted.textures;
@@ -95,7 +100,7 @@ Result<std::shared_ptr<const Performer>> audition(const Audition& wanted,
 Result<std::vector<LoadedExtra>> loadExtras(const Scene& scene, std::span<const LoadedExtra> earlier) {
     std::vector<LoadedExtra> extras;
     for (const Extra& extra : scene.crowd.extras) {
-        RK_TRY(loaded, loadExtra(extra, scene.bake, earlier));
+        RK_TRY(loaded, loadExtra(extra, scene, earlier));
         extras.push_back(std::move(loaded));
     }
     return extras;

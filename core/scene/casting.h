@@ -32,6 +32,7 @@ struct LoadedExtra {
     std::string source;
     Asset asset;
     Look look;
+    std::shared_ptr<const Cloth> cloth; ///< A sample's own.
     std::shared_ptr<const Performer> performer;
 };
 

@@ -136,8 +136,10 @@ Result<> Stage::chooseCast(const Stage* previous, std::shared_ptr<const Vat> fre
     const bool sameRig = previous != nullptr && previous->rig() == rig() && previous->cloth_ == cloth_;
     const std::shared_ptr<const Performer> earlier =
         sameRig && previous->cast_ ? previous->cast_->performers[0] : nullptr;
-    RK_TRY(clips, chooseClips(asset(), {clip_}, crowd ? scene_.crowd.clips : std::vector<std::string>()));
-    Audition wanted{asset(), look().textures, cloth_, clips, scene_.bake, crowd};
+    RK_TRY(clips, chooseClips(asset(), {clip_},
+                              crowd && scene_.display != ViewMode::BakeError ? scene_.crowd.clips
+                                                                             : std::vector<std::string>()));
+    Audition wanted{asset(), look().textures, cloth_, clips, scene_.bake, crowd && scene_.crowd.lodError > 0};
     wanted.asset.rig = rig();
     RK_TRY(main, audition(wanted, std::array{sameRig ? std::move(fresh) : nullptr, earlier ? earlier->vat : nullptr},
                           earlier));
@@ -186,7 +188,7 @@ Frame Stage::subjectAt(double time) const {
 }
 
 std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
-    // Of the first instance, which the others borrow.
+    // Of the first instance, which the others borrow. In this view all play the scene's own clip, and none is skinned.
     const float phase = crowdAt(time).crowd.instance(0).clips[0].phase;
     std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
     const std::vector<PosedMesh> played = playBake(*cast_->performers[0], {.clips = {Playhead{0, phase}}});
@@ -201,7 +203,8 @@ void Stage::paint(Frame& frame) const {
     frame.materials = frame.rig->materials;
     std::ranges::copy(materials_, frame.materials.begin());
     frame.colours = scene_.display == ViewMode::BakeError ? errorColours(frame.time) : weights_;
-    if (frame.colours && frame.colours->size() < frame.rig->meshes.size()) { // Dots and further characters are grey.
+    if (frame.colours &&
+        frame.colours->size() < frame.rig->meshes.size()) { // Stand-ins and further characters are grey.
         auto all = std::make_shared<VertexColours>(*frame.colours);
         for (const Mesh& mesh : std::span(frame.rig->meshes).subspan(all->size())) {
             all->emplace_back(mesh.positions.size(), glm::vec3(0.3f));
@@ -236,7 +239,7 @@ Frame Stage::frame(const Shot& shot) const {
     std::vector<int> skinned;
     if (scene_.crowd.shown) {
         frame.crowd->focalLength = frame.focalLength();
-        skinned = chooseSkinned(frame, scene_.crowd);
+        skinned = scene_.display == ViewMode::BakeError ? skinned : chooseSkinned(frame, scene_.crowd);
         frame.crowd->skin(skinned);
     }
 

@@ -58,7 +58,7 @@ int TierChooser::tierOf(int index, const Instance& instance) const {
     if (crowd.poseOf(index) != nullptr) {
         return skinnedTier;
     }
-    if (crowd.lodError == 0 || !performer.dot) {
+    if (crowd.lodError == 0 || !performer.standIns) {
         return 1;
     }
     // The most pixels that a unit spans at its nearest point. Away from the view's axis, that is distance over depth
@@ -156,7 +156,9 @@ glm::u8vec3 tierColour(int tier) {
     if (tier == skinnedTier) {
         return {230, 8, 8};
     }
-    return tier == dotTier ? glm::u8vec3(230) : lods[(tier - 1) % lods.size()];
+    return tier == dotTier
+               ? glm::u8vec3(230)
+               : lods[(tier - 1) % lods.size()] / static_cast<std::uint8_t>(tier > std::ssize(lods) ? 4 : 1);
 }
 
 std::string tierName(int tier) {

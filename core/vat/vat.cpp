@@ -22,15 +22,10 @@ glm::vec3 Vat::delta(const QByteArray& stream, int frame, glm::ivec2 texel) cons
     return shape.format == VatFormat::Exr16 ? texelOf<qfloat16>(stream, index) : texelOf<float>(stream, index);
 }
 
-std::vector<glm::vec3> Vat::positionsAt(int frame) const {
-    std::vector<glm::vec3> all;
-    all.reserve(shape.vertexCount);
-    for (const Mesh& rest : mesh->meshes) {
-        for (int i = 0; i < rest.vertexCount(); ++i) {
-            all.push_back(rest.positions[i] + delta(positions, frame, shape.layout.texelAt(rest.secondUvs[i])));
-        }
+void Vat::appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const {
+    for (int i = 0; i < rest.vertexCount(); ++i) {
+        out.push_back(rest.positions[i] + delta(positions, frame, shape.layout.texelAt(rest.secondUvs[i])));
     }
-    return all;
 }
 
 FrameBlend blendAt(float phase, int frameCount) {

@@ -57,8 +57,8 @@ struct Vat {
 
     /// The delta at a texel within a frame. `stream` is `positions` or `normals`.
     [[nodiscard]] glm::vec3 delta(const QByteArray& stream, int frame, glm::ivec2 texel) const;
-    /// Where the vertices of all meshes are in a frame, one mesh after another.
-    [[nodiscard]] std::vector<glm::vec3> positionsAt(int frame) const;
+    /// Appends where the vertices of `rest`, which has lookup UVs, are in a frame.
+    void appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const;
 };
 
 /// The two frames that a phase lies between, counted within the clip, and the share of the second.

@@ -10,6 +10,15 @@ namespace {
 /// A batch has a run for each class at most, and each run a job for both passes.
 constexpr std::size_t mostRuns = std::size_t{CrowdSettings::mostCharacters} * tierCount;
 
+constexpr std::uint32_t binCount = 1021; ///< Mirrors shaders/fragments.glsl.
+constexpr std::size_t groupWords = 1024; ///< What one group clears or copies.
+constexpr std::size_t wordBytes = sizeof(std::uint32_t);
+
+/// The groups that clear a visibility buffer.
+glm::uvec2 clearsFor(std::size_t words) {
+    return Kernel::folded(divideUp<std::size_t>(words, groupWords));
+}
+
 struct alignas(16) PaddedMaterial {
     MaterialUniforms fields;
 };
@@ -27,6 +36,8 @@ struct ComputeRasteriser::Job {
     std::uint32_t findsIds;
     glm::vec2 dotCorner;
     std::uint32_t cullsBacks;
+    std::uint32_t binRoom;
+    std::uint32_t skinned; ///< Not for the shader, but to choose it.
 };
 
 ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const DeviceCrowd& crowd, Output output,
@@ -34,15 +45,24 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const D
     : model_(model), crowd_(crowd), output_(output), shared_(shared), target_(target),
       jobBytes_(device.rhi().ubufAligned(sizeof(Job))), jobs_(device.uniformBuffer(2 * mostRuns * jobBytes_)),
       visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
-      depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())) {
+      depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())),
+      fragments_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
+      lastPlaces_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)),
+      lastPlacesCopy_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)) {
     const Meshlets& meshlets = crowd.meshlets();
     clear_ = {device, "raster_clear.comp", std::array{writes(0, visibility_)}};
-    raster_ = {
-        device, "raster.comp",
+    const std::vector<Binding> drawing =
         joined(crowd.bindings(Binding::ComputeStage),
                {shared[0], Binding::uniformBufferWithDynamicOffset(1, Binding::ComputeStage, jobs_.get(), sizeof(Job)),
                 reads(2, meshlets.points), reads(3, meshlets.triangles), reads(4, crowd.lists().list()),
-                writes(5, visibility_)})};
+                writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)});
+    rasters_ = {Kernel(device, "raster.comp", drawing), Kernel(device, "raster_skinned.comp", drawing)};
+    clearBins_ = {device, "raster_clear.comp", std::array{writes(0, lastPlaces_)}};
+    copyBins_ = {
+        device, "copy.comp",
+        std::array{reads(0, lastPlaces_), Binding::bufferStore(1, Binding::ComputeStage, lastPlacesCopy_.get())}};
+    findIds_ = {device, "raster_ids.comp",
+                std::array{shared[0], writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)}};
     copyDepths_ = {device, "raster_depth.comp", std::array{shared[0], writes(1, depths_), writes(2, visibility_)}};
 
     QRhiSampler* nearest = device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None);
@@ -71,7 +91,7 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
         }
         const bool dots = own.tier == dotTier;
         const std::uint32_t copies = dots ? Meshlets::dotsEach : 1;
-        const glm::vec2 corner = dots ? crowd_.cast().performers[own.character]->dot->mesh.uvs[3] : glm::vec2(0);
+        const glm::vec2 corner = dots ? crowd_.cast().performers[own.character]->standIns->dot.uvs[3] : glm::vec2(0);
         // What does not fit goes to a further batch. An instance is never split, so one alone may exceed the limit.
         for (auto [first, left] = crowd_.lists().ranges()[number]; left > 0;) {
             if (batches.empty() || used + meshlets.count > mostSlots) {
@@ -80,8 +100,8 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
             }
             const std::uint32_t taken = std::min(left, std::max((mostSlots - used) / meshlets.count, 1U) * copies);
             const std::uint32_t slots = divideUp(taken, copies) * meshlets.count;
-            batches.back().push_back(
-                {used, slots, first, taken, meshlets, dots ? 1U : 0U, 0, corner, output_ == Output::Shadow ? 0U : 1U});
+            batches.back().push_back({used, slots, first, taken, meshlets, dots ? 1U : 0U, 0, corner,
+                                      output_ == Output::Shadow ? 0U : 1U, 0, own.tier == skinnedTier ? 1U : 0U});
             used += slots;
             first += taken;
             left -= taken;
@@ -90,15 +110,16 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
     return batches;
 }
 
-void ComputeRasteriser::setJobs(Device& device, const Batch& batch) {
+void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_t binRoom) {
     QByteArray bytes(static_cast<qsizetype>(2 * batch.size() * jobBytes_), 0);
     std::vector<glm::uvec4> runs;
     for (std::size_t i = 0; i < 2 * batch.size(); ++i) {
         Job job = batch[i / 2];
         job.findsIds = i % 2;
+        job.binRoom = i % 2 == 0 ? binRoom : 0;
         std::copy_n(reinterpret_cast<const char*>(&job), sizeof(job), bytes.data() + i * jobBytes_);
         runs.push_back(i % 2 == 0 ? glm::uvec4(job.firstSlot, job.slotCount, job.listAt, job.instanceCount)
-                                  : glm::uvec4(job.meshlets.first, job.meshlets.count, job.dots, 0));
+                                  : glm::uvec4(job.meshlets.first, job.meshlets.count, job.dots, batch.size()));
     }
     device.updates().updateDynamicBuffer(jobs_.get(), 0, bytes);
     if (runs_) {
@@ -108,7 +129,8 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch) {
 
 void ComputeRasteriser::recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const {
     for (quint32 i = 0; i < batch.size(); ++i) {
-        raster_.dispatch(commands, Kernel::folded(batch[i].slotCount), (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
+        rasters_[batch[i].skinned].dispatch(commands, Kernel::folded(batch[i].slotCount),
+                                            (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
     }
 }
 
@@ -139,6 +161,21 @@ void ComputeRasteriser::prepareShading(Device& device, const Frame& frame) {
     }
 }
 
+std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
+    const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+    const glm::uvec2 clears = clearsFor(results_ ? 2 * pixels : pixels);
+    device.makeRoom(*visibility_, groupWords * wordBytes * clears.x * clears.y);
+    device.resize(*depths_, size);
+    if (!results_) {
+        return 0;
+    }
+    device.resize(*results_, size, results_->arraySize());
+    // Three fragments a pixel is what some ten layers leave when they come in no order.
+    const std::size_t room = std::min(3 * pixels, device.mostFragments()) / binCount;
+    device.makeRoom(*fragments_, wordBytes * binCount * 3 * room);
+    return static_cast<std::uint32_t>(room);
+}
+
 int ComputeRasteriser::run(Device& device, const Frame& frame) {
     const std::vector<Batch> batches = planBatches(device.meshletsPerBatch());
     drew_ = !batches.empty();
@@ -146,45 +183,48 @@ int ComputeRasteriser::run(Device& device, const Frame& frame) {
         return 0;
     }
     const glm::ivec2 size(target_.target->pixelSize().width(), target_.target->pixelSize().height());
-    constexpr std::size_t wordsPerClear = 1024; // Of one group.
-    const glm::uvec2 clears =
-        Kernel::folded(divideUp(std::size_t{results_ ? 2U : 1U} * size.x * size.y, wordsPerClear));
-    device.makeRoom(*visibility_, wordsPerClear * sizeof(std::uint32_t) * clears.x * clears.y);
-    device.resize(*depths_, size);
-    if (results_) {
-        device.resize(*results_, size, results_->arraySize());
-        prepareShading(device, frame);
-    }
+    const std::uint32_t room = makeRoom(device, size);
+    const std::uint32_t binRoom = batches.size() == 1 ? room : 0;
 
-    const auto findDepths = [&](QRhiCommandBuffer& commands, const Batch& batch) {
-        if (&batch == &batches.front()) {
-            clear_.dispatch(commands, clears);
-        }
-        recordRaster(commands, batch, false);
-        if (&batch == &batches.back()) {
-            copyDepths_.dispatch(commands, divideUp(size, glm::ivec2(32, 4)));
-        }
-    };
-    const auto shade = [&](QRhiCommandBuffer& commands, const Batch& batch) {
-        recordRaster(commands, batch, true);
-        for (const auto& [job, shader] : shaders_) {
-            shader.dispatch(commands, divideUp(size, glm::ivec2(8)));
-        }
-    };
     // No pixel's winner is known until every batch has had its say on depth. Each batch is submitted on its own, which
     // also keeps a huge crowd from tripping the system's watchdog.
+    bool kept = false;
     for (const Batch& batch : batches) {
-        setJobs(device, batch);
+        setJobs(device, batch, binRoom);
+        const auto findDepths = [&](QRhiCommandBuffer& commands) {
+            commands.beginComputePass();
+            if (&batch == &batches.front()) {
+                clear_.dispatch(commands, clearsFor(visibility_->size() / wordBytes));
+                clearBins_.dispatch(commands, {1, 1});
+            }
+            recordRaster(commands, batch, false);
+            if (&batch == &batches.back()) {
+                copyDepths_.dispatch(commands, divideUp(size, glm::ivec2(32, 4)));
+            }
+            commands.endComputePass();
+        };
+        if (binRoom == 0) {
+            device.run(findDepths);
+            continue;
+        }
+        const QByteArray places = device.read(*lastPlacesCopy_, wordBytes * binCount, [&](QRhiCommandBuffer& commands) {
+            findDepths(commands);
+            copyBins_.record(commands, 1);
+        });
+        kept = std::cmp_less(
+            std::ranges::max(std::span(reinterpret_cast<const std::int32_t*>(places.constData()), binCount)), binRoom);
+    }
+    for (const Batch& batch : results_ ? std::span(batches) : std::span<const Batch>()) {
+        prepareShading(device, frame);
+        if (batches.size() > 1) {
+            setJobs(device, batch);
+        }
         device.compute([&](QRhiCommandBuffer& commands) {
-            findDepths(commands, batch);
-            if (results_ && &batch == &batches.back()) {
-                shade(commands, batch);
+            kept ? findIds_.dispatch(commands, {binCount, 1}) : recordRaster(commands, batch, true);
+            for (const auto& [job, shader] : shaders_) {
+                shader.dispatch(commands, divideUp(size, glm::ivec2(32)));
             }
         });
-    }
-    for (const Batch& batch : std::span(batches).first(results_ ? batches.size() - 1 : 0)) {
-        setJobs(device, batch);
-        device.compute([&](QRhiCommandBuffer& commands) { shade(commands, batch); });
     }
     return static_cast<int>(batches.size());
 }

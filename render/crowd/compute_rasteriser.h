@@ -30,7 +30,10 @@ private:
     using Batch = std::vector<Job>;
 
     [[nodiscard]] std::vector<Batch> planBatches(std::uint32_t mostSlots) const;
-    void setJobs(Device& device, const Batch& batch);
+    /// `binRoom` is 0 to keep no fragments.
+    void setJobs(Device& device, const Batch& batch, std::uint32_t binRoom = 0);
+    /// Makes room for the target's size, and returns the fragments that a bin then holds.
+    std::uint32_t makeRoom(Device& device, glm::ivec2 size);
     void recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const;
     void prepareShading(Device& device, const Frame& frame);
 
@@ -45,7 +48,14 @@ private:
     Buffer visibility_;
     Image depths_;
     Kernel clear_;
-    Kernel raster_;
+    Buffer fragments_;
+    Buffer lastPlaces_; ///< In each bin.
+    /// NVIDIA's OpenGL moves a buffer that is read back into the host's memory, where atomics are 100 times slower.
+    Buffer lastPlacesCopy_;
+    Kernel clearBins_;
+    Kernel copyBins_;
+    std::array<Kernel, 2> rasters_; ///< For baked instances, and for skinned ones.
+    Kernel findIds_;
     Kernel copyDepths_;
 
     // Not for shadows.

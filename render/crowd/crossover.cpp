@@ -33,13 +33,26 @@ Rig patch() {
     return {.nodes = {Node()}, .meshes = {mesh}, .materials = {Material()}};
 }
 
+/// The least seconds on the hardware path, and in compute.
+glm::dvec2 timeBothPaths(FrameDrawer& drawer, Frame frame) {
+    glm::dvec2 least(1e9);
+    for (int round = 0; round < 6; ++round) {
+        frame.crowd->crossover = round % 2 == 0 ? 0 : 2 * longest;
+        const Stopwatch clock;
+        drawer.prepare(frame);
+        drawer.drawAndWait(frame);
+        least[round % 2] = std::min(least[round % 2], clock.seconds());
+    }
+    return least;
+}
+
 float measure(Device& device) {
     const auto textures = std::make_shared<std::vector<MipChain>>();
     const std::shared_ptr<const Cast> cast =
         makeCast({orReject(audition({assetOf(patch()), textures, nullptr, {restPose}, {}, false}, {}, nullptr))});
     FrameDrawer drawer(device);
     float crossover = 0;
-    for (float edge = 1; edge <= longest; edge *= 2) {
+    for (const float edge : {1.0f, 2.0f, 4.0f, 8.0f, 16.0f, longest}) {
         // Enough triangles to outweigh a frame's fixed costs, and fewer of the larger, which pile up in depth.
         const float triangles = (device.isSoftware() ? 5e4f : 4e6f) / std::max(edge * edge / 16, 1.0f);
         const int count = std::max(static_cast<int>(triangles) / (2 * cells * cells), 1);
@@ -56,18 +69,14 @@ float measure(Device& device) {
                     .textures = textures,
                     .crowd = CrowdFrame{.cast = cast, .crowd = placeCast(*cast, settings, 1)}};
         frame.lighting.shadows = false;
-        glm::dvec2 least(1e9); // Seconds on the hardware path, and in compute.
-        for (int round = 0; round < 8; ++round) {
-            frame.crowd->crossover = round % 2 == 0 ? 0 : 2 * longest;
-            const Stopwatch clock;
-            drawer.prepare(frame);
-            drawer.drawAndWait(frame);
-            least[round % 2] = std::min(least[round % 2], clock.seconds());
+        const glm::dvec2 full = timeBothPaths(drawer, frame);
+        frame.crowd->crowd.count = 1;
+        const glm::dvec2 own = full - timeBothPaths(drawer, frame); // A frame's fixed costs are no triangle's.
+        qDebug("edges of %g pixels take %.2f ms on the hardware path and %.2f ms in compute", edge, 1000 * own[0],
+               1000 * own[1]);
+        if (own[1] < own[0]) {
+            crossover = 1.5f * edge; // About halfway to the next.
         }
-        if (least[1] >= least[0]) {
-            break;
-        }
-        crossover = 1.5f * edge; // About halfway to the next.
     }
     return std::max(crossover,
                     0.5f); // Under that, nearly every triangle misses every pixel, which compute finds cheaply.

@@ -9,8 +9,9 @@ namespace rigkiln::gpu {
 
 namespace {
 
-constexpr std::size_t pointsEach = 64;
-constexpr std::size_t trianglesEach = 128;
+constexpr std::size_t pointsEach = 256;
+constexpr std::size_t trianglesEach = 512; ///< Places, of which the last holds the counts.
+constexpr std::size_t mostTriangles = 508;
 
 /// The triangles of one tier, from all its meshes.
 struct Soup {
@@ -101,11 +102,13 @@ private:
         sources.push_back(soup.sources[triangle]);
     }
 
-    /// Fills the meshlet up, with triangles that have no area.
+    /// Pads the meshlet to its full size.
     void close() {
         const std::size_t count = (points.size() + pointsEach - 1) / pointsEach;
-        points.resize(count * pointsEach, glm::uvec4(points.back()));
+        const std::size_t counts = (points.size() - (count - 1) * pointsEach) | triangles.size() % trianglesEach << 16;
+        points.resize(count * pointsEach);
         triangles.resize(count * trianglesEach);
+        triangles.back() = static_cast<std::uint32_t>(counts);
         sources.resize(count * trianglesEach);
     }
 
@@ -123,12 +126,12 @@ private:
 
     void split(const Soup& soup) {
         std::vector<meshopt_Meshlet> meshlets(
-            meshopt_buildMeshletsBound(soup.corners.size(), pointsEach, trianglesEach));
+            meshopt_buildMeshletsBound(soup.corners.size(), pointsEach, mostTriangles));
         std::vector<unsigned> used(soup.corners.size());
         std::vector<unsigned char> local(soup.corners.size());
         meshlets.resize(meshopt_buildMeshlets(meshlets.data(), used.data(), local.data(), soup.corners.data(),
                                               soup.corners.size(), reinterpret_cast<const float*>(soup.points.data()),
-                                              soup.points.size(), sizeof(glm::uvec4), pointsEach, trianglesEach, 0));
+                                              soup.points.size(), sizeof(glm::uvec4), pointsEach, mostTriangles, 0));
         // meshoptimizer does not say where a triangle came from, so its corners do. Of two alike, the first would win.
         using Corners = std::array<std::uint32_t, 3>;
         std::vector<std::pair<Corners, std::size_t>> known;

@@ -9,8 +9,8 @@ namespace rigkiln::gpu {
     return rig.materials[rig.meshes[mesh].material].alphaCutoff <= 0;
 }
 
-/// Every tier of a cast in pieces of 64 points and 128 triangles, as shaders/raster.comp and raster_shade.glsl read
-/// them.
+/// Every tier of a cast in pieces of up to 256 points and 508 triangles, as shaders/raster.comp and raster_shade.glsl
+/// read them.
 struct Meshlets {
     struct Range {
         std::uint32_t first = 0;

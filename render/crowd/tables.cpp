@@ -41,7 +41,7 @@ std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atla
                         .size = performer.size(),
                         .frameTexels = static_cast<std::uint32_t>(performer.vat->shape.layout.texelsPerFrame()),
                         .clipCount = static_cast<std::uint32_t>(role.cycles.size()),
-                        .lodCount = performer.dot ? static_cast<std::uint32_t>(performer.lods.size()) : 0,
+                        .lodCount = performer.standIns ? static_cast<std::uint32_t>(performer.lods.size()) : 0,
                         .stride = role.stride,
                         .lapsPerStride = role.lapsPerStride,
                         .clips = {},

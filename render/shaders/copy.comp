@@ -1,13 +1,13 @@
 #version 440
 
-// The plainest copy: what the benchmarks take for the device's bandwidth.
+// The plainest copy, which the benchmarks also take for the device's bandwidth.
 layout(local_size_x = 256) in;
 
 layout(std430, binding = 0) readonly buffer Source {
-    vec4 source[];
+    uvec4 source[];
 };
 layout(std430, binding = 1) writeonly buffer Target {
-    vec4 target[];
+    uvec4 target[];
 };
 
 void main() {

@@ -29,8 +29,8 @@ uint tierAt(uint role, float pixels) {
         return 1u;
     }
     uint tier = 1u;
-    while (tier < roles[role].lodCount && uintBitsToFloat(roles[role].tiers[tier + 1u].x) * pixels <= crowd.lodError) {
-        ++tier;
+    for (uint i = 2u; i <= roles[role].lodCount; ++i) {
+        tier += uintBitsToFloat(roles[role].tiers[i].x) * pixels <= crowd.lodError ? 1u : 0u;
     }
     return roles[role].size * pixels < 1.5 ? dotTier : tier;
 }

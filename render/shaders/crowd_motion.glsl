@@ -81,8 +81,8 @@ struct Instance {
 uint characterOf(uint index) {
     own = pcg(pcg(crowd.seed) + index);
     uint character = 0u;
-    while (drawn(forCharacter) >> 16u >= roles[character].below) {
-        ++character;
+    for (uint i = 0u; i < crowd.classCount / 64u; ++i) {
+        character += drawn(forCharacter) >> 16u >= roles[i].below ? 1u : 0u;
     }
     return character;
 }

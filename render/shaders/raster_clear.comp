@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : enable
 #include "groups.glsl"
 
-// Empties the visibility buffer, whose size is whole rows of groups.
+// Sets every bit of a buffer whose size is whole rows of groups.
 layout(local_size_x = 256) in;
 
 layout(std430, binding = 0) buffer Visibility {

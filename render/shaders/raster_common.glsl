@@ -4,7 +4,7 @@ const uint nothing = 0xffffffffu;
 const uint shaded = 0u; // An id that no later batch can take over.
 
 // An id is the meshlet's place in the batch, from 1, and then the triangle's in the meshlet.
-const uint trianglesPerMeshlet = 128u;
+const uint trianglesPerMeshlet = 512u;
 
 ivec2 snapped(vec4 clip) {
     vec2 middle = 128.0 * frame.size;

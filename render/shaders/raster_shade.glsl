@@ -3,14 +3,14 @@
 #include "raster_common.glsl"
 #include "vat.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 64) in; // For a tile of 32 x 32 pixels.
 
 layout(std140, binding = 13) uniform Job {
     uint textureSet;
     uint verticesAt;
 }
 job;
-// Two vectors for each run of the batch, as raster.comp's Job starts.
+// Two vectors for each run of the batch, as raster.comp's Job starts, and then the number of runs.
 layout(std430, binding = 14) readonly buffer Runs {
     uvec4 runs[];
 };
@@ -87,21 +87,19 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
 
 void finish(ivec2 pixel, ivec2 source);
 
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, ivec2(frame.size)))) {
-        return;
-    }
-    uint at = pixelCount() + uint(pixel.y) * uint(frame.size.x) + uint(pixel.x);
-    uint id = visibility[at];
-    if (id == nothing || id == shaded) {
-        return;
-    }
+uint idAt(ivec2 pixel) {
+    return pixelCount() + uint(pixel.y) * uint(frame.size.x) + uint(pixel.x);
+}
+
+void shade(ivec2 pixel) {
+    uint id = visibility[idAt(pixel)];
     uint slot = id / trianglesPerMeshlet - 1u;
     uint triangle = id % trianglesPerMeshlet;
+    // Every thread goes through all runs: Mesa's software OpenGL takes a counter that threads leave at different times
+    // to be the same for all.
     uint run = 0u;
-    while (slot >= runs[run].x + runs[run].y) {
-        run += 2u;
+    for (uint i = 1u; i < runs[1].w; ++i) {
+        run += slot >= runs[2u * i].x ? 2u : 0u;
     }
     uvec4 place = runs[run];
     uvec4 meshlets = runs[run + 1u];
@@ -115,5 +113,31 @@ void main() {
     material = materials[source.w & 0xfffffu];
     interpolate(pixel, instance, source.xyz);
     finish(pixel, ivec2(instance, int(source.x) - material.firstVertex));
-    visibility[at] = shaded;
+    visibility[idAt(pixel)] = shaded;
+}
+
+shared uint waiting[1024];
+shared uint waitingCount;
+
+ivec2 pixelOf(uint place) {
+    return ivec2(32u * gl_WorkGroupID.xy + uvec2(place % 32u, place / 32u));
+}
+
+// Gathers the tile's pixels that have an id first, so that no thread idles through the shading of its neighbours'.
+void main() {
+    uint lane = gl_LocalInvocationIndex;
+    if (lane == 0u) {
+        waitingCount = 0u;
+    }
+    barrier();
+    for (uint place = lane; place < 1024u; place += 64u) {
+        uint id = all(lessThan(pixelOf(place), ivec2(frame.size))) ? visibility[idAt(pixelOf(place))] : nothing;
+        if (id != nothing && id != shaded) {
+            waiting[atomicAdd(waitingCount, 1u)] = place;
+        }
+    }
+    barrier();
+    for (uint i = lane; i < waitingCount; i += 64u) {
+        shade(pixelOf(waiting[i]));
+    }
 }

@@ -38,13 +38,18 @@ vec3 deltaAt(highp sampler2DArray deltas, uint at) {
 // `stream` is 0 for a position and 1 for a normal.
 vec3 played(State state, highp sampler2DArray deltas, uint stream, vec3 rest, uint texel) {
     uvec2 at = state.frames + texel;
+#ifndef NONE_SKINNED
     if (state.stride == 0u) {
         return texelFetch(livePoses, ivec2(at.x % 2048u * 2u + stream, at.x / 2048u), 0).xyz;
     }
-    vec3 delta = mix(deltaAt(deltas, at.x), deltaAt(deltas, at.x + state.stride), state.shares.x);
-    if (state.blend > 0.0) {
-        delta =
-            mix(delta, mix(deltaAt(deltas, at.y), deltaAt(deltas, at.y + state.stride), state.shares.y), state.blend);
+#endif
+    // A loop and not a branch, both sides of which a software driver would run.
+    vec3 delta = vec3(0);
+    for (uint k = state.blend > 0.0 ? 2u : 1u; k > 0u; --k) {
+        uint first = k == 2u ? at.y : at.x;
+        delta += (k == 2u ? state.blend : 1.0 - state.blend) * mix(deltaAt(deltas, first),
+                                                                   deltaAt(deltas, first + state.stride),
+                                                                   k == 2u ? state.shares.y : state.shares.x);
     }
     return rest + delta;
 }

@@ -129,6 +129,11 @@ private Q_SLOTS:
                  {"compare sample:crowd --tolerance flip=-1", "is -1"},
                  {"compare sample:crowd --baseline cut.glb", "not a baseline"},
                  {"compare sample:crowd --backend cpu --save-baseline cut.glb", "must end in .rkcapture"},
+                 {"render sample:crowd -o p.png --crowd 16000001", "from 1 to 16,000,000"},
+                 {"render sample:character -o p.png --placement ring", "need a crowd"},
+                 {"render sample:crowd -o p.png --lod-error -1", "lodError is -1"},
+                 {"render sample:crowd -o p.png --extra cut.glb", "cut short"},
+                 {"render sample:crowd -o p.png --extra sample:crowd#hop", "no clip named"},
                  {"bench nothing", "bake"}}) {
             QTest::newRow(arguments.c_str()) << QByteArray(words);
         }
@@ -157,6 +162,15 @@ private Q_SLOTS:
         QVERIFY2(compared.code == 0, compared.out + compared.error);
         QCOMPARE(compared.json()["backends"].toArray().size(), std::ssize(deviceBackends()));
         QCOMPARE(read("report/report.json"), compared.out);
+    }
+
+    void aCrowdReportsItsTiers() {
+        const QJsonValue crowd =
+            run("render sample:crowd --crowd 300 --placement ring --behaviour walk --clip walk --clip idle "
+                "--extra \"my rïg.glb#slide\" --size 200x120 --backend cpu -o p.png --json")
+                .json()["crowd"];
+        QCOMPARE(crowd["visible"].toInt(), 300);
+        QCOMPARE(crowd["characters"][1]["lods"][0]["triangles"].toInt(), 1);
     }
 
     void aReportsProjectReplaysItsWorstFrame() {

@@ -135,9 +135,7 @@ private Q_SLOTS:
         REQUIRE(vat, bakes[0]);
         QVERIFY(vat.positions == bakes[1]->positions);
         const auto capeAt = [&](float phase) {
-            return poseOnCpu({.rig = vat.mesh, .crowd = CrowdFrame{std::make_shared<Vat>(vat), 0, {.phase = phase}}})
-                .back()
-                .positions;
+            return playBake({std::make_shared<Vat>(vat), {0}}, {.clips = {Playhead{0, phase}}}).back().positions;
         };
         QCOMPARE_LT(worstDistance(capeAt(0), capeAt(1)), 1e-4f);
         QCOMPARE_GT(worstDistance(capeAt(0.5f),

@@ -31,8 +31,9 @@ Frame frameOf(const std::vector<vec3>& corners, bool doubleSided = true) {
 const glm::mat4 fromPixels{{2.0f / side, 0, 0, 0}, {0, -2.0f / side, 0, 0}, {0, 0, 1, 0}, {-1, 1, 0, 1}};
 
 Visibility rasterise(const Frame& frame, const glm::mat4& toClip = fromPixels) {
-    Geometry geometry;
-    geometry.update(frame);
+    Poses poses;
+    poses.update(frame);
+    const Geometry geometry(poses, Eye::Camera);
     Visibility seen;
     Rasteriser().draw(frame, geometry, {toClip, frame.size}, Rasteriser::Pass::Camera, seen);
     return seen;
@@ -93,8 +94,9 @@ private Q_SLOTS:
         const Frame frame = frameOf({{-90, -1, 50}, {90, -1, 50}, {0, -1, -90}});
         const View view = makeView({.yaw = 0, .pitch = 0, .fieldOfView = 1}, frame.size, {vec3(-90), vec3(90)});
         const Visibility seen = rasterise(frame, view.toClip);
-        Geometry geometry;
-        geometry.update(frame);
+        Poses poses;
+        poses.update(frame);
+        const Geometry geometry(poses, Eye::Camera);
         const Surface surface(frame, geometry, {view.toClip, frame.size}, {0, 0});
         for (int y = side / 2 + 4; y < side; y += 5) {
             const glm::vec2 slope = (glm::vec2(7.5, y + 0.5) / (side / 2.0f) - 1.0f) * std::tan(0.5f);
@@ -137,8 +139,9 @@ private Q_SLOTS:
 
     void aRoofShadowsOnlyWhatIsBeneathIt() {
         const Frame frame = frameOf({{-1, 2, -1}, {1, 2, -1}, {0, 2, 1}});
-        Geometry geometry;
-        geometry.update(frame);
+        Poses poses;
+        poses.update(frame);
+        const Geometry geometry(poses, Eye::Camera);
         Visibility map;
         Rasteriser().draw(frame, geometry, {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
                           Rasteriser::Pass::Shadow, map);

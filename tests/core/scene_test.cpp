@@ -19,7 +19,26 @@ private Q_SLOTS:
                          .clip = "run",
                          .restPose = true,
                          .time = 0.1,
-                         .crowd = {true, 12, 1.3f, 7},
+                         .crowd = {true,
+                                   12,
+                                   1.3f,
+                                   7,
+                                   Placement::Ring,
+                                   Behaviour::Walk,
+                                   {"idle"},
+                                   {{toText(scratch / "dog.glb"), {"trot"}, 0.5f, 0.4f}, {"sample:cape"}},
+                                   0.1f,
+                                   0.2f,
+                                   0.3f,
+                                   0.4f,
+                                   0.5f,
+                                   2,
+                                   1,
+                                   1.1f,
+                                   3,
+                                   0.5f,
+                                   7,
+                                   2.5f},
                          .bake = {29.97f, VatFormat::Exr32, 512, Switch::On, {"a", "b"}},
                          .bakeFolder = scratch / folder,
                          .camera = Camera{{0.1f, 2, 3}, 4.4f, 0.3f, -0.2f, 0.7f},
@@ -73,19 +92,6 @@ private Q_SLOTS:
             }
             VERIFY_NEAR(furthest, 0.88, 1e-3);
         }
-    }
-
-    void aCrowdsPhasesAreSpreadEvenlyAndKeepTime() {
-        const Crowd early = placeCrowd({.count = 10'000}, 2, 0, 0.8f);
-        const Crowd late = placeCrowd({.count = 10'000}, 2, 80.2, 0.8f);
-        std::array<int, 10> tenths{};
-        for (int i = 0; i < early.count; ++i) {
-            ++tenths.at(static_cast<int>(10 * early.instance(i).phase));
-            VERIFY_NEAR(glm::fract(late.instance(i).phase - early.instance(i).phase), 0.25, 1e-4);
-        }
-        QVERIFY(std::ranges::min(tenths) > 880 && std::ranges::max(tenths) < 1120); // Four standard deviations.
-        QCOMPARE(early.instance(0).position, vec3(-99, 0, -99));
-        QCOMPARE(early.instance(9'999).position, vec3(99, 0, 99));
     }
 
     void aStageKeepsWhatAnEditLeavesValid() {

@@ -1,6 +1,7 @@
 #include "render/uniforms.h"
 #include "tests/support/suite.h"
 
+#include "render/crowd/tables.h"
 #include <QDir>
 #include <QResource>
 #include <rhi/qshader.h>
@@ -41,6 +42,7 @@ private Q_SLOTS:
     void sharedBlocksMatchTheirStructs() {
         QFETCH_GLOBAL(const QByteArray, baked);
         const std::map<QByteArray, std::size_t> sizes{{"FrameBlock", sizeof(gpu::FrameUniforms)},
+                                                      {"CrowdBlock", sizeof(gpu::CrowdUniforms)},
                                                       {"MaterialBlock", sizeof(gpu::MaterialUniforms)}};
         for (const QShaderDescription::UniformBlock& block :
              QShader::fromSerialized(baked).description().uniformBlocks()) {

@@ -3,7 +3,7 @@
 #include "core/scene/posing.h"
 #include "render/device_renderer.h"
 #include "render/model.h"
-#include "render/passes/vat_pose_pass.h"
+#include "render/read_back.h"
 #include "tests/support/devices.h"
 #include "tests/support/rigs.h"
 
@@ -55,7 +55,7 @@ private Q_SLOTS:
         Device& device = dynamic_cast<DeviceRenderer&>(renderer).device();
         const Rig rig = squareRig();
         UploadQueue uploads;
-        const MeshStreams mesh(device, uploads, rig.meshes[0], nullptr);
+        const MeshStreams mesh(device, uploads, rig.meshes[0]);
         std::array<std::vector<vec3>, 3> held;
         for (const int stream : {0, 1, 2, 1, 0, 2}) {
             const bool filled = !held[2].empty();
@@ -91,6 +91,8 @@ private Q_SLOTS:
         OPEN_DEVICE(device);
         Scene few = sampleStage("crowd").scene();
         few.crowd.count = 3;
+        few.crowd.skinned = 0;
+        few.crowd.crossover = 0;
         for (const Stage& stage : {sampleStage("skin"), sampleStage("pointskin"),
                                    Stage::build(few, &sampleStage("crowd")).value(), slidingSquare()}) {
             Shot shot = stage.shot({64, 64});

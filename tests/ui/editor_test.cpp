@@ -8,6 +8,7 @@
 #include "ui/timeline.h"
 
 #include "ui/compare/compare_view.h"
+#include "ui/panels/cast_form.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDockWidget>
@@ -232,6 +233,24 @@ private Q_SLOTS:
                                                                                             : Backend::Metal);
         QTRY_VERIFY(window_->findChild<Banner*>()->isVisible());
         QVERIFY(settle() && viewsAgree());
+    }
+
+    void aCrowdIsCastAndTheWindowStaysAliveWhileItFallsBehind() {
+        window_->findChild<CastForm*>()->addCharacter("sample:pointskin");
+        type("Instances", "40");
+        type("Its height", "0.5");
+        QVERIFY(settle());
+        QCOMPARE(document().stage()->cast()->performers.size(), 2U);
+        QCOMPARE(document().scene().crowd.extras[0].height, 0.5f);
+        QVERIFY(viewsAgree() && window_->views().device().status().crowd->visible() > 30);
+
+        // The edit and its undoing both land while the views are still at work on the large crowd.
+        type("Instances", "100000");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            document().stage()->scene().crowd.count == 100'000 && !window_->views().device().isIdle(), 60'000);
+        document().history().undo();
+        QCOMPARE_LT(document().scene().crowd.count, 100'000);
+        QVERIFY(settle());
     }
 
     void comparesScansProbesAndSavesAReport() {
