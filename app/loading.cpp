@@ -117,7 +117,7 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
     if (options.joint && scene.display != ViewMode::Weights) {
         return fail("--joint is for --view weights");
     }
-    if ((!options.crowdEdits.empty() || scene.display == ViewMode::Tiers) && !scene.crowd.shown &&
+    if ((!options.crowdEdits.empty() || options.display == ViewMode::Tiers) && !scene.crowd.shown &&
         !options.command.empty() && options.command != "bench") {
         return fail("the crowd's flags and the view of tiers need a crowd; give --crowd N");
     }

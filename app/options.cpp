@@ -281,7 +281,8 @@ private:
             ->type_name(kind);
     }
 
-    void crowdFlag(const std::string& flag, const std::string& kind, const std::string& help, auto member, auto parse) {
+    void crowdFlag(const std::string& flag, const std::string& kind, const std::string& help, auto member,
+                   const auto& parse) {
         each(flag, kind, help, [&options = options_, member, parse](const std::string& text) {
             options.crowdEdits.emplace_back(
                 [member, value = valid(parse(text))](CrowdSettings& crowd) { crowd.*member = value; });

@@ -1,6 +1,7 @@
 #include "app/bench/benchmarks.h"
 #include "app/loading.h"
 
+#include "core/base/stopwatch.h"
 #include "core/compare/verdict.h"
 #include "core/reference/reference_renderer.h"
 #include "render/device.h"
@@ -20,13 +21,20 @@ public:
 
     /// A million instances with levels of detail and shadows, from both cameras.
     Result<> million() {
+        RK_CHECK(arrange(100, {}, true));
+        RK_CHECK(time({[](Frame&) {}}, lowCamera(100), 31));
+        const double fewer = hostSeconds_;
+        add("ten_thousand_low_cpu_ms", 1000 * fewer);
         RK_CHECK(arrange(1000, {}, true));
         for (const bool low : {true, false}) {
             const std::string name = low ? "million_low" : "million_high";
             const Camera camera = low ? lowCamera(1000) : framingCamera(1000);
             RK_TRY(seconds, time({[&](Frame&) {}}, camera, 31));
             add(name + "_ms", 1000 * seconds[0]);
-            add(name + "_device_ms", 1000 * device_.status().deviceSeconds);
+            add(name + "_cpu_ms", 1000 * hostSeconds_);
+            if (low) {
+                add("cpu_million_vs_ten_thousand", hostSeconds_ / fewer);
+            }
             RK_CHECK(record(name, frameAt(camera, 0)));
         }
         const CrowdStatistics counts = *device_.status().crowd;
@@ -37,7 +45,7 @@ public:
     /// Ten thousand at full detail, against the same picture from plain instanced draws.
     Result<> againstInstancing(bool shadows) {
         RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, shadows));
-        constexpr std::int64_t softwareTriangles = 10'000'000;
+        constexpr std::int64_t softwareTriangles = 8'000'000;
         const bool software = device_.device().isSoftware();
         const auto count = static_cast<int>(
             std::clamp<std::int64_t>(software ? softwareTriangles / stage_.rig()->triangleCount() : 10'000, 1, 10'000));
@@ -121,16 +129,22 @@ private:
     /// Whole frames, from the scene to the device's last pixel, each at another time.
     Result<std::vector<double>> time(const std::vector<Change>& changes, const Camera& camera, int rounds) {
         Result<> drawn;
+        std::vector<double> onHost;
         std::vector<std::function<void()>> jobs;
+        jobs.reserve(changes.size());
         for (const Change& change : changes) {
             jobs.emplace_back([&, round = 0]() mutable {
+                const Stopwatch clock;
                 Frame frame = frameAt(camera, (rounds - round++) / 60.0);
                 change(frame);
                 drawn = drawn.and_then([&] { return device_.drawAndWait(frame); });
+                onHost.push_back(clock.seconds() - device_.status().deviceSeconds);
             });
         }
         std::vector<double> seconds = medianSeconds(rounds, jobs);
         RK_CHECK(drawn);
+        std::ranges::sort(onHost);
+        hostSeconds_ = onHost[onHost.size() / 2];
         return seconds;
     }
 
@@ -180,6 +194,7 @@ private:
     Path folder_;
     Measurements measured_;
     float crossover_ = 0;
+    double hostSeconds_ = 0; ///< The median of the last timing, less the wait for the device.
 };
 
 } // namespace

@@ -130,9 +130,12 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
     const double allowed = stage == FrameStage::Coverage
                                ? limits.coverage * pixels
                                : std::max(limits.strays * pixels, limits.strays > 0 ? fewestStrays : 0);
-    StageVerdict verdict = stage == FrameStage::Cloth ? judgeCloth(pair, *parity)
-                           : hasPoints(stage)         ? judgePoints(pair, stage, tolerance)
-                                                      : judgePixels(pair, stage, tolerance, allowed);
+    StageVerdict verdict;
+    if (stage == FrameStage::Cloth) {
+        verdict = judgeCloth(pair, *parity);
+    } else {
+        verdict = hasPoints(stage) ? judgePoints(pair, stage, tolerance) : judgePixels(pair, stage, tolerance, allowed);
+    }
     if (stage == FrameStage::Colour) {
         addColourMeasures(pair, covered, limits.flip, verdict);
     }

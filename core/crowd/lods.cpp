@@ -199,6 +199,7 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Stan
                 const Animation& animation) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Simplifier> simplifiers;
+    simplifiers.reserve(meshes.size());
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size);
     }

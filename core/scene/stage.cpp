@@ -30,10 +30,10 @@ std::shared_ptr<Stage::Loaded> Stage::prepare(Asset asset) {
     return std::make_shared<Loaded>(std::move(asset), prepareLook(rig));
 }
 
-Result<Stage> Stage::build(const Scene& scene, const Stage* previous, std::shared_ptr<const Vat> fresh) {
+Result<Stage> Stage::build(const Scene& scene, const Stage* previous, const std::shared_ptr<const Vat>& fresh) {
     if (previous != nullptr && previous->scene_.source == scene.source &&
         previous->scene_.animations == scene.animations) {
-        return assemble(scene, previous->loaded_, previous, std::move(fresh));
+        return assemble(scene, previous->loaded_, previous, fresh);
     }
     RK_TRY(asset, loadAsset(scene));
     return build(scene, std::move(asset));
@@ -49,11 +49,17 @@ Result<Stage> Stage::salvage(Scene scene, Asset asset) {
         loaded->look.findings.push_back(
             {"stale-name", std::format("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
     }
-    return assemble(scene, loaded, nullptr, nullptr);
+    Result<Stage> stage = assemble(scene, loaded, nullptr, nullptr);
+    if (!stage && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
+        loaded->look.findings.push_back({"stale-name", "the crowd is hidden: " + stage.error().message});
+        scene.crowd.shown = false;
+        return assemble(scene, loaded, nullptr, nullptr);
+    }
+    return stage;
 }
 
 Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded, const Stage* previous,
-                              std::shared_ptr<const Vat> fresh) {
+                              const std::shared_ptr<const Vat>& fresh) {
     RK_CHECK(validate(scene));
     RK_TRY(clip, loaded->asset.clipOf(scene));
     Stage stage;
@@ -63,7 +69,7 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     RK_CHECK(stage.applyEdits(previous));
     RK_CHECK(stage.chooseCloth(previous));
     RK_CHECK(stage.chooseWeights());
-    RK_CHECK(stage.chooseCast(previous, std::move(fresh)));
+    RK_CHECK(stage.chooseCast(previous, fresh));
     return stage;
 }
 
@@ -125,7 +131,7 @@ Result<> Stage::chooseWeights() {
     return {};
 }
 
-Result<> Stage::chooseCast(const Stage* previous, std::shared_ptr<const Vat> fresh) {
+Result<> Stage::chooseCast(const Stage* previous, const std::shared_ptr<const Vat>& fresh) {
     const bool crowd = scene_.crowd.shown;
     if (previous != nullptr) {
         extras_ = previous->extras_;
@@ -141,8 +147,7 @@ Result<> Stage::chooseCast(const Stage* previous, std::shared_ptr<const Vat> fre
                                                                              : std::vector<std::string>()));
     Audition wanted{asset(), look().textures, cloth_, clips, scene_.bake, crowd && scene_.crowd.lodError > 0};
     wanted.asset.rig = rig();
-    RK_TRY(main, audition(wanted, std::array{sameRig ? std::move(fresh) : nullptr, earlier ? earlier->vat : nullptr},
-                          earlier));
+    RK_TRY(main, audition(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->vat : nullptr}, earlier));
 
     std::vector performers{main};
     if (crowd) {

@@ -22,7 +22,7 @@ public:
     /// Takes from `previous` whatever the edits since then left valid. The crowd plays `fresh`, a bake of this same
     /// rig, if that holds the clip; otherwise the clip is baked in memory.
     [[nodiscard]] static Result<Stage> build(const Scene& scene, const Stage* previous = nullptr,
-                                             std::shared_ptr<const Vat> fresh = nullptr);
+                                             const std::shared_ptr<const Vat>& fresh = nullptr);
     /// For an asset that is already loaded.
     [[nodiscard]] static Result<Stage> build(const Scene& scene, Asset asset);
     /// The same, but names that the asset no longer has are dropped with a finding, so that the scene can be mended.
@@ -81,8 +81,8 @@ private:
 
     [[nodiscard]] static std::shared_ptr<Loaded> prepare(Asset asset);
     [[nodiscard]] static Result<Stage> assemble(const Scene& scene, std::shared_ptr<const Loaded> loaded,
-                                                const Stage* previous, std::shared_ptr<const Vat> fresh);
-    [[nodiscard]] Result<> chooseCast(const Stage* previous, std::shared_ptr<const Vat> fresh);
+                                                const Stage* previous, const std::shared_ptr<const Vat>& fresh);
+    [[nodiscard]] Result<> chooseCast(const Stage* previous, const std::shared_ptr<const Vat>& fresh);
     [[nodiscard]] Result<> applyEdits(const Stage* previous);
     [[nodiscard]] Result<> chooseCloth(const Stage* previous);
     [[nodiscard]] Result<> chooseWeights();

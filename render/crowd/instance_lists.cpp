@@ -52,8 +52,8 @@ void InstanceLists::makeRoom(Device& device, const Frame& frame) try {
         device.makeRoom(*classes_, wordBytes * count);
     }
     device.makeRoom(*list_, 2 * wordBytes * count);
-    device.resize(*states_, {3 * std::min(count, statesPerRow), divideUp(count, statesPerRow)},
-                  std::max(frame.previous ? 2 : 1, states_->arraySize()));
+    const int rows = divideUp(count, 1024); // Made even, so that there is next to no padding.
+    device.resize(*states_, {3 * divideUp(count, rows), rows}, std::max(frame.previous ? 2 : 1, states_->arraySize()));
 } catch (const Rejection& rejection) {
     reject("a crowd of {} is more than it holds, so show fewer: {}", grouped(frame.crowd->crowd.count),
            rejection.what());

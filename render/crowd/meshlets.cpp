@@ -135,6 +135,7 @@ private:
         // meshoptimizer does not say where a triangle came from, so its corners do. Of two alike, the first would win.
         using Corners = std::array<std::uint32_t, 3>;
         std::vector<std::pair<Corners, std::size_t>> known;
+        known.reserve(soup.sources.size());
         for (std::size_t i = 0; i < soup.sources.size(); ++i) {
             known.emplace_back(Corners{soup.corners[3 * i], soup.corners[3 * i + 1], soup.corners[3 * i + 2]}, i);
         }

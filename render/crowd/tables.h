@@ -23,8 +23,6 @@ struct DrawClass {
 
 /// The instances that one group of threads chooses for.
 inline constexpr int blockSize = 64;
-/// An instance's state is three texels, and a row holds this many.
-inline constexpr int statesPerRow = 1024;
 
 /// Mirrors Role in shaders/crowd_motion.glsl.
 struct RoleTable {

@@ -69,7 +69,8 @@ void store(uint index, uint when, uint role, Instance one, uint tint, uvec4 pose
     uint stride = pose.x == index ? 0u : roles[role].frameTexels;
     uvec2 texels =
         pose.x == index ? uvec2(when == 0u ? pose.y : pose.z) : uvec2(first.x, second.x) + uvec2(frames) * stride;
-    ivec3 place = ivec3(index % 1024u * 3u, index / 1024u, when);
+    uint perRow = uint(imageSize(states).x) / 3u;
+    ivec3 place = ivec3(index % perRow * 3u, index / perRow, when);
     imageStore(states, place, floatBitsToUint(vec4(one.position, one.heading)));
     imageStore(states, place + ivec3(1, 0, 0), uvec4(texels, floatBitsToUint(at - frames)));
     imageStore(states, place + ivec3(2, 0, 0),

@@ -19,7 +19,8 @@ struct State {
 };
 
 State stateOf(uint instance, int when) {
-    ivec3 at = ivec3(instance % 1024u * 3u, instance / 1024u, when);
+    uint perRow = uint(textureSize(states, 0).x) / 3u;
+    ivec3 at = ivec3(instance % perRow * 3u, instance / perRow, when);
     vec4 place = uintBitsToFloat(texelFetch(states, at, 0));
     uvec4 clips = texelFetch(states, at + ivec3(1, 0, 0), 0);
     uvec4 more = texelFetch(states, at + ivec3(2, 0, 0), 0);

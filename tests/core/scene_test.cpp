@@ -113,6 +113,14 @@ private Q_SLOTS:
         QCOMPARE(stage.look().findings.size(), 3U);
     }
 
+    void aCrowdWhoseExtraHasMovedIsHiddenAndKeepsItsSettings() {
+        const Scene scene{.crowd = {.shown = true, .extras = {{"/nowhere/dog.glb"}}}};
+        VERIFY_ERROR(Stage::build(scene, assetOf(randomRig(1))), "dog.glb");
+        REQUIRE(stage, Stage::salvage(scene, assetOf(randomRig(1))));
+        QVERIFY(!stage.scene().crowd.shown && stage.scene().crowd.extras == scene.crowd.extras);
+        QVERIFY(stage.look().findings.back().message.contains("dog.glb"));
+    }
+
     void theCharacterStandsOnTheGroundAndItsClipsLoop() {
         const Rig& rig = *sampleStage("character").asset().rig;
         QCOMPARE(clipLabels(rig.clips), (std::vector<std::string>{"idle", "walk", "run"}));

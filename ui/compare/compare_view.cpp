@@ -16,10 +16,11 @@ namespace {
 QString summaryOf(const StageView& view) {
     const FrameVerdict& frame = view.comparison->verdict;
     const StageVerdict* failure = frame.firstFailure();
-    const QString outcome = failure != nullptr
-                                ? CompareView::tr("They first part at the %1 stage.").arg(frameStages[failure->stage])
-                            : frame.covered > 0 ? CompareView::tr("They agree.")
-                                                : CompareView::tr("The camera sees nothing to compare.");
+    QString outcome =
+        frame.covered > 0 ? CompareView::tr("They agree.") : CompareView::tr("The camera sees nothing to compare.");
+    if (failure != nullptr) {
+        outcome = CompareView::tr("They first part at the %1 stage.").arg(frameStages[failure->stage]);
+    }
     return QString("<b>%1</b> %2: %3.").arg(outcome, frameStages[view.stage], frame[view.stage].summary);
 }
 
