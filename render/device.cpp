@@ -186,14 +186,19 @@ void Device::dropUpdates() {
 
 void Device::run(const Recording& record) {
     QRhiCommandBuffer* commands = nullptr;
-    QRhi::FrameOpResult outcome = rhi_->beginOffscreenFrame(&commands);
+    // Work that reads nothing back may be waited for only when the next begins.
+    const auto waiting = [this](auto call) {
+        const Stopwatch clock;
+        const QRhi::FrameOpResult result = call();
+        tally_.waited += clock.seconds();
+        return result;
+    };
+    QRhi::FrameOpResult outcome = waiting([&] { return rhi_->beginOffscreenFrame(&commands); });
     if (outcome == QRhi::FrameOpSuccess) {
         flush(*commands);
         record(*commands);
         flush(*commands);
-        const Stopwatch clock;
-        outcome = rhi_->endOffscreenFrame();
-        tally_.waited += clock.seconds();
+        outcome = waiting([this] { return rhi_->endOffscreenFrame(); });
     }
     if (outcome != QRhi::FrameOpSuccess) {
         reject("{}", rhi_->isDeviceLost() ? "the device was lost" : "the device could not finish a frame");

@@ -132,7 +132,7 @@ public:
         updates().updateDynamicBuffer(&buffer, 0, sizeof(Block), &block);
     }
 
-    /// Records commands, submits them, and waits for the device. `record` must not reject.
+    /// Records commands and submits them; any read-back is done when it returns. `record` must not reject.
     void run(const Recording& record);
 
     /// The same within one compute pass.

@@ -87,7 +87,7 @@ private Q_SLOTS:
         QCOMPARE(whole.render(frame).value(), expected);
         QCOMPARE(whole.status().resourcesCreated, 0);
         QCOMPARE(cramped.render(frame).value(), expected);
-        QCOMPARE_LE(differingPixels(batched.render(frame).value(), expected), 2); // Equal depths go to the last batch.
+        QCOMPARE(batched.render(frame).value(), expected);
         QVERIFY(whole.status().crowd->batches == 1 && batched.status().crowd->batches > 3);
     }
 
