@@ -149,13 +149,13 @@ Result<> Stage::chooseCast(const Stage* previous, const std::shared_ptr<const Va
     wanted.asset.rig = rig();
     RK_TRY(main, audition(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->vat : nullptr}, earlier));
 
-    std::vector performers{main};
+    std::vector<std::shared_ptr<const Performer>> performers{main};
     if (crowd) {
         RK_TRY(extras, loadExtras(scene_, extras_));
         extras_ = std::move(extras);
         std::ranges::transform(extras_, std::back_inserter(performers), &LoadedExtra::performer);
     }
-    cast_ = earlier && previous->cast_->performers == performers ? previous->cast_ : makeCast(std::move(performers));
+    cast_ = earlier && previous->cast_->performers == performers ? previous->cast_ : makeCast(performers);
     const glm::vec3 size = look().restBounds.size();
     crowd_ = placeCast(*cast_, crowd ? scene_.crowd : CrowdSettings{.count = 1, .phaseSpread = 0},
                        std::max({size.x, size.y, size.z}));
