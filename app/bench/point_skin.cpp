@@ -21,9 +21,8 @@ public:
         : groups_(static_cast<int>(bytes / (2 * groupBytes))),
           source_(device.buffer(QRhiBuffer::StorageBuffer, groups_ * groupBytes)),
           target_(device.buffer(QRhiBuffer::StorageBuffer, groups_ * groupBytes)),
-          bindings_(device.bindings(std::array{Binding::bufferLoad(0, Binding::ComputeStage, source_.get()),
-                                               Binding::bufferStore(1, Binding::ComputeStage, target_.get())})),
-          pipeline_(device.computePipeline("copy.comp", *bindings_)) {
+          kernel_(device, "copy.comp",
+                  std::array{reads(0, source_), Binding::bufferStore(1, Binding::ComputeStage, target_.get())}) {
         // Varied values, in case the device compresses memory.
         std::vector<float> values(groups_ * groupBytes / sizeof(float));
         std::ranges::generate(values, [next = 0.0]() mutable { return static_cast<float>(next += 0.37); });
@@ -33,19 +32,14 @@ public:
     [[nodiscard]] double bytes() const { return 2.0 * groups_ * groupBytes; }
     [[nodiscard]] QRhiBuffer* target() const { return target_.get(); }
 
-    void record(QRhiCommandBuffer& commands) const {
-        commands.setComputePipeline(pipeline_);
-        commands.setShaderResources(bindings_.get());
-        commands.dispatch(groups_, 1, 1);
-    }
+    void record(QRhiCommandBuffer& commands) const { kernel_.dispatch(commands, {groups_, 1}); }
 
 private:
     static constexpr std::size_t groupBytes = vertexGroupSize * sizeof(glm::vec4);
     int groups_;
     Buffer source_;
     Buffer target_;
-    Bindings bindings_;
-    QRhiComputePipeline* pipeline_;
+    Kernel kernel_;
 };
 
 /// Some drivers return before the work is done, so each timing ends by reading a little of its result.

@@ -28,12 +28,11 @@ Result<std::vector<Shot>> shotsIn(const Baseline& baseline, const Stage& stage, 
     }
     RK_TRY(shots, shotsAskedFor(stage, options));
     for (Shot& shot : shots) {
-        const auto saved = std::ranges::min_element(baseline.shots(), {},
-                                                    [&](const Shot& own) { return std::abs(own.time - shot.time); });
-        if (std::abs(saved->time - shot.time) > 1e-3) {
-            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", shot.time, saved->time);
+        const Shot saved = nearestShot(baseline.shots(), shot.time);
+        if (std::abs(saved.time - shot.time) > 1e-3) {
+            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", shot.time, saved.time);
         }
-        shot = *saved;
+        shot = saved;
     }
     return shots;
 }

@@ -160,6 +160,10 @@ Result<> saveBaseline(const Path& file, const Stage& stage, std::span<const Shot
     return {};
 }
 
+Shot nearestShot(std::span<const Shot> shots, double time) {
+    return std::ranges::min(shots, {}, [time](const Shot& shot) { return std::abs(shot.time - time); });
+}
+
 Result<std::unique_ptr<Baseline>> Baseline::open(const Path& file, const Stage& stage) {
     RK_CHECK(checkReadable(file));
     return guarded(file, [&] {

@@ -10,6 +10,9 @@ inline constexpr std::string_view baselineExtension = ".rkcapture";
 [[nodiscard]] Result<> saveBaseline(const Path& file, const Stage& stage, std::span<const Shot> shots,
                                     CaptureSource& source, const std::string& backend, const Progress& progress = {});
 
+/// Of `shots`, which must not be empty, the one whose time is nearest.
+[[nodiscard]] Shot nearestShot(std::span<const Shot> shots, double time);
+
 /// Saved captures, which stand in for the renderer that made them. They are read from the file one at a time.
 class Baseline final : public CaptureSource {
 public:

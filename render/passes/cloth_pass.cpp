@@ -2,7 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/reject.h"
-#include "render/passes/pose_pass.h"
+#include "render/skin_inputs.h"
 
 namespace rigkiln::gpu {
 namespace {
@@ -29,15 +29,15 @@ ClothPass::ClothPass(Device& device, const ClothRun& run, std::span<const MeshSt
             device.buffer(QRhiBuffer::StorageBuffer, mesh.bindings.size() * sizeof(VertexBinding)));
         device.upload<VertexBinding>(*dressed.vertexBindings, mesh.bindings);
         for (const int given : {0, 1}) {
-            dressed.bindings[given] = device.bindings(
-                std::array{Binding::uniformBuffer(0, stage, dressed.uniforms.get()),
-                           Binding::bufferLoad(1, stage, given == 1 ? given_.get() : solver_.stateBuffer()),
-                           Binding::bufferLoad(2, stage, dressed.vertexBindings.get()),
-                           Binding::bufferLoadStore(3, stage, streams.stream(Stream::Positions)),
-                           Binding::bufferLoadStore(4, stage, streams.stream(Stream::Normals))});
+            dressed.kernels[given] =
+                Kernel(device, "cloth_bind.comp",
+                       std::array{uniforms(0, dressed.uniforms),
+                                  Binding::bufferLoad(1, stage, given == 1 ? given_.get() : solver_.stateBuffer()),
+                                  reads(2, dressed.vertexBindings),
+                                  Binding::bufferLoadStore(3, stage, streams.stream(Stream::Positions)),
+                                  Binding::bufferLoadStore(4, stage, streams.stream(Stream::Normals))});
         }
     }
-    pipeline_ = device.computePipeline("cloth_bind.comp", *meshes_[0].bindings[0]);
 }
 
 void ClothPass::update(const ClothFrame& frame) {
@@ -57,10 +57,9 @@ void ClothPass::update(const ClothFrame& frame) {
 }
 
 void ClothPass::record(QRhiCommandBuffer& commands) const {
-    commands.setComputePipeline(pipeline_);
+
     for (const Dressed& mesh : meshes_) {
-        commands.setShaderResources(mesh.bindings[drawsGiven_ ? 1 : 0].get());
-        commands.dispatch(divideUp(mesh.vertexCount, vertexGroupSize), 1, 1);
+        mesh.kernels[drawsGiven_ ? 1 : 0].dispatch(commands, {divideUp(mesh.vertexCount, vertexGroupSize), 1});
     }
 }
 

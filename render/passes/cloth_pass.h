@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cloth/player.h"
+#include "render/kernel.h"
 #include "render/mesh_streams.h"
 #include "render/passes/cloth_solver.h"
 
@@ -26,7 +27,7 @@ private:
         int vertexCount = 0;
         Buffer uniforms;
         Buffer vertexBindings;
-        std::array<Bindings, 2> bindings; ///< To the simulated particles, and to the given ones.
+        std::array<Kernel, 2> kernels; ///< For the simulated particles, and for the given ones.
     };
 
     Device& device_;
@@ -36,7 +37,6 @@ private:
     Buffer given_; ///< Laid out as a ClothState.
     bool drawsGiven_ = false;
     std::vector<Dressed> meshes_;
-    QRhiComputePipeline* pipeline_;
 };
 
 } // namespace rigkiln::gpu

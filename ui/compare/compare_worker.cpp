@@ -3,8 +3,7 @@
 namespace rigkiln {
 
 Shot OpenSides::nearest(const Shot& shot) const {
-    return saved.empty() ? shot
-                         : std::ranges::min(saved, {}, [&](const Shot& own) { return std::abs(own.time - shot.time); });
+    return saved.empty() ? shot : nearestShot(saved, shot.time);
 }
 
 Result<CompareRun> OpenSides::run(std::span<const Shot> shots, const Progress& progress) {
