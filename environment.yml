@@ -17,6 +17,8 @@ dependencies:
   - ninja
   - ccache
   - python=3.13 # runs tools/
+  - glslang # compiles the engines' decoders in a test
+  - nodejs=22 # plays the three.js one
   - clang=22 # clang-tidy needs its headers
   - clang-tools=22
   # Linux only; ./dev leaves these out elsewhere.

@@ -23,7 +23,8 @@ bool errorIsTerminal() {
 } // namespace
 
 ExitCode exitCodeOf(const Error& error) {
-    constexpr std::array codes{ExitCode::BadInput, ExitCode::BackendUnavailable, ExitCode::Interrupted};
+    constexpr std::array codes{ExitCode::BadInput, ExitCode::BackendUnavailable, ExitCode::Interrupted,
+                               ExitCode::Different};
     return codes[static_cast<int>(error.kind)];
 }
 
@@ -36,6 +37,10 @@ int finish(const Result<Report>& outcome, bool json) {
                 : Report{{{"error", QString::fromStdString(outcome.error().message)}}, "", exitCodeOf(outcome.error())};
     std::cout << (json ? QJsonDocument(report.json).toJson().toStdString() : report.text) << std::flush;
     return static_cast<int>(report.code);
+}
+
+void printNow(std::string_view text, bool json) {
+    std::cout << (json ? "" : text) << std::flush;
 }
 
 void printError(const Error& error) {

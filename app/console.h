@@ -23,6 +23,9 @@ struct Report {
 /// standard output gets one object either way.
 int finish(const Result<Report>& outcome, bool json);
 
+/// Prints part of a long report as soon as it is known, unless the report is to be JSON.
+void printNow(std::string_view text, bool json);
+
 // These go to standard error.
 void printError(const Error& error);
 void warn(std::string_view message);

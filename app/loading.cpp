@@ -29,10 +29,10 @@ void applySettings(const Options& options, Scene& scene) {
     scene.scattering = options.scattering.value_or(scene.scattering);
     scene.display = options.display.value_or(options.joint ? ViewMode::Weights : scene.display);
     scene.joint = options.joint.value_or(scene.joint);
-    scene.bake.fps = options.fps.value_or(scene.bake.fps);
-    scene.bake.format = options.format.value_or(scene.bake.format);
-    scene.bake.maxSize = options.maxSize.value_or(scene.bake.maxSize);
-    scene.bake.tangents = options.tangents.value_or(scene.bake.tangents);
+    for (const auto& edit : options.bakeEdits) {
+        edit(scene.bake);
+    }
+    scene.damages.insert(options.damages.begin(), options.damages.end());
 }
 
 Result<> applyClips(const Options& options, const Asset& asset, Scene& scene) {
@@ -55,6 +55,21 @@ Result<> applyClips(const Options& options, const Asset& asset, Scene& scene) {
         scene.crowd.clips.assign(labels.begin() + 1, labels.end());
         scene.clip = labels[0];
         scene.restPose = false;
+    }
+    return {};
+}
+
+Result<> applyRanges(const Options& options, const Asset& asset, Scene& scene) {
+    RK_TRY(shown, asset.clipOf(scene));
+    std::vector<std::string> unnamed = scene.bake.clips.empty() ? asset.clipLabels : scene.bake.clips;
+    if (options.command != "bake" && shown != restPose) {
+        unnamed = {asset.clipLabels[shown]};
+    }
+    for (const ClipFrames& range : options.ranges) {
+        for (const std::string& label : range.clip.empty() ? unnamed : std::vector{range.clip}) {
+            RK_TRY(clip, findName(asset.clipLabels, label, "clip"));
+            RK_CHECK(setFrames(scene.bake, label, asset.clipDurations[clip], range.first, range.last));
+        }
     }
     return {};
 }
@@ -112,6 +127,7 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
     RK_CHECK(validate(scene));
     RK_TRY(asset, loadAsset(scene));
     RK_CHECK(applyClips(options, asset, scene));
+    RK_CHECK(options.ranges.empty() ? Result<>() : applyRanges(options, asset, scene));
     applyToParts(options, *asset.rig, scene);
     RK_CHECK(applyCloth(options, *asset.rig, scene));
     if (options.joint && scene.display != ViewMode::Weights) {

@@ -10,8 +10,8 @@ using namespace rigkiln;
 
 Result<Report> runCommand(const Options& options, char* program) try {
     const std::map<std::string, Result<Report> (*)(const Options&, Host&)> commands{
-        {"info", info},       {"pose", pose},   {"bake", bake},    {"render", render},
-        {"compare", compare}, {"bench", bench}, {"doctor", doctor}};
+        {"info", info},     {"pose", pose},       {"bake", bake},   {"verify", verify},
+        {"render", render}, {"compare", compare}, {"bench", bench}, {"doctor", doctor}};
     Host host(program, options.device);
     Result<Report> outcome;
     withThreads(options.threads, [&] { outcome = commands.at(options.command)(options, host); });

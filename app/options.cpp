@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "app/bake_flags.h"
+#include "app/values.h"
 #include "core/base/versions.h"
 
 #include <CLI/CLI.hpp>
@@ -8,86 +10,7 @@
 namespace rigkiln {
 namespace {
 
-constexpr const char* sourceHelp = "A rig file, a project (.rigkiln), a bake's manifest (.json) or sample:NAME";
-
-/// Strictly: CLI11 would read "2,5" as 25, and "010" as 8. A fraction such as 1/60 is a number too.
-template <class T>
-Result<T> parseNumber(std::string_view flag, std::string_view text) {
-    if (const std::size_t slash = text.find('/'); std::is_floating_point_v<T> && slash != std::string_view::npos) {
-        RK_TRY(above, parseNumber<float>(flag, text.substr(0, slash)));
-        RK_TRY(below, parseNumber<float>(flag, text.substr(slash + 1)));
-        return static_cast<T>(above / below);
-    }
-    bool valid = false;
-    const QByteArrayView digits(text);
-    const T value =
-        std::is_integral_v<T> ? static_cast<T>(digits.toInt(&valid)) : static_cast<T>(digits.toDouble(&valid));
-    if (!valid) {
-        return fail("{} cannot be \"{}\"; give {}", flag, text,
-                    std::is_integral_v<T> ? "a whole number" : "a number, with a point for decimals");
-    }
-    return value;
-}
-
-Result<SkinningChoice> parseSkinning(const std::string& text) {
-    constexpr std::string_view blended = "blended:";
-    if (text.starts_with(blended)) {
-        RK_TRY(share, parseNumber<float>("the share of --skinning", text.substr(blended.size())));
-        return SkinningChoice{SkinMethod::Blended, share};
-    }
-    RK_TRY(method, skinMethods.parse(text, "--skinning"));
-    return SkinningChoice{method};
-}
-
-Result<int> parseSeed(const std::string& text) {
-    const Result<int> seed = parseNumber<int>("--seed", text);
-    return seed.value_or(0) < 0 ? fail("--seed cannot be below 0") : seed;
-}
-
-/// A file whose own name has a # in it is taken whole.
-Extra parseExtra(const std::string& text) {
-    const std::size_t split = isFile(toPath(text)) ? std::string::npos : text.rfind('#');
-    const std::string source = text.substr(0, split);
-    Extra extra{source.starts_with(samplePrefix) ? source : toText(absolutePath(toPath(source)))};
-    for (const QString& clip :
-         QString::fromStdString(text.substr(source.size())).mid(1).split(',', Qt::SkipEmptyParts)) {
-        extra.clips.push_back(clip.toStdString());
-    }
-    return extra;
-}
-
-Result<FrameSpan> parseFrames(const std::string& text) {
-    const QRegularExpressionMatch match =
-        QRegularExpression(R"(^(?:all|(\d{1,9})(?:-(\d{1,9}))?)(?::(\d{1,9}))?$)").match(QString::fromStdString(text));
-    if (!match.hasMatch()) {
-        return fail("--frames cannot be \"{}\"; give all, N or FIRST-LAST, and perhaps :STEP after it", text);
-    }
-    const auto part = [&](int group, int fallback) {
-        return match.hasCaptured(group) ? match.captured(group).toInt() : fallback;
-    };
-    return FrameSpan{part(1, 0), part(2, part(1, -1)), part(3, 1)};
-}
-
-std::string toleranceNames() {
-    std::string names;
-    for (const ToleranceField& field : toleranceFields) {
-        names.append(names.empty() ? "" : ", ").append(field.key);
-    }
-    return names;
-}
-
-Result<std::pair<float Tolerances::*, float>> parseTolerance(const std::string& text) {
-    const std::size_t split = text.find('=');
-    if (split == std::string::npos) {
-        return fail("--tolerance cannot be \"{}\"; give NAME=VALUE, such as flip=0.02", text);
-    }
-    const auto* const field = std::ranges::find(toleranceFields, text.substr(0, split), &ToleranceField::key);
-    if (field == toleranceFields.end()) {
-        return fail("there is no tolerance named \"{}\"; choose from {}", text.substr(0, split), toleranceNames());
-    }
-    RK_TRY(value, parseNumber<float>("--tolerance", text.substr(split + 1)));
-    return std::pair{field->value, value};
-}
+constexpr const char* sourceHelp = "A rig file, a project (.rigkiln), a bake's or OpenVAT's .json or sample:NAME";
 
 /// Adds flags to one command. Each group of flags is defined once, here.
 class Command {
@@ -103,7 +26,8 @@ public:
     }
 
     Command& sources() {
-        app_.add_option("SOURCE", options_.sources, "Rig files, projects (.rigkiln) or sample:NAME")->required();
+        app_.add_option("SOURCE", options_.sources, "Rig files, projects (.rigkiln), folders of them, or sample:NAME")
+            ->required();
         return animations();
     }
 
@@ -153,7 +77,11 @@ public:
                "How far light spreads under all skin, in the rig's units");
         choice("--scattering", scatterings, options_.scattering, "how skin spreads light");
         app_.add_flag("--no-shadows", options_.noShadows, "Leave the shadows out");
-        return crowd().bakeSettings();
+        each("--damage", "WORD", damageNames.list() + ": show the bake as a wrong import would; may be repeated",
+             [&options = options_](const std::string& word) {
+                 options.damages.insert(valid(damageNames.parse(word, "--damage")));
+             });
+        return crowd().bakeSettings(false);
     }
 
     Command& crowd() {
@@ -220,12 +148,56 @@ public:
         return *this;
     }
 
-    Command& bakeSettings() {
-        number("--fps", "N", options_.fps, "Frames a second; 24 by default");
-        choice("--format", vatFormats, options_.format, "half or full floats; exr16 by default");
-        number("--max-size", "N", options_.maxSize, "Most texels across or down a texture; 4096 by default");
-        choice("--tangents", switches, options_.tangents, "auto bakes them where there is a normal map");
+    Command& bakeSettings(bool forFiles) {
+        for (const BakeFlag& flag : bakeFlags()) {
+            if (flag.onlyForFiles && !forFiles) {
+                continue;
+            }
+            const auto take = [&flag, &options = options_](const std::vector<std::string>& values) {
+                BakeSettings tried;
+                valid(flag.apply(values, tried).transform([] { return true; }));
+                options.bakeEdits.emplace_back(
+                    [&flag, values](BakeSettings& settings) { std::ignore = flag.apply(values, settings); });
+            };
+            CLI::Option* option = flag.kind.empty()
+                                      ? app_.add_flag_callback(
+                                            flag.name, [take] { take({}); }, flag.help)
+                                      : app_.add_option_function<std::vector<std::string>>(flag.name, take, flag.help)
+                                            ->allow_extra_args(false)
+                                            ->type_name(flag.kind);
+            option->group("Bake");
+        }
+        each("--range", "[CLIP=]FIRST-LAST", "Bake only these frames, counted from 0 at --fps; may be repeated",
+             [&options = options_](const std::string& text) { options.ranges.push_back(valid(parseRange(text))); });
+        app_.get_option("--range")->group("Bake");
         return *this;
+    }
+
+    Command& batch() {
+        app_.add_flag("--force", options_.force, "Bake what is up to date too");
+        app_.add_flag("--dry-run", options_.dryRun,
+                      "Write nothing; give the size and error, and those of the other modes");
+        each("--shard", "I/N", "Bake only every Nth source from the Ith; I may count from 0 or from 1",
+             [&options = options_](const std::string& text) { options.shard = valid(parseShard(text)); });
+        return *this;
+    }
+
+    Command& verification() {
+        app_.add_option("PATH", options_.sources,
+                        "A bake's NAME_vat.json, OpenVAT's NAME-remap_info.json, another of their files, or a folder")
+            ->expected(1)
+            ->required()
+            ->allow_extra_args(false);
+        app_.add_option("--against", options_.rig, "Also hold every vertex against this rig or project")
+            ->type_name("RIG");
+        each("--max-error", "LENGTH", "Count a greater error as a fault, between frames too",
+             [&options = options_](const std::string& text) {
+                 options.maxError = valid(parseLength("--max-error", text));
+             });
+        app_.get_option("--max-error")->needs("--against");
+        app_.add_flag("--what-if", options_.whatIf,
+                      "Say what sRGB, compression, filtering and half-precision UVs would do");
+        return animations().skinning();
     }
 
     Command& fault() {
@@ -314,16 +286,6 @@ private:
         return *result;
     }
 
-    static Result<glm::ivec2> parseSize(const std::string& text) {
-        const QRegularExpressionMatch match =
-            QRegularExpression(R"(^(\d+)[xX](\d+)$)").match(QString::fromStdString(text));
-        const glm::ivec2 size(match.captured(1).toInt(), match.captured(2).toInt());
-        if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > maxPictureSize) {
-            return fail("--size cannot be \"{}\"; give WxH, such as 1280x720, each from 1 to {}", text, maxPictureSize);
-        }
-        return size;
-    }
-
     CLI::App& app_;
     Options& options_;
 };
@@ -355,8 +317,10 @@ void define(CLI::App& app, Options& options) {
         .sources()
         .output("DIR", "The folder to write into; a project's own by default", false)
         .clips("Bake this clip; may be repeated. All by default")
-        .bakeSettings()
+        .batch()
+        .bakeSettings(true)
         .skinning();
+    add("verify", "Check written VAT files, ours or OpenVAT's, and name the likely fault").verification();
     add("render", "Draw one frame")
         .source()
         .output("FILE.png", "Where to write it")

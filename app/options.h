@@ -1,12 +1,19 @@
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/scene/baking.h"
 #include "render/backend.h"
 
 #include <optional>
 #include <variant>
 
 namespace rigkiln {
+
+/// Frames of a clip; with no name, of each that is baked.
+struct ClipFrames {
+    std::string clip;
+    int first = 0;
+    int last = 0;
+};
 
 /// The command line, parsed. What is unset leaves a project's own setting, or the default, as it is.
 struct Options {
@@ -47,10 +54,16 @@ struct Options {
     std::optional<ViewMode> display;
     std::optional<std::string> joint;
 
-    std::optional<float> fps;
-    std::optional<VatFormat> format;
-    std::optional<int> maxSize;
-    std::optional<Switch> tangents;
+    std::vector<std::function<void(BakeSettings&)>> bakeEdits;
+    std::vector<ClipFrames> ranges;
+    std::set<Damage> damages;
+    std::optional<Shard> shard;
+    bool force = false;
+    bool dryRun = false;
+
+    std::string rig; ///< For `verify` to hold a bake against.
+    float maxError = 0;
+    bool whatIf = false;
 
     std::string benchmark;
 };

@@ -9,3 +9,7 @@ target_link_libraries(rigkiln_core
             $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
 set_source_files_properties(base/versions.cpp PROPERTIES
     COMPILE_DEFINITIONS RIGKILN_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB_RECURSE decoders CONFIGURE_DEPENDS ${resources}/decoders/* ${resources}/import/*)
+qt_add_resources(rigkiln_core decoders PREFIX / BASE ${resources} FILES ${decoders})

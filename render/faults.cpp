@@ -35,7 +35,7 @@ Vat corrupted(Vat vat, Fault fault) {
     if (fault == Fault::VatRowShift) {
         const auto row = static_cast<qsizetype>(vat.shape.frameBytes() / vat.shape.layout.rowsPerFrame);
         std::ranges::rotate(vat.positions, vat.positions.begin() + row);
-    } else if (vat.shape.format == VatFormat::Exr16) {
+    } else if (vat.shape.heldFormat() == VatFormat::Exr16) {
         decodeAsSrgb<qfloat16>(vat.positions);
     } else {
         decodeAsSrgb<float>(vat.positions);

@@ -21,5 +21,5 @@ foreach(file IN LISTS suites)
     endif()
     add_test(NAME ${suite} COMMAND ${launcher} $<TARGET_FILE:rigkiln_tests> ${suite})
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
-        "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1")
+        "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
 endforeach()

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/base/progress.h"
 
 #include <QThreadPool>
+#include <atomic>
 
 namespace rigkiln {
 
@@ -38,6 +39,35 @@ public:
 private:
     QObject mailbox_;
     QThreadPool pool_;
+};
+
+/// Runs one job at a time in the background: a new one cancels the last, whose result is dropped.
+class LatestJob {
+public:
+    LatestJob() { background_.keepToOneThread(); }
+    LatestJob(const LatestJob&) = delete;
+    LatestJob& operator=(const LatestJob&) = delete;
+    ~LatestJob() { cancel(); }
+
+    /// `work` is given a Progress that says whether to go on.
+    template <class Work, class Done>
+    void run(Work work, Done done) {
+
+        const Progress goesOn = [this, own = ++latest_](float) { return own == latest_; };
+        background_.run([work = std::move(work), goesOn] { return goesOn(0) ? work(goesOn) : cancelled(); },
+                        [this, done = std::move(done), goesOn](const auto& result) {
+                            if (goesOn(1)) {
+                                done(result);
+                            }
+                        });
+    }
+
+    void cancel() { ++latest_; }
+
+private:
+    std::atomic<int> latest_ = 0;
+
+    Background background_;
 };
 
 } // namespace rigkiln

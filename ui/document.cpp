@@ -69,6 +69,9 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
             }
             if (jobs_ == 0) {
                 Q_EMIT busyChanged({});
+                if (const auto time = std::exchange(wantedTime_, {})) {
+                    goTo(*time);
+                }
             }
         });
 }
@@ -128,6 +131,14 @@ void Document::edit(const QString& label, const std::function<void(Scene&)>& cha
     if (stage_ && after != scene_) {
         Q_EMIT edited();
         history_.push(new Edit(*this, label, std::move(after), merge));
+    }
+}
+
+void Document::goTo(double time) {
+    if (isBusy()) {
+        wantedTime_ = time;
+    } else {
+        Q_EMIT timeWanted(time);
     }
 }
 

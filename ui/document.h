@@ -35,6 +35,9 @@ public:
     /// Merging makes one step of the many that a drag or a held key gives.
     void edit(const QString& label, const std::function<void(Scene&)>& change, Merge merge = Merge::No);
 
+    /// Pauses at a time, once the stage has caught up with the edits so far.
+    void goTo(double time);
+
     /// The time and the camera are saved with the scene, though moving them is no edit.
     [[nodiscard]] Result<> save(const Path& file, double time, const Camera& camera);
 
@@ -47,6 +50,7 @@ Q_SIGNALS:
     void sceneChanged();
     void stageChanged();
     void saved();
+    void timeWanted(double time);
     /// `task` is empty once nothing is running.
     void busyChanged(const QString& task);
     void failed(const QString& message);
@@ -68,6 +72,7 @@ private:
     std::shared_ptr<const Vat> fresh_;
     Path file_;
     QUndoStack history_;
+    std::optional<double> wantedTime_;
     int jobs_ = 0;
     int edits_ = 0;      ///< Counts rebuilds.
     int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.

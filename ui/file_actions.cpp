@@ -7,8 +7,6 @@
 #include <QMessageBox>
 
 namespace rigkiln {
-namespace {} // namespace
-
 QString rigPatterns() {
     QStringList patterns;
     for (const std::string_view extension : rigExtensions()) {
@@ -27,7 +25,8 @@ QString FileActions::startFolder() const {
 }
 
 void FileActions::chooseAndOpen() {
-    const QString filter = tr("Rigs, projects and bakes (%1 *.rigkiln *_vat.json);;All files (*)").arg(rigPatterns());
+    const QString filter =
+        tr("Rigs, projects and bakes (%1 *.rigkiln *_vat.json *-remap_info.json);;All files (*)").arg(rigPatterns());
     const QString file = QFileDialog::getOpenFileName(&window_, tr("Open"), startFolder(), filter);
     if (!file.isEmpty()) {
         open({file});

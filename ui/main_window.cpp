@@ -15,6 +15,7 @@
 #include "ui/timeline.h"
 
 #include "ui/compare/compare_view.h"
+#include "ui/panels/check_panel.h"
 #include "ui/panels/compare_panel.h"
 #include <QActionGroup>
 #include <QComboBox>
@@ -109,6 +110,10 @@ void MainWindow::addPanels() {
     QDockWidget* clips = dock(tr("Clips"), new ClipPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* rig = dock(tr("Rig"), new RigPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* bake = dock(tr("Bake"), bake_, Qt::RightDockWidgetArea);
+    auto* check = new CheckPanel(document_);
+    QDockWidget* checkDock = dock(tr("Check"), check, Qt::RightDockWidgetArea);
+    connect(checkDock, &QDockWidget::visibilityChanged, check, &CheckPanel::setInFront);
+    tabifyDockWidget(bake, checkDock);
     tabifyDockWidget(bake, dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea));
     QDockWidget* display = dock(tr("View"), new DisplayPanel(document_), Qt::LeftDockWidgetArea);
     tabifyDockWidget(bake, dock(tr("Skinning"), new SkinningPanel(document_), Qt::RightDockWidgetArea));
@@ -122,7 +127,7 @@ void MainWindow::addPanels() {
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     bake->raise();
 
-    resizeDocks({clips, bake}, {250, 345}, Qt::Horizontal);
+    resizeDocks({clips, bake}, {250, 390}, Qt::Horizontal);
     resizeDocks({clips, rig, display}, {440, 190, 150}, Qt::Vertical);
 }
 
@@ -261,7 +266,12 @@ void MainWindow::followDocument() {
         const Stage& stage = *document_.stage();
         playback_.setClip(stage.duration() * static_cast<float>(stage.laps()),
                           (stage.frameCount() - 1) * stage.laps() + 1);
+        timeline_->ruler().setErrors(stage.bakeError() != nullptr ? stage.bakeError()->curve : std::vector<float>());
     };
+    connect(&document_, &Document::timeWanted, this, [this](double time) {
+        playback_.setPlaying(false);
+        playback_.seek(time);
+    });
     connect(&document_, &Document::stageChanged, this, followClip);
     connect(&document_, &Document::opened, this, [this, followClip] {
         followClip();

@@ -2,6 +2,8 @@
 
 #include "ui/theme.h"
 
+#include "core/base/srgb.h"
+#include "core/scene/heat.h"
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMouseEvent>
@@ -35,6 +37,23 @@ QRectF Ruler::track() const {
     return QRectF(rect()).adjusted(14, 0, -14, 0);
 }
 
+void Ruler::setErrors(std::vector<float> errors) {
+    errors_ = std::move(errors);
+    update();
+}
+
+void Ruler::paintErrors(QPainter& painter) const {
+    const float worst = errors_.empty() ? 0 : std::ranges::max(errors_);
+    const double perFrame = track().width() / playback_.lastFrame();
+    for (int frame = 0; frame < playback_.lastFrame() && worst > 0; ++frame) {
+        const float share = errors_[frame % errors_.size()] / worst;
+        const glm::vec3 heat = heatColour(share);
+        const double tall = 1 + share * (height() - 20.0);
+        painter.fillRect(QRectF(track().left() + frame * perFrame, height() - tall, std::max(perFrame, 1.0), tall),
+                         QColor::fromRgbF(linearToSrgb(heat.r), linearToSrgb(heat.g), linearToSrgb(heat.b)));
+    }
+}
+
 void Ruler::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -44,6 +63,7 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
     if (playback_.duration() <= 0) {
         return;
     }
+    paintErrors(painter);
     const double perFrame = track().width() / playback_.lastFrame();
     const int labelled = roundStep(perFrame, 48);
     const int ticked = labelled % roundStep(perFrame, 6) == 0 ? roundStep(perFrame, 6) : labelled;
@@ -80,7 +100,7 @@ void Ruler::mouseReleaseEvent(QMouseEvent* /*event*/) {
     playback_.setPlaying(wasPlaying_);
 }
 
-Timeline::Timeline(Playback& playback) {
+Timeline::Timeline(Playback& playback) : ruler_(new Ruler(playback)) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 6, 12, 6);
     const auto addButton = [&](const QString& picture, const QString& name, Qt::Key key, auto call) {
@@ -96,7 +116,7 @@ Timeline::Timeline(Playback& playback) {
     QAction* play = addButton("play", tr("Play or pause"), Qt::Key_Space,
                               [&playback] { playback.setPlaying(!playback.isPlaying()); });
     addButton("next", tr("Next frame"), Qt::Key_Right, [&playback] { playback.step(1); });
-    layout->addWidget(new Ruler(playback), 1);
+    layout->addWidget(ruler_, 1);
     auto* clock = new QLabel;
     clock->setFixedWidth(fontMetrics().horizontalAdvance("0000  ·  00.00 / 00.00 s"));
     clock->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -12,6 +12,9 @@ class Ruler : public QWidget {
 public:
     explicit Ruler(Playback& playback);
 
+    /// Shows a bar for each interval between frames, the greatest at full height. They repeat with each lap.
+    void setErrors(std::vector<float> errors);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -20,9 +23,11 @@ protected:
 
 private:
     [[nodiscard]] QRectF track() const;
+    void paintErrors(QPainter& painter) const;
 
     Playback& playback_;
     bool wasPlaying_ = false;
+    std::vector<float> errors_;
 };
 
 /// The transport buttons, the ruler and the time. Its actions carry the playback shortcuts.
@@ -30,6 +35,11 @@ class Timeline : public QWidget {
     Q_OBJECT
 public:
     explicit Timeline(Playback& playback);
+
+    [[nodiscard]] Ruler& ruler() const { return *ruler_; }
+
+private:
+    Ruler* ruler_;
 };
 
 } // namespace rigkiln

@@ -67,17 +67,21 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
     const QTemporaryDir scratch;
     const Path folder = toPath(scratch.path());
     Result<WrittenBake> written;
-    const double seconds =
-        medianSeconds(5, std::array{std::function([&] {
-                          written = loadSource(options.sources[0], options).and_then([&](const Loaded& loaded) {
-                              return bakeToFolder(*loaded.asset.rig, loaded.scene.bake, folder);
-                          });
-                      })})[0];
+    const auto bake = [&](bool verify) {
+        written = loadSource(options.sources[0], options).and_then([&](Loaded loaded) {
+            loaded.scene.bake.verify = verify;
+            return BakeJob::of(loaded.scene, loaded.asset).and_then([&](const BakeJob& job) {
+                return job.run(folder);
+            });
+        });
+    };
+    const std::vector<double> seconds =
+        medianSeconds(5, std::array<std::function<void()>, 2>{[&] { bake(false); }, [&] { bake(true); }});
     RK_CHECK(written);
     double ours = 0;
     double byDefault = 0;
-    for (const std::vector<BakedFile>& page : written->manifest.textures) {
-        for (const BakedFile& texture : page) {
+    for (const PageFiles& page : written->manifest.pages) {
+        for (const BakedFile& texture : page.textures) {
             RK_TRY(size, sizeWithDefaultZip(folder / toPath(texture.name)));
             byDefault += static_cast<double>(size);
             ours += static_cast<double>(texture.bytes);
@@ -85,7 +89,8 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
     }
     const VatShape& shape = written->manifest.shape;
     measured.results.insert(measured.results.end(), {{"whole_bake_vertex_frames_per_second",
-                                                      shape.vertexCount * (shape.frameCount() / seconds)},
+                                                      shape.vertexCount * (shape.frameCount() / seconds[0])},
+                                                     {"verified_vs_unverified", seconds[1] / seconds[0]},
                                                      {"size_vs_default_zip", ours / byDefault}});
     return {};
 }

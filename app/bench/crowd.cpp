@@ -86,11 +86,11 @@ private:
 
     /// A square grid, one height apart, at random phases.
     Result<> arrange(int side, CrowdSettings settings, bool shadows) {
-        const glm::vec3 rest = stage_.look().restBounds.size();
+
         Scene scene = stage_.scene();
         settings.shown = true;
         settings.count = side * side;
-        settings.spacing = std::max(height() / std::max({rest.x, rest.y, rest.z}), 0.1f);
+        settings.spacing = std::max(height() / stage_.look().restBounds.longestSide(), 0.1f);
         settings.crossover = scene.crowd.crossover;
         scene.crowd = settings;
         scene.shadows = shadows;

@@ -9,6 +9,7 @@ namespace rigkiln {
 [[nodiscard]] Result<Report> info(const Options& options, Host& host);
 [[nodiscard]] Result<Report> pose(const Options& options, Host& host);
 [[nodiscard]] Result<Report> bake(const Options& options, Host& host);
+[[nodiscard]] Result<Report> verify(const Options& options, Host& host);
 [[nodiscard]] Result<Report> render(const Options& options, Host& host);
 [[nodiscard]] Result<Report> compare(const Options& options, Host& host);
 [[nodiscard]] Result<Report> bench(const Options& options, Host& host);

@@ -1,3 +1,4 @@
+#include "app/commands/bake_report.h"
 #include "app/commands/commands.h"
 #include "app/loading.h"
 #include "core/base/json.h"
@@ -69,9 +70,7 @@ void listClips(const Asset& asset, Report& report) {
 }
 
 void listFindings(std::span<const Finding> findings, Report& report) {
-    report.json["findings"] = toJsonArray(findings, [](const Finding& finding) {
-        return QJsonObject{{"code", toJson(finding.code)}, {"message", toJson(finding.message)}};
-    });
+    report.json["findings"] = toJson(findings);
     report.text += findings.empty() ? "\nNo findings\n" : "\nFindings\n";
     for (const Finding& finding : findings) {
         report.text += std::format("  warning: {}\n", finding.message);

@@ -27,9 +27,19 @@ struct Box {
     [[nodiscard]] glm::vec3 size() const { return empty() ? glm::vec3(0) : max - min; }
     [[nodiscard]] float diagonal() const { return glm::length(size()); }
 
+    [[nodiscard]] float longestSide() const { return glm::max(size().x, glm::max(size().y, size().z)); }
     /// Bits 0, 1 and 2 of `index` choose the far side in x, y and z.
     [[nodiscard]] glm::vec3 corner(int index) const {
         return {index & 1 ? max.x : min.x, index & 2 ? max.y : min.y, index & 4 ? max.z : min.z};
+    }
+
+    /// The box around this one's corners under an affine matrix.
+    [[nodiscard]] Box transformed(const glm::mat4& matrix) const {
+        Box moved;
+        for (int index = 0; index < 8; ++index) {
+            moved.add(matrix * glm::vec4(corner(index), 1));
+        }
+        return moved;
     }
 
     bool operator==(const Box&) const = default;

@@ -37,6 +37,12 @@ bool isFile(const Path& path) {
     return std::filesystem::is_regular_file(path, error);
 }
 
+std::optional<std::int64_t> fileSize(const Path& path) {
+    std::error_code error;
+    const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, error));
+    return error ? std::nullopt : std::optional(size);
+}
+
 Result<> checkReadable(const Path& path) {
     std::error_code error;
     if (std::filesystem::is_directory(path, error)) {

@@ -6,6 +6,7 @@
 #include <QString>
 
 #include <filesystem>
+#include <optional>
 
 namespace rigkiln {
 
@@ -22,6 +23,9 @@ using Path = std::filesystem::path;
 
 [[nodiscard]] Path absolutePath(const Path& path);
 [[nodiscard]] bool isFile(const Path& path);
+
+/// Nothing unless `path` is a file.
+[[nodiscard]] std::optional<std::int64_t> fileSize(const Path& path);
 
 /// Fails unless `path` is a readable file with something in it.
 [[nodiscard]] Result<> checkReadable(const Path& path);

@@ -2,6 +2,8 @@
 
 #include "core/base/maths.h"
 
+#include <atomic>
+#include <mutex>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -19,6 +21,22 @@ void parallelEach(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void parallelRuns(std::size_t count, std::size_t run, const std::function<void(std::size_t, std::size_t)>& work) {
     parallelEach(divideUp(count, run), [&](std::size_t i) { work(i * run, std::min(count, (i + 1) * run)); });
+}
+
+Result<> parallelTry(std::size_t count, const std::function<Result<>(std::size_t)>& work) {
+    std::mutex mutex;
+    std::atomic<std::size_t> failedAt = count;
+    Result<> outcome;
+    parallelEach(count, [&](std::size_t i) {
+        if (Result<> own = i < failedAt ? work(i) : Result<>(); !own) {
+            const std::scoped_lock lock(mutex);
+            if (i < failedAt) {
+                failedAt = i;
+                outcome = std::move(own);
+            }
+        }
+    });
+    return outcome;
 }
 
 void withThreads(int threads, const std::function<void()>& work) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/result.h"
 #include <cstddef>
 #include <functional>
 
@@ -11,6 +12,9 @@ void parallelRuns(std::size_t count, std::size_t run, const std::function<void(s
 
 /// Calls `work(i)` on all threads for each i below `count`. Meant for items of ten microseconds or more.
 void parallelEach(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// The same for work that can fail. Items after a failed one may be skipped, and the earliest failure is returned.
+[[nodiscard]] Result<> parallelTry(std::size_t count, const std::function<Result<>(std::size_t)>& work);
 
 /// Runs `work` with at most `threads` threads; 0 means all.
 void withThreads(int threads, const std::function<void()>& work);

@@ -1,10 +1,38 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <functional>
+#include <mutex>
 
 namespace rigkiln {
 
 /// Told the share of a job that is done, 0 to 1, from any thread but one call at a time. False cancels the job.
 using Progress = std::function<bool(float done)>;
+
+/// For one stage of a job, which takes it from `from` to `to`.
+[[nodiscard]] inline Progress partOf(const Progress& whole, float from, float to) {
+    return whole ? [=](float done) { return whole(from + done * (to - from)); } : Progress();
+}
+
+/// Counts the steps of a job that many threads work on.
+class Tally {
+public:
+    Tally(Progress progress, std::size_t steps) : progress_(std::move(progress)), steps_(steps) {}
+
+    /// Fails once the job is cancelled.
+    [[nodiscard]] Result<> add(std::size_t steps = 1) {
+        const std::scoped_lock lock(mutex_);
+        done_ += steps;
+        return !progress_ || progress_(static_cast<float>(done_) / static_cast<float>(steps_)) ? Result<>()
+                                                                                               : cancelled();
+    }
+
+private:
+    Progress progress_;
+    std::size_t steps_;
+    std::size_t done_ = 0;
+    std::mutex mutex_;
+};
 
 } // namespace rigkiln

@@ -8,7 +8,7 @@ namespace rigkiln {
 
 /// An expected failure. The message names the file, the cause and, where there is one, the way out.
 struct Error {
-    enum class Kind { BadInput, BackendUnavailable, Cancelled };
+    enum class Kind { BadInput, BackendUnavailable, Cancelled, Different };
 
     std::string message;
     Kind kind = Kind::BadInput;
@@ -24,6 +24,11 @@ template <class... Args>
 
 [[nodiscard]] inline std::unexpected<Error> unavailable(std::string message) {
     return std::unexpected(Error{std::move(message), Error::Kind::BackendUnavailable});
+}
+
+/// A check found a difference.
+[[nodiscard]] inline std::unexpected<Error> different(std::string message) {
+    return std::unexpected(Error{std::move(message), Error::Kind::Different});
 }
 
 [[nodiscard]] inline std::unexpected<Error> cancelled() {

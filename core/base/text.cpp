@@ -2,7 +2,9 @@
 
 #include <QLocale>
 
+#include <QString>
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace rigkiln {
@@ -53,6 +55,21 @@ std::vector<std::string> uniqueLabels(std::vector<std::string> names, std::strin
         }
     }
     return names;
+}
+
+std::string millimetres(double length) {
+    const double value = 1000 * length;
+    const int decimals =
+        value > 0 && std::isfinite(value) ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4) : 0;
+    return std::format("{:.{}f} mm", value, decimals);
+}
+
+std::string fileNamePart(std::string name) {
+    constexpr qsizetype longest = 48; // Characters, of up to four bytes each.
+    name = QString::fromStdString(name).left(longest).toStdString();
+    std::ranges::replace_if(
+        name, [](char c) { return (c >= 0 && c <= ' ') || std::string_view(R"(/\:*?"<>|#%.)").contains(c); }, '_');
+    return name;
 }
 
 } // namespace rigkiln

@@ -19,6 +19,12 @@ namespace rigkiln {
 /// "3.2 MiB".
 [[nodiscard]] std::string byteSize(std::int64_t bytes);
 
+/// "0.42 mm" for 0.00042, to three digits: world units are taken for metres.
+[[nodiscard]] std::string millimetres(double length);
+
+/// `name` with all that a file's name cannot hold on some system replaced by an underscore.
+[[nodiscard]] std::string fileNamePart(std::string name);
+
 /// The index of `name`. The error calls it a `noun`, and offers the names that are most like it.
 [[nodiscard]] Result<int> findName(std::span<const std::string> names, const std::string& name, std::string_view noun);
 

@@ -76,10 +76,10 @@ Result<> writeReport(const CompareReport& report, const Path& folder) {
     }
     std::vector<std::string> names;
     for (const auto& [name, bytes] : files) {
-        RK_CHECK(writeFile(staging->pathFor(name), bytes));
+        RK_CHECK(writeFile(staging->folder() / toPath(name), bytes));
         names.push_back(name);
     }
-    RK_CHECK(writeFile(staging->pathFor("report.json"), QJsonDocument(reportJson(report)).toJson()));
+    RK_CHECK(writeFile(staging->folder() / "report.json", QJsonDocument(reportJson(report)).toJson()));
     return staging->commit(names, earlierFiles(key));
 }
 

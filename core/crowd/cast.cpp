@@ -4,10 +4,6 @@ namespace rigkiln {
 
 namespace {
 
-float longestSide(const Box& box) {
-    return std::max({box.size().x, box.size().y, box.size().z});
-}
-
 void append(const Performer& performer, Rig& rig, std::vector<MipChain>& textures) {
     const Rig& own = *performer.vat->mesh;
     for (const Mesh& mesh : own.meshes) {
@@ -35,7 +31,7 @@ void append(const Performer& performer, Rig& rig, std::vector<MipChain>& texture
 } // namespace
 
 float Performer::size() const {
-    return std::max(longestSide(restBounds), longestSide(bounds) / 1.5f);
+    return std::max(restBounds.longestSide(), bounds.longestSide() / 1.5f);
 }
 
 Pose Performer::pose(const Instance& instance) const {

@@ -4,6 +4,7 @@
 
 #include "core/crowd/lods.h"
 #include "core/rig/pose.h"
+#include "core/verify/damage.h"
 
 namespace rigkiln {
 
@@ -20,6 +21,8 @@ struct Performer {
     std::shared_ptr<const Rig> rig; ///< What the bake was made from; null if its joints alone cannot pose it.
     std::vector<int> rigClips;      ///< For each clip, the rig's, or restPose.
 
+    std::shared_ptr<const Vat> sound; ///< The bake before `damages` were done to it.
+    std::set<Damage> damages;
     // From here on, makePerformer fills them in.
     std::vector<Lod> lods;
     std::optional<StandIns> standIns; ///< Only with coarser levels. The proxy and the dot follow the bake's own meshes.

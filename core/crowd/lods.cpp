@@ -195,26 +195,45 @@ void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const Animati
     });
 }
 
-void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const StandIns& standIns,
-                const Animation& animation) {
+std::vector<const Mesh*> pointersTo(std::span<const Mesh> meshes) {
+    std::vector<const Mesh*> pointers(meshes.size());
+    std::ranges::transform(meshes, pointers.begin(), [](const Mesh& mesh) { return &mesh; });
+    return pointers;
+}
+
+Lod fullDetail(std::span<const Mesh> meshes, const Animation& animation) {
+    Lod lod;
+    for (int i = 0; i < std::ssize(meshes); ++i) {
+        addPart(lod, i, meshes[i].indices, animation);
+    }
+    return lod;
+}
+
+/// Levels whose allowed error starts at 1/2048 of the character's size, and doubles every `perOctave` of them.
+std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& animation, float perOctave, int count) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Simplifier> simplifiers;
     simplifiers.reserve(meshes.size());
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size);
     }
-    // From 1/2000 of the character's size to 1/32, in steps of the square root of 2.
-    std::vector<Lod> tried(size > 0 ? 13 : 0);
+    std::vector<Lod> tried(size > 0 ? count : 0);
     for (std::size_t step = 0; step < tried.size(); ++step) {
         std::vector<std::vector<std::uint32_t>> parts(meshes.size());
         parallelEach(parts.size(), [&](std::size_t i) {
-            parts[i] = simplifiers[i].simplify(size * std::exp2(static_cast<float>(step) / 2 - 11));
+            parts[i] = simplifiers[i].simplify(size * std::exp2(static_cast<float>(step) / perOctave - 11));
         });
         for (int i = 0; i < std::ssize(parts); ++i) {
             addPart(tried[step], i, std::move(parts[i]), animation);
         }
     }
-    addWorthwhile(lods, std::move(tried), animation);
+    return tried;
+}
+
+void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const StandIns& standIns,
+                const Animation& animation) {
+    const float size = boundsOf(animation.frames[0]).diagonal();
+    addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13), animation); // Up to 1/32 of its size.
     // Past this, whole parts go missing.
     std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
 
@@ -236,18 +255,57 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Stan
 
 } // namespace
 
+std::vector<Lod> halveRepeatedly(const Vat& vat, int count) {
+    std::vector<int> clips(vat.shape.clips.size());
+    std::ranges::iota(clips, 0);
+    const Animation animation(vat, clips, pointersTo(vat.mesh->meshes));
+    std::vector<Lod> lods{fullDetail(vat.mesh->meshes, animation)};
+    // One error for all meshes keeps a small part's triangles as long as they matter more than a large part's.
+    int most = lods[0].triangles / 2;
+    std::vector<Lod> kept;
+    for (Lod& lod : simplifyInSteps(vat.mesh->meshes, animation, 8, 8 * 11)) {
+        if (lod.triangles <= most && std::ssize(kept) < count) {
+            most = lod.triangles / 2;
+            kept.push_back(std::move(lod));
+        }
+    }
+    addWorthwhile(lods, std::move(kept), animation);
+    return {lods.begin() + 1, lods.end()};
+}
+
+Rig meshOf(const Lod& lod, const Rig& full) {
+    Rig rig{.name = full.name, .materials = full.materials, .textures = full.textures};
+    for (const LodPart& part : lod.parts) {
+        Mesh& mesh = rig.meshes.emplace_back(full.meshes[part.mesh]);
+        mesh.indices = part.indices;
+        std::vector<std::uint32_t> places(mesh.positions.size());
+        const std::size_t count =
+            meshopt_optimizeVertexFetchRemap(places.data(), mesh.indices.data(), mesh.indices.size(), places.size());
+        meshopt_remapIndexBuffer(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), places.data());
+        const auto keepUsed = [&](auto& values) {
+            if (!values.empty()) {
+                meshopt_remapVertexBuffer(values.data(), values.data(), values.size(), sizeof(values[0]),
+                                          places.data());
+                values.resize(count);
+            }
+        };
+        std::apply([&](auto&... streams) { (keepUsed(streams), ...); },
+                   std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours));
+        mesh.node = static_cast<int>(rig.nodes.size());
+        bindRigidly(mesh);
+        rig.nodes.push_back({.name = mesh.name});
+    }
+    return rig;
+}
+
 std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const StandIns* standIns) {
     const std::vector<Mesh>& meshes = vat.mesh->meshes;
-    std::vector<const Mesh*> played(meshes.size());
-    std::ranges::transform(meshes, played.begin(), [](const Mesh& mesh) { return &mesh; });
+    std::vector<const Mesh*> played = pointersTo(meshes);
     if (standIns != nullptr) {
         played.push_back(&standIns->proxy);
     }
     const Animation animation(vat, clips, played);
-    std::vector<Lod> lods(1);
-    for (int i = 0; i < std::ssize(meshes); ++i) {
-        addPart(lods[0], i, meshes[i].indices, animation);
-    }
+    std::vector<Lod> lods{fullDetail(meshes, animation)};
     if (standIns != nullptr) {
         addCoarser(lods, meshes, *standIns, animation);
     }

@@ -29,4 +29,10 @@ inline constexpr int mostLods = 14;
 /// the proxy, which counts as the mesh after them. `clips` are those that it will play.
 [[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const StandIns* standIns);
 
+/// Up to `count` levels of a bake's own meshes over all its clips, each with about half the triangles of the last.
+[[nodiscard]] std::vector<Lod> halveRepeatedly(const Vat& vat, int count);
+
+/// A level as meshes of their own, with only the vertices of `full` that it uses.
+[[nodiscard]] Rig meshOf(const Lod& lod, const Rig& full);
+
 } // namespace rigkiln

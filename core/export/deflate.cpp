@@ -12,17 +12,6 @@ constexpr std::size_t sampleBytes = 3072;
 /// The search is used where it makes the sample smaller than this share of the quick encoder's.
 constexpr double worthSearching = 0.75;
 
-QByteArray deflateWithSearch(std::span<const std::uint8_t> bytes) {
-    // Level 1 comes within a per cent of the higher ones on this data.
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    QByteArray out(static_cast<qsizetype>(libdeflate_zlib_compress_bound(compressor.get(), bytes.size())),
-                   Qt::Uninitialized);
-    out.resize(static_cast<qsizetype>(
-        libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), out.data(), out.size())));
-    return out;
-}
-
 bool searchPays(std::span<const std::uint8_t> bytes, std::size_t period) {
     std::vector<std::uint8_t> sample;
     for (const std::size_t middle : {bytes.size() / 4, 3 * bytes.size() / 4}) {
@@ -37,6 +26,21 @@ bool searchPays(std::span<const std::uint8_t> bytes, std::size_t period) {
 QByteArray zlibCompress(std::span<const std::uint8_t> bytes, std::size_t period) {
     const bool small = bytes.size() < 16 * sampleBytes;
     return small || searchPays(bytes, period) ? deflateWithSearch(bytes) : deflateQuickly(bytes, period);
+}
+
+QByteArray deflateWithSearch(std::span<const std::uint8_t> bytes) {
+    // Level 1 comes within a per cent of the higher ones on this data.
+    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    QByteArray out(static_cast<qsizetype>(libdeflate_zlib_compress_bound(compressor.get(), bytes.size())),
+                   Qt::Uninitialized);
+    out.resize(static_cast<qsizetype>(
+        libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), out.data(), out.size())));
+    return out;
+}
+
+std::uint32_t checksum(QByteArrayView bytes) {
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
 }
 
 } // namespace rigkiln

@@ -16,4 +16,10 @@ namespace rigkiln {
 /// Each half of `bytes` gets its own codes, since an EXR chunk has its low bytes in one and its high in the other.
 [[nodiscard]] QByteArray deflateQuickly(std::span<const std::uint8_t> bytes, std::size_t period);
 
+/// libdeflate's zlib stream of `bytes`.
+[[nodiscard]] QByteArray deflateWithSearch(std::span<const std::uint8_t> bytes);
+
+/// CRC-32, as zlib and PNG have it.
+[[nodiscard]] std::uint32_t checksum(QByteArrayView bytes);
+
 } // namespace rigkiln

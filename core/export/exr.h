@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/files.h"
+#include "core/export/picture.h"
 #include "core/vat/layout.h"
 #include "core/vat/settings.h"
 
@@ -14,16 +14,17 @@ namespace rigkiln {
 /// Rows in one chunk of a ZIP-compressed EXR.
 inline constexpr int exrChunkRows = 16;
 
-/// Gives a row's floats in channel 0, 1 or 2: red, green or blue.
+/// Gives a row's floats in a channel: 0 is red, and 3 alpha.
 using RowSource = std::function<const float*(int row, int channel)>;
 
 /// Compresses `rows` rows of a page as one chunk. Chunks are independent, so any thread may make any.
-[[nodiscard]] QByteArray encodeExrChunk(const RowSource& source, VatLayout layout, int rows, VatFormat format);
+[[nodiscard]] QByteArray encodeExrChunk(const RowSource& source, VatLayout layout, int rows, VatFormat format,
+                                        int channels);
 
-/// Writes an RGB EXR with lossless ZIP compression from its chunks, top to bottom.
+/// Writes an RGB or RGBA EXR with lossless ZIP compression from its chunks, top to bottom.
 class ExrWriter {
 public:
-    [[nodiscard]] static Result<ExrWriter> create(const Path& file, glm::ivec2 size, VatFormat format);
+    [[nodiscard]] static Result<ExrWriter> create(const Path& file, glm::ivec2 size, VatFormat format, int channels);
 
     [[nodiscard]] Result<> append(QByteArrayView chunk);
     [[nodiscard]] Result<> finish();
@@ -33,8 +34,8 @@ private:
     std::shared_ptr<State> state_;
 };
 
-/// Reads an EXR that must be of `size` into `texels`, as RGBA in `format` with alpha 1.
-[[nodiscard]] Result<> readExr(const Path& file, glm::ivec2 size, VatFormat format, char* texels);
+/// A missing alpha reads as 1.
+[[nodiscard]] Result<std::unique_ptr<RowReader>> openExr(const Path& file);
 
 /// The bytes that OpenEXR itself writes for the pixels of `file` with its default ZIP compression.
 [[nodiscard]] Result<std::int64_t> sizeWithDefaultZip(const Path& file);

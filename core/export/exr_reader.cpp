@@ -1,5 +1,4 @@
-#include "core/base/maths.h"
-#include "core/base/parallel.h"
+
 #include "core/export/exr.h"
 
 #include <ImfChannelList.h>
@@ -12,49 +11,86 @@
 namespace rigkiln {
 namespace {
 
-constexpr int rowsPerTask = 16 * exrChunkRows;
-
 std::unexpected<Error> damaged(const Path& file, const std::exception& failure) {
     return fail("{}: it is damaged, or not an EXR: {}", toText(file), failure.what());
 }
 
-Result<> readRows(const Path& file, glm::ivec2 size, VatFormat format, char* texels, int begin, int end) try {
-    Imf::InputFile image(toText(file).c_str(), 0);
-    const Imath::Box2i window = image.header().dataWindow();
-    if (window.min != Imath::V2i(0) || window.max != Imath::V2i(size.x - 1, size.y - 1)) {
-        return fail("{}: it is {} x {} where the manifest says {} x {}; was it resized?", toText(file),
-                    window.size().x + 1, window.size().y + 1, size.x, size.y);
+constexpr std::array channelNames{"R", "G", "B", "A"};
+
+/// Decodes a chunk's worth of rows at a time.
+class ExrRows final : public RowReader {
+public:
+    explicit ExrRows(Path file)
+        : file_(std::move(file)), image_(toText(file_).c_str(), 0), window_(image_.header().dataWindow()) {}
+
+    [[nodiscard]] const Imf::Channel* channel(const char* name) const {
+        return image_.header().channels().findChannel(name);
     }
-    const std::size_t channel = channelBytes(format);
-    Imf::FrameBuffer slices;
-    for (const char* name : {"R", "G", "B", "A"}) {
-        if (*name != 'A' && image.header().channels().findChannel(name) == nullptr) {
-            return fail("{}: it has no {} channel", toText(file), name);
+
+    [[nodiscard]] glm::ivec2 size() const override { return {window_.size().x + 1, window_.size().y + 1}; }
+    [[nodiscard]] VatFormat format() const override {
+        return channel("R")->type == Imf::HALF ? VatFormat::Exr16 : VatFormat::Exr32;
+    }
+
+    Result<> read(int y, std::span<float* const> channels) override try {
+        const int top = y / exrChunkRows * exrChunkRows;
+        // The row before is often asked for again, so the last chunk stays too.
+        Chunk& chunk = chunks_[y / exrChunkRows % 2];
+        if (chunk.top != top) {
+            decode(top, static_cast<int>(channels.size()), chunk);
         }
-        slices.insert(name, Imf::Slice(format == VatFormat::Exr16 ? Imf::HALF : Imf::FLOAT, texels, 4 * channel,
-                                       4 * channel * size.x, 1, 1, 1.0));
-        texels += channel;
+        for (int i = 0; i < std::ssize(channels); ++i) {
+            std::copy_n(chunk.rows.row(y - top, i), size().x, channels[i]);
+        }
+        return {};
+    } catch (const std::exception& failure) {
+        return damaged(file_, failure);
     }
-    image.setFrameBuffer(slices);
-    image.readPixels(begin, end - 1);
-    return {};
-} catch (const std::exception& failure) {
-    return damaged(file, failure);
-}
+
+private:
+    struct Chunk {
+        int top = -1;
+        Picture rows;
+    };
+
+    void decode(int top, int channels, Chunk& chunk) {
+        if (chunk.rows.channels() != channels) {
+            chunk.rows = Picture({size().x, exrChunkRows}, channels);
+        }
+        const Imath::V2i corner = window_.min + Imath::V2i(0, top);
+        Imf::FrameBuffer slices;
+        for (int i = 0; i < channels; ++i) {
+            slices.insert(channelNames[i],
+                          Imf::Slice::Make(Imf::FLOAT, chunk.rows.row(0, i), corner, size().x, exrChunkRows,
+                                           sizeof(float), sizeof(float) * size().x * channels, 1, 1, 1.0));
+        }
+        image_.setFrameBuffer(slices);
+        image_.readPixels(corner.y, std::min(corner.y + exrChunkRows - 1, window_.max.y));
+        chunk.top = top;
+    }
+
+    Path file_;
+    Imf::InputFile image_;
+    Imath::Box2i window_;
+    std::array<Chunk, 2> chunks_;
+};
 
 } // namespace
 
-Result<> readExr(const Path& file, glm::ivec2 size, VatFormat format, char* texels) {
-    RK_CHECK(checkReadable(file));
-    std::vector<Result<>> outcomes(divideUp(size.y, rowsPerTask));
-    parallelRuns(size.y, rowsPerTask, [&](std::size_t begin, std::size_t end) {
-        outcomes[begin / rowsPerTask] =
-            readRows(file, size, format, texels, static_cast<int>(begin), static_cast<int>(end));
-    });
-    for (const Result<>& outcome : outcomes) {
-        RK_CHECK(outcome);
+Result<std::unique_ptr<RowReader>> openExr(const Path& file) try {
+    auto rows = std::make_unique<ExrRows>(file);
+    for (const char* name : std::span(channelNames).first(3)) {
+        if (rows->channel(name) == nullptr) {
+            return fail("{}: it has no {} channel", toText(file), name);
+        }
     }
-    return {};
+    if (const glm::ivec2 size = rows->size(); std::max(size.x, size.y) > BakeSettings::largestSize) {
+        return fail("{}: it is {} x {}, and a texture may be {} across at most", toText(file), size.x, size.y,
+                    BakeSettings::largestSize);
+    }
+    return rows;
+} catch (const std::exception& failure) {
+    return damaged(file, failure);
 }
 
 Result<std::int64_t> sizeWithDefaultZip(const Path& file) try {

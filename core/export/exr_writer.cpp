@@ -23,9 +23,9 @@ QByteArray undoPrediction(std::span<const std::uint8_t> predicted) {
 
 } // namespace
 
-QByteArray encodeExrChunk(const RowSource& source, VatLayout layout, int rows, VatFormat format) {
+QByteArray encodeExrChunk(const RowSource& source, VatLayout layout, int rows, VatFormat format, int channels) {
     const std::size_t rowHalf = static_cast<std::size_t>(layout.width) * channelBytes(format) / 2;
-    const std::size_t half = rowHalf * 3 * rows;
+    const std::size_t half = rowHalf * channels * rows;
     thread_local AlignedArray<std::uint8_t> memory;
     memory.makeRoom(2 * half);
     const std::span predicted = memory.span().first(2 * half);
@@ -33,12 +33,12 @@ QByteArray encodeExrChunk(const RowSource& source, VatLayout layout, int rows, V
     // The format's own preparation: all even bytes, then all odd ones, each as its step from the last.
     std::uint8_t* even = predicted.data();
     for (int row = 0; row < rows; ++row) {
-        for (int channel = 2; channel >= 0; --channel, even += rowHalf) { // Stored by name: B, G, R.
+        for (int channel = channels - 1; channel >= 0; --channel, even += rowHalf) { // Stored by name: A, B, G, R.
             splitBytes({source(row, channel), static_cast<std::size_t>(layout.width)}, format, even, even + half);
         }
     }
     differenceBytes(predicted);
-    const QByteArray packed = zlibCompress(predicted, rowHalf * 3 * layout.rowsPerFrame);
+    const QByteArray packed = zlibCompress(predicted, rowHalf * channels * layout.rowsPerFrame);
     return packed.size() < std::ssize(predicted) ? packed : undoPrediction(predicted);
 }
 
@@ -64,7 +64,7 @@ struct ExrWriter::State {
     }
 };
 
-Result<ExrWriter> ExrWriter::create(const Path& file, glm::ivec2 size, VatFormat format) {
+Result<ExrWriter> ExrWriter::create(const Path& file, glm::ivec2 size, VatFormat format, int channels) {
     ExrWriter writer;
     writer.state_ = std::make_shared<State>();
     State& state = *writer.state_;
@@ -93,7 +93,8 @@ Result<ExrWriter> ExrWriter::create(const Path& file, glm::ivec2 size, VatFormat
     RK_CHECK(state.check(exr_add_part(state.context, nullptr, EXR_STORAGE_SCANLINE, &part)));
     RK_CHECK(
         state.check(exr_initialize_required_attr_simple(state.context, part, size.x, size.y, EXR_COMPRESSION_ZIP)));
-    for (const char* channel : {"B", "G", "R"}) {
+    constexpr std::array names{"A", "B", "G", "R"};
+    for (const char* channel : std::span(names).last(channels)) {
         const exr_pixel_type_t type = format == VatFormat::Exr16 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
         RK_CHECK(state.check(exr_add_channel(state.context, part, channel, type, EXR_PERCEPTUALLY_LINEAR, 1, 1)));
     }

@@ -1,85 +1,49 @@
 #include "core/export/manifest.h"
 
-#include "core/base/json.h"
-#include "core/base/reject.h"
+#include "core/base/text.h"
+
+#include <algorithm>
 
 namespace rigkiln {
+
 namespace {
 
-constexpr std::string_view formatName = "rigkiln-vat";
-
-QJsonObject describe(const BakedFile& file) {
-    return {{"file", toJson(file.name)}, {"bytes", qint64{file.bytes}}};
-}
-
-QJsonObject describe(const VatClip& clip, std::span<const FrameRange> pages) {
-    const auto page = std::ranges::upper_bound(pages, clip.frames.first, {}, &FrameRange::end);
-    return {{"name", toJson(clip.name)},
-            {"duration", toJson(clip.duration)},
-            {"firstFrame", clip.frames.first},
-            {"frameCount", clip.frames.count},
-            {"page", static_cast<int>(page - pages.begin())},
-            {"frameInPage", clip.frames.first - page->first},
-            {"bounds", QJsonObject{{"min", toJson(clip.bounds.min)}, {"max", toJson(clip.bounds.max)}}}};
-}
-
-BakedFile readBakedFile(const Json& json) {
-    BakedFile file{json["file"].text(), json["bytes"].integer(0, std::int64_t{1} << 40)};
-    if (file.name.empty() || file.name.find_first_of("/\\") != std::string::npos) {
-        reject("{} must be the name of a file beside the manifest", json["file"].place());
+void forEachFile(auto& manifest, auto visit) {
+    visit(manifest.mesh);
+    for (auto& page : manifest.pages) {
+        std::ranges::for_each(page.textures, visit);
     }
-    return file;
-}
-
-/// Each range must start where the last one ended.
-FrameRange readRange(const Json& json, int first, int fewest) {
-    return {static_cast<int>(json["firstFrame"].integer(first, first)),
-            static_cast<int>(json["frameCount"].integer(fewest, maxFrames - first))};
-}
-
-void readClips(const Json& root, VatShape& shape) {
-    for (const Json& json : root["clips"].items()) {
-        shape.clips.push_back({.name = json["name"].text(),
-                               .duration = json["duration"].number(),
-                               .frames = readRange(json, shape.frameCount(), 2),
-                               .bounds = {json["bounds"]["min"].vec3(), json["bounds"]["max"].vec3()}});
-        if (shape.clips.back().duration < 0) {
-            reject("{} is negative", json["duration"].place());
-        }
+    for (auto* file : {&manifest.weights, &manifest.tracks, &manifest.remapInfo}) {
+        visit(*file);
     }
-    if (shape.clips.empty()) {
-        reject("it lists no clips");
+    for (auto& lod : manifest.lods) {
+        visit(lod.file);
     }
 }
 
-void readPages(const Json& root, Manifest& manifest) {
-    VatShape& shape = manifest.shape;
-    const std::vector<Json> pages = root["pages"].items();
-    shape.streamCount = !pages.empty() && pages[0]["tangent"].present() ? 3 : 2;
-    int frames = 0;
-    for (const Json& json : pages) {
-        frames = shape.pages.emplace_back(readRange(json, frames, 1)).end();
-        if (json["height"].integer(1, BakeSettings::largestSize) !=
-            std::int64_t{shape.pages.back().count} * shape.layout.rowsPerFrame) {
-            reject("{} is not the page's frames times the rows a frame", json["height"].place());
-        }
-        std::vector<BakedFile>& textures = manifest.textures.emplace_back();
-        for (int stream = 0; stream < shape.streamCount; ++stream) {
-            textures.push_back(readBakedFile(json[vatStreams.words[stream]]));
-        }
+std::string textureName(const std::string& name, const VatShape& shape, std::size_t page, int stream) {
+    const std::string_view extension = isPng(shape.format) ? "png" : "exr";
+    if (shape.preset == Preset::OpenVat) {
+        return std::format("{}_{}.{}", name, std::array{"vat", "vnrm", "vtan"}[stream], extension);
     }
-    if (frames != shape.frameCount()) {
-        reject("its pages hold {} frames and its clips {}", frames, shape.frameCount());
+    if (shape.preset == Preset::Spoint) {
+        // The number keeps clips apart whose names differ only in what a file's name cannot hold.
+        const std::size_t clip = shape.clipOf(shape.pages[page].frames.first);
+        return std::format("{}_{}_{}_{}.{}", name, page, fileNamePart(shape.clips[clip].name), shape.streamName(stream),
+                           extension);
     }
+    return std::format("{}_{}_{}.{}", name, shape.streamName(stream), page, extension);
 }
 
 } // namespace
 
 std::vector<BakedFile> Manifest::files() const {
-    std::vector<BakedFile> all{mesh};
-    for (const std::vector<BakedFile>& page : textures) {
-        all.insert(all.end(), page.begin(), page.end());
-    }
+    std::vector<BakedFile> all;
+    forEachFile(*this, [&](const BakedFile& file) {
+        if (!file.name.empty() && (all.empty() || all.back().name != file.name)) {
+            all.push_back(file);
+        }
+    });
     return all;
 }
 
@@ -91,48 +55,33 @@ std::int64_t Manifest::bytes() const {
     return sum;
 }
 
-QJsonObject toJson(const Manifest& manifest) {
-    const VatShape& shape = manifest.shape;
-    QJsonArray pages;
-    for (std::size_t i = 0; i < shape.pages.size(); ++i) {
-        QJsonObject page{{"firstFrame", shape.pages[i].first},
-                         {"frameCount", shape.pages[i].count},
-                         {"height", shape.pages[i].count * shape.layout.rowsPerFrame}};
-        for (int stream = 0; stream < shape.streamCount; ++stream) {
-            page[QString::fromUtf8(vatStreams.words[stream])] = describe(manifest.textures[i][stream]);
-        }
-        pages.append(page);
-    }
-    return {{"format", toJson(formatName)},
-            {"version", Manifest::version},
-            {"name", toJson(manifest.name)},
-            {"mesh", describe(manifest.mesh)},
-            {"vertexCount", shape.vertexCount},
-            {"textureFormat", toJson(vatFormats[shape.format])},
-            {"fps", toJson(shape.fps)},
-            {"width", shape.layout.width},
-            {"rowsPerFrame", shape.layout.rowsPerFrame},
-            {"pages", pages},
-            {"clips", toJsonArray(shape.clips, [&](const VatClip& clip) { return describe(clip, shape.pages); })}};
+void Manifest::measureFiles(const Path& folder) {
+    forEachFile(*this, [&](BakedFile& file) {
+        file.bytes = file.name.empty() ? 0 : fileSize(folder / toPath(file.name)).value_or(0);
+    });
 }
 
-Result<Manifest> readManifest(const Path& file) {
-    RK_TRY(text, readFile(file));
-    return guarded(file, [&] {
-        const Json root = Json::parse(text);
-        checkFormat(root, formatName, Manifest::version);
-        Manifest manifest{.name = root["name"].text(), .mesh = readBakedFile(root["mesh"])};
-        VatShape& shape = manifest.shape;
-        shape.format = orReject(vatFormats.parse(root["textureFormat"].text(), "textureFormat"));
-        shape.fps = root["fps"].number();
-        shape.layout = {static_cast<int>(root["width"].integer(1, BakeSettings::largestSize)),
-                        static_cast<int>(root["rowsPerFrame"].integer(1, BakeSettings::largestSize))};
-        shape.vertexCount =
-            static_cast<int>(root["vertexCount"].integer(1, shape.layout.width * shape.layout.rowsPerFrame));
-        readClips(root, shape);
-        readPages(root, manifest);
-        return manifest;
-    });
+Path manifestPath(const Path& folder, const std::string& rigName) {
+    return folder / toPath(rigName + "_vat.json");
+}
+
+Manifest nameFiles(const std::string& name, VatShape shape, int lods, bool tracks) {
+    const bool openVat = shape.preset == Preset::OpenVat;
+    Manifest manifest{.name = name, .mesh = {name + (openVat ? ".glb" : "_vat.glb")}};
+    for (std::size_t page = 0; page < shape.pages.size(); ++page) {
+        std::vector<BakedFile>& textures = manifest.pages.emplace_back().textures;
+        for (int stream = 0; stream < shape.streamCount; ++stream) {
+            textures.push_back({textureName(name, shape, page, shape.packed && stream == 1 ? 0 : stream)});
+        }
+    }
+    manifest.weights.name = shape.mode == VatMode::WeightedBones ? name + "_weights.exr" : "";
+    manifest.tracks.name = tracks ? name + "_tracks.json" : "";
+    manifest.remapInfo.name = openVat ? name + "-remap_info.json" : "";
+    for (int level = 1; level <= lods; ++level) {
+        manifest.lods.push_back({{std::format("{}_vat_lod{}.glb", name, level)}});
+    }
+    manifest.shape = std::move(shape);
+    return manifest;
 }
 
 } // namespace rigkiln

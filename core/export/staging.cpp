@@ -47,7 +47,7 @@ Result<std::unique_ptr<Staging>> Staging::begin(const Path& key) {
         return fail("{}: cannot write into this folder; it is read-only or its disk is full",
                     toText(key.parent_path()));
     }
-    RK_CHECK(makeFolder(staging->stage_ / "new"));
+    RK_CHECK(makeFolder(staging->folder()));
     RK_CHECK(makeFolder(staging->stage_ / "old"));
     return staging;
 }
@@ -58,15 +58,11 @@ void Staging::recover(const Path& key) {
     }
 }
 
-Path Staging::pathFor(std::string_view name) const {
-    return stage_ / "new" / toPath(name);
-}
-
 void Staging::clear() {
     std::error_code error;
     bool restored = true;
     // The key moves last, so while the new one waits the commit has not happened.
-    if (isFile(stage_ / "new" / key_.filename())) {
+    if (isFile(folder() / key_.filename())) {
         for (const Path& file : placed_) {
             fs::remove(file, error);
         }
@@ -94,7 +90,7 @@ Result<> Staging::commit(std::vector<std::string> names, const std::vector<std::
     for (const std::string& name : names) {
         const Path file = key_.parent_path() / toPath(name);
         RK_CHECK(setAside(toPath(name)));
-        RK_CHECK(move(pathFor(name), file, file));
+        RK_CHECK(move(folder() / toPath(name), file, file));
         placed_.push_back(file);
     }
     return {};

@@ -24,8 +24,8 @@ public:
     /// Leaves the folder as it was, unless `commit` succeeded.
     ~Staging();
 
-    /// Where to write the new file `name`.
-    [[nodiscard]] Path pathFor(std::string_view name) const;
+    /// Where to write the new files.
+    [[nodiscard]] Path folder() const { return stage_ / "new"; }
 
     /// Moves in `names` and then the key, and removes the `obsolete` files that are not among them.
     [[nodiscard]] Result<> commit(std::vector<std::string> names, const std::vector<std::string>& obsolete);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/progress.h"
 #include "core/export/manifest.h"
 #include "core/vat/plan.h"
 
@@ -9,19 +8,18 @@ namespace rigkiln {
 struct WrittenBake {
     Path manifestFile;
     Manifest manifest;
+    std::vector<Finding> findings;
 };
 
-/// Where the manifest of a rig's bake goes.
-[[nodiscard]] Path manifestPath(const Path& folder, const std::string& rigName);
-
-/// Bakes `rig` into textures, a mesh and a manifest in `folder`. Posing, compressing and writing overlap, and only
-/// a few blocks of frames are in memory at a time. The bytes do not depend on the number of threads. If it fails or
-/// is cancelled, an earlier bake in the folder stays whole.
+/// Bakes `rig` into textures, a mesh and a manifest in `folder`. Unless the settings say not to, the files are read
+/// back and held against the rig before they replace anything. The bytes do not depend on the number of threads. If it
+/// fails or is cancelled, an earlier bake in the folder stays whole.
 [[nodiscard]] Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
                                                const Progress& progress = {},
-                                               std::shared_ptr<const Cloth> cloth = nullptr);
+                                               std::shared_ptr<const Cloth> cloth = nullptr, const Origin& origin = {});
 
-/// Reads a bake back from its manifest.
-[[nodiscard]] Result<Vat> openVat(const Path& manifestFile);
+/// Reads a bake from its manifest, or an OpenVAT export from its NAME-remap_info.json. What seems to be wrong with it
+/// is among its mesh's findings.
+[[nodiscard]] Result<Vat> openVat(const Path& file);
 
 } // namespace rigkiln

@@ -1,185 +1,163 @@
-#include "core/base/maths.h"
 #include "core/base/parallel.h"
-#include "core/export/exr.h"
+#include "core/base/text.h"
+#include "core/crowd/lods.h"
+#include "core/export/decoders.h"
+#include "core/export/deflate.h"
 #include "core/export/glb.h"
+#include "core/export/lookups.h"
+#include "core/export/open_vat.h"
+#include "core/export/probes.h"
 #include "core/export/staging.h"
+#include "core/export/texture_writer.h"
+#include "core/export/tracks.h"
 #include "core/export/vat_files.h"
-#include "core/vat/baker.h"
+#include "core/vat/loops.h"
+#include "core/verify/verify.h"
 
 #include <QJsonDocument>
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_pipeline.h>
-
-#include <atomic>
 
 namespace rigkiln {
+
 namespace {
 
-/// Blocks are posed side by side until together they take this much; a larger block is shared among the threads.
-constexpr std::size_t workingBytes = std::size_t{256} << 20;
-
-/// A few frames of one page on their way through the pipeline.
-struct Batch {
-    int page = 0;
-    FrameRange frames;
-    Result<> outcome;
-    std::vector<QByteArray> chunks; ///< Stream after stream.
-};
-
-class TextureWriter {
-public:
-    TextureWriter(const Baker& baker, const Staging& staging, const Manifest& manifest, const Progress& progress)
-        : baker_(baker), shape_(baker.shape()), staging_(staging), manifest_(manifest), progress_(progress),
-          bounds_(shape_.frameCount()) {}
-
-    /// Writes every page, and returns each frame's bounds.
-    Result<std::vector<Box>> run() {
-        const std::size_t blockBytes = baker_.blockBytes(std::min(Baker::blockFrames, shape_.pages[0].count));
-        const auto inFlight = std::clamp<std::size_t>(workingBytes / blockBytes, 1, std::size_t{4} * threadCount());
-        tbb::parallel_pipeline(
-            inFlight, tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, [this](tbb::flow_control& flow) {
-                          return next(flow);
-                      }) & tbb::make_filter<Batch, Batch>(tbb::filter_mode::parallel, [this](Batch batch) {
-                          return encode(std::move(batch));
-                      }) & tbb::make_filter<Batch, void>(tbb::filter_mode::serial_in_order, [this](const Batch& batch) {
-                          outcome_ = outcome_.and_then([&] { return write(batch); });
-                          stopped_ = !outcome_;
-                      }));
-        RK_CHECK(outcome_);
-        return std::move(bounds_);
-    }
-
-private:
-    Batch next(tbb::flow_control& flow) {
-        if (nextFrame_ == shape_.frameCount() || stopped_) {
-            flow.stop();
-            return {};
-        }
-        nextPage_ += nextFrame_ == shape_.pages[nextPage_].end() ? 1 : 0;
-        const FrameRange frames{nextFrame_, std::min(Baker::blockFrames, shape_.pages[nextPage_].end() - nextFrame_)};
-        nextFrame_ = frames.end();
-        return {nextPage_, frames};
-    }
-
-    Batch encode(Batch batch) {
-        FrameBlock& block = blocks_.local();
-        batch.outcome = baker_.pose(batch.frames, block);
-        if (!batch.outcome) {
-            return batch;
-        }
-        std::ranges::copy(block.bounds(), bounds_.begin() + batch.frames.first);
-        const VatLayout layout = shape_.layout;
-        const int rows = batch.frames.count * layout.rowsPerFrame;
-        const int perStream = divideUp(rows, exrChunkRows);
-        batch.chunks.resize(static_cast<std::size_t>(perStream) * shape_.streamCount);
-        parallelEach(batch.chunks.size(), [&](std::size_t i) {
-            const auto stream = static_cast<VatStream>(i / perStream);
-            const int top = static_cast<int>(i % perStream) * exrChunkRows;
-            const RowSource source = [&](int row, int channel) {
-                return block.plane(stream, (top + row) / layout.rowsPerFrame, channel) +
-                       (top + row) % layout.rowsPerFrame * layout.width;
-            };
-            batch.chunks[i] = encodeExrChunk(source, layout, std::min(exrChunkRows, rows - top), shape_.format);
-        });
-        if (baker_.blockBytes(batch.frames.count) > workingBytes / threadCount()) {
-            block = {}; // Too large for every thread to keep one.
-        }
-        return batch;
-    }
-
-    Result<> write(const Batch& batch) {
-        RK_CHECK(batch.outcome);
-        const FrameRange page = shape_.pages[batch.page];
-        if (batch.frames.first == page.first) {
-            files_.clear();
-            for (const BakedFile& texture : manifest_.textures[batch.page]) {
-                const glm::ivec2 size(shape_.layout.width, page.count * shape_.layout.rowsPerFrame);
-                RK_TRY(file, ExrWriter::create(staging_.pathFor(texture.name), size, shape_.format));
-                files_.push_back(std::move(file));
-            }
-        }
-        for (std::size_t i = 0; i < batch.chunks.size(); ++i) {
-            RK_CHECK(files_[i * files_.size() / batch.chunks.size()].append(batch.chunks[i]));
-        }
-        for (ExrWriter& file : batch.frames.end() == page.end() ? std::span(files_) : std::span<ExrWriter>()) {
-            RK_CHECK(file.finish());
-        }
-        if (progress_ && !progress_(static_cast<float>(batch.frames.end()) / static_cast<float>(shape_.frameCount()))) {
-            return cancelled();
-        }
-        return {};
-    }
-
-    const Baker& baker_;
-    const VatShape& shape_;
-    const Staging& staging_;
-    const Manifest& manifest_;
-    const Progress& progress_;
-
-    int nextPage_ = 0;
-    int nextFrame_ = 0;
-    tbb::enumerable_thread_specific<FrameBlock> blocks_;
-    std::vector<ExrWriter> files_; ///< Of the page being written.
-    std::vector<Box> bounds_;
-    Result<> outcome_;
-    std::atomic<bool> stopped_ = false;
-};
-
-Manifest nameFiles(const std::string& name, const VatShape& shape) {
-    Manifest manifest{.name = name, .mesh = {name + "_vat.glb"}};
-    for (std::size_t page = 0; page < shape.pages.size(); ++page) {
-        std::vector<BakedFile>& textures = manifest.textures.emplace_back();
-        for (int stream = 0; stream < shape.streamCount; ++stream) {
-            textures.push_back({std::format("{}_{}_{}.exr", name, vatStreams.words[stream], page)});
-        }
-    }
-    return manifest;
-}
-
-void recordSizes(const Staging& staging, Manifest& manifest) {
-    const auto record = [&](BakedFile& file) {
-        std::error_code error;
-        file.bytes = static_cast<std::int64_t>(std::filesystem::file_size(staging.pathFor(file.name), error));
-    };
-    record(manifest.mesh);
-    for (std::vector<BakedFile>& page : manifest.textures) {
-        std::ranges::for_each(page, record);
-    }
-}
-
 std::vector<std::string> fileNames(const Manifest& manifest) {
-    std::vector<std::string> names;
-    std::ranges::transform(manifest.files(), std::back_inserter(names), &BakedFile::name);
-    return names;
+    return namesOf(manifest.files());
 }
 
 /// The files of the bake that is being replaced. A copied or edited manifest may list another bake's: those stay.
-std::vector<std::string> earlierFiles(const Path& manifestFile, const std::string& name) {
-    const Result<Manifest> earlier = readManifest(manifestFile);
-    return earlier && earlier->name == name ? fileNames(nameFiles(name, earlier->shape)) : std::vector<std::string>();
+std::vector<std::string> earlierFiles(const Result<Manifest>& earlier, const std::string& name) {
+    if (!earlier || earlier->name != name) {
+        return {};
+    }
+    return fileNames(
+        nameFiles(name, earlier->shape, static_cast<int>(earlier->lods.size()), !earlier->tracks.name.empty()));
+}
+
+/// All but the textures and the LOD meshes.
+Result<> writeCompanions(const Baker& baker, const TexelCoding& coding, const Path& folder, Manifest& manifest) {
+    const VatShape& shape = manifest.shape;
+    const QByteArray mesh = encodeGlb(withStoredLookups(*baker.mesh(), shape, baker.weights()));
+    manifest.meshChecksum = checksum(mesh);
+    RK_CHECK(writeFile(folder / toPath(manifest.mesh.name), mesh));
+    if (!manifest.weights.name.empty()) {
+        RK_CHECK(writePicture(folder / toPath(manifest.weights.name), weightsPicture(shape.lookups, baker.weights()),
+                              VatFormat::Exr32));
+    }
+    if (!manifest.tracks.name.empty()) {
+        RK_TRY(tracks, encodeTracks(baker.deformer().rig(), shape, baker.takes(), baker.settings().sockets));
+        RK_CHECK(writeFile(folder / toPath(manifest.tracks.name), tracks));
+    }
+    if (!manifest.remapInfo.name.empty()) {
+        RK_CHECK(writeFile(folder / toPath(manifest.remapInfo.name), encodeRemapInfo(shape)));
+    }
+    return parallelTry(shape.pages.size(), [&](std::size_t page) {
+        return takeProbes(baker, coding, page).transform([&](std::vector<glm::vec3> probes) {
+            manifest.pages[page].probes = std::move(probes);
+        });
+    });
+}
+
+/// A level has some of the mesh's own vertices, and so plays from the same textures.
+Result<> writeLods(const Baker& baker, const Path& folder, WrittenBake& written) {
+    Manifest& manifest = written.manifest;
+    RK_TRY(stored, StoredBake::open(folder, manifest));
+    RK_TRY(vat, stored.load());
+    const std::vector<Lod> lods = halveRepeatedly(vat, static_cast<int>(manifest.lods.size()));
+    if (lods.size() < manifest.lods.size()) {
+        written.findings.push_back(
+            {"fewer-lods", std::format("the mesh gives {}, not {}", counted(std::ssize(lods), "LOD mesh", "LOD meshes"),
+                                       manifest.lods.size())});
+    }
+    manifest.lods.resize(lods.size());
+    for (std::size_t i = 0; i < lods.size(); ++i) {
+        manifest.lods[i].triangles = lods[i].triangles;
+        manifest.lods[i].error = lods[i].error;
+        RK_CHECK(
+            writeFile(folder / toPath(manifest.lods[i].file.name),
+                      encodeGlb(withStoredLookups(meshOf(lods[i], *baker.mesh()), manifest.shape, baker.weights()))));
+    }
+    return {};
+}
+
+Result<> verifyWritten(const Baker& baker, const Path& folder, WrittenBake& written, const Progress& progress) {
+    const Budget& budget = baker.settings().budget;
+    RK_TRY(stored, StoredBake::open(folder, written.manifest));
+    const Gauge gauge(baker.deformer(), stored.shape(), *stored.mesh, stored.weights,
+                      budget.maxError > 0 ? Gauge::Sampling::Quarters : Gauge::Sampling::Halves);
+    RK_TRY(errors, gauge.measure(lapsOf(stored.shape(), baker.takes(), stored.roots), stored.frames(), progress));
+
+    std::vector<Finding> faults = stored.misfits;
+    std::ranges::copy(findErrorFaults(stored, errors, budget.maxError), std::back_inserter(faults));
+    if (!faults.empty()) {
+        return different(std::format("{}: the written files fail their check, and are not kept: {}",
+                                     toText(written.manifestFile), faults[0].message));
+    }
+    if (!overall(errors).moves) {
+        written.findings.push_back(
+            {"no-motion", "no baked clip moves any baked mesh, so every frame holds the same pose"});
+    }
+    written.manifest.errors = std::move(errors);
+    return {};
+}
+
+void noteWhatBonesLose(const Rig& rig, const BakePlan& plan, std::vector<Finding>& findings) {
+    for (const int index : plan.shape.hasBones() ? plan.meshes : std::vector<int>()) {
+        if (const Mesh& mesh = rig.meshes[index]; !mesh.morphTargets.empty() || mesh.dualShare > 0) {
+            findings.push_back(
+                {"bones-lose", std::format("bones cannot carry the {} of mesh \"{}\"; vertex mode can",
+                                           mesh.dualShare > 0 ? "dual quaternions" : "morphs", mesh.name)});
+        }
+    }
 }
 
 } // namespace
 
-Path manifestPath(const Path& folder, const std::string& rigName) {
-    return folder / toPath(rigName + "_vat.json");
-}
-
 Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
-                                 const Progress& progress, std::shared_ptr<const Cloth> cloth) {
+                                 const Progress& progress, std::shared_ptr<const Cloth> cloth, const Origin& origin) {
     RK_TRY(plan, planBake(rig, settings, std::move(cloth)));
-    const Path manifestFile = manifestPath(folder, rig.name);
-    RK_TRY(staging, Staging::begin(manifestFile));
-    const Baker baker(rig, std::move(plan));
-    Manifest manifest = nameFiles(rig.name, baker.shape());
+    WrittenBake written{manifestPath(folder, rig.name)};
+    noteWhatBonesLose(rig, plan, written.findings);
+    const float searched = settings.budget.maxError > 0 ? 0.4f : 0;
+    const float baked = settings.verify ? (1 + 2 * searched) / 3 : 1;
+    RK_TRY(baker, Baker::prepare(rig, std::move(plan), partOf(progress, 0, searched)));
 
-    RK_TRY(bounds, TextureWriter(baker, *staging, manifest, progress).run());
-    manifest.shape = baker.boundedShape(bounds);
-    RK_CHECK(writeFile(staging->pathFor(manifest.mesh.name), encodeGlb(baker.restMesh())));
-    recordSizes(*staging, manifest);
-    RK_CHECK(writeFile(staging->pathFor(toText(manifestFile.filename())), QJsonDocument(toJson(manifest)).toJson()));
-    RK_CHECK(staging->commit(fileNames(manifest), earlierFiles(manifestFile, rig.name)));
-    return WrittenBake{manifestFile, std::move(manifest)};
+    RK_TRY(staging, Staging::begin(written.manifestFile));
+    const Path stage = staging->folder();
+    Manifest& manifest = written.manifest;
+    manifest = nameFiles(rig.name, baker->shape(), settings.lods,
+                         !settings.sockets.empty() || settings.rootMotion == RootMotion::Extract);
+    manifest.origin = origin;
+    const Result<Manifest> earlier = readManifest(written.manifestFile);
+    const std::vector<std::string> replaced = earlierFiles(earlier, rig.name);
+    // OpenVAT's mesh has the rig's bare name, which may well be the source's.
+    if (const Path mesh = folder / toPath(manifest.mesh.name);
+        settings.preset == Preset::OpenVat && isFile(mesh) &&
+        !(std::ranges::contains(replaced, manifest.mesh.name) &&
+          readFile(mesh).transform(checksum) == earlier->meshChecksum)) {
+        return fail("{}: the bake's mesh would replace this file, which no bake wrote; choose another folder",
+                    toText(mesh));
+    }
+    if (!replaced.empty() && earlier->origin.source != origin.source) {
+        written.findings.push_back(
+            {"replaced-bake", std::format("this replaces a bake of \"{}\"", earlier->origin.source)});
+    }
+
+    const TexelCoding coding(baker->shape(), *baker->mesh());
+    RK_CHECK(writeTextures(*baker, coding, manifest, stage, partOf(progress, searched, baked)));
+    manifest.shape = baker->boundedShape();
+    RK_CHECK(writeCompanions(*baker, coding, stage, manifest));
+    manifest.measureFiles(stage);
+    RK_CHECK(settings.verify ? verifyWritten(*baker, stage, written, partOf(progress, baked, 1)) : Result<>());
+    RK_CHECK(settings.lods > 0 ? writeLods(*baker, stage, written) : Result<>());
+    manifest.measureFiles(stage);
+    RK_CHECK(writeFile(stage / written.manifestFile.filename(), QJsonDocument(toJson(manifest)).toJson()));
+    RK_TRY(kept, writeDecoder(manifest, folder));
+    RK_CHECK(staging->commit(fileNames(manifest), replaced));
+
+    std::ranges::copy(kept, std::back_inserter(written.findings));
+    std::ranges::copy(findLoopFaults(manifest.shape, baker->deformer().restBounds().diagonal()),
+                      std::back_inserter(written.findings));
+    return written;
 }
 
 } // namespace rigkiln

@@ -96,6 +96,9 @@ Mesh readGeometry(const aiMesh& source) {
     for (const glm::vec3& uv : toVectors(source.mTextureCoords[0], source.mNumVertices)) {
         mesh.uvs.emplace_back(uv.x, 1 - uv.y);
     }
+    for (const glm::vec3& uv : toVectors(source.mTextureCoords[1], source.mNumVertices)) {
+        mesh.secondUvs.emplace_back(uv.x, 1 - uv.y);
+    }
     for (const aiColor4D& colour : std::span(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0)) {
         mesh.colours.emplace_back(colour.r, colour.g, colour.b);
     }

@@ -39,16 +39,18 @@ void Poses::decode(const Cast& cast) {
             std::span(cast.rig->meshes)
                 .subspan(cast.firstMeshes[clips_.size()], vat.mesh->meshes.size() + (performer->standIns ? 1 : 0));
         clips_.emplace_back();
-        for (const int clip : performer->clips) {
+        for (const int clip : vat.shape.hasBones() ? std::span<const int>() : performer->clips) {
             const FrameRange range = vat.shape.clips[clip].frames;
             std::vector<Meshes>& frames = clips_.back().emplace_back(range.count);
             parallelEach(range.count, [&](std::size_t frame) {
                 for (const Mesh& rest : played) {
                     PosedMesh& posed = frames[frame].emplace_back(rest.positions, rest.normals);
                     for (int i = 0; i < rest.vertexCount(); ++i) {
-                        const glm::ivec2 texel = vat.shape.layout.texelAt(rest.secondUvs[i]);
-                        posed.positions[i] += vat.delta(vat.positions, range.first + static_cast<int>(frame), texel);
-                        posed.normals[i] += vat.delta(vat.normals, range.first + static_cast<int>(frame), texel);
+                        const int texel = vat.shape.lookups.indexAt(rest.secondUvs[i]);
+                        posed.positions[i] +=
+                            glm::vec3(vat.texel(vat.positions, range.first + static_cast<int>(frame), texel));
+                        posed.normals[i] +=
+                            glm::vec3(vat.texel(vat.normals, range.first + static_cast<int>(frame), texel));
                     }
                 }
             });
@@ -64,11 +66,18 @@ inline glm::vec3 Draw::mixed(std::vector<glm::vec3> PosedMesh::* stream, std::ui
     return state_.blend > 0 ? glm::mix(between(0), between(1), state_.blend) : between(0);
 }
 
+PosedVertex Draw::boned(std::uint32_t index) const {
+    const PosedVertex first = bones_->play(*rest_, static_cast<int>(index), blends_[0]);
+    const PosedVertex second = state_.blend > 0 ? bones_->play(*rest_, static_cast<int>(index), blends_[1]) : first;
+    return {glm::mix(first.position, second.position, state_.blend),
+            glm::mix(first.normal, second.normal, state_.blend)};
+}
+
 inline glm::vec3 Draw::position(std::uint32_t index) const {
     if (dot_ != nullptr) {
         return state_.place(dot_->positions[index]) + facing_ * glm::vec3(dot_->uvs[index] * state_.scale, 0);
     }
-    return state_.place(mixed(&PosedMesh::positions, index));
+    return state_.place(bones_ != nullptr ? boned(index).position : mixed(&PosedMesh::positions, index));
 }
 
 void Draw::positions(std::size_t first, std::span<glm::vec3> out) const {
@@ -85,7 +94,11 @@ PosedVertex Draw::vertex(std::uint32_t index) const {
     if (points_.empty()) {
         return {frames_[0]->positions[index], frames_[0]->normals[index]};
     }
-    return {position(index), dot_ != nullptr ? facing_[2] : state_.turn(unitOr(mixed(&PosedMesh::normals, index)))};
+    if (dot_ != nullptr) {
+        return {position(index), facing_[2]};
+    }
+    return {position(index),
+            state_.turn(unitOr(bones_ != nullptr ? boned(index).normal : mixed(&PosedMesh::normals, index)))};
 }
 
 Geometry::Geometry(const Poses& poses, Eye eye) : poses_(poses), frame_(*poses.frame_), facing_(facingOf(frame_, eye)) {
@@ -139,10 +152,17 @@ Draw Geometry::draw(std::uint32_t index, When when) const {
         made.facing_ = facing_;
     } else if (run.tier == skinnedTier) {
         made.frames_.fill(&posed[crowd.poseOf(made.instance) - crowd.skinned.data()][run.part->mesh]);
+    } else if (const Performer& performer = *crowd.cast->performers[made.state_.character];
+               performer.vat->shape.hasBones()) {
+        made.bones_ = performer.vat.get();
+        made.rest_ = &frame_.rig->meshes[run.mesh];
+        for (const int k : {0, 1}) {
+            made.blends_[k] = blendAt(made.state_.clips[k].phase, performer.clip(made.state_.clips[k].clip).frames);
+        }
     } else {
         for (const int k : {0, 1}) {
             const std::vector<Poses::Meshes>& frames = poses_.clips_[made.state_.character][made.state_.clips[k].clip];
-            const FrameBlend blend = blendAt(made.state_.clips[k].phase, static_cast<int>(frames.size()));
+            const FrameBlend blend = blendAt(made.state_.clips[k].phase, {0, static_cast<int>(frames.size())});
             made.frames_[2 * k] = &frames[blend.first][run.part->mesh];
             made.frames_[2 * k + 1] = &frames[blend.second][run.part->mesh];
             made.shares_[k] = blend.share;

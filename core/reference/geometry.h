@@ -41,6 +41,7 @@ private:
     friend class Geometry;
 
     [[nodiscard]] glm::vec3 mixed(std::vector<glm::vec3> PosedMesh::* stream, std::uint32_t index) const;
+    [[nodiscard]] PosedVertex boned(std::uint32_t index) const;
     [[nodiscard]] glm::vec3 position(std::uint32_t index) const;
 
     std::span<const std::uint32_t>
@@ -48,6 +49,10 @@ private:
     std::array<const PosedMesh*, 4> frames_{}; ///< Two of each clip.
     glm::vec2 shares_{0};
     Instance state_;
+    // Bones do not move a vertex along a line between two frames, so those are played as they are drawn.
+    const Vat* bones_ = nullptr;
+    const Mesh* rest_ = nullptr;
+    std::array<FrameBlend, 2> blends_;
     const Mesh* dot_ = nullptr;
     glm::mat3 facing_{1};
 };

@@ -9,9 +9,13 @@ std::span<const Channel> channelsOf(const Rig& rig, int clip) {
     return clip == restPose ? std::span<const Channel>() : rig.clips[clip].channels;
 }
 
-void animate(const Channel& channel, float time, Transform& transform) {
+ChannelSampler samplerAt(float time) {
+    return [time](const Channel& channel, std::span<float> value) { channel.sample(time, value); };
+}
+
+void animate(const Channel& channel, const ChannelSampler& sample, Transform& transform) {
     std::array<float, 4> v{};
-    channel.sample(time, v);
+    sample(channel, v);
     if (channel.property == Property::Translation) {
         transform.translation = {v[0], v[1], v[2]};
     } else if (channel.property == Property::Rotation) {
@@ -47,12 +51,16 @@ std::vector<DualJoint> toDuals(std::span<const glm::mat4> matrices, std::span<co
 }
 
 std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
+    return worldMatrices(rig, clip, samplerAt(time));
+}
+
+std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, const ChannelSampler& sample) {
     std::vector<std::optional<Transform>> animated(rig.nodes.size());
     for (const Channel& channel : channelsOf(rig, clip)) {
         if (channel.property != Property::MorphWeights) {
             std::optional<Transform>& transform = animated[channel.target];
             transform = transform.value_or(rig.nodes[channel.target].rest);
-            animate(channel, time, *transform);
+            animate(channel, sample, *transform);
         }
     }
     std::vector<glm::mat4> world;
@@ -66,7 +74,10 @@ std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
 }
 
 Pose evaluatePose(const Rig& rig, int clip, float time) {
-    const std::vector<glm::mat4> world = worldMatrices(rig, clip, time);
+    return evaluatePose(rig, clip, samplerAt(time), worldMatrices(rig, clip, time));
+}
+
+Pose evaluatePose(const Rig& rig, int clip, const ChannelSampler& sample, std::span<const glm::mat4> world) {
     Pose pose;
     pose.reserve(rig.meshes.size());
     for (const Mesh& mesh : rig.meshes) {
@@ -86,7 +97,7 @@ Pose evaluatePose(const Rig& rig, int clip, float time) {
     }
     for (const Channel& channel : channelsOf(rig, clip)) {
         if (channel.property == Property::MorphWeights) {
-            channel.sample(time, pose[channel.target].morphWeights);
+            sample(channel, pose[channel.target].morphWeights);
         }
     }
     return pose;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rig/rig.h"
+#include <functional>
 
 namespace rigkiln {
 
@@ -37,5 +38,14 @@ using Pose = std::vector<MeshPose>;
 [[nodiscard]] std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time);
 
 [[nodiscard]] Pose evaluatePose(const Rig& rig, int clip = restPose, float time = 0);
+
+/// Writes a channel's value, for a pose that is not simply the clip's at one time.
+using ChannelSampler = std::function<void(const Channel&, std::span<float>)>;
+
+[[nodiscard]] std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, const ChannelSampler& sample);
+
+/// With the nodes' matrices given; `sample` is asked only for morph weights.
+[[nodiscard]] Pose evaluatePose(const Rig& rig, int clip, const ChannelSampler& sample,
+                                std::span<const glm::mat4> world);
 
 } // namespace rigkiln

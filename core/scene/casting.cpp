@@ -28,14 +28,30 @@ Result<Performer> chooseBake(const Audition& wanted, std::span<const std::shared
         return Performer{wanted.asset.vat, wanted.clips};
     }
     for (const std::shared_ptr<const Vat>& vat : bakes) {
-        if (vat && vat->shape.fps == wanted.bake.fps && vat->shape.format == wanted.bake.format &&
-            findClips(*vat, wanted)) {
+        if (vat && vat->recipe == recipeOf(wanted.bake) && findClips(*vat, wanted)) {
             return Performer{vat, *findClips(*vat, wanted)};
         }
     }
     RK_TRY(vat, bakeInMemory(*wanted.asset.rig, wanted.bake, wanted.clips, wanted.cloth));
     std::vector<int> clips = *findClips(vat, wanted);
     return Performer{std::make_shared<Vat>(std::move(vat)), std::move(clips)};
+}
+
+/// Whether an instance may be posed from its joints in place of the bake. It may not where that would hide what the
+/// bake has of its own.
+bool playsAsItsRig(const Vat& vat, const Audition& wanted) {
+    const BakeSettings& bake = wanted.bake;
+    const bool edited = !bake.meshes.empty() || !bake.ranges.empty() || bake.rootMotion == RootMotion::Extract ||
+                        std::ranges::any_of(vat.shape.clips, &VatClip::closed);
+    return !wanted.asset.vat && !wanted.cloth && wanted.damages.empty() && !vat.shape.hasBones() && !edited;
+}
+
+/// The scene's settings, without those that name parts of its own rig.
+BakeSettings forAnotherRig(BakeSettings bake) {
+    bake.meshes.clear();
+    bake.ranges.clear();
+    bake.rootJoint.clear();
+    return bake;
 }
 
 Result<LoadedExtra> loadExtra(const Extra& extra, const Scene& scene, std::span<const LoadedExtra> earlier) {
@@ -54,9 +70,9 @@ Result<LoadedExtra> loadExtra(const Extra& extra, const Scene& scene, std::span<
                     extra.clips.empty() ? std::vector{asset.clipLabels.empty() ? restPose : 0} : std::vector<int>(),
                     extra.clips)
             .and_then([&](const std::vector<int>& clips) {
-                return audition(
-                    {asset, loaded.look.textures, loaded.cloth, clips, scene.bake, scene.crowd.lodError > 0},
-                    std::array{loaded.performer ? loaded.performer->vat : nullptr}, loaded.performer);
+                return audition({asset, loaded.look.textures, loaded.cloth, clips, forAnotherRig(scene.bake),
+                                 scene.crowd.lodError > 0, scene.damages},
+                                std::array{loaded.performer ? loaded.performer->sound : nullptr}, loaded.performer);
             });
     if (!performer) {
         return fail("{}: {}", extra.source, performer.error().message);
@@ -87,12 +103,18 @@ Result<std::shared_ptr<const Performer>> audition(const Audition& wanted,
                                                   std::span<const std::shared_ptr<const Vat>> bakes,
                                                   const std::shared_ptr<const Performer>& earlier) {
     RK_TRY(performer, chooseBake(wanted, bakes));
-    if (earlier && earlier->vat == performer.vat && earlier->clips == performer.clips &&
-        earlier->standIns.has_value() == wanted.simplify) {
+    if (earlier && earlier->sound == performer.vat && earlier->damages == wanted.damages &&
+        earlier->clips == performer.clips && earlier->standIns.has_value() == wanted.simplify) {
         return earlier;
     }
     performer.textures = wanted.textures;
-    performer.rig = wanted.asset.vat || wanted.cloth ? nullptr : wanted.asset.rig;
+    performer.sound = performer.vat;
+    performer.damages = wanted.damages;
+    if (!wanted.damages.empty()) {
+        RK_TRY(broken, damaged(*performer.sound, wanted.damages));
+        performer.vat = std::make_shared<Vat>(std::move(broken));
+    }
+    performer.rig = playsAsItsRig(*performer.vat, wanted) ? wanted.asset.rig : nullptr;
     performer.rigClips = wanted.clips;
     return makePerformer(std::move(performer), wanted.simplify);
 }

@@ -15,14 +15,16 @@ struct Audition {
     std::vector<int> clips; ///< The asset's, or restPose.
     BakeSettings bake;
     bool simplify = true;
+    std::set<Damage> damages;
 };
 
 /// The clips of `asset` with these labels, after those in `first`, each once.
 [[nodiscard]] Result<std::vector<int>> chooseClips(const Asset& asset, std::vector<int> first,
                                                    std::span<const std::string> labels);
 
-/// Plays from the asset if that is a bake, or else from the first of `bakes` that has the clips at the wanted rate and
-/// format, or else from a new bake in memory. Gives `earlier` back if it is just that. `bakes` must be of the same rig.
+/// Plays from the asset if that is a bake, or else from the first of `bakes` that has the clips with the wanted
+/// settings, or else from a new bake in memory. Gives `earlier` back if it is just that. `bakes` must be of the same
+/// rig.
 [[nodiscard]] Result<std::shared_ptr<const Performer>> audition(const Audition& wanted,
                                                                 std::span<const std::shared_ptr<const Vat>> bakes,
                                                                 const std::shared_ptr<const Performer>& earlier);

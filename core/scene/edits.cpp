@@ -72,6 +72,13 @@ std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
     for (std::vector<std::string>* clips : {&scene.bake.clips, &scene.crowd.clips}) {
         std::erase_if(*clips, [&](const std::string& clip) { return isStale(clip, asset.clipLabels); });
     }
+    std::erase_if(scene.bake.ranges, [&](const auto& entry) {
+        return entry.first != restLabel && isStale(entry.first, asset.clipLabels);
+    });
+    std::erase_if(scene.bake.meshes,
+                  [&](const std::string& mesh) { return isStale(mesh, namesOf(asset.rig->meshes)); });
+    std::erase_if(scene.bake.sockets, [&](const std::string& node) { return isStale(node, asset.rig->nodeLabels()); });
+    scene.bake.rootJoint = isStale(scene.bake.rootJoint, asset.rig->nodeLabels()) ? "" : scene.bake.rootJoint;
     std::erase_if(scene.skinning, [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.skinMaterials,
                   [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->materials)); });

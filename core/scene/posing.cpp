@@ -35,23 +35,16 @@ std::vector<PosedMesh> poseOnCpu(const Frame& frame, int index) {
 
 std::vector<PosedMesh> playBake(const Performer& performer, const Instance& instance) {
     const Vat& vat = *performer.vat;
-    const auto deltaIn = [&](const Playhead& at, const QByteArray& stream, glm::ivec2 texel) {
-        const FrameRange frames = performer.clip(at.clip).frames;
-        const FrameBlend blend = blendAt(at.phase, frames.count);
-        return glm::mix(vat.delta(stream, frames.first + blend.first, texel),
-                        vat.delta(stream, frames.first + blend.second, texel), blend.share);
-    };
+    const auto blendOf = [&](const Playhead& at) { return blendAt(at.phase, performer.clip(at.clip).frames); };
+    const std::array blends{blendOf(instance.clips[0]), blendOf(instance.clips[1])};
     std::vector<PosedMesh> meshes;
     for (const Mesh& mesh : vat.mesh->meshes) {
         PosedMesh& posed = meshes.emplace_back();
         for (int i = 0; i < mesh.vertexCount(); ++i) {
-            const glm::ivec2 texel = vat.shape.layout.texelAt(mesh.secondUvs[i]);
-            const auto delta = [&](const QByteArray& stream) {
-                return glm::mix(deltaIn(instance.clips[0], stream, texel), deltaIn(instance.clips[1], stream, texel),
-                                instance.blend);
-            };
-            posed.positions.push_back(mesh.positions[i] + delta(vat.positions));
-            posed.normals.push_back(unitOr(mesh.normals[i] + delta(vat.normals)));
+            const PosedVertex first = vat.play(mesh, i, blends[0]);
+            const PosedVertex second = instance.blend > 0 ? vat.play(mesh, i, blends[1]) : first;
+            posed.positions.push_back(glm::mix(first.position, second.position, instance.blend));
+            posed.normals.push_back(unitOr(glm::mix(first.normal, second.normal, instance.blend)));
         }
     }
     return meshes;

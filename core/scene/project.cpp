@@ -4,6 +4,7 @@
 #include "core/base/reject.h"
 #include "core/scene/cloth_json.h"
 
+#include "core/scene/bake_json.h"
 #include "core/scene/crowd_json.h"
 #include <QJsonDocument>
 
@@ -39,24 +40,6 @@ public:
 private:
     Path folder_;
 };
-
-QJsonObject describe(const BakeSettings& bake) {
-    return {{"fps", toJson(bake.fps)},
-            {"format", toJson(vatFormats[bake.format])},
-            {"maxSize", bake.maxSize},
-            {"tangents", toJson(switches[bake.tangents])},
-            {"clips", toJsonArray(bake.clips, QString::fromStdString)}};
-}
-
-void read(const Json& json, BakeSettings& bake) {
-    bake.fps = json["fps"].numberOr(bake.fps);
-    bake.format = json["format"].choiceOr(vatFormats, bake.format);
-    bake.maxSize = static_cast<int>(json["maxSize"].integerOr(bake.maxSize));
-    bake.tangents = json["tangents"].choiceOr(switches, bake.tangents);
-    for (const Json& clip : json["clips"].items()) {
-        bake.clips.push_back(clip.text());
-    }
-}
 
 QJsonObject describe(const Camera& camera) {
     return {{"target", toJson(camera.target)},
@@ -119,8 +102,8 @@ void read(const Json& json, Skin& skin) {
 }
 
 template <class T>
-void readAll(const Json& json, T& settings, const QStringList& alsoKnown = {}) {
-    json.allowOnly(describe(settings).keys() + alsoKnown);
+void readAll(const Json& json, T& settings) {
+    json.allowOnly(describe(settings).keys());
     read(json, settings);
 }
 
@@ -141,7 +124,7 @@ void read(const Json& json, std::map<std::string, T>& byName) {
 }
 
 QJsonObject describe(const Scene& scene, const Paths& paths) {
-    QJsonObject bake = describe(scene.bake);
+    QJsonObject bake = toJson(scene.bake);
     if (!scene.bakeFolder.empty()) {
         bake["folder"] = toJson(paths.write(scene.bakeFolder));
     }
@@ -163,6 +146,7 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         {"cloth", toJson(scene.cloth)},
         {"picture", describe(scene.picture)},
         {"tolerances", describe(scene.tolerances)},
+        {"damage", toJsonArray(scene.damages, [](Damage damage) { return toJson(damageNames[damage]); })},
         {"bake", bake}};
     if (scene.camera) {
         root["camera"] = describe(*scene.camera);
@@ -232,7 +216,10 @@ Result<Scene> readProject(const Path& file) {
         scene.shadows = root["shadows"].flagOr(scene.shadows);
         readAll(root["picture"], scene.picture);
         readAll(root["tolerances"], scene.tolerances);
-        readAll(root["bake"], scene.bake, {"folder"});
+        scene.bake = readBake(root["bake"]);
+        for (const Json& damage : root["damage"].items()) {
+            scene.damages.insert(damage.choiceOr(damageNames, Damage::Srgb));
+        }
         if (root["bake"]["folder"].present()) {
             scene.bakeFolder = paths.read(root["bake"]["folder"].text());
         }

@@ -5,7 +5,7 @@
 #include "core/crowd/settings.h"
 #include "core/rig/material.h"
 #include "core/scene/camera.h"
-#include "core/vat/settings.h"
+#include "core/verify/damage.h"
 
 #include "core/base/box.h"
 #include "core/scene/tolerances.h"
@@ -68,6 +68,7 @@ struct Scene {
     CrowdSettings crowd;
     BakeSettings bake;
     Path bakeFolder;
+    std::set<Damage> damages;     ///< Done to the bake that is shown, and never to one that is written.
     std::optional<Camera> camera; ///< Without one, the subject is framed.
     PictureSettings picture;
     Tolerances tolerances;

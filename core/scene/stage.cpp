@@ -5,13 +5,20 @@
 #include "core/scene/edits.h"
 #include "core/scene/posing.h"
 #include "core/scene/tiers.h"
-#include "core/vat/plan.h"
+#include "core/vat/forecast.h"
 
 namespace rigkiln {
 namespace {
 
 Box boundsOf(const CrowdFrame& frame, Box Performer::* which = &Performer::bounds) {
     return frame.crowd.bounds(frame.cast->boxes(which));
+}
+
+template <class T>
+std::vector<T> pick(std::vector<T> all, std::span<const int> indices) {
+    std::vector<T> picked(indices.size());
+    std::ranges::transform(indices, picked.begin(), [&](int index) { return std::move(all[index]); });
+    return picked;
 }
 
 /// The nearest instances, as many as the settings ask for and two million vertices allow.
@@ -68,8 +75,9 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     stage.clip_ = clip;
     RK_CHECK(stage.applyEdits(previous));
     RK_CHECK(stage.chooseCloth(previous));
-    RK_CHECK(stage.chooseWeights());
     RK_CHECK(stage.chooseCast(previous, fresh));
+    RK_CHECK(stage.chooseWeights());
+    RK_CHECK(stage.measureError(previous));
     return stage;
 }
 
@@ -102,6 +110,9 @@ Result<> Stage::chooseCloth(const Stage* previous) {
 }
 
 float Stage::duration() const {
+    if (cast_) {
+        return cast_->performers[0]->clip(0).duration;
+    }
     if (clip_ == restPose) {
         return cloth_ ? restClothSeconds : 0;
     }
@@ -127,7 +138,24 @@ Result<> Stage::chooseWeights() {
     }
     RK_TRY(joint,
            findName(rig()->jointLabels(), scene_.joint.empty() ? firstWeightedJoint(*rig()) : scene_.joint, "joint"));
-    weights_ = std::make_shared<VertexColours>(weightHeat(*rig(), nodes[joint]));
+    RK_TRY(meshes, chooseMeshes(*rig(), drawsVat() ? scene_.bake : BakeSettings()));
+    weights_ = std::make_shared<VertexColours>(pick(weightHeat(*rig(), nodes[joint]), meshes));
+    return {};
+}
+
+Result<> Stage::measureError(const Stage* previous) {
+    if (scene_.display != ViewMode::BakeError) {
+        return {};
+    }
+    const Performer& performer = *cast_->performers[0];
+    if (previous != nullptr && previous->error_ && previous->cast_->performers[0].get() == &performer) {
+        error_ = previous->error_;
+        return {};
+    }
+    RK_TRY(measured, measureClip(*performer.vat, performer.clips[0], *rig(), scene_.bake, cloth_));
+    RK_TRY(take, Take::of(*rig(), performer.clip(0), performer.vat->shape.rootMotion));
+    RK_TRY(meshes, chooseMeshes(*rig(), scene_.bake));
+    error_ = std::make_shared<ShownError>(std::move(measured), take, std::move(meshes));
     return {};
 }
 
@@ -136,7 +164,8 @@ Result<> Stage::chooseCast(const Stage* previous, const std::shared_ptr<const Va
     if (previous != nullptr) {
         extras_ = previous->extras_;
     }
-    if (!crowd && scene_.display != ViewMode::BakeError && (!asset().vat || clip_ == restPose)) {
+    if (!crowd && scene_.display != ViewMode::BakeError && scene_.damages.empty() &&
+        (!asset().vat || clip_ == restPose)) {
         return {};
     }
     const bool sameRig = previous != nullptr && previous->rig() == rig() && previous->cloth_ == cloth_;
@@ -145,9 +174,10 @@ Result<> Stage::chooseCast(const Stage* previous, const std::shared_ptr<const Va
     RK_TRY(clips, chooseClips(asset(), {clip_},
                               crowd && scene_.display != ViewMode::BakeError ? scene_.crowd.clips
                                                                              : std::vector<std::string>()));
-    Audition wanted{asset(), look().textures, cloth_, clips, scene_.bake, crowd && scene_.crowd.lodError > 0};
+    Audition wanted{asset(),       look().textures, cloth_, clips, scene_.bake, crowd && scene_.crowd.lodError > 0,
+                    scene_.damages};
     wanted.asset.rig = rig();
-    RK_TRY(main, audition(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->vat : nullptr}, earlier));
+    RK_TRY(main, audition(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->sound : nullptr}, earlier));
 
     std::vector<std::shared_ptr<const Performer>> performers{main};
     if (crowd) {
@@ -156,9 +186,9 @@ Result<> Stage::chooseCast(const Stage* previous, const std::shared_ptr<const Va
         std::ranges::transform(extras_, std::back_inserter(performers), &LoadedExtra::performer);
     }
     cast_ = earlier && previous->cast_->performers == performers ? previous->cast_ : makeCast(performers);
-    const glm::vec3 size = look().restBounds.size();
+
     crowd_ = placeCast(*cast_, crowd ? scene_.crowd : CrowdSettings{.count = 1, .phaseSpread = 0},
-                       std::max({size.x, size.y, size.z}));
+                       look().restBounds.longestSide());
     return {};
 }
 
@@ -195,10 +225,10 @@ Frame Stage::subjectAt(double time) const {
 std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
     // Of the first instance, which the others borrow. In this view all play the scene's own clip, and none is skinned.
     const float phase = crowdAt(time).crowd.instance(0).clips[0].phase;
-    std::vector<PosedMesh> exact = deformRig(*rig(), evaluatePose(*rig(), clip_, phase * duration()));
+    std::vector<PosedMesh> exact = pick(deformRig(*rig(), error_->take.pose(phase * duration())), error_->meshes);
     const std::vector<PosedMesh> played = playBake(*cast_->performers[0], {.clips = {Playhead{0, phase}}});
-    for (const ClothMesh& mesh : cloth_ ? std::span(cloth_->meshes) : std::span<const ClothMesh>()) {
-        exact[mesh.mesh] = played[mesh.mesh]; // Baked cloth has no exact pose to differ from.
+    for (std::size_t i = 0; i < exact.size() && cloth_; ++i) {
+        exact[i] = cloth_->moves(error_->meshes[i]) ? played[i] : exact[i]; // Its own simulation is not at hand.
     }
     return std::make_shared<VertexColours>(distanceHeat(exact, played, redError()));
 }

@@ -4,6 +4,7 @@
 #include "core/deform/reach.h"
 #include "core/scene/casting.h"
 #include "core/scene/frame.h"
+#include "core/vat/accuracy.h"
 
 namespace rigkiln {
 
@@ -54,8 +55,12 @@ public:
                           : look().restBounds.diagonal();
     }
 
-    /// The error that the bake-error view shows as red, in world units.
-    [[nodiscard]] float redError() const { return look().restBounds.diagonal() / 200; }
+    /// In the bake-error view, that of the shown clip.
+    [[nodiscard]] const ClipError* bakeError() const { return error_ ? &error_->measured : nullptr; }
+    /// The error that that view shows as red, in world units: the clip's worst, so that the colours fill their range.
+    [[nodiscard]] float redError() const {
+        return std::max(error_ ? error_->measured.worst : 0, 1e-5f * look().restBounds.diagonal());
+    }
 
     [[nodiscard]] Frame frame(const Shot& shot) const;
 
@@ -74,6 +79,11 @@ private:
         Look look;
     };
 
+    struct ShownError {
+        ClipError measured;
+        Take take;
+        std::vector<int> meshes; ///< The rig's, for each of the bake's.
+    };
     struct Skinned {
         std::shared_ptr<const Rig> rig;
         std::vector<MeshReach> reach;
@@ -86,7 +96,8 @@ private:
     [[nodiscard]] Result<> applyEdits(const Stage* previous);
     [[nodiscard]] Result<> chooseCloth(const Stage* previous);
     [[nodiscard]] Result<> chooseWeights();
-    [[nodiscard]] bool drawsVat() const { return cast_ && (scene_.crowd.shown || asset().vat); }
+    [[nodiscard]] Result<> measureError(const Stage* previous);
+    [[nodiscard]] bool drawsVat() const { return cast_ != nullptr; }
     [[nodiscard]] CrowdFrame crowdAt(double time) const;
     /// The frame's subject alone, with no view, light or colours.
     [[nodiscard]] Frame subjectAt(double time) const;
@@ -101,6 +112,7 @@ private:
     std::shared_ptr<ClothTrack> track_;
     std::vector<Material> materials_;
     std::shared_ptr<const VertexColours> weights_;
+    std::shared_ptr<const ShownError> error_;
     int clip_ = restPose;
     std::vector<LoadedExtra> extras_;
     std::shared_ptr<const Cast> cast_;

@@ -1,54 +1,72 @@
 #include "core/vat/bake.h"
 
-#include "core/base/maths.h"
-#include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/vat/baker.h"
-#include "core/vat/planes.h"
 
 namespace rigkiln {
 
-Result<Vat> allocateVat(VatShape shape) {
+Result<> fillTexels(Vat& vat, const FrameSources& sources) {
+    const VatShape& shape = vat.shape;
     const auto bytes = static_cast<qsizetype>(shape.frameBytes()) * shape.frameCount();
     if (2 * bytes > maxPlayableBytes) {
         return fail("playing this bake would take {} of memory, and the limit is {}; bake fewer clips or frames",
                     byteSize(2 * bytes), byteSize(maxPlayableBytes));
     }
-    return Vat{.shape = std::move(shape),
-               .positions = QByteArray(bytes, Qt::Uninitialized),
-               .normals = QByteArray(bytes, Qt::Uninitialized)};
-}
-
-Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips,
-                         std::shared_ptr<const Cloth> cloth) {
-    settings.tangents = Switch::Off; // Playback here takes its tangents from the screen.
-    RK_TRY(plan, planBake(rig, settings, clips, std::move(cloth)));
-    RK_TRY(vat, allocateVat(plan.shape));
-    const Baker baker(rig, std::move(plan));
-    const VatShape& shape = baker.shape();
+    vat.positions = QByteArray(bytes, Qt::Uninitialized);
+    vat.normals = shape.streamCount > 1 ? QByteArray(bytes, Qt::Uninitialized) : QByteArray(bytes, 0);
     const std::array texels{vat.positions.data(), vat.normals.data()};
-    std::vector<Box> bounds(shape.frameCount());
-    std::vector<Result<>> outcomes(divideUp(shape.frameCount(), Baker::blockFrames));
-
-    parallelRuns(bounds.size(), Baker::blockFrames, [&](std::size_t begin, std::size_t end) {
-        FrameBlock block;
-        Result<>& outcome = outcomes[begin / Baker::blockFrames];
-        outcome = baker.pose({static_cast<int>(begin), static_cast<int>(end - begin)}, block);
-        for (int i = 0; outcome && i < block.frames().count; ++i) {
-            bounds[begin + i] = block.bounds()[i];
-            for (const VatStream stream : {VatStream::Position, VatStream::Normal}) {
-                interleaveTexels({block.plane(stream, i, 0), block.plane(stream, i, 1), block.plane(stream, i, 2)},
-                                 shape.layout.texelsPerFrame(), shape.format,
-                                 texels[static_cast<int>(stream)] + (begin + i) * shape.frameBytes());
+    return forEachBlock(shape, {0, shape.frameCount()}, sources, [&](const FrameBlock& block, int first) {
+        for (int frame = 0; frame < block.frames(); ++frame) {
+            for (int stream = 0; stream < std::min(shape.streamCount, 2); ++stream) {
+                interleaveTexels(readOnly(block.planes(stream, frame)),
+                                 shape.hasBones() ? block.plane(stream, frame, 3) : nullptr, block.texels(),
+                                 shape.heldFormat(), texels[stream] + (first + frame) * shape.frameBytes());
             }
         }
     });
-    for (const Result<>& outcome : outcomes) {
-        RK_CHECK(outcome);
-    }
-    vat.shape = baker.boundedShape(bounds);
-    vat.mesh = std::make_shared<Rig>(baker.restMesh());
-    return std::move(vat);
+}
+
+FrameSources framesOf(const Vat& vat) {
+    return [&vat] {
+        return [&vat](FrameRange frames, FrameBlock& block) -> Result<> {
+            block.reshape(frames.count, vat.shape);
+            block.clearFrom(vat.shape.streamCount > 2 ? 0 : block.texels());
+            for (int frame = 0; frame < frames.count; ++frame) {
+                for (const int stream : {0, 1}) {
+                    const QByteArray& texels = stream == 0 ? vat.positions : vat.normals;
+                    for (std::size_t i = 0; i < block.texels(); ++i) {
+                        block.setTexel(stream, frame, i, vat.texel(texels, frames.first + frame, i),
+                                       vat.shape.channelCount());
+                    }
+                }
+            }
+            return {};
+        };
+    };
+}
+
+FrameSources storedFrames(const Baker& baker) {
+    return [&baker, coding = std::make_shared<TexelCoding>(baker.shape(), *baker.mesh())] {
+        return [&baker, coding](FrameRange frames, FrameBlock& block) -> Result<> {
+            RK_CHECK(baker.pose(frames, block));
+            coding->encode(block);
+            coding->round(block);
+            coding->decode(block);
+            return {};
+        };
+    };
+}
+
+Result<Vat> bakeInMemory(const Rig& rig, const BakeSettings& settings, std::span<const int> clips,
+                         std::shared_ptr<const Cloth> cloth) {
+    RK_TRY(plan, planBake(rig, recipeOf(settings), clips, std::move(cloth)));
+    RK_TRY(baker, Baker::prepare(rig, std::move(plan)));
+    Vat vat{.shape = baker->shape(),
+            .mesh = baker->mesh(),
+            .weights = {baker->weights().begin(), baker->weights().end()},
+            .recipe = baker->settings()};
+    RK_CHECK(fillTexels(vat, storedFrames(*baker)));
+    vat.shape = baker->boundedShape();
+    return vat;
 }
 
 } // namespace rigkiln

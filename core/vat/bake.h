@@ -1,18 +1,24 @@
 #pragma once
 
-#include "core/vat/plan.h"
+#include "core/vat/baker.h"
 
 namespace rigkiln {
 
 /// The most texture memory that a bake may need and still be held in memory to be played.
 inline constexpr std::int64_t maxPlayableBytes = std::int64_t{8} << 30;
 
-/// A Vat of `shape` with room for its texels, which are not yet set.
-[[nodiscard]] Result<Vat> allocateVat(VatShape shape);
+/// Gives `vat`, which has its shape, the texels of every frame. Without normals, their deltas are zero.
+[[nodiscard]] Result<> fillTexels(Vat& vat, const FrameSources& sources);
+
+/// The frames of `vat`, which must outlive them, without tangents.
+[[nodiscard]] FrameSources framesOf(const Vat& vat);
+
+/// The baker's frames as they would come back from its files. It must outlive them.
+[[nodiscard]] FrameSources storedFrames(const Baker& baker);
 
 /// Bakes `clips` (indices, or restPose) into memory, for playing at once. The texels are those that bakeToFolder would
 /// write.
-[[nodiscard]] Result<Vat> bakeInMemory(const Rig& rig, BakeSettings settings, std::span<const int> clips,
+[[nodiscard]] Result<Vat> bakeInMemory(const Rig& rig, const BakeSettings& settings, std::span<const int> clips,
                                        std::shared_ptr<const Cloth> cloth = nullptr);
 
 } // namespace rigkiln

@@ -1,83 +1,57 @@
 #pragma once
 
-#include "core/base/aligned.h"
-#include "core/deform/deltas.h"
+#include "core/base/progress.h"
+#include "core/vat/bones.h"
 #include "core/vat/plan.h"
-
-#include <mutex>
 
 namespace rigkiln {
 
-/// The deltas of a few consecutive frames. Reuse one to reuse its memory.
-class FrameBlock {
-public:
-    [[nodiscard]] FrameRange frames() const { return frames_; }
-    /// Of each frame's vertices, with the deltas rounded as the format will.
-    [[nodiscard]] std::span<const Box> bounds() const { return bounds_; }
-
-    /// One axis of a stream in frame `index` of the block: a float for every texel of the frame, padding zero.
-    [[nodiscard]] const float* plane(VatStream stream, int index, int axis) const {
-        return stream == VatStream::Tangent ? tangents_.plane(index, 3 + axis)
-                                            : planes_.plane(index, 3 * static_cast<int>(stream) + axis);
-    }
-
-private:
-    friend class Baker;
-    FrameRange frames_;
-    std::vector<Box> bounds_;
-    AlignedArray<float> memory_;
-    DeltaPlanes planes_;
-    DeltaPlanes tangents_; ///< In the normals' places.
-};
-
-/// Poses the frames of a plan. It holds on to the rig, and may be used from many threads at once.
+/// Settles what a plan leaves open, and poses its frames. It holds on to the rig, and may be used from many threads at
+/// once.
 class Baker {
 public:
-    /// Frames that a block should have: whole SIMD vectors, and whole 16-row chunks of an EXR.
-    static constexpr int blockFrames = 16;
+    /// Finds the loops and roots, meets the budget if there is one, and measures the range if the format needs it.
+    [[nodiscard]] static Result<std::unique_ptr<Baker>> prepare(const Rig& rig, BakePlan plan,
+                                                                const Progress& progress = {});
 
+    /// Use `prepare`.
     Baker(const Rig& rig, BakePlan plan);
 
+    [[nodiscard]] const BakeSettings& settings() const { return plan_.settings; }
+    /// Its clips have no bounds yet.
     [[nodiscard]] const VatShape& shape() const { return plan_.shape; }
+    [[nodiscard]] std::span<const Take> takes() const { return takes_; } ///< For each of its clips.
+    [[nodiscard]] const Deformer& deformer() const { return deformer_; }
+    /// What the texels move, with lookup UVs.
+    [[nodiscard]] const std::shared_ptr<const Rig>& mesh() const { return mesh_; }
+    /// For each vertex, with bones.
+    [[nodiscard]] std::span<const BoneWeights> weights() const;
 
-    /// The mesh that the deltas are added to: the rest pose in the world, with lookup UVs.
-    [[nodiscard]] Rig restMesh() const;
-
-    /// Fails where a delta is not finite, or is too large for the format.
+    /// The texels of any instants, unrounded.
+    void pose(std::span<const Deformer::Instant> instants, FrameBlock& block) const;
+    /// Those of the bake's frames. Fails where one is not finite, or is too large for the format.
     [[nodiscard]] Result<> pose(FrameRange frames, FrameBlock& block) const;
+    [[nodiscard]] FrameSources frames() const;
 
-    /// Bytes that a block of `frames` takes.
-    [[nodiscard]] std::size_t blockBytes(int frames) const;
-
-    /// The shape, with each clip's bounds gathered from those of all the bake's frames.
-    [[nodiscard]] VatShape boundedShape(std::span<const Box> frameBounds) const;
+    /// The shape with its clips' bounds, once every frame has been posed.
+    [[nodiscard]] VatShape boundedShape() const;
 
 private:
-    struct Part {
-        int firstVertex = 0;
-        std::vector<RestVertex> rest;
-        Mesh tangentMesh; ///< The mesh with its tangents in place of its normals, if they are baked.
-        std::vector<RestVertex> tangentRest;
-    };
+    void makeMesh();
+    [[nodiscard]] Result<> measureRange();
+    [[nodiscard]] Result<> checkValues(const FrameBlock& block, int frame, const std::string& clip) const;
+    [[nodiscard]] Box boundsIn(const FrameBlock& block, int frame) const;
 
-    [[nodiscard]] std::size_t planeStride() const;
-    [[nodiscard]] std::size_t clipOf(int frame) const;
-    void deform(std::span<const Pose> poses, const FrameBlock& block) const;
-    void dress(const Pose& pose, int frame, const FrameBlock& block) const;
-    [[nodiscard]] Result<> measure(FrameBlock& block) const;
-
-    const Rig& rig_;
     BakePlan plan_;
-    std::vector<Part> parts_;
-
-    /// A clip's cloth, simulated by the first thread that needs it.
-    struct ClothFrames {
-        std::once_flag simulated;
-        std::vector<std::vector<glm::vec3>> particles;
-    };
-    mutable std::vector<ClothFrames> cloth_;
-
-    std::array<std::vector<float>, 3> restPlanes_; ///< Every vertex's rest x, y and z.
+    Deformer deformer_;
+    std::optional<Bones> bones_;
+    std::vector<Take> takes_;
+    std::shared_ptr<const Rig> mesh_;
+    mutable std::mutex boundsMutex_;
+    mutable std::vector<Box> bounds_; ///< For each clip.
 };
+
+/// The box around the texels of the first stream, in a frame of a block.
+[[nodiscard]] Box valueBounds(const FrameBlock& block, int frame);
 
 } // namespace rigkiln

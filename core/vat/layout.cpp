@@ -39,4 +39,29 @@ float frameTime(int frame, int frameCount, float duration) {
     return static_cast<float>(double{duration} * frame / (frameCount - 1));
 }
 
+std::pair<int, int> framesOf(const BakeSettings& settings, const std::string& clip, float duration) {
+    const auto last = static_cast<int>(
+        std::min<std::int64_t>(frameCountFor(duration, settings.fps) - 1, std::numeric_limits<int>::max() - 1));
+    const auto range = settings.ranges.find(clip);
+    const auto frameAt = [&](float time) {
+        return static_cast<int>(std::lround(std::min(double{time} / duration, 1.0) * last));
+    };
+    return range == settings.ranges.end() || duration <= 0
+               ? std::pair(0, last)
+               : std::pair(frameAt(range->second.from), frameAt(range->second.to));
+}
+
+Result<> setFrames(BakeSettings& settings, const std::string& clip, float duration, int first, int last) {
+    const int end = framesOf({.fps = settings.fps}, clip, duration).second;
+    if (last > end) {
+        return fail("clip \"{}\" has frames 0 to {} at {} fps, and the range ends at {}", clip, end, settings.fps,
+                    last);
+    }
+    settings.ranges.erase(clip);
+    if (first > 0 || last < end) {
+        settings.ranges[clip] = {frameTime(first, end + 1, duration), frameTime(last, end + 1, duration)};
+    }
+    return {};
+}
+
 } // namespace rigkiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/vat/settings.h"
 
 #include <glm/glm.hpp>
 
@@ -28,6 +28,12 @@ struct VatLayout {
         return glm::clamp(uv * glm::vec2(width, rowsPerFrame), glm::vec2(0), glm::vec2(width - 1, rowsPerFrame - 1));
     }
 
+    /// The same, counted through the frame.
+    [[nodiscard]] int indexAt(glm::vec2 uv) const {
+        const glm::ivec2 at = texelAt(uv);
+        return at.y * width + at.x;
+    }
+
     bool operator==(const VatLayout&) const = default;
 };
 
@@ -51,5 +57,11 @@ struct FrameRange {
 
 /// Seconds into its clip of a frame. Frames are evenly spaced, as playback takes them to be.
 [[nodiscard]] float frameTime(int frame, int frameCount, float duration);
+
+/// The first and last frame of a clip's range, as a bake of the whole clip at the settings' rate would number them.
+[[nodiscard]] std::pair<int, int> framesOf(const BakeSettings& settings, const std::string& clip, float duration);
+
+/// Sets that range, which is kept in seconds so that it outlasts a change of rate.
+[[nodiscard]] Result<> setFrames(BakeSettings& settings, const std::string& clip, float duration, int first, int last);
 
 } // namespace rigkiln

@@ -73,18 +73,140 @@ std::pair<float, float> storedRange(std::span<const float> rest, std::span<const
     return {hn::ReduceMin(whole, least), hn::ReduceMax(whole, greatest)};
 }
 
-void interleaveTexels(const std::array<const float*, 3>& planes, std::size_t count, VatFormat format, char* texels) {
-    constexpr std::uint16_t halfOne = 0x3c00;
+std::pair<float, float> rangeOf(std::span<const float> values) {
+    const hn::ScalableTag<float> tag;
+    const auto first = hn::Set(tag, values[0]);
+    auto least = first;
+    auto greatest = first;
+    for (std::size_t i = 0; i < values.size(); i += hn::Lanes(tag)) {
+        const auto value = hn::LoadNOr(first, tag, &values[i], values.size() - i);
+        least = hn::Min(least, value);
+        greatest = hn::Max(greatest, value);
+    }
+    return {hn::ReduceMin(tag, least), hn::ReduceMax(tag, greatest)};
+}
+
+void transformPlanes(const Planes& planes, const glm::mat4& matrix, std::size_t count) {
+    overLanes<float>(count, [planes, matrix](auto tag, std::size_t i) HWY_ATTR {
+        const auto x = hn::LoadU(tag, planes[0] + i);
+        const auto y = hn::LoadU(tag, planes[1] + i);
+        const auto z = hn::LoadU(tag, planes[2] + i);
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto at = [&](int column) HWY_ATTR { return hn::Set(tag, matrix[column][axis]); };
+            hn::StoreU(hn::MulAdd(x, at(0), hn::MulAdd(y, at(1), hn::MulAdd(z, at(2), at(3)))), tag, planes[axis] + i);
+        }
+    });
+}
+
+void addPlanes(const Planes& planes, const ConstPlanes& others, float factor, std::size_t count) {
+    for (int axis = 0; axis < 3; ++axis) {
+        overLanes<float>(count, [to = planes[axis], from = others[axis], factor](auto tag, std::size_t i) HWY_ATTR {
+            hn::StoreU(hn::MulAdd(hn::LoadU(tag, from + i), hn::Set(tag, factor), hn::LoadU(tag, to + i)), tag, to + i);
+        });
+    }
+}
+
+void normalisePlanes(const Planes& planes, std::size_t count) {
+    overLanes<float>(count, [planes](auto tag, std::size_t i) HWY_ATTR {
+        auto squared = hn::Set(tag, 1e-30f);
+        for (const float* plane : planes) {
+            squared = hn::MulAdd(hn::LoadU(tag, plane + i), hn::LoadU(tag, plane + i), squared);
+        }
+        const auto scale = hn::Div(hn::Set(tag, 1), hn::Sqrt(squared));
+        for (float* plane : planes) {
+            hn::StoreU(hn::Mul(hn::LoadU(tag, plane + i), scale), tag, plane + i);
+        }
+    });
+}
+
+void roundAsStored(std::span<float> values, VatFormat format) {
+    const float steps = format == VatFormat::Png8 ? 255 : 65535;
+    overLanes<float>(format == VatFormat::Exr32 ? 0 : values.size(), [=](auto tag, std::size_t i) HWY_ATTR {
+        const auto share = hn::Clamp(hn::LoadU(tag, &values[i]), hn::Zero(tag), hn::Set(tag, 1));
+        hn::StoreU(format == VatFormat::Exr16
+                       ? hn::PromoteTo(tag, loadAsHalves(tag, &values[i]))
+                       : hn::Div(hn::Round(hn::Mul(share, hn::Set(tag, steps))), hn::Set(tag, steps)),
+                   tag, &values[i]);
+    });
+}
+
+/// The greatest and the sum of the squared lengths that `squaredAt(load)` gives, where `load(plane)` is a vector's
+/// worth.
+template <class Squared>
+HWY_INLINE Gap gatherSquares(std::size_t count, Squared squaredAt) {
+    const hn::ScalableTag<float> tag;
+    auto worst = hn::Zero(tag);
+    auto sum = hn::Zero(tag);
+    std::size_t i = 0;
+    for (; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
+        const auto squared = squaredAt([&](const float* plane) HWY_ATTR { return hn::LoadU(tag, plane + i); });
+        worst = hn::Max(worst, squared);
+        sum = hn::Add(sum, squared);
+    }
+    const auto last = hn::IfThenElseZero(hn::FirstN(tag, count - i), squaredAt([&](const float* plane) HWY_ATTR {
+                                             return hn::LoadN(tag, plane + i, count - i);
+                                         }));
+    const float squares = hn::ReduceSum(tag, hn::Add(sum, last));
+    return std::isfinite(squares) ? Gap{std::sqrt(hn::ReduceMax(tag, hn::Max(worst, last))), squares}
+                                  : Gap{INFINITY, INFINITY};
+}
+
+Gap measureGap(const GapJob& job) {
+    return gatherSquares(job.count, [job](auto load) HWY_ATTR {
+        const hn::ScalableTag<float> tag;
+        auto squared = hn::Zero(tag);
+        HWY_UNROLL(3)
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto from = load(job.from[axis]);
+            auto gap = hn::Sub(hn::MulAdd(hn::Sub(load(job.to[axis]), from), hn::Set(tag, job.share), from),
+                               load(job.exact[axis]));
+            gap = hn::Add(job.offset[0] != nullptr ? hn::Add(gap, load(job.offset[axis])) : gap,
+                          hn::Set(tag, job.shift[axis]));
+            squared = hn::MulAdd(gap, gap, squared);
+        }
+        return squared;
+    });
+}
+
+float widestChord(const ConstPlanes& exact, const ConstPlanes& exactRest, const ConstPlanes& played,
+                  const ConstPlanes& playedRest, std::size_t count) {
+    return gatherSquares(count,
+                         [=](auto load) HWY_ATTR {
+                             const hn::ScalableTag<float> tag;
+                             const auto sum = [&](const ConstPlanes& a, const ConstPlanes& b) HWY_ATTR {
+                                 return std::array{hn::Add(load(a[0]), load(b[0])), hn::Add(load(a[1]), load(b[1])),
+                                                   hn::Add(load(a[2]), load(b[2]))};
+                             };
+                             const auto squaredLength = [&](const auto& v) HWY_ATTR {
+                                 return hn::MulAdd(
+                                     v[0], v[0], hn::MulAdd(v[1], v[1], hn::MulAdd(v[2], v[2], hn::Set(tag, 1e-20f))));
+                             };
+                             const auto a = sum(exact, exactRest);
+                             const auto b = sum(played, playedRest);
+                             const auto own = squaredLength(a);
+                             const auto ratio = hn::Sqrt(hn::Div(own, squaredLength(b)));
+                             const auto gap =
+                                 squaredLength(std::array{hn::MulSub(b[0], ratio, a[0]), hn::MulSub(b[1], ratio, a[1]),
+                                                          hn::MulSub(b[2], ratio, a[2])});
+                             // A part that is scaled almost away shows no normal, and a delta keeps few of its digits.
+                             return hn::IfThenElseZero(hn::Gt(own, hn::Set(tag, 1e-2f)), hn::Div(gap, own));
+                         })
+        .worst;
+}
+
+void interleaveTexels(const ConstPlanes& planes, const float* alpha, std::size_t count, VatFormat format,
+                      char* texels) {
     overLanes<float>(count, [&]<class Tag>(Tag tag, std::size_t i) HWY_ATTR {
+        const auto fourth = alpha != nullptr ? hn::LoadU(tag, alpha + i) : hn::Set(tag, 1);
         if (format == VatFormat::Exr16) {
             const hn::Rebind<std::uint16_t, Tag> halves;
             hn::StoreInterleaved4(loadHalfBits(tag, planes[0] + i), loadHalfBits(tag, planes[1] + i),
-                                  loadHalfBits(tag, planes[2] + i), hn::Set(halves, halfOne), halves,
+                                  loadHalfBits(tag, planes[2] + i),
+                                  hn::BitCast(halves, hn::DemoteTo(hn::Rebind<hwy::float16_t, Tag>(), fourth)), halves,
                                   reinterpret_cast<std::uint16_t*>(texels) + 4 * i);
         } else {
             hn::StoreInterleaved4(hn::LoadU(tag, planes[0] + i), hn::LoadU(tag, planes[1] + i),
-                                  hn::LoadU(tag, planes[2] + i), hn::Set(tag, 1), tag,
-                                  reinterpret_cast<float*>(texels) + 4 * i);
+                                  hn::LoadU(tag, planes[2] + i), fourth, tag, reinterpret_cast<float*>(texels) + 4 * i);
         }
     });
 }
@@ -128,6 +250,13 @@ namespace rigkiln {
 
 HWY_EXPORT(largestMagnitude);
 HWY_EXPORT(storedRange);
+HWY_EXPORT(rangeOf);
+HWY_EXPORT(transformPlanes);
+HWY_EXPORT(addPlanes);
+HWY_EXPORT(normalisePlanes);
+HWY_EXPORT(roundAsStored);
+HWY_EXPORT(measureGap);
+HWY_EXPORT(widestChord);
 HWY_EXPORT(interleaveTexels);
 HWY_EXPORT(splitBytes);
 HWY_EXPORT(differenceBytes);
@@ -140,8 +269,49 @@ std::pair<float, float> storedRange(std::span<const float> rest, std::span<const
     return HWY_DYNAMIC_DISPATCH(storedRange)(rest, deltas, format);
 }
 
-void interleaveTexels(const std::array<const float*, 3>& planes, std::size_t count, VatFormat format, char* texels) {
-    HWY_DYNAMIC_DISPATCH(interleaveTexels)(planes, count, format, texels);
+std::pair<float, float> rangeOf(std::span<const float> values) {
+    return HWY_DYNAMIC_DISPATCH(rangeOf)(values);
+}
+
+void transformPlanes(const Planes& planes, const glm::mat4& matrix, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(transformPlanes)(planes, matrix, count);
+}
+
+void addPlanes(const Planes& planes, const ConstPlanes& others, float factor, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(addPlanes)(planes, others, factor, count);
+}
+
+void normalisePlanes(const Planes& planes, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(normalisePlanes)(planes, count);
+}
+
+void roundAsStored(std::span<float> values, VatFormat format) {
+    HWY_DYNAMIC_DISPATCH(roundAsStored)(values, format);
+}
+
+GapJob GapJob::part(std::size_t first, std::size_t length) const {
+    GapJob own = *this;
+    for (ConstPlanes* planes : {&own.exact, &own.from, &own.to, &own.offset}) {
+        for (const float*& plane : *planes) {
+            plane += plane != nullptr ? first : 0;
+        }
+    }
+    own.count = length;
+    return own;
+}
+
+Gap measureGap(const GapJob& job) {
+    return HWY_DYNAMIC_DISPATCH(measureGap)(job);
+}
+
+float widestChord(const ConstPlanes& exact, const ConstPlanes& exactRest, const ConstPlanes& played,
+                  const ConstPlanes& playedRest, std::size_t count) {
+    return HWY_DYNAMIC_DISPATCH(widestChord)(exact, exactRest, played, playedRest, count);
+}
+
+void interleaveTexels(const ConstPlanes& planes, const float* alpha, std::size_t count, VatFormat format,
+                      char* texels) {
+    HWY_DYNAMIC_DISPATCH(interleaveTexels)(planes, alpha, count, format, texels);
 }
 
 void splitBytes(std::span<const float> values, VatFormat format, std::uint8_t* even, std::uint8_t* odd) {

@@ -3,12 +3,21 @@
 #include "core/vat/settings.h"
 
 #include <cstdint>
+#include <glm/glm.hpp>
 #include <span>
 
 // SIMD passes over planes of floats.
 namespace rigkiln {
 
 inline constexpr float largestHalf = 65504;
+
+/// x, y and z.
+using Planes = std::array<float*, 3>;
+using ConstPlanes = std::array<const float*, 3>;
+
+[[nodiscard]] inline ConstPlanes readOnly(const Planes& planes) {
+    return {planes[0], planes[1], planes[2]};
+}
 
 /// The largest absolute value; infinity or NaN if any value is.
 [[nodiscard]] float largestMagnitude(std::span<const float> values);
@@ -17,8 +26,43 @@ inline constexpr float largestHalf = 65504;
 [[nodiscard]] std::pair<float, float> storedRange(std::span<const float> rest, std::span<const float> deltas,
                                                   VatFormat format);
 
-/// Writes `count` RGBA texels in `format` from three planes, with alpha 1.
-void interleaveTexels(const std::array<const float*, 3>& planes, std::size_t count, VatFormat format, char* texels);
+/// The least and the greatest.
+[[nodiscard]] std::pair<float, float> rangeOf(std::span<const float> values);
+
+/// Applies an affine matrix.
+void transformPlanes(const Planes& planes, const glm::mat4& matrix, std::size_t count);
+void addPlanes(const Planes& planes, const ConstPlanes& others, float factor, std::size_t count);
+/// Zero stays zero.
+void normalisePlanes(const Planes& planes, std::size_t count);
+/// To the nearest value that `format` holds.
+void roundAsStored(std::span<float> values, VatFormat format);
+
+/// Points mix(from, to, share) + offset + shift, and where they should be.
+struct GapJob {
+    ConstPlanes exact;
+    ConstPlanes from;
+    ConstPlanes to;
+    ConstPlanes offset{}; ///< May be null.
+    glm::vec3 shift{0};
+    float share = 0;
+    std::size_t count = 0;
+
+    [[nodiscard]] GapJob part(std::size_t first, std::size_t length) const;
+};
+
+struct Gap {
+    float worst = 0; ///< Infinite if any distance is not a number.
+    double squares = 0;
+};
+
+[[nodiscard]] Gap measureGap(const GapJob& job);
+
+/// The greatest distance between unit(exact + exactRest) and unit(played + playedRest), where the first has a length.
+[[nodiscard]] float widestChord(const ConstPlanes& exact, const ConstPlanes& exactRest, const ConstPlanes& played,
+                                const ConstPlanes& playedRest, std::size_t count);
+
+/// Writes `count` RGBA texels as half or full floats. With no `alpha` plane, it is 1.
+void interleaveTexels(const ConstPlanes& planes, const float* alpha, std::size_t count, VatFormat format, char* texels);
 
 /// Stores `values` in `format`, little-endian, with the even bytes going to `even` and the odd ones to `odd`.
 void splitBytes(std::span<const float> values, VatFormat format, std::uint8_t* even, std::uint8_t* odd);

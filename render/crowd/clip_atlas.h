@@ -10,7 +10,15 @@ inline constexpr std::uint32_t noTexel = 0xffffff;
 /// For each vertex of one of a cast's meshes, its texel counted through a baked frame.
 [[nodiscard]] std::vector<std::uint32_t> texelsOf(const Cast& cast, int mesh);
 
+/// Set in a stride between frames that hold bones.
+inline constexpr std::uint32_t bonesBit = 1U << 31;
+
+/// Texels from one frame to the next in the atlas.
+[[nodiscard]] std::uint32_t atlasStride(const VatShape& shape);
+
 /// The played clips of all characters, end to end in one texture of position deltas and one of normal deltas.
+/// A frame of bones has one more texel before them, which says where the character's bones and weights for each vertex
+/// start, in the first texture and the second.
 class ClipAtlas {
 public:
     ClipAtlas(Device& device, const Cast& cast);

@@ -39,7 +39,8 @@ std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atla
                         .below = role.below,
                         .scale = role.scale,
                         .size = performer.size(),
-                        .frameTexels = static_cast<std::uint32_t>(performer.vat->shape.layout.texelsPerFrame()),
+                        .frameTexels =
+                            atlasStride(performer.vat->shape) | (performer.vat->shape.hasBones() ? bonesBit : 0),
                         .clipCount = static_cast<std::uint32_t>(role.cycles.size()),
                         .lodCount = performer.standIns ? static_cast<std::uint32_t>(performer.lods.size()) : 0,
                         .stride = role.stride,
@@ -106,7 +107,7 @@ std::array<glm::uvec4, 3> packState(const Instance& instance, const RoleTable& r
         const glm::uvec4 clip = role.clips[instance.clips[k].clip];
         const float at = instance.clips[k].phase * static_cast<float>(clip.y - 1);
         const std::uint32_t frame = std::min(static_cast<std::uint32_t>(at), clip.y - 2);
-        clips[k] = pose.value_or(clip.x + frame * role.frameTexels);
+        clips[k] = pose.value_or(clip.x + frame * (role.frameTexels & ~bonesBit));
         clips[k + 2] = glm::floatBitsToUint(at - static_cast<float>(frame));
     }
     const glm::u8vec3 tint(toByte(instance.tint.r), toByte(instance.tint.g), toByte(instance.tint.b));

@@ -67,8 +67,8 @@ void store(uint index, uint when, uint role, Instance one, uint tint, uvec4 pose
     vec2 at = vec2(shareOf(one.phases.x), shareOf(one.phases.y)) * steps;
     vec2 frames = min(floor(at), steps - 1.0);
     uint stride = pose.x == index ? 0u : roles[role].frameTexels;
-    uvec2 texels =
-        pose.x == index ? uvec2(when == 0u ? pose.y : pose.z) : uvec2(first.x, second.x) + uvec2(frames) * stride;
+    uvec2 texels = pose.x == index ? uvec2(when == 0u ? pose.y : pose.z)
+                                   : uvec2(first.x, second.x) + uvec2(frames) * (stride & 0x7fffffffu);
     uint perRow = uint(imageSize(states).x) / 3u;
     ivec3 place = ivec3(index % perRow * 3u, index / perRow, when);
     imageStore(states, place, floatBitsToUint(vec4(one.position, one.heading)));

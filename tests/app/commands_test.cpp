@@ -56,7 +56,7 @@ private Q_SLOTS:
     }
 
     void everyCommandHasHelp() {
-        for (const QString command : {"", "info", "pose", "bake", "render", "compare", "bench", "doctor"}) {
+        for (const QString command : {"", "info", "pose", "bake", "verify", "render", "compare", "bench", "doctor"}) {
             const Run help = run(command + " --help");
             QVERIFY(help.code == 0 && help.out.contains(command.isEmpty() ? "Exit codes" : "--json"));
         }
@@ -66,6 +66,40 @@ private Q_SLOTS:
         const QJsonValue info = run(R"(info "my rïg.glb" --json)").json();
         QCOMPARE(info["vertices"].toInt(), 3);
         QCOMPARE(info["clips"][0].toObject(), (QJsonObject{{"index", 0}, {"name", "slide"}, {"duration", 2}}));
+    }
+
+    void aBatchGoesOnPastABadFileSkipsWhatIsDoneAndSplitsIntoShards() {
+        for (const char* name : {"rigs/a.glb", "rigs/b.GLB", "rigs/more/a.glb"}) {
+            std::ignore = scratch_.write(name, read("my rïg.glb"));
+        }
+        std::ignore = scratch_.write("rigs/aa.glb", read("cut.glb"));
+        const auto summary = [&](const QString& flags) {
+            const Run batch = run("bake rigs -o rigs/out --json " + flags);
+            const QJsonValue counts = batch.json()["summary"];
+            return QList{batch.code, counts["baked"].toInt(), counts["up_to_date"].toInt(), counts["failed"].toInt()};
+        };
+        QCOMPARE(summary("--shard 1/2"), (QList{0, 2, 0, 0}));
+        QCOMPARE(summary("--shard 0/2"), (QList{2, 1, 0, 1}));
+        QCOMPARE(summary("--shard 2/2"), (QList{2, 0, 1, 1}));
+        QCOMPARE(summary(""), (QList{2, 0, 3, 1}));
+        QCOMPARE(summary("--force"), (QList{2, 3, 0, 1}));
+        QVERIFY(isFile(scratch_ / "rigs/out/more/a_vat.json"));
+    }
+
+    void bakesToABudgetAndVerifies() {
+        // It slides evenly, so two frames a clip would do; 1 a second is the least.
+        const QJsonValue baked =
+            run(R"(bake "my rïg.glb" -o budget --max-error 0.1mm --preset godot --json)").json()["bakes"][0];
+        QCOMPARE(baked["frames"].toInt(), 3);
+        QCOMPARE_LE(baked["clip_results"][0]["worst_error_mm"].toDouble(1), 0.1);
+        const Run sound = run(R"(verify budget --against "my rïg.glb" --what-if --json)");
+        QCOMPARE(sound.code, 0);
+        QCOMPARE_GT(sound.json()["bakes"][0]["what_if"]["srgb"]["worst_mm"].toDouble(), 100);
+        std::ignore = scratch_.write("budget/my rïg_position_0.exr", read("budget/my rïg_normal_0.exr"));
+        const Run broken = run("verify budget");
+        QVERIFY(broken.code == 1 && broken.out.contains("no-motion"));
+        QCOMPARE(run("bake sample:crowd --dry-run --json").json()["bakes"][0]["modes"][2]["mode"].toString(),
+                 "bone-weighted");
     }
 
     void aRigAndItsBakePoseAlike() {
@@ -111,6 +145,10 @@ private Q_SLOTS:
                  {"pose sample:crowd -o p.obj --time nan", "the time is nan"},
                  {"bake sample:crowd -o out --fps 0", "fps is 0"},
                  {"bake sample:crowd -o out --format gif", "exr16"},
+                 {"bake sample:crowd -o out --max-error 1in", "such as 1mm"},
+                 {"bake sample:crowd -o out --shard 3/2", "I/N"},
+                 {"bake sample:crowd -o out --range run=0-99", "has frames 0 to"},
+                 {"verify cut.glb", "no bake here"},
                  {"render sample:crowd -o p.png --size 0x9", "--size"},
                  {"render sample:crowd -o p.png --backend glide", "vulkan"},
                  {"bake sample:crowd -o out --fps 2,5", "a point for decimals"},

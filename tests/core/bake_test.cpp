@@ -6,32 +6,13 @@
 #include "core/export/vat_files.h"
 #include "core/vat/bake.h"
 #include "core/vat/plan.h"
+#include "tests/support/bakes.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
 
 using namespace rigkiln;
 using namespace rigkiln::test;
 using glm::vec3;
-
-namespace {
-
-/// The square, turning a quarter about Y in one second.
-Rig turningSquare() {
-    Rig rig = squareRig();
-    const float half = std::sqrt(0.5f);
-    rig.clips = {
-        {"turn",
-         1,
-         {{.property = Property::Rotation, .width = 4, .times = {0, 1}, .values = {0, 0, 0, 1, 0, half, 0, half}}}}};
-    return rig;
-}
-
-Result<Vat> bakeAndOpen(const Rig& rig, const BakeSettings& settings, const Path& folder) {
-    RK_TRY(written, bakeToFolder(rig, settings, folder));
-    return openVat(written.manifestFile);
-}
-
-} // namespace
 
 class BakeTest : public QObject {
     Q_OBJECT
@@ -70,15 +51,13 @@ private Q_SLOTS:
         REQUIRE(vat, bakeAndOpen(turningSquare(), {.fps = 2.5f, .format = VatFormat::Exr32, .tangents = Switch::On},
                                  scratch.path()));
         QCOMPARE(vat.shape.frameCount(), 4);
-        std::array<glm::vec4, 16> tangents;
-        VERIFY_OK(readExr(scratch / "square_tangent_0.exr", {4, 4}, VatFormat::Exr32,
-                          reinterpret_cast<char*>(tangents.data())));
+        REQUIRE(tangents, readPicture(scratch / "square_tangent_0.exr"));
         for (int frame = 0; frame < 4; ++frame) {
             const float angle = pi / 6 * static_cast<float>(frame);
             const vec3 alongX(std::cos(angle) - 1, 0, -std::sin(angle));
-            VERIFY_NEAR(vat.delta(vat.positions, frame, {1, 0}), alongX, 1e-6);
-            VERIFY_NEAR(vat.delta(vat.normals, frame, {1, 0}), vec3(std::sin(angle), 0, std::cos(angle) - 1), 1e-6);
-            VERIFY_NEAR(vec3(tangents[4 * frame + 1]), alongX, 1e-6);
+            VERIFY_NEAR(vec3(vat.texel(vat.positions, frame, 1)), alongX, 1e-6);
+            VERIFY_NEAR(vec3(vat.texel(vat.normals, frame, 1)), vec3(std::sin(angle), 0, std::cos(angle) - 1), 1e-6);
+            VERIFY_NEAR(vec3(tangents.at(1, frame)), alongX, 1e-6);
         }
         QCOMPARE(vat.mesh->meshes[0].tangents[1], glm::vec4(1, 0, 0, 1));
         VERIFY_NEAR(vat.shape.clips[0].bounds.max, vec3(1, 1, 1), 1e-6);
@@ -117,8 +96,8 @@ private Q_SLOTS:
                 for (std::size_t m = 0; m < posed.size(); ++m) {
                     const Mesh& rest = vat.mesh->meshes[m];
                     for (int i = 0; i < rest.vertexCount(); ++i) {
-                        const vec3 delta = vat.delta(vat.positions, clip.frames.first + frame,
-                                                     vat.shape.layout.texelAt(rest.secondUvs[i]));
+                        const vec3 delta = vat.texel(vat.positions, clip.frames.first + frame,
+                                                     vat.shape.layout.indexAt(rest.secondUvs[i]));
                         const float rounding = settings.format == VatFormat::Exr16 ? glm::length(delta) / 2048 : 0;
                         VERIFY_NEAR(rest.positions[i] + delta, posed[m].positions[i], rounding + 2e-5);
                         bounds.add(rest.positions[i] + delta);
@@ -212,14 +191,14 @@ private Q_SLOTS:
                        "normal": {"file": "square_normal_0.exr", "bytes": 1}}],
             "clips": [{"name": "turn", "duration": 1, "firstFrame": 0, "frameCount": 3, "bounds": {"min": [-1, -1, -1], "max": [1, 1, 1]}}]})";
         REQUIRE(vat, openVat(scratch.write("one.json", text)));
-        QCOMPARE(vat.delta(vat.positions, 2, {1, 0}), vec3(-1, 0, -1));
+        QCOMPARE(vec3(vat.texel(vat.positions, 2, 1)), vec3(-1, 0, -1));
         QCOMPARE(vat.mesh->findings.at(0).code, "changed-file");
         const auto changed = [&](const char* from, const char* to) {
             return openVat(scratch.write("one.json", QByteArray(text).replace(from, to)));
         };
         VERIFY_ERROR(changed(R"("version": 1)", R"("version": 2)"), "update Rigkiln");
-        VERIFY_ERROR(changed(R"("width": 4)", R"("width": 8)"), "was it resized");
-        VERIFY_ERROR(changed(R"("vertexCount": 4)", R"("vertexCount": 3)"), "has 4 vertices");
+        VERIFY_ERROR(changed(R"("width": 4)", R"("width": 8)"), "it was resized");
+        VERIFY_ERROR(changed(R"("vertexCount": 4)", R"("vertexCount": 5)"), "vertexCount");
         VERIFY_ERROR(changed("square_normal_0", "../elsewhere"), "beside the manifest");
         VERIFY_ERROR(changed("square_normal_0.exr", "square_vat.glb"), "not an EXR");
     }

@@ -93,6 +93,21 @@ private Q_SLOTS:
         }
     }
 
+    void playsBonesAsTheCpuDoes() {
+        for (const bool compute : {true, false}) {
+            OPEN_DEVICE(device, .compute = compute);
+            Scene scene = sampleStage("crowd").scene();
+            scene.crowd.count = 23;
+            scene.crowd.behaviour = Behaviour::CrossFade;
+            scene.crowd.clips = {"walk"};
+            scene.crowd.crossover = 3;
+            scene.time = 7.3;
+            scene.bake = {.fps = 6, .mode = compute ? VatMode::WeightedBones : VatMode::RigidBones};
+            REQUIRE(stage, Stage::build(scene, &sampleStage("crowd")));
+            QCOMPARE(verdict(device, stage.frame(stage.shot({480, 270}))), "agrees");
+        }
+    }
+
     void playsAClipThatNeedsSeveralTextureLayers() {
         OPEN_DEVICE(device);
         const Stage stage = stageOf(randomRig(2, {.vertices = 2000}),

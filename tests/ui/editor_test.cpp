@@ -8,7 +8,9 @@
 #include "ui/timeline.h"
 
 #include "ui/compare/compare_view.h"
+#include "ui/panels/bake_results.h"
 #include "ui/panels/cast_form.h"
+#include "ui/panels/check_panel.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDockWidget>
@@ -16,6 +18,7 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
@@ -204,6 +207,33 @@ private Q_SLOTS:
                 .toPoint());
         QVERIFY(settle());
         QCOMPARE_LT(pins(), before);
+    }
+
+    void showsABakesErrorItsTexturesAndWhatAWrongImportWouldDo() {
+        const Scratch scratch;
+        document().open("sample:crowd");
+        QVERIFY(settle());
+        window_->playback().setPlaying(false);
+        type("Folder", toQString(scratch.path()));
+        window_->findChild<BakePanel*>()->bake();
+        QVERIFY(settle());
+        const auto* results = window_->findChild<BakeResults*>();
+        QTRY_COMPARE(results->findChild<QListWidget*>()->count(), 2);
+        auto* clips = results->findChild<QTreeWidget*>();
+        Q_EMIT clips->itemClicked(clips->topLevelItem(1), 0);
+        QVERIFY(settle());
+        const ClipError* error = document().stage()->bakeError();
+        QVERIFY(error != nullptr && document().playsFreshBake() && viewsAgree());
+        QCOMPARE(std::ssize(error->curve), window_->playback().lastFrame());
+        QCOMPARE_GT(window_->playback().time(), 0);
+        const float sound = error->worst;
+
+        window_->findChild<QDockWidget*>("Check")->raise();
+        const auto* check = window_->findChild<CheckPanel*>();
+        QTRY_VERIFY_WITH_TIMEOUT(check->findChild<QTreeWidget*>()->topLevelItem(2)->text(3).endsWith("mm"), 60'000);
+        check->findChild<QAbstractButton*>("Read as sRGB")->click();
+        QVERIFY(settle() && viewsAgree());
+        QCOMPARE_GT(document().stage()->bakeError()->worst, 10 * sound);
     }
 
     void aCancelledBakeWritesNothing() {

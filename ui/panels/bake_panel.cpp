@@ -2,9 +2,11 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/export/vat_files.h"
-#include "core/scene/edits.h"
-#include "core/vat/plan.h"
+#include "core/scene/baking.h"
+#include "core/vat/baker.h"
+#include "ui/panels/bake_form.h"
+#include "ui/panels/bake_results.h"
+
 #include "ui/theme.h"
 
 #include <QDir>
@@ -25,23 +27,13 @@ struct BakePanel::Baked {
     Result<std::shared_ptr<const Vat>> vat; ///< Read back from the files.
 };
 
-BakePanel::BakePanel(Document& document) : Form(document) {
-    addNumber(tr("Rate"), tr("Frames a second. Each clip gets a little more, so that its frames lie evenly."),
-              {0.01, BakeSettings::mostFps, 1, 2, tr("fps")},
-              tie<double>([](auto& scene) -> auto& { return scene.bake.fps; }));
-    addChoice(tr("Format"), tr("Half floats are good to half a millimetre where a vertex moves under two metres"),
-              {tr("EXR, half float"), tr("EXR, full float")},
-              tie<int>([](auto& scene) -> auto& { return scene.bake.format; }));
-    addNumber(tr("Largest size"), tr("Texels across or down one texture; more frames go onto further pages"),
-              {BakeSettings::smallestSize, BakeSettings::largestSize, 1024, 0, tr("texels")},
-              tie<double>([](auto& scene) -> auto& { return scene.bake.maxSize; }));
-    addChoice(tr("Tangents"), tr("A third texture, which an engine needs for normal maps"),
-              {tr("With normal maps"), tr("Always"), tr("Never")},
-              tie<int>([](auto& scene) -> auto& { return scene.bake.tangents; }));
+BakePanel::BakePanel(Document& document) : Form(document), results_(new BakeResults(document)) {
+    rows().addRow(new BakeForm(document));
     addFolderRow();
     plan_ = addNote();
     addButtons();
     outcome_ = addNote();
+    rows().addRow(results_);
     whenRefreshed([this] { showPlan(); });
     connect(&document, &Document::opened, outcome_, &QLabel::clear);
 }
@@ -96,24 +88,42 @@ bool BakePanel::chooseFolder() {
 }
 
 void BakePanel::showPlan() {
-    const Asset& asset = document().stage()->asset();
-    const Result<BakePlan> plan = asset.vat
-                                      ? fail("This is a bake. Open its rig to bake again.")
-                                      : planBake(*asset.rig, document().scene().bake, document().stage()->cloth());
-    setEnabled(!asset.vat);
+    const Stage& stage = *document().stage();
+    const BakeSettings& settings = document().scene().bake;
+    const Result<BakePlan> plan = stage.asset().vat ? fail("This is a bake. Open its rig to bake again.")
+                                                    : planBake(*stage.rig(), settings, stage.cloth());
+
     start_->setEnabled(plan.has_value());
     rows().setRowVisible(start_, !baking_);
     rows().setRowVisible(running_, baking_);
-    if (!plan) {
-        plan_->setText(QString::fromStdString(plan.error().message));
+    if (!plan || settings.budget.maxError == 0) {
+        search_.cancel();
+        searched_.reset();
+        showShape(plan.transform([](const BakePlan& made) { return made.shape; }));
+    } else if (!searched_ || searched_->scene().bake != settings || searched_->rig() != stage.rig() ||
+               searched_->cloth() != stage.cloth()) {
+        searched_ = stage;
+        plan_->setText(tr("Finding the rates and the format…"));
+        search_.run(
+            [rig = stage.rig(), plan = *plan](const Progress& progress) {
+                return Baker::prepare(*rig, plan, progress).transform([](const auto& baker) { return baker->shape(); });
+            },
+            [this](const Result<VatShape>& shape) { showShape(shape); });
+    }
+}
+
+void BakePanel::showShape(const Result<VatShape>& shape) {
+    if (!shape) {
+        plan_->setText(QString::fromStdString(shape.error().message));
         return;
     }
-    const VatShape& shape = plan->shape;
-    const int height = std::ranges::max(shape.pages, {}, &FrameRange::count).count * shape.layout.rowsPerFrame;
-    plan_->setText(tr("%1, %2\n%3 of %4%5 × %6 texels\n%7 of texture memory")
-                       .arg(counted(std::ssize(shape.clips), "clip"), counted(shape.frameCount(), "frame"),
-                            counted(std::ssize(shape.pages), "page"), shape.pages.size() > 1 ? tr("up to ") : QString(),
-                            std::to_string(shape.layout.width), std::to_string(height), byteSize(shape.deviceBytes())));
+    const QString found = tr(", at up to %1 fps as %2").arg(shape->fps).arg(vatFormats[shape->format]);
+    plan_->setText(tr("%1, %2%3\n%4 of %5%6 × %7 texels\n%8 of texture memory")
+                       .arg(counted(std::ssize(shape->clips), "clip"), counted(shape->frameCount(), "frame"),
+                            searched_ ? found : QString(), counted(std::ssize(shape->pages), "page"),
+                            shape->pages.size() > 1 ? tr("up to ") : QString(), std::to_string(shape->layout.width),
+                            std::to_string(std::ranges::max(shape->pages, {}, &VatPage::height).height),
+                            byteSize(shape->deviceBytes())));
 }
 
 void BakePanel::bake() {
@@ -126,6 +136,7 @@ void BakePanel::bake() {
     cancelled_ = false;
     progress_->setValue(0);
     outcome_->clear();
+    results_->clear();
     showPlan();
     const Progress progress = [this](float done) {
         background_.post([this, done] { progress_->setValue(static_cast<int>(100 * done)); });
@@ -135,13 +146,12 @@ void BakePanel::bake() {
         [shown = *document().stage(), scene = document().scene(), progress]() -> Result<Baked> {
             const Stopwatch clock;
             // The stage may be an edit behind, and must not be baked in place of what the fields say.
-            Result<std::shared_ptr<const Rig>> skinned =
-                shown.scene().skinning == scene.skinning ? shown.rig() : applySkinning(shown.asset().rig, scene);
-            RK_TRY(rig, std::move(skinned));
-            RK_TRY(cloth, setUpCloth(rig, scene.cloth));
-            RK_TRY(written, bakeToFolder(*rig, scene.bake, scene.bakeFolder, progress, cloth));
-            return Baked{rig, scene.cloth, written, clock.seconds(),
-                         openVat(written.manifestFile).transform([](Vat vat) {
+            RK_TRY(job,
+                   BakeJob::of(scene, shown.asset(), shown.scene().skinning == scene.skinning ? shown.rig() : nullptr));
+            RK_TRY(written, job.run(scene.bakeFolder, progress));
+            return Baked{job.rig, scene.cloth, written, clock.seconds(),
+                         openVat(written.manifestFile).transform([&](Vat vat) {
+                             vat.recipe = recipeOf(scene.bake);
                              return std::make_shared<const Vat>(std::move(vat));
                          })};
         },
@@ -160,9 +170,27 @@ void BakePanel::finish(const Result<Baked>& baked) {
         return;
     }
     const Manifest& manifest = baked->written.manifest;
-    outcome_->setText(tr("Wrote %1, %2, in %3 s.")
+    QStringList lines{tr("Wrote %1, %2, in %3 s.")
                           .arg(counted(std::ssize(manifest.files()) + 1, "file"), byteSize(manifest.bytes()),
-                               std::format("{:.2f}", baked->seconds)));
+                               std::format("{:.2f}", baked->seconds))};
+    for (const LodFile& lod : manifest.lods) {
+        lines << tr("LOD: %1, within %2").arg(counted(lod.triangles, "triangle"), millimetres(lod.error));
+    }
+    const std::span findings(baked->written.findings);
+    constexpr std::size_t mostShown = 3;
+    for (const Finding& finding : findings.first(std::min(findings.size(), mostShown))) {
+        lines << "⚠ " + QString::fromStdString(finding.message);
+    }
+    if (findings.size() > mostShown) {
+        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - mostShown);
+    }
+    QStringList all;
+    for (const Finding& finding : findings) {
+        all << QString::fromStdString(finding.message).toHtmlEscaped();
+    }
+    outcome_->setText(lines.join('\n'));
+    outcome_->setToolTip(all.isEmpty() ? QString() : "<p>" + all.join("<p>"));
+    results_->showBake(baked->written.manifestFile.parent_path(), manifest);
     if (baked->vat) {
         document().playBake(*baked->vat, baked->rig, baked->cloth);
     } else {

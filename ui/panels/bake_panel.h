@@ -9,7 +9,9 @@ class QPushButton;
 
 namespace rigkiln {
 
-/// Bake settings, what they will cost, and the bake itself, which runs in the background and can be cancelled.
+class BakeResults;
+
+/// The bake settings, what they will cost, and the bake itself, which runs in the background and can be cancelled.
 class BakePanel : public Form {
     Q_OBJECT
 public:
@@ -31,15 +33,19 @@ private:
     void addButtons();
     bool chooseFolder();
     void showPlan();
+    void showShape(const Result<VatShape>& shape);
     void finish(const Result<Baked>& baked);
 
     QLabel* plan_ = nullptr;
     QLabel* outcome_ = nullptr;
+    BakeResults* results_;
     QPushButton* start_ = nullptr;
     QWidget* running_ = nullptr;
     QProgressBar* progress_ = nullptr;
     bool baking_ = false;
     std::atomic<bool> cancelled_ = false;
+    std::optional<Stage> searched_; ///< Whose budget the plan shows.
+    LatestJob search_;
     Background background_;
 };
 

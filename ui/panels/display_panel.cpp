@@ -34,9 +34,12 @@ QString DisplayPanel::legend() const {
     case ViewMode::Weights:
         return tr("Blue is 0, green a half, and red 1.");
     case ViewMode::BakeError:
-        return tr("How far the bake is from the rig, most of all between its frames. Blue is exact, and red is %1 mm "
-                  "or more, if the rig is in metres.")
-            .arg(1000 * document().stage()->redError(), 0, 'f', 1);
+        if (const ClipError* error = document().stage()->bakeError()) {
+            return tr("How far the bake is from the rig. Blue is exact, and red the clip's worst: %1 at %2 s. RMS %3. "
+                      "The timeline shows each frame's worst.")
+                .arg(millimetres(error->worst), std::format("{:.2f}", error->worstTime), millimetres(error->rms()));
+        }
+        break;
     case ViewMode::Motion:
         return tr("Where each point was a frame ago: redder to the right, greener above. Grey is still.");
     case ViewMode::Tiers:

@@ -1,11 +1,15 @@
 #include "ui/panels/form.h"
 
+#include "ui/theme.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QToolButton>
 #include <QWheelEvent>
 
 namespace rigkiln {
@@ -54,6 +58,8 @@ void Form::addField(const QString& label, const QString& tip, QWidget* field) {
     field->setObjectName(label);
     field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     rows_->addRow(label, field);
+    rows_->labelForField(field)->setMinimumWidth(fontMetrics().averageCharWidth() *
+                                                 13); // So that nested forms line up.
 }
 
 QDoubleSpinBox* Form::addNumberField(const QString& label, const QString& tip, const Range& range) {
@@ -128,6 +134,58 @@ QComboBox* Form::addSubject(const QString& label, const QString& tip,
         }
     });
     return field;
+}
+
+void Form::addNames(const QString& label, const QString& tip, const QString& none,
+                    std::function<std::vector<std::string>(const Rig&)> names,
+                    const Tie<std::vector<std::string>>& value) {
+    auto* field = new QPushButton;
+    auto* menu = new QMenu(field);
+    menu->setStyleSheet("menu-scrollable: 1");
+    field->setMenu(menu);
+    addField(label, tip, field);
+    const auto choose = [this, label, value](const std::string& name, bool on) {
+        std::vector<std::string> chosen = value.get(document_.scene());
+        std::erase(chosen, name);
+        chosen.insert(chosen.end(), on ? 1 : 0, name);
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { value.set(scene, chosen); });
+    };
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, choose, names = std::move(names), get = value.get] {
+        menu->clear();
+        for (const std::string& name : names(*document_.stage()->rig())) {
+            QAction* action = menu->addAction(QString::fromStdString(name).replace('&', "&&"), this,
+                                              [choose, name](bool on) { choose(name, on); });
+            action->setCheckable(true);
+            action->setChecked(std::ranges::contains(get(document_.scene()), name));
+        }
+    });
+    whenRefreshed([this, field, none, get = value.get] {
+        const std::vector<std::string> chosen = get(document_.scene());
+        const QString some =
+            chosen.size() == 1 ? QString::fromStdString(chosen[0]) : tr("%1 chosen").arg(chosen.size());
+        field->setText(chosen.empty() ? none : some);
+    });
+}
+
+void Form::addHeading(const QString& title) {
+    auto* heading = new QLabel(title);
+    heading->setObjectName("heading");
+    rows_->addRow(heading);
+}
+
+void Form::addSection(const QString& title, QWidget* content) {
+    auto* fold = new QToolButton;
+    fold->setText(title);
+    fold->setObjectName("fold");
+    fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    rows_->addRow(fold);
+    rows_->addRow(content);
+    const auto show = [this, fold, content](bool open) {
+        fold->setIcon(icon(open ? "up" : "down"));
+        rows_->setRowVisible(content, open);
+    };
+    connect(fold, &QToolButton::clicked, this, [show, content] { show(content->isHidden()); });
+    show(false);
 }
 
 QLabel* Form::addNote() {

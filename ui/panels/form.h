@@ -58,6 +58,13 @@ protected:
     QComboBox* addSubject(const QString& label, const QString& tip,
                           std::function<std::vector<std::string>(const Rig&)> names,
                           const std::function<void(const std::string&)>& chosen = {});
+    /// A choice of several among names that the rig gives. `none` says what choosing none means.
+    void addNames(const QString& label, const QString& tip, const QString& none,
+                  std::function<std::vector<std::string>(const Rig&)> names,
+                  const Tie<std::vector<std::string>>& value);
+    void addHeading(const QString& title);
+    /// A widget across the panel, folded away under its title until that is clicked.
+    void addSection(const QString& title, QWidget* content);
     /// A row of faint text across the panel.
     QLabel* addNote();
     void addField(const QString& label, const QString& tip, QWidget* field);

@@ -1,0 +1,255 @@
+#include "core/base/json.h"
+#include "core/export/manifest.h"
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr std::string_view formatName = "rigkiln-vat";
+
+QJsonObject describe(const BakedFile& file) {
+    return {{"file", toJson(file.name)}, {"bytes", qint64{file.bytes}}};
+}
+
+QJsonObject describe(const Box& box) {
+    return {{"min", toJson(box.min)}, {"max", toJson(box.max)}};
+}
+
+QJsonObject describe(const LodFile& lod) {
+    QJsonObject json = describe(lod.file);
+    json["triangles"] = lod.triangles;
+    json["error"] = toJson(lod.error);
+    return json;
+}
+
+QJsonObject describeClip(const Manifest& manifest, std::size_t index) {
+    const VatClip& clip = manifest.shape.clips[index];
+    const std::size_t page = manifest.shape.pageOf(clip.frames.first);
+    QJsonObject json{{"name", toJson(clip.name)},
+                     {"duration", toJson(clip.duration)},
+                     {"fps", toJson(clip.rate())},
+                     {"firstFrame", clip.frames.first},
+                     {"frameCount", clip.frames.count},
+                     {"page", static_cast<int>(page)},
+                     {"frameInPage", clip.frames.first - manifest.shape.pages[page].frames.first},
+                     {"bounds", describe(clip.bounds)},
+                     {"start", toJson(clip.start)},
+                     {"loop", clip.loops},
+                     {"seam", toJson(clip.seam)},
+                     {"closed", clip.closed},
+                     {"root", toJson(clip.root)}};
+    if (!manifest.errors.empty()) {
+        const ClipError& error = manifest.errors[index];
+        json["error"] =
+            QJsonObject{{"worst", toJson(error.worst)},       {"rms", toJson(error.rms())},
+                        {"onFrames", toJson(error.onFrames)}, {"normalDegrees", toJson(error.normalDegrees)},
+                        {"time", toJson(error.worstTime)},    {"vertex", error.worstVertex}};
+    }
+    return json;
+}
+
+QJsonObject describePage(const Manifest& manifest, std::size_t index) {
+    const VatShape& shape = manifest.shape;
+    const VatPage& page = shape.pages[index];
+    const std::span probes(manifest.pages[index].probes);
+    QJsonObject json{{"firstFrame", page.frames.first},
+                     {"frameCount", page.frames.count},
+                     {"height", page.height},
+                     {"normalRow", shape.rowOf(page, 1, page.frames.first, 0)},
+                     {"probes", QString(QByteArray::fromRawData(reinterpret_cast<const char*>(probes.data()),
+                                                                static_cast<qsizetype>(probes.size_bytes()))
+                                            .toBase64())}};
+    for (int stream = 0; stream < shape.streamCount; ++stream) {
+        json[QString::fromUtf8(shape.streamName(stream))] = describe(manifest.pages[index].textures[stream]);
+    }
+    return json;
+}
+
+Normals normalsOf(const VatShape& shape) {
+    if (shape.streamCount == 1) {
+        return Normals::None;
+    }
+    return shape.packed ? Normals::Packed : Normals::Separate;
+}
+
+BakedFile readBakedFile(const Json& json) {
+    BakedFile file{json["file"].text(), json["bytes"].integer(0, std::int64_t{1} << 40)};
+    if (file.name.empty() || file.name.find_first_of("/\\") != std::string::npos) {
+        reject("{} must be the name of a file beside the manifest", json["file"].place());
+    }
+    return file;
+}
+
+Box readBox(const Json& json) {
+    return {json["min"].vec3(), json["max"].vec3()};
+}
+
+/// Each range must start where the last one ended.
+FrameRange readRange(const Json& json, int first, int fewest) {
+    return {static_cast<int>(json["firstFrame"].integer(first, first)),
+            static_cast<int>(json["frameCount"].integer(fewest, maxFrames - first))};
+}
+
+ClipError readError(const Json& json, int frameCount) {
+    const double rms = json["rms"].real();
+    return {.worst = json["worst"].number(),
+            .worstTime = json["time"].number(),
+            .worstVertex = static_cast<int>(json["vertex"].integer()),
+            .squares = rms * rms * (frameCount - 1),
+            .span = frameCount - 1.0,
+            .onFrames = json["onFrames"].number(),
+            .normalDegrees = json["normalDegrees"].number(),
+            .moves = true};
+}
+
+void readClips(const Json& root, Manifest& manifest) {
+    VatShape& shape = manifest.shape;
+    const std::vector<Json> clips = root["clips"].items();
+    for (const Json& json : clips) {
+        shape.clips.push_back({.name = json["name"].text(),
+                               .duration = json["duration"].number(),
+                               .frames = readRange(json, shape.frameCount(), 2),
+                               .bounds = readBox(json["bounds"]),
+                               .start = json["start"].numberOr(0),
+                               .loops = json["loop"].flagOr(false),
+                               .seam = json["seam"].numberOr(0),
+                               .closed = json["closed"].flagOr(false),
+                               .root = json["root"].textOr("")});
+        if (shape.clips.back().duration < 0) {
+            reject("{} is negative", json["duration"].place());
+        }
+        if (clips[0]["error"].present()) {
+            manifest.errors.push_back(readError(json["error"], shape.clips.back().frames.count));
+        }
+    }
+    if (shape.clips.empty()) {
+        reject("it lists no clips");
+    }
+}
+
+void readPages(const Json& root, Manifest& manifest) {
+    VatShape& shape = manifest.shape;
+    const std::vector<Json> pages = root["pages"].items();
+    const Normals normals =
+        shape.hasBones() ? Normals::Separate : root["normals"].choiceOr(normalPlaces, Normals::Separate);
+    const bool tangents = !shape.hasBones() && !pages.empty() && pages[0]["tangent"].present();
+    shape.streamCount = normals == Normals::None ? 1 : 2 + static_cast<int>(tangents);
+    shape.packed = normals == Normals::Packed;
+    int frames = 0;
+    for (const Json& json : pages) {
+        const VatPage page{readRange(json, frames, 1),
+                           static_cast<int>(json["height"].integer(1, BakeSettings::largestSize))};
+        if (page.height / (shape.packed ? 2 : 1) < std::int64_t{page.frames.count} * shape.layout.rowsPerFrame) {
+            reject("{} is less than the page's frames take", json["height"].place());
+        }
+        frames = shape.pages.emplace_back(page).frames.end();
+        PageFiles& files = manifest.pages.emplace_back();
+        for (int stream = 0; stream < shape.streamCount; ++stream) {
+            files.textures.push_back(readBakedFile(json[shape.streamName(stream)]));
+        }
+        const QByteArray probes = QByteArray::fromBase64(QByteArray::fromStdString(json["probes"].textOr("")));
+        files.probes.resize(probes.size() / sizeof(glm::vec3));
+        std::copy_n(probes.data(), files.probes.size() * sizeof(glm::vec3),
+                    reinterpret_cast<char*>(files.probes.data()));
+    }
+    if (frames != shape.frameCount()) {
+        reject("its pages hold {} frames and its clips {}", frames, shape.frameCount());
+    }
+}
+
+VatLayout readLayout(const Json& json) {
+    return {static_cast<int>(json["width"].integer(1, BakeSettings::largestSize)),
+            static_cast<int>(json["rowsPerFrame"].integer(1, BakeSettings::largestSize))};
+}
+
+VatShape readShape(const Json& root) {
+    VatShape shape{.preset = root["preset"].choiceOr(presets, Preset::Native),
+                   .mode = root["mode"].choiceOr(vatModes, VatMode::Vertices),
+                   .format = orReject(vatFormats.parse(root["textureFormat"].text(), "textureFormat")),
+                   .rootMotion = root["rootMotion"].choiceOr(rootMotions, RootMotion::Keep),
+                   .fps = root["fps"].number(),
+                   .layout = readLayout(root)};
+    orReject(validate(BakeSettings{.format = shape.format, .preset = shape.preset, .mode = shape.mode}));
+    shape.lookups = shape.hasBones() ? readLayout(root["lookups"]) : shape.layout;
+    shape.vertexCount =
+        static_cast<int>(root["vertexCount"].integer(1, static_cast<std::int64_t>(shape.lookups.texelsPerFrame())));
+    shape.boneCount = shape.hasBones() ? static_cast<int>(root["boneCount"].integer(1, shape.layout.width)) : 0;
+    shape.range = shape.isRemapped() ? readBox(root["range"]) : shape.range;
+    return shape;
+}
+
+} // namespace
+
+QJsonObject toJson(const Manifest& manifest) {
+    const VatShape& shape = manifest.shape;
+    QJsonObject mesh = describe(manifest.mesh);
+    mesh["crc32"] = qint64{manifest.meshChecksum};
+    QJsonObject json{{"format", toJson(formatName)},
+                     {"version", Manifest::version},
+                     {"name", toJson(manifest.name)},
+                     {"source", toJson(manifest.origin.source)},
+                     {"fingerprint", toJson(manifest.origin.fingerprint)},
+                     {"preset", toJson(presets[shape.preset])},
+                     {"mode", toJson(vatModes[shape.mode])},
+                     {"axes", toJson(shape.convention().axesName)},
+                     {"unit", toJson(shape.convention().unit)},
+                     {"mesh", mesh},
+                     {"vertexCount", shape.vertexCount},
+                     {"boneCount", shape.boneCount},
+                     {"textureFormat", toJson(vatFormats[shape.format])},
+                     {"fps", toJson(shape.fps)},
+                     {"width", shape.layout.width},
+                     {"rowsPerFrame", shape.layout.rowsPerFrame},
+                     {"range", describe(shape.range)},
+                     {"normals", toJson(normalPlaces[normalsOf(shape)])},
+                     {"normalEncoding", shape.hasUnitNormals() ? "unit" : "delta"},
+                     {"rootMotion", toJson(rootMotions[shape.rootMotion])},
+                     {"lods", toJsonArray(manifest.lods, [](const LodFile& lod) { return describe(lod); })},
+                     {"pages", toJsonArray(std::views::iota(0UZ, shape.pages.size()),
+                                           std::bind_front(describePage, std::cref(manifest)))},
+                     {"clips", toJsonArray(std::views::iota(0UZ, shape.clips.size()),
+                                           std::bind_front(describeClip, std::cref(manifest)))}};
+    if (shape.hasBones()) {
+        json["lookups"] = QJsonObject{{"width", shape.lookups.width}, {"rowsPerFrame", shape.lookups.rowsPerFrame}};
+    }
+    for (const auto& [key, file] :
+         {std::pair{"weights", &manifest.weights}, {"tracks", &manifest.tracks}, {"remapInfo", &manifest.remapInfo}}) {
+        if (!file->name.empty()) {
+            json[key] = describe(*file);
+        }
+    }
+    return json;
+}
+
+Result<Manifest> readManifest(const Path& file) {
+    RK_TRY(text, readFile(file));
+    return guarded(file, [&] {
+        const Json root = Json::parse(text);
+        checkFormat(root, formatName, Manifest::version);
+        Manifest manifest{.name = root["name"].text(),
+                          .origin = {root["source"].textOr(""), root["fingerprint"].textOr("")},
+                          .shape = readShape(root),
+                          .mesh = readBakedFile(root["mesh"]),
+                          .meshChecksum =
+                              static_cast<std::uint32_t>(root["mesh"]["crc32"].integerOr(0, 0, 0xffffffff))};
+        readClips(root, manifest);
+        readPages(root, manifest);
+        const auto fileIf = [&](bool needed, const char* key) {
+            return needed || root[key].present() ? readBakedFile(root[key]) : BakedFile();
+        };
+        manifest.weights = fileIf(manifest.shape.mode == VatMode::WeightedBones, "weights");
+        manifest.tracks = fileIf(manifest.shape.rootMotion == RootMotion::Extract, "tracks");
+        manifest.remapInfo = fileIf(manifest.shape.preset == Preset::OpenVat, "remapInfo");
+        for (const Json& json : root["lods"].items()) {
+            manifest.lods.push_back(
+                {readBakedFile(json), static_cast<int>(json["triangles"].integer()), json["error"].number()});
+        }
+        return manifest;
+    });
+}
+
+} // namespace rigkiln

@@ -1,0 +1,188 @@
+#include "core/export/open_vat.h"
+
+#include "core/base/json.h"
+#include "core/export/picture.h"
+#include "core/import/locate.h"
+
+#include <QFloat16>
+#include <QJsonDocument>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr std::string_view infoSuffix = "-remap_info.json";
+
+/// Blender's default, for an export that names no rate.
+constexpr float usualRate = 24;
+
+VatClip clipOf(std::string name, FrameRange frames, float rate, bool loops) {
+    return {.name = std::move(name),
+            .duration = static_cast<float>(frames.count - 1) / rate,
+            .frames = frames,
+            .loops = loops};
+}
+
+std::optional<BakedFile> findFile(const Path& folder, const std::string& stem,
+                                  std::initializer_list<const char*> extensions) {
+    for (const char* extension : extensions) {
+        const std::optional<Path> file = locateFile(folder, stem + extension);
+        if (file && absolutePath(*file).parent_path() == absolutePath(folder / "x").parent_path()) {
+            return BakedFile{toText(file->filename()), fileSize(*file).value_or(0)};
+        }
+    }
+    return std::nullopt;
+}
+
+/// What the lookups of a mesh say of a texture.
+struct LookupFit {
+    int bands = 1;
+    bool centred = true; ///< Each is at the centre of a texel, in the first row of a band.
+    bool halves = true;  ///< Each is a half float.
+};
+
+LookupFit fitLookups(const Rig& mesh, glm::ivec2 size, int frameCount) {
+    LookupFit fit;
+    std::int64_t astray = 0;
+    for (const Mesh& part : mesh.meshes) {
+        for (const glm::vec2& uv : part.secondUvs) {
+            const glm::vec2 at = glm::clamp(uv, 0.0f, 1.0f) * glm::vec2(size);
+            const glm::vec2 off = glm::abs(glm::fract(at) - 0.5f);
+            astray += std::max(off.x, off.y) > 0.05f || static_cast<int>(at.y) % frameCount != 0 ? 1 : 0;
+            fit.bands = std::max(fit.bands, static_cast<int>(at.y) / frameCount + 1);
+            fit.halves &= static_cast<float>(qfloat16(uv.x)) == uv.x;
+        }
+    }
+    fit.centred = astray <= mesh.vertexCount() / 10;
+    return fit;
+}
+
+/// A texture with room for packed normals has them, unless that room is blank padding.
+Result<bool> hasLowerHalf(RowReader& rows) {
+    Picture row({rows.size().x, 1}, 3);
+    for (const int y : {rows.size().y / 2, rows.size().y - 1}) {
+        RK_CHECK(rows.read(y, std::array{row.row(0, 0), row.row(0, 1), row.row(0, 2)}));
+        if (std::any_of(row.row(0, 0), row.row(0, 2) + rows.size().x, [](float value) { return value != 0; })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+bool isRemapInfo(const Path& file) {
+    return toQString(file).endsWith(QString::fromUtf8(infoSuffix), Qt::CaseInsensitive);
+}
+
+QByteArray encodeRemapInfo(const VatShape& shape) {
+    QJsonObject animations;
+    for (const VatClip& clip : shape.clips) {
+        // Godot's plugin truncates the rate, so float noise must not leave it a hair under a whole number.
+        const double rate = clip.duration > 0 ? std::round(1000.0 * clip.rate()) / 1000 : shape.fps;
+        animations[QString::fromStdString(clip.name)] = QJsonObject{{"startFrame", clip.frames.first + 1},
+                                                                    {"endFrame", clip.frames.end()},
+                                                                    {"framerate", rate},
+                                                                    {"looping", clip.loops}};
+    }
+    const QJsonObject remap{
+        {"Min", toJson(shape.range.min)}, {"Max", toJson(shape.range.max)}, {"Frames", shape.frameCount()}};
+    return QJsonDocument({{"os-remap", remap}, {"animations", animations}}).toJson();
+}
+
+Result<RemapInfo> readRemapInfo(const Path& file) {
+    RK_TRY(text, readFile(file));
+    return guarded(file, [&] {
+        const Json root = Json::parse(text);
+        const Json remap = root["os-remap"];
+        RemapInfo info{{remap["Min"].vec3(), remap["Max"].vec3()},
+                       static_cast<int>(remap["Frames"].integer(2, BakeSettings::largestSize))};
+        if (glm::any(glm::greaterThan(info.range.min, info.range.max))) {
+            reject("its Min is above its Max");
+        }
+        for (const std::string& name : root["animations"].keys()) {
+            const Json json = root["animations"][name];
+            const auto first = static_cast<int>(json["startFrame"].integer(1, info.frameCount));
+            const auto last = static_cast<int>(json["endFrame"].integer(first, info.frameCount));
+            const float rate = json["framerate"].numberOr(usualRate);
+            if (!(rate > 0)) {
+                reject("{} must be above 0", json["framerate"].place());
+            }
+            info.clips.push_back(clipOf(name, {first - 1, last - first + 1}, rate, json["looping"].flagOr(true)));
+        }
+        std::ranges::stable_sort(info.clips, {}, [](const VatClip& clip) { return clip.frames.first; });
+        if (info.clips.empty()) {
+            info.clips.push_back(clipOf("all frames", {0, info.frameCount}, usualRate, true));
+        }
+        return info;
+    });
+}
+
+Result<Manifest> findOpenVatFiles(const Path& remapInfo) {
+    const Path folder = remapInfo.parent_path();
+    std::string name = toText(remapInfo.filename());
+    name.resize(name.size() - infoSuffix.size());
+    const auto mesh = findFile(folder, name, {".glb", ".gltf", ".fbx", "_vat.glb", "_vat.fbx"});
+    const auto positions = findFile(folder, name + "_vat", {".exr", ".png"});
+    if (!mesh || !positions) {
+        return fail("{}: there is no {} beside it", toText(remapInfo),
+                    mesh ? name + "_vat.exr or .png" : name + ".glb or .fbx");
+    }
+    Manifest manifest{.name = name,
+                      .mesh = *mesh,
+                      .pages = {{{*positions}}},
+                      .remapInfo = {toText(remapInfo.filename()), fileSize(remapInfo).value_or(0)}};
+    if (const auto normals = findFile(folder, name + "_vnrm", {".exr", ".png"})) {
+        manifest.pages[0].textures.push_back(*normals);
+    }
+    return manifest;
+}
+
+Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder, const RemapInfo& info,
+                                          const Rig& mesh) {
+    std::vector<BakedFile>& textures = manifest.pages[0].textures;
+    RK_TRY(rows, PictureFiles().open(folder / toPath(textures[0].name)));
+    const glm::ivec2 size = rows->size();
+    const LookupFit fit = fitLookups(mesh, size, info.frameCount);
+    const std::int64_t used = std::int64_t{fit.bands} * info.frameCount;
+    RK_TRY(packed, textures.size() == 1 && size.y >= 2 * used ? hasLowerHalf(*rows) : false);
+    if (packed) {
+        textures.push_back(textures[0]);
+    }
+    manifest.shape = {.preset = Preset::OpenVat,
+                      .format = rows->format(),
+                      .fps = info.clips[0].rate(),
+                      .vertexCount = static_cast<int>(mesh.vertexCount()),
+                      .streamCount = static_cast<int>(textures.size()),
+                      .packed = packed,
+                      .layout = {size.x, fit.bands},
+                      .lookups = {size.x, fit.bands},
+                      .range = info.range,
+                      .pages = {{{0, info.frameCount}, size.y}}};
+
+    // A clip that overlaps another, or a gap between two, cannot be numbered through: those frames play as one.
+    std::vector<VatClip>& clips = manifest.shape.clips;
+    for (const VatClip& clip : info.clips) {
+        if (const int gap = clip.frames.first - manifest.shape.frameCount(); gap > 0) {
+            clips.push_back(clipOf(std::format("frames {} on", clip.frames.first - gap + 1),
+                                   {clip.frames.first - gap, gap}, usualRate, false));
+        }
+        if (clip.frames.first == manifest.shape.frameCount()) {
+            clips.push_back(clip);
+        }
+    }
+    if (fit.centred && used <= size.y) {
+        return std::nullopt;
+    }
+    if (fit.halves && used <= size.y) {
+        return Finding{"half-precision-uvs", std::format("the second UVs of \"{}\" are half floats and miss their "
+                                                         "texels; export and import it with full-precision UVs",
+                                                         manifest.mesh.name)};
+    }
+    return Finding{"resized",
+                   std::format("\"{}\" is likely to have been resized: at {} x {} it does not fit the mesh's second "
+                               "UVs and {} frames; turn off scaling to a power of two, and any maximum size",
+                               textures[0].name, size.x, size.y, info.frameCount)};
+}
+
+} // namespace rigkiln

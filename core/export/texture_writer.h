@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/export/manifest.h"
+#include "core/vat/baker.h"
+
+namespace rigkiln {
+
+/// Writes every page of the baker's frames into `folder`, under the manifest's names.
+[[nodiscard]] Result<> writeTextures(const Baker& baker, const TexelCoding& coding, const Manifest& manifest,
+                                     const Path& folder, const Progress& progress);
+
+} // namespace rigkiln

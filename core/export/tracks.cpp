@@ -1,0 +1,89 @@
+#include "core/export/tracks.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+
+#include <QJsonDocument>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr std::string_view formatName = "rigkiln-tracks";
+constexpr int formatVersion = 1;
+
+template <class Vector>
+void append(QJsonArray& numbers, const Vector& value) {
+    for (int i = 0; i < Vector::length(); ++i) {
+        numbers.append(toJson(value[i]));
+    }
+}
+
+QJsonObject describeSocket(const Convention& convention, std::span<const std::vector<glm::mat4>> frames, int node) {
+    const glm::mat4 toTheirs(convention.axes * convention.unit);
+    QJsonArray positions;
+    QJsonArray rotations;
+    QJsonArray scales;
+    glm::quat last(1, 0, 0, 0);
+    for (const std::vector<glm::mat4>& world : frames) {
+        const Transform place = decompose(toTheirs * world[node] * glm::inverse(toTheirs));
+        last = glm::dot(last, place.rotation) < 0 ? -place.rotation
+                                                  : place.rotation; // So that a plain mix is the short way.
+        append(positions, place.translation);
+        append(rotations, glm::vec4(last.x, last.y, last.z, last.w));
+        append(scales, place.scale);
+    }
+    return {{"positions", positions}, {"rotations", rotations}, {"scales", scales}};
+}
+
+} // namespace
+
+Result<QByteArray> encodeTracks(const Rig& rig, const VatShape& shape, std::span<const Take> takes,
+                                std::span<const std::string> sockets) {
+    const std::vector<std::string> nodes = rig.nodeLabels();
+    QJsonArray clips;
+    for (std::size_t i = 0; i < takes.size(); ++i) {
+        const VatClip& clip = shape.clips[i];
+        QJsonArray root;
+        for (const glm::vec3& travel : rootTrackOf(takes[i], clip.frames.count)) {
+            append(root, shape.convention().axes * travel * shape.convention().unit);
+        }
+        std::vector<std::vector<glm::mat4>> frames(sockets.empty() ? 0 : clip.frames.count);
+        for (int frame = 0; frame < std::ssize(frames); ++frame) {
+            frames[frame] = takes[i].world(frameTime(frame, clip.frames.count, clip.duration));
+        }
+        QJsonArray tracks;
+        for (const std::string& socket : sockets) {
+            RK_TRY(node, findName(nodes, socket, "joint"));
+            QJsonObject track = describeSocket(shape.convention(), frames, node);
+            track["name"] = toJson(socket);
+            tracks.append(track);
+        }
+        clips.append(QJsonObject{{"name", toJson(clip.name)}, {"root", root}, {"sockets", tracks}});
+    }
+    return QJsonDocument({{"format", toJson(formatName)}, {"version", formatVersion}, {"clips", clips}})
+        .toJson(QJsonDocument::Compact);
+}
+
+Result<std::vector<RootTrack>> readRootTracks(const Path& file, const VatShape& shape) {
+    RK_TRY(text, readFile(file));
+    return guarded(file, [&] {
+        const Json root = Json::parse(text);
+        checkFormat(root, formatName, formatVersion);
+        const std::vector<Json> clips = root["clips"].items();
+        if (clips.size() != shape.clips.size()) {
+            reject("it has {} clips where the manifest has {}", clips.size(), shape.clips.size());
+        }
+        std::vector<RootTrack> tracks(clips.size());
+        for (std::size_t i = 0; i < clips.size(); ++i) {
+            const std::vector<float> numbers = clips[i]["root"].numbers(std::size_t{3} * shape.clips[i].frames.count);
+            for (std::size_t at = 0; at < numbers.size(); at += 3) {
+                tracks[i].push_back(glm::vec3(numbers[at], numbers[at + 1], numbers[at + 2]) * shape.convention().axes /
+                                    shape.convention().unit);
+            }
+        }
+        return tracks;
+    });
+}
+
+} // namespace rigkiln

@@ -1,0 +1,133 @@
+#include "core/vat/take.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr glm::vec3 ground(1, 0, 1);
+
+/// Adds `share` of what leads from a channel's `last` value back to its `first`.
+void close(const Channel& channel, std::span<const float> first, std::span<const float> last, float share,
+           std::span<float> value) {
+    if (channel.property != Property::Rotation) {
+        for (int i = 0; i < channel.width; ++i) {
+            value[i] += share * (first[i] - last[i]);
+        }
+        return;
+    }
+    const auto rotation = [](std::span<const float> q) { return glm::normalize(glm::quat(q[3], q[0], q[1], q[2])); };
+    const glm::quat q =
+        rotation(value) * glm::slerp(glm::quat(1, 0, 0, 0), glm::conjugate(rotation(last)) * rotation(first), share);
+    std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, value.begin());
+}
+
+} // namespace
+
+Take::Take(const Rig& rig, int clip, TimeRange range, int root) : rig_(&rig), clip_(clip), range_(range), root_(root) {
+    if (root >= 0) {
+        origin_ = worldMatrices(rig, clip, range.from)[root][3];
+    }
+}
+
+Result<Take> Take::of(const Rig& rig, const VatClip& clip, RootMotion rootMotion) {
+    RK_TRY(index, clip.name == restLabel ? restPose : findName(clipLabels(rig.clips), clip.name, "clip"));
+    RK_TRY(root, clip.root.empty() ? -1 : findName(rig.nodeLabels(), clip.root, "joint"));
+    Take take(rig, index, {clip.start, clip.start + clip.duration}, root);
+    take.closed = clip.closed;
+    take.inPlace = rootMotion == RootMotion::Extract;
+    return take;
+}
+
+glm::vec3 Take::groundOffset(const std::vector<glm::mat4>& world) const {
+    return (glm::vec3(world[root_][3]) - origin_) * ground;
+}
+
+glm::vec3 Take::travel(float time) const {
+    return root_ < 0 ? glm::vec3(0) : groundOffset(worldMatrices(*rig_, clip_, start() + time));
+}
+
+float Take::closing(float time) const {
+    return closed && duration() > 0 ? glm::smoothstep(0.75f * duration(), duration(), time) : 0;
+}
+
+ChannelSampler Take::samplerAt(float time) const {
+    return [this, time, share = closing(time)](const Channel& channel, std::span<float> value) {
+        channel.sample(start() + time, value);
+        if (share > 0) {
+            std::vector<float> first(channel.width);
+            std::vector<float> last(channel.width);
+            channel.sample(range_.from, first);
+            channel.sample(range_.to, last);
+            close(channel, first, last, share, value);
+        }
+    };
+}
+
+std::vector<glm::mat4> Take::world(float time) const {
+    std::vector<glm::mat4> world = worldMatrices(*rig_, clip_, samplerAt(time));
+    if (root_ >= 0 && (inPlace || closing(time) > 0)) {
+        const glm::vec4 shift((inPlace ? glm::vec3(0) : travel(time)) - groundOffset(world), 0);
+        for (glm::mat4& matrix : world) {
+            matrix[3] += shift;
+        }
+    }
+    return world;
+}
+
+Pose Take::pose(float time) const {
+    return evaluatePose(*rig_, clip_, samplerAt(time), world(time));
+}
+
+std::vector<float> Take::keyTimes() const {
+    std::vector<float> times;
+    const Channel* last = nullptr;
+    for (const Channel& channel : clip_ == restPose ? std::span<const Channel>() : rig_->clips[clip_].channels) {
+        const bool steps = channel.interpolation == Interpolation::Step;
+        if (!steps && last != nullptr && last->times == channel.times) {
+            continue;
+        }
+        last = &channel;
+        for (const float key : channel.times) {
+            const float hair = 1e-6f * std::max(key, 1.0f); // More than the rounding of start + time.
+            times.push_back(key - start() + (steps ? hair : 0));
+            times.push_back(key - start() - (steps ? hair : 0));
+        }
+    }
+    std::erase_if(times, [&](float time) { return time <= 0 || time >= duration(); });
+    std::ranges::sort(times);
+    times.erase(std::ranges::unique(times).begin(), times.end());
+    return times;
+}
+
+int findTravellingNode(const Rig& rig, int clip, TimeRange range, float least) {
+    std::vector<bool> carries(rig.nodes.size());
+    for (const Mesh& mesh : rig.meshes) {
+        for (const Joint& joint : mesh.joints) {
+            carries[joint.node] = true;
+        }
+    }
+    // A hand that ends elsewhere has not taken the character with it: a root carries most of the nodes that count.
+    std::vector<int> carried(carries.begin(), carries.end());
+    const auto all = std::ranges::count(carries, true);
+    for (auto node = std::ssize(rig.nodes) - 1; node >= 0; --node) {
+        if (const int parent = rig.nodes[node].parent; parent >= 0) {
+            carried[parent] += carried[node];
+        }
+    }
+    const std::vector<glm::mat4> first = worldMatrices(rig, clip, range.from);
+    const std::vector<glm::mat4> last = worldMatrices(rig, clip, range.to);
+    for (int node = 0; node < std::ssize(rig.nodes); ++node) {
+        const glm::vec3 moved = glm::vec3(last[node][3] - first[node][3]) * ground;
+        const bool isRoot = rig.nodes[node].parent < 0 || 3 * carried[node] > 2 * all;
+        if (2 * carried[node] > all && isRoot && glm::length(moved) > least) {
+            return node;
+        }
+    }
+    return -1;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/export/probes.h"
+#include "core/export/stored_bake.h"
+
+namespace rigkiln {
+
+/// Names what is likely to have been done to a bake's files; nothing for a sound one. Each guess is undone in turn, and
+/// the one wins that brings back known texels: the manifest's probes, or else `known`. With neither, the one wins that
+/// makes the frames look most like an animation of the mesh.
+[[nodiscard]] Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Probe> known = {});
+
+/// A finding for each file that is missing, or not as the bake wrote it.
+[[nodiscard]] std::vector<Finding> describeChanges(const StoredBake& bake);
+
+} // namespace rigkiln

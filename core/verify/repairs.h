@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/export/picture.h"
+#include "core/export/stored_bake.h"
+
+namespace rigkiln {
+
+/// A guess at what was done to a texture, as the way to undo it.
+struct Repair {
+    std::string_view fault; ///< Its code; empty for leaving the texture as it is.
+    bool flipsRows = false;
+    float (*curve)(float) = nullptr; ///< For each stored channel.
+    glm::mat3 channels{1};           ///< Exchanges and reverses stored channels.
+    glm::mat3 axes{1};               ///< The same, once they are decoded.
+
+    /// What happened to `file`, and the way out.
+    [[nodiscard]] Finding describe(const std::string& file) const;
+};
+
+/// Leaving it as it is, and then every guess, likeliest first.
+[[nodiscard]] std::span<const Repair> repairs();
+
+/// The textures of one page, whole in memory.
+class PageTexels {
+public:
+    /// Holds on to the bake.
+    [[nodiscard]] static Result<PageTexels> read(const StoredBake& bake, std::size_t page);
+
+    [[nodiscard]] FrameRange frames() const { return page_.frames; }
+    /// A texel in our axes and unit, and for normals as the files have them: whole, or as deltas.
+    [[nodiscard]] glm::vec3 at(int stream, int frame, int texel, const Repair& repair = {}) const;
+    /// Whether all frames of a stream are the same.
+    [[nodiscard]] bool isStill(int stream) const;
+
+private:
+    const VatShape* shape_ = nullptr;
+    VatPage page_;
+    std::vector<std::shared_ptr<const Picture>> pictures_; ///< By stream.
+    std::vector<glm::mat4> decodings_;
+};
+
+} // namespace rigkiln

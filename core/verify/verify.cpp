@@ -1,0 +1,149 @@
+#include "core/verify/verify.h"
+
+#include "core/base/text.h"
+#include "core/export/open_vat.h"
+#include "core/verify/diagnosis.h"
+#include "core/verify/matching.h"
+
+#include <QDir>
+
+namespace rigkiln {
+
+namespace {
+
+/// What the rig says that some texels of another tool's bake should hold.
+std::vector<Probe> probesFrom(const StoredBake& bake, const Match& match) {
+    std::vector<std::pair<const Mesh*, int>> vertices;
+    for (const Mesh& mesh : bake.mesh->meshes) {
+        for (int i = 0; i < mesh.vertexCount(); ++i) {
+            vertices.emplace_back(&mesh, i);
+        }
+    }
+    std::vector<Probe> probes = probePlaces(bake.shape(), 0);
+    std::erase_if(probes,
+                  [&](const Probe& probe) { return probe.stream > 0 || probe.frame >= bake.shape().frameCount(); });
+    FrameBlock block;
+    for (Probe& probe : probes) {
+        const std::size_t index = bake.shape().clipOf(probe.frame);
+        const FrameRange frames = bake.shape().clips[index].frames;
+        const Take& take = match.takes[index];
+        match.deformer->pose(
+            std::array{Deformer::Instant{&take, frameTime(probe.frame - frames.first, frames.count, take.duration())}},
+            block);
+        const auto [mesh, vertex] = vertices[probe.texel];
+        const int own = match.rigVertices.empty() ? probe.texel : match.rigVertices[probe.texel];
+        probe.value = match.deformer->rest(0).at(own) + glm::vec3(block.texel(0, 0, own)) - mesh->positions[vertex];
+        probe.texel = bake.shape().lookups.indexAt(mesh->secondUvs[vertex]);
+    }
+    return probes;
+}
+
+/// How far a clip's frames may be from the rig, and be sound.
+float allowedOnFrames(const StoredBake& bake, std::size_t clip, const Box& rest) {
+    const VatShape& shape = bake.shape();
+    if (!bake.isOurs) { // Its values are shares of its range, and its program has arithmetic of its own.
+        return texelRounding(shape, Box{glm::vec3(0), glm::vec3(1)}.transformed(glm::inverse(toStored(shape, 0))),
+                             rest) +
+               1e-3f * rest.diagonal();
+    }
+    // A frame's root is stored in full floats, and may be far away.
+    const float travelled = bake.roots.empty() ? 0 : 1e-5f * boundsOf(bake.roots[clip]).diagonal();
+    const float rounding = positionRounding(shape, shape.clips[clip].bounds, rest) + travelled;
+    if (shape.hasBones()) { // They lose more than digits, by as much as was measured.
+        return bake.manifest.errors.empty() ? INFINITY : bake.manifest.errors[clip].onFrames + rounding;
+    }
+    return rounding;
+}
+
+} // namespace
+
+std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const ClipError> errors, float maxError) {
+    Box rest;
+    for (const Mesh& mesh : bake.mesh->meshes) {
+        rest.add(boundsOf(mesh.positions));
+    }
+    const bool checksNormals = bake.isOurs && !bake.shape().hasBones();
+    constexpr float mostDegrees = 2; // Eight bits are good to a fifth of this.
+    std::vector<Finding> faults;
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        const std::string& clip = bake.shape().clips[i].name;
+        if (const float allowed = allowedOnFrames(bake, i, rest); !(errors[i].onFrames <= allowed)) {
+            faults.push_back(
+                {"differs-from-rig",
+                 std::format("the frames of clip \"{}\" are up to {} from the rig, where the format explains {}", clip,
+                             millimetres(errors[i].onFrames), millimetres(allowed))});
+        } else if (checksNormals && !(errors[i].normalDegrees <= mostDegrees)) {
+            faults.push_back(
+                {"differs-from-rig", std::format("the normals of clip \"{}\" are up to {:.0f} degrees from the rig's",
+                                                 clip, errors[i].normalDegrees)});
+        } else if (maxError > 0 && errors[i].worst > maxError) {
+            faults.push_back({"over-budget", std::format("clip \"{}\" is up to {} from the rig, over the limit of {}",
+                                                         clip, millimetres(errors[i].worst), millimetres(maxError))});
+        }
+    }
+    return faults;
+}
+
+Result<Verification> verifyBake(const StoredBake& bake, const Against& against, const Progress& progress) {
+    Verification found{.warnings = describeChanges(bake)};
+    RK_TRY(faults, diagnose(bake));
+    found.faults = std::move(faults);
+    for (const std::string& file : bake.changed) {
+        if (!isFile(bake.folder / toPath(file))) {
+            found.faults.push_back({"missing-file", std::format("\"{}\" is missing", file)});
+        }
+    }
+    if (against.rig == nullptr || !bake.misfits.empty()) {
+        return found;
+    }
+
+    const Result<Match> match = matchRig(bake, *against.rig, against.cloth);
+    if (!match) {
+        found.faults.push_back({"differs-from-rig", match.error().message});
+        return found;
+    }
+    const Gauge gauge(*match->deformer, bake.shape(), *bake.mesh, bake.weights, Gauge::Sampling::Quarters,
+                      match->rigVertices);
+    RK_TRY(errors, gauge.measure(lapsOf(bake.shape(), match->takes, bake.roots), bake.frames(), progress));
+    found.errors = std::move(errors);
+    std::vector<Finding> measured = findErrorFaults(bake, found.errors, against.maxError);
+    if (!bake.isOurs && found.faults.empty() && std::ranges::contains(measured, "differs-from-rig", &Finding::code)) {
+        RK_TRY(byRig, diagnose(bake, probesFrom(bake, *match)));
+        std::ranges::copy_if(byRig, std::back_inserter(found.faults), [](const Finding& fault) {
+            return fault.code != "differs" && fault.code != "precision-lost";
+        });
+    }
+    // With a cause named, a line for every clip would bury it.
+    measured.resize(found.faults.empty() ? measured.size() : std::min<std::size_t>(measured.size(), 1));
+    std::ranges::copy(measured, std::back_inserter(found.faults));
+    return found;
+}
+
+Result<std::vector<Path>> findBakes(const Path& path) {
+    std::error_code error;
+    const bool isFolder = std::filesystem::is_directory(path, error);
+    RK_CHECK(isFolder ? Result<>() : checkReadable(path));
+    if (!isFolder && extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json")) {
+        return std::vector{path};
+    }
+    const Path folder = isFolder ? path : path.parent_path();
+    std::vector<Path> found;
+    for (const QString& name :
+         QDir(absolutePath(folder / ".")).entryList({"*_vat.json", "*-remap_info.json"}, QDir::Files, QDir::Name)) {
+        const Path file = folder / toPath(name);
+        const Result<Manifest> manifest = isRemapInfo(file) ? findOpenVatFiles(file) : readManifest(file);
+        const bool hasOwnManifest = isRemapInfo(file) && manifest && isFile(manifestPath(folder, manifest->name));
+        if (!hasOwnManifest &&
+            (isFolder ||
+             (manifest && std::ranges::contains(manifest->files(), toText(path.filename()), &BakedFile::name)))) {
+            found.push_back(file);
+        }
+    }
+    if (found.empty()) {
+        return fail("{}: there is no bake here; give a NAME_vat.json, OpenVAT's NAME-remap_info.json, or their folder",
+                    toText(path));
+    }
+    return found;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,169 @@
+#include "core/base/srgb.h"
+#include "core/export/glb.h"
+#include "core/export/picture.h"
+#include "core/import/import.h"
+#include "core/vat/bake.h"
+#include "core/verify/damage.h"
+#include "core/verify/verify.h"
+#include "tests/support/bakes.h"
+#include "tests/support/rigs.h"
+#include "tests/support/suite.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+using glm::vec4;
+
+namespace {
+
+/// Gives the texel at (x, y) of a damaged copy of a picture.
+using Harm = std::function<vec4(const Picture&, int x, int y)>;
+
+vec4 eachChannel(vec4 texel, float (*curve)(float)) {
+    return {curve(texel.r), curve(texel.g), curve(texel.b), texel.a};
+}
+
+const std::multimap<std::string, Harm>& harms() {
+    static const std::multimap<std::string, Harm> all{
+        {"srgb", [](const Picture& p, int x, int y) { return eachChannel(p.at(x, y), linearToSrgb); }},
+        {"srgb", [](const Picture& p, int x, int y) { return eachChannel(p.at(x, y), srgbToLinear); }},
+        {"rows-flipped", [](const Picture& p, int x, int y) { return p.at(x, p.size().y - 1 - y); }},
+        {"axes-swapped",
+         [](const Picture& p, int x, int y) { return vec4(p.at(x, y).r, p.at(x, y).b, p.at(x, y).g, 1); }},
+        {"vertices-reordered", [](const Picture& p, int x, int y) { return p.at(7919 * x % p.size().x, y); }},
+        {"no-motion", [](const Picture& p, int x, int) { return p.at(x, 0); }},
+        {"resized", [](const Picture& p, int x, int y) { return p.at(x * p.size().x / 1024, y * p.size().y / 64); }}};
+    return all;
+}
+
+Result<std::string> likeliestFault(const Path& file, const Against& against = {}) {
+    RK_TRY(bake, StoredBake::open(file));
+    RK_TRY(found, verifyBake(bake, against));
+    return found.faults.empty() ? "none" : found.faults[0].code;
+}
+
+/// Harms `texture` in each way in turn, and returns those that are not named rightly.
+Result<std::string> misnamedHarms(const Path& file, const Path& texture, VatFormat format,
+                                  const Against& against = {}) {
+    RK_TRY(sound, readPicture(texture));
+    RK_TRY(ofSound, likeliestFault(file, against));
+    std::string wrong = ofSound == "none" ? "" : "a sound one as " + ofSound + "; ";
+    for (const auto& [code, harm] : harms()) {
+        Picture harmed(code == "resized" ? glm::ivec2(1024, 64) : sound.size(), 3);
+        for (int i = 0; i < harmed.size().x * harmed.size().y; ++i) {
+            harmed.set(i % harmed.size().x, i / harmed.size().x, harm(sound, i % harmed.size().x, i / harmed.size().x));
+        }
+        RK_CHECK(writePicture(texture, harmed, format));
+        RK_TRY(named, likeliestFault(file, against));
+        wrong += named == code ? "" : std::format("{} as {}; ", code, named);
+    }
+    return wrong;
+}
+
+} // namespace
+
+class VerifyTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void namesEachFaultInOurOwnBakesWithoutTheRig() {
+        for (const auto& [preset, format, texture] :
+             {std::tuple{Preset::Native, VatFormat::Exr16, "crowd_position_0.exr"},
+              {Preset::Unreal, VatFormat::Png8, "crowd_position_0.png"},
+              {Preset::Unity, VatFormat::Exr32, "crowd_normal_0.exr"},
+              {Preset::OpenVat, VatFormat::Png16, "crowd_vat.png"}}) {
+            const Scratch scratch;
+            BakeSettings settings = withPreset(preset, {.clips = {"run"}});
+            settings.format = format;
+            settings.maxSize = 16384;
+            REQUIRE(written, bakeToFolder(*sampleStage("crowd").rig(), settings, scratch.path()));
+            REQUIRE(wrong, misnamedHarms(written.manifestFile, scratch / texture, format));
+            QCOMPARE(wrong, "");
+        }
+    }
+
+    void namesEachFaultInAnExportThatHasNoProbes() {
+        const Rig& rig = *sampleStage("crowd").rig();
+        for (const Against& against : {Against(), Against{&rig}}) {
+            const Scratch scratch;
+            REQUIRE(written, bakeToFolder(rig, withPreset(Preset::OpenVat, {.clips = {"run"}}), scratch.path()));
+            std::filesystem::remove(written.manifestFile);
+            REQUIRE(files, findBakes(scratch / "crowd_vat.exr"));
+            REQUIRE(wrong, misnamedHarms(files.at(0), scratch / "crowd_vat.exr", VatFormat::Exr16, against));
+            QCOMPARE(wrong, "");
+        }
+    }
+
+    void opensAndDiagnosesARealOpenVatExport() {
+        const Path jello = toPath(qEnvironmentVariable("RIGKILN_RIGS")) / "../vats/jello";
+        if (!isFile(jello / "Cylinder.glb")) {
+            QSKIP("the OpenVAT sample is not beside the rigs");
+        }
+        const Scratch scratch;
+        for (const auto& [name, bytes] : contentsOf(jello)) {
+            std::ignore = scratch.write(name, bytes);
+        }
+        const Path file = scratch / "Cylinder-remap_info.json";
+        REQUIRE(vat, openVat(file));
+        QVERIFY(vat.shape.packed && vat.shape.frameCount() == 23 && vat.mesh->findings.empty());
+        QCOMPARE_LT(worstDistance(playedWhole(vat, 0, 0), vat.mesh->meshes[0].positions), 0.01f);
+        // Its remap range is 6 deep in Blender's z, which is our y.
+        VERIFY_NEAR(vat.shape.clips[0].bounds.size().y, 6 + 1.47, 1.5);
+        REQUIRE(wrong, misnamedHarms(file, scratch / "Cylinder_vat.exr", VatFormat::Exr32));
+        QCOMPARE(wrong, "");
+    }
+
+    void aMeshMayBeReorderedWithItsLookupsButNotWithout() {
+        const Rig& rig = *sampleStage("crowd").rig();
+        const Scratch scratch;
+        REQUIRE(written, bakeToFolder(rig, {.clips = {"run"}}, scratch.path()));
+        REQUIRE(mesh, importRig(scratch / "crowd_vat.glb"));
+        Mesh& body = mesh.meshes[0];
+        std::apply([](auto&... streams) { (std::ranges::reverse(streams), ...); },
+                   std::tie(body.positions, body.normals, body.uvs, body.colours));
+        for (std::uint32_t& index : body.indices) {
+            index = body.vertexCount() - 1 - index;
+        }
+        for (const char* expected : {"vertices-reordered", "none"}) {
+            std::ignore = scratch.write("crowd_vat.glb", encodeGlb(mesh));
+            QCOMPARE(likeliestFault(written.manifestFile).value(), expected);
+            QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), expected);
+            std::ranges::reverse(body.secondUvs);
+        }
+    }
+
+    void theRigShowsOneWrongTexelAnotherRigOrTooLowARate() {
+        Rig rig = randomRig(3);
+        const Scratch scratch;
+        REQUIRE(written, bakeToFolder(rig, {}, scratch.path()));
+        QCOMPARE(likeliestFault(written.manifestFile, {&rig, nullptr, 10}).value(), "none");
+        QCOMPARE(likeliestFault(written.manifestFile, {&rig, nullptr, 1e-3f}).value(), "over-budget");
+        const Rig other = randomRig(4);
+        QCOMPARE(likeliestFault(written.manifestFile, {&other}).value(), "differs-from-rig");
+        REQUIRE(picture, readPicture(scratch / "random_position_0.exr"));
+        picture.set(17, 1, picture.at(17, 1) + 0.1f);
+        VERIFY_OK(writePicture(scratch / "random_position_0.exr", picture, VatFormat::Exr16));
+        QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "differs-from-rig");
+    }
+
+    void damageCostsWhatItsFormulaSays() {
+        Rig rig = squareRig();
+        rig.clips = {{"slide", 1, {{.times = {0, 1}, .values = {0, 0, 0, 0.5f, 0, 0}}}}};
+        REQUIRE(vat, bakeInMemory(rig, {.fps = 4, .format = VatFormat::Exr32}, std::array{0}));
+        REQUIRE(costs, damageCosts(vat, {0, 5}));
+        VERIFY_NEAR(costs[static_cast<int>(Damage::Srgb)].worst, 0.5 - std::pow(0.555 / 1.055, 2.4), 1e-6);
+        VERIFY_NEAR(costs[static_cast<int>(Damage::Filtering)].worst, 0.125 / 2, 1e-6);
+        VERIFY_NEAR(costs[static_cast<int>(Damage::BlockCompression)].worst, 0, 1e-6); // Four even steps on a line.
+        QCOMPARE(costs[static_cast<int>(Damage::HalfUvs)].worst, 0);
+
+        // Above a half, half floats are 1/2048 apart, so only a wider texture loses texels.
+        for (const int maxSize : {1024, 4096}) {
+            REQUIRE(wide, bakeInMemory(randomRig(1, {.meshes = 1, .vertices = 3000, .morphs = 0}),
+                                       {.fps = 1, .maxSize = maxSize}, std::array{0}));
+            REQUIRE(broken, damaged(wide, {Damage::HalfUvs}));
+            QCOMPARE(playedWhole(broken, 0, 1) == playedWhole(wide, 0, 1), maxSize == 1024);
+        }
+    }
+};
+
+RK_SUITE(VerifyTest);
+#include "verify_test.moc"

@@ -1,0 +1,117 @@
+#include "ui/panels/bake_results.h"
+
+#include "core/base/text.h"
+#include "core/export/stored_bake.h"
+#include "core/export/thumbnail.h"
+#include "ui/panels/table.h"
+
+#include <QListWidget>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr int thumbnailSide = 128;
+constexpr std::size_t mostThumbnails = 12;
+
+struct Thumbnail {
+    QImage image;
+    QString label;
+    QString tip;
+};
+
+Result<std::vector<Thumbnail>> makeThumbnails(const Path& folder, const Manifest& manifest, const Progress& progress) {
+    const VatShape& shape = manifest.shape;
+    std::vector<Thumbnail> made;
+    for (std::size_t page = 0; page < shape.pages.size() && made.size() < mostThumbnails && progress(0); ++page) {
+        for (int stream = 0; stream < shape.streamCount; stream += shape.packed && stream == 0 ? 2 : 1) {
+            const BakedFile& file = manifest.pages[page].textures[stream];
+            RK_TRY(image, thumbnailOf(folder / toPath(file.name), thumbnailSide));
+            made.push_back({image,
+                            QString("%1\n%2 × %3")
+                                .arg(shape.streamName(stream))
+                                .arg(shape.layout.width)
+                                .arg(shape.pages[page].height),
+                            QString("%1, %2").arg(file.name, byteSize(file.bytes))});
+        }
+    }
+    return made;
+}
+
+} // namespace
+
+BakeResults::BakeResults(Document& document)
+    : document_(document), clips_(makeTable({tr("Clip"), tr("Worst"), tr("RMS")})), textures_(new QListWidget) {
+    clips_->setAccessibleName(tr("Measured errors"));
+    clips_->setToolTip(
+        tr("How far the written files play from the rig, between frames too. Click a clip to see where."));
+    textures_->setAccessibleName(tr("Textures"));
+    textures_->setViewMode(QListView::IconMode);
+    textures_->setMovement(QListView::Static);
+    textures_->setWrapping(false);
+    textures_->setIconSize({thumbnailSide, thumbnailSide});
+    textures_->setSelectionMode(QAbstractItemView::NoSelection);
+    textures_->setFixedHeight(thumbnailSide + 4 * fontMetrics().height());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(clips_);
+    layout->addWidget(textures_);
+    clear();
+
+    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
+        connect(clips_, chosen, this, [this](const QTreeWidgetItem* item) {
+            showWorst(item->text(0), item->data(0, Qt::UserRole).toDouble());
+        });
+    }
+    connect(&document, &Document::opened, this, &BakeResults::showOpenedBake);
+}
+
+void BakeResults::clear() {
+    loading_.cancel();
+    clips_->hide();
+    textures_->hide();
+}
+
+void BakeResults::showOpenedBake() {
+    clear();
+    if (document_.stage()->asset().vat) {
+        loading_.run(
+            [file = toPath(document_.scene().source)](const Progress&) { return StoredBake::open(file); },
+            [this](const Result<StoredBake>& bake) { bake ? showBake(bake->folder, bake->manifest) : clear(); });
+    }
+}
+
+void BakeResults::showBake(const Path& folder, const Manifest& manifest) {
+    clips_->clear();
+    for (std::size_t i = 0; i < manifest.errors.size(); ++i) {
+        const ClipError& error = manifest.errors[i];
+        addRow(*clips_, {manifest.shape.clips[i].name, millimetres(error.worst), millimetres(error.rms())})
+            ->setData(0, Qt::UserRole, error.worstTime);
+    }
+    fitRows(*clips_, 6);
+    clips_->setVisible(!manifest.errors.empty());
+    loading_.run([folder, manifest](const Progress& progress) { return makeThumbnails(folder, manifest, progress); },
+                 [this](const Result<std::vector<Thumbnail>>& thumbnails) {
+                     textures_->clear();
+                     for (const Thumbnail& thumbnail : thumbnails.value_or(std::vector<Thumbnail>())) {
+                         (new QListWidgetItem(QPixmap::fromImage(thumbnail.image), thumbnail.label, textures_))
+                             ->setToolTip(thumbnail.tip);
+                     }
+                     textures_->setVisible(textures_->count() > 0);
+                 });
+}
+
+void BakeResults::showWorst(const QString& clip, double time) {
+    const bool hasRig = !document_.stage()->asset().vat;
+    document_.edit(tr("Show the bake's error"), [&](Scene& scene) {
+        scene.restPose = clip.toStdString() == restLabel;
+        scene.clip = scene.restPose ? scene.clip : clip.toStdString();
+        scene.crowd.shown = false;
+        scene.display = hasRig ? ViewMode::BakeError : scene.display;
+    });
+    document_.goTo(time);
+}
+
+} // namespace rigkiln
