@@ -7,6 +7,8 @@ target_link_libraries(rigkiln_tests PRIVATE
     rigkiln_ui Qt6::Test Qt6::GuiPrivate draco::draco hwy::hwy meshoptimizer::meshoptimizer)
 if(NOT MSVC)
     target_compile_options(rigkiln_tests PRIVATE -O0) # Three times quicker to build; the product is still optimised.
+    # Otherwise the linker would give the product these unoptimised copies of glm's functions.
+    target_compile_definitions(rigkiln_tests PRIVATE GLM_FORCE_INLINE)
 endif()
 add_dependencies(rigkiln_tests rigkiln)
 

@@ -38,6 +38,7 @@ struct Manifest {
     VatShape shape;
     BakedFile mesh;
     std::uint32_t meshChecksum = 0;
+    std::vector<glm::vec3> meshProbes; ///< See probes.h.
     std::vector<PageFiles> pages;
     BakedFile weights;   ///< For weighted bones.
     BakedFile tracks;    ///< Root motion and sockets.

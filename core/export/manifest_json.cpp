@@ -19,6 +19,19 @@ QJsonObject describe(const Box& box) {
     return {{"min", toJson(box.min)}, {"max", toJson(box.max)}};
 }
 
+QString describe(std::span<const glm::vec3> probes) {
+    return QByteArray::fromRawData(reinterpret_cast<const char*>(probes.data()),
+                                   static_cast<qsizetype>(probes.size_bytes()))
+        .toBase64();
+}
+
+std::vector<glm::vec3> readProbes(const Json& json) {
+    const QByteArray bytes = QByteArray::fromBase64(QByteArray::fromStdString(json.textOr("")));
+    std::vector<glm::vec3> probes(bytes.size() / sizeof(glm::vec3));
+    std::copy_n(bytes.data(), probes.size() * sizeof(glm::vec3), reinterpret_cast<char*>(probes.data()));
+    return probes;
+}
+
 QJsonObject describe(const LodFile& lod) {
     QJsonObject json = describe(lod.file);
     json["triangles"] = lod.triangles;
@@ -55,14 +68,12 @@ QJsonObject describeClip(const Manifest& manifest, std::size_t index) {
 QJsonObject describePage(const Manifest& manifest, std::size_t index) {
     const VatShape& shape = manifest.shape;
     const VatPage& page = shape.pages[index];
-    const std::span probes(manifest.pages[index].probes);
+
     QJsonObject json{{"firstFrame", page.frames.first},
                      {"frameCount", page.frames.count},
                      {"height", page.height},
                      {"normalRow", shape.rowOf(page, 1, page.frames.first, 0)},
-                     {"probes", QString(QByteArray::fromRawData(reinterpret_cast<const char*>(probes.data()),
-                                                                static_cast<qsizetype>(probes.size_bytes()))
-                                            .toBase64())}};
+                     {"probes", describe(manifest.pages[index].probes)}};
     for (int stream = 0; stream < shape.streamCount; ++stream) {
         json[QString::fromUtf8(shape.streamName(stream))] = describe(manifest.pages[index].textures[stream]);
     }
@@ -151,10 +162,7 @@ void readPages(const Json& root, Manifest& manifest) {
         for (int stream = 0; stream < shape.streamCount; ++stream) {
             files.textures.push_back(readBakedFile(json[shape.streamName(stream)]));
         }
-        const QByteArray probes = QByteArray::fromBase64(QByteArray::fromStdString(json["probes"].textOr("")));
-        files.probes.resize(probes.size() / sizeof(glm::vec3));
-        std::copy_n(probes.data(), files.probes.size() * sizeof(glm::vec3),
-                    reinterpret_cast<char*>(files.probes.data()));
+        files.probes = readProbes(json["probes"]);
     }
     if (frames != shape.frameCount()) {
         reject("its pages hold {} frames and its clips {}", frames, shape.frameCount());
@@ -188,6 +196,7 @@ QJsonObject toJson(const Manifest& manifest) {
     const VatShape& shape = manifest.shape;
     QJsonObject mesh = describe(manifest.mesh);
     mesh["crc32"] = qint64{manifest.meshChecksum};
+    mesh["probes"] = describe(manifest.meshProbes);
     QJsonObject json{{"format", toJson(formatName)},
                      {"version", Manifest::version},
                      {"name", toJson(manifest.name)},
@@ -236,6 +245,7 @@ Result<Manifest> readManifest(const Path& file) {
                           .mesh = readBakedFile(root["mesh"]),
                           .meshChecksum =
                               static_cast<std::uint32_t>(root["mesh"]["crc32"].integerOr(0, 0, 0xffffffff))};
+        manifest.meshProbes = readProbes(root["mesh"]["probes"]);
         readClips(root, manifest);
         readPages(root, manifest);
         const auto fileIf = [&](bool needed, const char* key) {

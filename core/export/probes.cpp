@@ -1,10 +1,19 @@
 #include "core/export/probes.h"
+#include <numbers>
 
 namespace rigkiln {
 
+namespace {
+
+/// The `count`th of `used` texels. The golden ratio spreads them evenly, in step with no pattern of the mesh.
+int spread(int count, int used) {
+    return static_cast<int>(std::fmod(count * std::numbers::phi, 1.0) * used);
+}
+
+} // namespace
+
 std::vector<Probe> probePlaces(const VatShape& shape, std::size_t page) {
     constexpr int perFrame = 8;
-    constexpr double golden = 0.6180339887498949; // Spreads the texels evenly, in step with no pattern of the mesh.
     const FrameRange frames = shape.pages[page].frames;
     const int used = shape.hasBones() ? shape.boneCount : shape.vertexCount;
     std::vector<Probe> probes;
@@ -12,7 +21,7 @@ std::vector<Probe> probePlaces(const VatShape& shape, std::size_t page) {
     // Not symmetrical, so that frames in reverse order differ.
     for (const int percent : {10, 37, 58, 96}) {
         for (int i = 0; i < perFrame; ++i) {
-            const auto texel = static_cast<int>(std::fmod(++count * golden, 1.0) * used);
+            const int texel = spread(++count, used);
             for (int stream = 0; stream < shape.streamCount; ++stream) {
                 probes.push_back({stream, frames.first + frames.count * percent / 100, texel});
             }
@@ -35,6 +44,18 @@ Result<std::vector<glm::vec3>> takeProbes(const Baker& baker, const TexelCoding&
                             block.texel(probe.stream, 0, probe.texel));
     }
     return values;
+}
+
+std::vector<glm::vec3> takeMeshProbes(const VatShape& shape, const Rig& mesh) {
+    std::vector<glm::vec3> byTexel(shape.lookups.texelsPerFrame(), glm::vec3(NAN));
+    for (const Mesh& part : mesh.meshes) {
+        for (int i = 0; i < part.vertexCount(); ++i) {
+            byTexel[shape.lookups.indexAt(part.secondUvs[i])] = part.positions[i];
+        }
+    }
+    std::vector<glm::vec3> probes(24);
+    std::ranges::generate(probes, [&, count = 0]() mutable { return byTexel[spread(++count, shape.vertexCount)]; });
+    return probes;
 }
 
 } // namespace rigkiln

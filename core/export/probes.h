@@ -20,4 +20,7 @@ struct Probe {
 [[nodiscard]] Result<std::vector<glm::vec3>> takeProbes(const Baker& baker, const TexelCoding& coding,
                                                         std::size_t page);
 
+/// Where the vertices are that look up a few texels; NaN for a texel that none does.
+[[nodiscard]] std::vector<glm::vec3> takeMeshProbes(const VatShape& shape, const Rig& mesh);
+
 } // namespace rigkiln

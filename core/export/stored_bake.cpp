@@ -156,7 +156,10 @@ private:
 
 Result<StoredBake> StoredBake::open(const Path& file) {
     if (isRemapInfo(file)) {
-        return openForeign(file);
+        // Our own record of an export says more than can be worked out from it.
+        const Result<Manifest> own = findOpenVatFiles(file).and_then(
+            [&](const Manifest& found) { return readManifest(manifestPath(file.parent_path(), found.name)); });
+        return own && own->shape.preset == Preset::OpenVat ? open(file.parent_path(), *own) : openForeign(file);
     }
     Staging::recover(file);
     RK_TRY(manifest, readManifest(file));

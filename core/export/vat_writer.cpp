@@ -38,6 +38,7 @@ Result<> writeCompanions(const Baker& baker, const TexelCoding& coding, const Pa
     const VatShape& shape = manifest.shape;
     const QByteArray mesh = encodeGlb(withStoredLookups(*baker.mesh(), shape, baker.weights()));
     manifest.meshChecksum = checksum(mesh);
+    manifest.meshProbes = takeMeshProbes(shape, *baker.mesh());
     RK_CHECK(writeFile(folder / toPath(manifest.mesh.name), mesh));
     if (!manifest.weights.name.empty()) {
         RK_CHECK(writePicture(folder / toPath(manifest.weights.name), weightsPicture(shape.lookups, baker.weights()),

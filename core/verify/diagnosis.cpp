@@ -102,7 +102,9 @@ std::optional<Finding> byPlausibility(const StoredBake& bake, const PageTexels& 
     for (std::size_t i = 1; i < totals.size(); ++i) {
         best = totals[i] < 0.9f * totals[best] ? i : best;
     }
-    if (totals[best] < 0.6f * found.total() && totals[best] < found.total() - 0.04f && totals[best] < 0.5f) {
+    // Without normals there is only strain to go by, and a sound bake may have plenty.
+    const float clearly = scopes > 1 || repairs()[best].axes * repairs()[best].channels == glm::mat3(1) ? 0.6f : 0.3f;
+    if (totals[best] < clearly * found.total() && totals[best] < found.total() - 0.04f && totals[best] < 0.5f) {
         return repairs()[best / scopes].describe(files.textures[best % scopes == 2 ? 1 : 0].name);
     }
     if (found.unlength > 0.1f) {
@@ -110,10 +112,30 @@ std::optional<Finding> byPlausibility(const StoredBake& bake, const PageTexels& 
                        std::format("the normals in \"{}\" are not of length 1, in a way that matches no known fault",
                                    files.textures[1].name)};
     }
-    if (found.disagreement > 0.15f || (found.scatter > 0.6f && found.strain > 0.4f)) {
+    if (found.skew > 0.15f || (found.scatter > 0.6f && found.strain > 0.4f)) {
         return reordered(files.textures[0].name);
     }
     return std::nullopt;
+}
+
+/// Rigid bones are looked up by bone, so their mesh may be in any order.
+std::optional<Finding> byMeshProbes(const StoredBake& bake) {
+    const std::vector<glm::vec3>& baked = bake.manifest.meshProbes;
+    const std::vector<glm::vec3> found = takeMeshProbes(bake.shape(), *bake.mesh);
+    const auto fits = [&, tolerance = 1e-3f * boundsOf(baked).diagonal()](const Repair& repair) {
+        return std::ranges::equal(found, baked, [&](glm::vec3 now, glm::vec3 then) {
+            return glm::distance(repair.axes * now, then) <= tolerance;
+        });
+    };
+    if (baked.size() != found.size() || bake.shape().mode == VatMode::RigidBones || fits({})) {
+        return std::nullopt;
+    }
+    if (std::ranges::any_of(repairs(), fits)) {
+        return Finding{"axes-swapped",
+                       std::format("\"{}\" has its axes swapped since it was baked; use the mesh as it was written",
+                                   bake.manifest.mesh.name)};
+    }
+    return reordered(bake.manifest.pages[0].textures[0].name);
 }
 
 std::vector<Probe> probesOf(const StoredBake& bake, std::size_t page) {
@@ -138,6 +160,7 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
             faults.push_back(*fault);
         }
     };
+    add(byMeshProbes(bake));
     bool still = true;
     for (std::size_t index = 0; index < bake.shape().pages.size(); ++index) {
         RK_TRY(page, PageTexels::read(bake, index));
@@ -150,9 +173,7 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
             const bool named = stream == 1 && bake.shape().packed && !faults.empty();
             add(own.empty() || named ? std::nullopt : byProbes(bake, page, own, files.textures[stream].name));
         }
-        // Probes say nothing of the mesh.
-        const bool unproven = probes.empty() || std::ranges::contains(bake.changed, bake.manifest.mesh.name);
-        if (unproven && faults.empty() && !still && !bake.shape().hasBones()) {
+        if (probes.empty() && faults.empty() && !still && !bake.shape().hasBones()) {
             add(byPlausibility(bake, page, files));
         }
     }

@@ -13,8 +13,10 @@ glm::vec3 areaOf(const glm::mat3& corners) {
     return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
-float disagreementOf(const glm::mat3& corners, const glm::mat3& normals) {
-    return (1 - glm::dot(unitOr(areaOf(corners)), unitOr(normals * glm::vec3(1)))) / 2;
+/// Disagreement and skew.
+glm::vec2 misfitOf(const glm::mat3& corners, const glm::mat3& normals) {
+    const float cosine = glm::dot(unitOr(areaOf(corners)), unitOr(normals * glm::vec3(1)));
+    return {(1 - cosine) / 2, 1 - std::abs(cosine)};
 }
 
 /// Anything that is not a number counts as `most`.
@@ -39,7 +41,7 @@ Plausibility::Plausibility(const StoredBake& bake) : shape_(bake.shape()) {
             }
             if (areaOf(triangle.corners) != glm::vec3(0)) {
                 triangles_.push_back(triangle);
-                ownDisagreement_ += disagreementOf(triangle.corners, triangle.normals);
+                own_ += misfitOf(triangle.corners, triangle.normals);
             }
         }
     }
@@ -50,6 +52,7 @@ Oddness Plausibility::of(const PageTexels& page, const Repair& positions, const 
     const int frames = std::min(mostFrames, page.frames().count);
     Oddness sums{.startsOnMesh = true};
     float anyTwo = 0;
+    glm::vec2 misfit(0);
     for (int step = 0; step < frames; ++step) {
         const int frame = page.frames().first + step * (page.frames().count - 1) / std::max(frames - 1, 1);
         for (std::size_t i = 0; i < triangles_.size(); ++i) {
@@ -69,8 +72,7 @@ Oddness Plausibility::of(const PageTexels& page, const Repair& positions, const 
                 sums.strain += atMost(std::abs(std::log(edge(moved, k) / edge(rest.corners, k))), 2) / 3;
             }
             if (shape_.streamCount > 1) {
-                sums.disagreement +=
-                    atMost(disagreementOf(moved, shape_.hasUnitNormals() ? stored : stored + rest.normals), 1);
+                misfit += misfitOf(moved, shape_.hasUnitNormals() ? stored : stored + rest.normals);
                 sums.unlength += shape_.hasUnitNormals() ? atMost(std::abs(glm::length(stored[0]) - 1), 1) : 0;
             }
             const std::size_t other = (7919 * i + triangles_.size() / 2) % triangles_.size();
@@ -80,9 +82,9 @@ Oddness Plausibility::of(const PageTexels& page, const Repair& positions, const 
         }
     }
     const float count = std::max(static_cast<float>(frames * triangles_.size()), 1.0f);
-    const float own = shape_.streamCount > 1 ? ownDisagreement_ * static_cast<float>(frames) : 0;
-    return {sums.strain / count, std::max(sums.disagreement - own, 0.0f) / count, sums.unlength / count,
-            anyTwo > 0 ? sums.scatter / anyTwo : 0, sums.startsOnMesh};
+    misfit = glm::max(misfit - own_ * static_cast<float>(frames), 0.0f) / count;
+    return {sums.strain / count, misfit.x, misfit.y, sums.unlength / count, anyTwo > 0 ? sums.scatter / anyTwo : 0,
+            sums.startsOnMesh};
 }
 
 } // namespace rigkiln

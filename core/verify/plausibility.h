@@ -8,6 +8,7 @@ namespace rigkiln {
 struct Oddness {
     float strain = 0;       ///< Mean change of the edges' lengths, as a logarithm.
     float disagreement = 0; ///< Of the stored normals with the moved triangles, beyond the mesh's own; 1 for opposite.
+    float skew = 0;         ///< The same, but 0 for opposite too, as in a mirrored part.
     float unlength = 0;     ///< Mean distance of whole normals from length 1.
     float scatter = 0;      ///< How differently neighbours move, over how differently any two vertices do.
     bool startsOnMesh = false; ///< The first frame leaves the mesh as it is, as in most exports.
@@ -34,7 +35,7 @@ private:
     const VatShape& shape_;
     std::vector<Triangle> triangles_;
     float size_ = 0;
-    float ownDisagreement_ = 0;
+    glm::vec2 own_{0}; ///< The mesh's own disagreement and skew, summed.
 };
 
 } // namespace rigkiln

@@ -62,8 +62,9 @@ std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const Cli
     for (const Mesh& mesh : bake.mesh->meshes) {
         rest.add(boundsOf(mesh.positions));
     }
-    const bool checksNormals = bake.isOurs && !bake.shape().hasBones();
-    constexpr float mostDegrees = 2; // Eight bits are good to a fifth of this.
+    const bool checksNormals = !bake.shape().hasBones();
+    // Eight bits are good to half a degree. Another program may work normals out in its own way.
+    const float mostDegrees = bake.isOurs ? 2 : 120;
     std::vector<Finding> faults;
     for (std::size_t i = 0; i < errors.size(); ++i) {
         const std::string& clip = bake.shape().clips[i].name;
@@ -107,7 +108,11 @@ Result<Verification> verifyBake(const StoredBake& bake, const Against& against, 
     RK_TRY(errors, gauge.measure(lapsOf(bake.shape(), match->takes, bake.roots), bake.frames(), progress));
     found.errors = std::move(errors);
     std::vector<Finding> measured = findErrorFaults(bake, found.errors, against.maxError);
-    if (!bake.isOurs && found.faults.empty() && std::ranges::contains(measured, "differs-from-rig", &Finding::code)) {
+    const bool differs = std::ranges::contains(measured, "differs-from-rig", &Finding::code);
+    if (!bake.isOurs && !differs) {
+        found.faults.clear(); // They were guesses, and the rig knows better.
+    }
+    if (!bake.isOurs && differs && found.faults.empty()) {
         RK_TRY(byRig, diagnose(bake, probesFrom(bake, *match)));
         std::ranges::copy_if(byRig, std::back_inserter(found.faults), [](const Finding& fault) {
             return fault.code != "differs" && fault.code != "precision-lost";

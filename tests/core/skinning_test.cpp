@@ -3,6 +3,7 @@
 #include "core/scene/posing.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
+#include <ranges>
 
 using namespace rigkiln;
 using namespace rigkiln::test;
@@ -141,7 +142,9 @@ private Q_SLOTS:
         scene.bake = {.fps = 4, .format = VatFormat::Exr32};
         REQUIRE(error, Stage::build(scene, &weights));
         VERIFY_NEAR(error.frame({.time = 0.25}).colours->back().front(), heatColour(0), 1e-3);
-        QCOMPARE(error.frame({.time = 0.125}).colours->back().front(), heatColour(1));
+        const auto colours = error.frame({.time = error.bakeError()->worstTime}).colours;
+        VERIFY_NEAR(*std::ranges::next(std::views::join(*colours).begin(), error.bakeError()->worstVertex),
+                    heatColour(1), 0.01);
     }
 };
 

@@ -58,6 +58,7 @@ BakeResults::BakeResults(Document& document)
     layout->setContentsMargins({});
     layout->addWidget(clips_);
     layout->addWidget(textures_);
+    layout->addStretch();
     clear();
 
     for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {

@@ -35,8 +35,7 @@ QString DisplayPanel::legend() const {
         return tr("Blue is 0, green a half, and red 1.");
     case ViewMode::BakeError:
         if (const ClipError* error = document().stage()->bakeError()) {
-            return tr("How far the bake is from the rig. Blue is exact, and red the clip's worst: %1 at %2 s. RMS %3. "
-                      "The timeline shows each frame's worst.")
+            return tr("Distance from the rig. Red is the clip's worst, %1 at %2 s; RMS is %3.")
                 .arg(millimetres(error->worst), std::format("{:.2f}", error->worstTime), millimetres(error->rms()));
         }
         break;

@@ -9,6 +9,7 @@ QTreeWidget* makeTable(const QStringList& headings) {
     auto* table = new QTreeWidget;
     table->setHeaderLabels(headings);
     table->setRootIsDecorated(false);
+    table->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     table->setUniformRowHeights(true);
     table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table->header()->setStretchLastSection(false);
