@@ -11,13 +11,13 @@ using Values = std::span<const std::string>;
 /// `set(settings, value)` is given the last value that `parse` makes.
 BakeFlag flag(const std::string& name, std::string kind, std::string help, auto parse, auto set) {
     return {name, std::move(kind), std::move(help), [=](Values values, BakeSettings& settings) {
-                return parse(name, values.back()).transform([&](auto value) { set(settings, value); });
+                return parse(name, values.back()).transform([&](const auto& value) { set(settings, value); });
             }};
 }
 
 template <class T>
 auto into(T BakeSettings::* member) {
-    return [member](BakeSettings& settings, T value) { settings.*member = value; };
+    return [member](BakeSettings& settings, const T& value) { settings.*member = value; };
 }
 
 BakeFlag word(const std::string& name, const auto& names, std::string_view help, auto set) {
@@ -58,7 +58,8 @@ std::span<const BakeFlag> bakeFlags() {
              [](BakeSettings& settings, float length) { settings.budget.maxError = length; }),
         flag("--fps", "N", "Frames a second; 24 by default. With --max-error, the most", parseNumber<float>,
              [](BakeSettings& settings, float fps) {
-                 (settings.budget.maxError > 0 ? settings.budget.mostFps : settings.fps) = fps;
+                 settings.fps = fps;
+                 settings.budget.mostFps = settings.budget.maxError > 0 ? fps : settings.budget.mostFps;
              }),
         word("--format", vatFormats, "the preset's by default, which is mostly exr16",
              [](BakeSettings& settings, VatFormat format) {

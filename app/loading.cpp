@@ -12,6 +12,13 @@ void applySettings(const Options& options, Scene& scene) {
     for (const std::string& file : options.animations) {
         scene.animations.push_back(absolutePath(toPath(file)));
     }
+    scene.orientation = {options.orientation.unit ? options.orientation.unit : scene.orientation.unit,
+                         options.orientation.up ? options.orientation.up : scene.orientation.up};
+    scene.hidden.insert(options.hidden.begin(), options.hidden.end());
+    TestPose test = options.testPose; // Merging keeps what is there already.
+    test.turns.merge(scene.testPose.turns);
+    test.morphs.merge(scene.testPose.morphs);
+    scene.testPose = std::move(test);
     scene.restPose |= options.rest;
     scene.time = options.time.value_or(scene.time);
     if (options.crowd) {
@@ -65,9 +72,16 @@ Result<> applyRanges(const Options& options, const Asset& asset, Scene& scene) {
     if (options.command != "bake" && shown != restPose) {
         unnamed = {asset.clipLabels[shown]};
     }
+    std::set<int> given;
     for (const ClipFrames& range : options.ranges) {
         for (const std::string& label : range.clip.empty() ? unnamed : std::vector{range.clip}) {
             RK_TRY(clip, findName(asset.clipLabels, label, "clip"));
+            if (!given.insert(clip).second) {
+                return fail("--range is given twice for clip \"{}\"; a bake holds one range of a clip", label);
+            }
+            if (options.command == "bake" && !std::ranges::contains(unnamed, label)) {
+                return fail("--range names clip \"{}\", which is not being baked", label);
+            }
             RK_CHECK(setFrames(scene.bake, label, asset.clipDurations[clip], range.first, range.last));
         }
     }
@@ -123,6 +137,11 @@ Result<> applyCloth(const Options& options, const Rig& rig, Scene& scene) {
 
 Result<Loaded> loadSource(const std::string& source, const Options& options) {
     RK_TRY(scene, sceneFor(source));
+    RK_TRY(asset, loadScene(scene, options));
+    return Loaded{std::move(scene), std::move(asset)};
+}
+
+Result<Asset> loadScene(Scene& scene, const Options& options) {
     applySettings(options, scene);
     RK_CHECK(validate(scene));
     RK_TRY(asset, loadAsset(scene));
@@ -141,13 +160,21 @@ Result<Loaded> loadSource(const std::string& source, const Options& options) {
         return fail("--skin-radius needs a material that is skin; name one with --skin");
     }
     RK_CHECK(validate(scene));
-    return Loaded{std::move(scene), std::move(asset)};
+    return std::move(asset);
 }
 
 Result<Stage> loadStage(const Options& options) {
     RK_TRY(loaded, loadSource(options.sources.front(), options));
     RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
     warn(stage.look().findings);
+    if (stage.drawsVat() &&
+        (isOfRigAlone(stage.scene().display) || !options.hidden.empty() || !options.testPose.empty())) {
+        return fail("--hide, --turn, --morph and the views of influences, normals, UVs and wires are for a character, "
+                    "not for a crowd or a bake");
+    }
+    if (stage.cloth() && !stage.drawsVat() && !stage.simulatesCloth()) {
+        warn("cloth is not simulated with a test pose, or in the wireframe view");
+    }
     for (const LoadedExtra& extra : stage.extras()) {
         for (const Finding& finding : extra.look.findings) {
             warn(std::format("{}: {}", extra.source, finding.message));

@@ -14,6 +14,9 @@ struct Loaded {
 /// settings for `bake`, and are the clip to show for any other command.
 [[nodiscard]] Result<Loaded> loadSource(const std::string& source, const Options& options);
 
+/// The same for a scene that has been read.
+[[nodiscard]] Result<Asset> loadScene(Scene& scene, const Options& options);
+
 /// The same for the one source of a command that draws or poses. Findings are printed as warnings.
 [[nodiscard]] Result<Stage> loadStage(const Options& options);
 

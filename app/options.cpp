@@ -50,6 +50,12 @@ public:
         clips("The clip to show; the first by default");
         app_.add_flag("--rest", options_.rest, "Show the rest pose")->excludes("--clip", "--clip-index");
         number("--time", "SECONDS", options_.time, "Time from the clip's first key");
+        each("--turn", "JOINT=X,Y,Z", "Turn a joint by these degrees, on top of the clip; may be repeated",
+             [&options = options_](const std::string& text) { options.testPose.turns.insert(valid(parseTurn(text))); });
+        each("--morph", "NAME=WEIGHT", "Set a morph, in place of the clip; may be repeated",
+             [&options = options_](const std::string& text) {
+                 options.testPose.morphs.insert(valid(parseMorph(text)));
+             });
         return skinning();
     }
 
@@ -72,6 +78,7 @@ public:
     Command& look() {
         choice("--view", viewModes, options_.display, "what the meshes' colours show");
         app_.add_option("--joint", options_.joint, "Show this joint's weights")->type_name("NAME");
+        repeatable("--hide", options_.hidden, "Leave this mesh out of the picture")->type_name("MESH");
         repeatable("--skin", options_.skinMaterials, "Mark this material as skin")->type_name("MATERIAL|all");
         number("--skin-radius", "LENGTH", options_.skinRadius,
                "How far light spreads under all skin, in the rig's units");
@@ -173,6 +180,11 @@ public:
         return *this;
     }
 
+    Command& strict() {
+        app_.add_flag("--strict", options_.strict, "Exit with 1 if there is any finding");
+        return *this;
+    }
+
     Command& batch() {
         app_.add_flag("--force", options_.force, "Bake what is up to date too");
         app_.add_flag("--dry-run", options_.dryRun,
@@ -235,7 +247,11 @@ public:
 
 private:
     Command& animations() {
-        repeatable("--anim", options_.animations, "Add this file's clips; may be repeated")->type_name("FILE");
+        repeatable("--anim", options_.animations,
+                   "Add the clips of this file, or of all in this folder; may be repeated")
+            ->type_name("PATH");
+        choice("--unit", units, options_.orientation.unit, "the rig file's unit, in place of what it says");
+        choice("--up", upAxes, options_.orientation.up, "its up axis, likewise");
         return *this;
     }
 
@@ -307,7 +323,7 @@ void define(CLI::App& app, Options& options) {
     };
     const std::string best = "the best that works by default";
     Command(app, options).source(false).scene().look().backend(best).fault();
-    add("info", "List a source's meshes, joints, clips and findings").source();
+    add("info", "List a source's meshes, joints, clips and findings").source().strict();
     add("pose", "Write every mesh's posed vertices")
         .source()
         .output("FILE.obj", "Where to write them")

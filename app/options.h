@@ -35,6 +35,10 @@ struct Options {
     std::vector<std::pair<float Tolerances::*, float>> tolerances;
 
     std::vector<std::string> animations;
+    Orientation orientation;
+    std::vector<std::string> hidden;
+    TestPose testPose;
+    bool strict = false;
     std::vector<std::string> clips;
     std::vector<int> clipIndices;
     bool rest = false;

@@ -96,11 +96,12 @@ Result<glm::ivec2> parseSize(const std::string& text) {
 
 Result<float> parseLength(std::string_view flag, const std::string& text) {
     const QRegularExpressionMatch match =
-        QRegularExpression(R"(^(.*?)\s*(um|mm|cm|m|)$)").match(QString::fromStdString(text));
-    const std::map<QString, double> units{{"um", 1e-6}, {"mm", 1e-3}, {"cm", 1e-2}, {"m", 1}, {"", 1}};
-    const auto length = static_cast<float>(match.captured(1).toDouble() * units.at(match.captured(2)));
+        QRegularExpression(R"(^(.*?)\s*(um|mm|cm|m)$)").match(QString::fromStdString(text));
+    const std::map<QString, double> metres{{"um", 1e-6}, {"mm", 1e-3}, {"cm", 1e-2}, {"m", 1}, {"", 0}};
+    const auto length = static_cast<float>(match.captured(1).toDouble() * metres.at(match.captured(2)));
     if (!(length > 0 && std::isfinite(length))) {
-        return fail("{} cannot be \"{}\"; give a length above 0 in um, mm, cm or m, such as 1mm", flag, text);
+        return fail("{} cannot be \"{}\"; give a length above 0 with its unit, um, mm, cm or m, such as 1mm", flag,
+                    text);
     }
     return length;
 }
@@ -124,6 +125,29 @@ Result<Shard> parseShard(const std::string& text) {
         return fail("--shard cannot be \"{}\"; give I/N, with I from 1 to N or from 0 to N-1", text);
     }
     return shard;
+}
+
+Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text) {
+    const std::size_t split = text.rfind('=');
+    const QStringList parts = QString::fromStdString(text.substr(split + 1)).split(',');
+    if (split == std::string::npos || parts.size() != 3) {
+        return fail("--turn cannot be \"{}\"; give JOINT=X,Y,Z in degrees, such as head=0,45,0", text);
+    }
+    glm::vec3 degrees;
+    for (int axis = 0; axis < 3; ++axis) {
+        RK_TRY(angle, parseNumber<float>("an angle of --turn", parts[axis].toStdString()));
+        degrees[axis] = angle;
+    }
+    return std::pair(text.substr(0, split), degrees);
+}
+
+Result<std::pair<std::string, float>> parseMorph(const std::string& text) {
+    const std::size_t split = text.rfind('=');
+    if (split == std::string::npos) {
+        return fail("--morph cannot be \"{}\"; give NAME=WEIGHT, such as smile=0.5", text);
+    }
+    RK_TRY(weight, parseNumber<float>("the weight of --morph", text.substr(split + 1)));
+    return std::pair(text.substr(0, split), weight);
 }
 
 } // namespace rigkiln

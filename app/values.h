@@ -10,9 +10,11 @@ namespace rigkiln {
 template <class T>
 [[nodiscard]] Result<T> parseNumber(std::string_view flag, std::string_view text);
 
-/// In metres, which is also what a bare number is taken for.
+/// In metres. It needs its unit, since a bare 1 could as well be a millimetre.
 [[nodiscard]] Result<float> parseLength(std::string_view flag, const std::string& text);
 [[nodiscard]] Result<SkinningChoice> parseSkinning(const std::string& text);
+[[nodiscard]] Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text);
+[[nodiscard]] Result<std::pair<std::string, float>> parseMorph(const std::string& text);
 [[nodiscard]] Result<int> parseSeed(const std::string& text);
 /// A file whose own name has a # in it is taken whole.
 [[nodiscard]] Extra parseExtra(const std::string& text);

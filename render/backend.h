@@ -25,6 +25,8 @@ struct DeviceOptions {
     std::uint32_t meshletsPerBatch = 1 << 20;
     /// The most that it keeps of them, at 12 bytes each; past that it rasterises twice.
     std::size_t mostFragments = 10'000'000;
+    /// Acts as a device that is lost after this many frames.
+    std::optional<int> framesUntilLost;
 };
 
 /// The command line's flags for `options`.

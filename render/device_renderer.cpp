@@ -13,11 +13,16 @@ struct DeviceRenderer::State {
     std::optional<FaultInjector> injector;
     std::optional<float> crossover;
     RenderStatus status;
+    std::optional<int> framesLeft;
 
     /// Runs `work(drawer, frame)` once the frame is on the device. After a failure the next frame starts afresh.
     template <class Work>
     auto with(Frame frame, Work work) -> Result<std::invoke_result_t<Work, FrameDrawer&, const Frame&>> {
         RK_CHECK(validate(frame));
+        if (framesLeft && --*framesLeft < 0) {
+            status.lost = true;
+            return unavailable(device.name() + ": the device was lost");
+        }
         if (injector) {
             frame = injector->corrupt(std::move(frame));
         }
@@ -38,6 +43,7 @@ struct DeviceRenderer::State {
         status = {.resourcesCreated = after.created - before.created,
                   .bytesUploaded = after.uploaded - before.uploaded,
                   .loaded = drawer ? drawer->loaded() : 1,
+                  .lost = device.rhi().isDeviceLost(),
                   .preIntegrated = preIntegrated,
                   .notice = noticeFor(frame, preIntegrated),
                   .deviceSeconds = after.waited - before.waited,
@@ -72,6 +78,7 @@ Result<std::unique_ptr<Renderer>> DeviceRenderer::create(std::shared_ptr<QRhi> r
 
 DeviceRenderer::DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options)
     : state_(new State{Device(std::move(rhi), options)}) {
+    state_->framesLeft = options.framesUntilLost;
     if (options.fault) {
         state_->injector.emplace(*options.fault);
     }

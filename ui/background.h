@@ -11,6 +11,9 @@ namespace rigkiln {
 /// drops their results, so declare it after whatever they use.
 class Background {
 public:
+    /// A job that was given up on must not keep the next one waiting.
+    Background() { pool_.setMaxThreadCount(8); }
+
     /// Runs all jobs in order on one lasting thread, as a graphics device needs.
     void keepToOneThread() {
         pool_.setMaxThreadCount(1);

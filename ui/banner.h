@@ -2,20 +2,32 @@
 
 #include <QFrame>
 
+class QHBoxLayout;
 class QLabel;
 
 namespace rigkiln {
 
-/// An error across the top of the view, in place of a dialog. It is hidden until there is one.
+/// A way to act on a message.
+struct Remedy {
+    QString title;
+    std::function<void()> act;
+};
+
+/// A message above the views, in place of a dialog. Nothing waits for it.
 class Banner : public QFrame {
     Q_OBJECT
+
 public:
     Banner();
 
-    void showError(const QString& message);
+    void showError(const QString& message) { showOffer(message, {}); }
+    /// It stays until one of its remedies is taken, or it is dismissed.
+    void showOffer(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
+    void hideError();
 
 private:
     QLabel* label_;
+    QHBoxLayout* buttons_;
 };
 
 } // namespace rigkiln

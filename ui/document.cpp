@@ -44,6 +44,7 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
                      std::function<void(const Stage&)> adopt) {
     ++jobs_;
     if (!task.isEmpty()) {
+        Q_EMIT loading();
         Q_EMIT busyChanged(task);
     } else { // Most edits are done before a sign could be read.
         QTimer::singleShot(400, this, [this, job = ++edits_] {
@@ -52,57 +53,131 @@ void Document::build(const QString& task, std::function<Result<Stage>()> work,
             }
         });
     }
-    background_.run(
-        std::move(work), [this, adopt = std::move(adopt), isEdit = task.isEmpty()](const Result<Stage>& stage) {
-            if (stage) {
-                adopt(*stage);
-            } else {
-                if (isEdit && !stale_ && history_.canUndo()) {
-                    // The stack deletes a command that is obsolete once it is undone.
-                    static_cast<Edit*>(const_cast<QUndoCommand*>(history_.command(history_.index() - 1)))->refuse();
-                    history_.undo();
-                }
-                Q_EMIT failed(QString::fromStdString(stage.error().message));
+    background_.run(std::move(work), [this, adopt = std::move(adopt), isEdit = task.isEmpty(),
+                                      cancels = cancels_](const Result<Stage>& stage) {
+        if (cancels != cancels_) {
+            return;
+        }
+        if (stage) {
+            adopt(*stage);
+        } else {
+            if (isEdit && !stale_ && history_.canUndo()) {
+                // The stack deletes a command that is obsolete once it is undone.
+                static_cast<Edit*>(const_cast<QUndoCommand*>(history_.command(history_.index() - 1)))->refuse();
+                history_.undo();
             }
-            if (--jobs_ == 0 && stale_) {
-                rebuild();
+            Q_EMIT failed(QString::fromStdString(stage.error().message));
+        }
+        if (--jobs_ == 0 && stale_) {
+            rebuild();
+        }
+        if (jobs_ == 0) {
+            Q_EMIT busyChanged({});
+            if (const auto call = std::exchange(whenIdle_, {})) {
+                call();
             }
-            if (jobs_ == 0) {
-                Q_EMIT busyChanged({});
-                if (const auto time = std::exchange(wantedTime_, {})) {
-                    goTo(*time);
-                }
-            }
-        });
-}
-
-void Document::open(const std::string& source, const std::vector<Path>& animations) {
-    open(source, [source, animations]() -> Result<Stage> {
-        RK_TRY(scene, sceneFor(source));
-        std::ranges::transform(animations, std::back_inserter(scene.animations), absolutePath);
-        RK_TRY(asset, loadAsset(scene));
-        return Stage::salvage(scene, std::move(asset));
+        }
     });
 }
 
-void Document::open(const std::string& source, std::function<Result<Stage>()> load) {
-    const Path path = toPath(source);
-    build(tr("Opening %1…").arg(toQString(path.filename())), std::move(load),
-          [this, path, request = ++requests_](const Stage& stage) {
+void Document::whenIdle(std::function<void()> call) {
+    isBusy() ? void(whenIdle_ = std::move(call)) : call();
+}
+
+void Document::cancel() {
+    ++cancels_; // The work goes on in its thread, and comes to nothing.
+    jobs_ = 0;
+    stale_ = false;
+    whenIdle_ = {};
+    Q_EMIT busyChanged({});
+    if (stage_ && scene_ != stage_->scene()) {
+        history_.undo();
+    }
+}
+
+void Document::open(const std::string& source, const std::vector<Path>& animations) {
+    open(source, [animations](Scene& scene) {
+        std::ranges::transform(animations, std::back_inserter(scene.animations), absolutePath);
+        return loadAsset(scene);
+    });
+}
+
+void Document::open(const std::string& source, const Loader& load) {
+    if (const Result<Scene> scene = sceneFor(source); scene) {
+        open(
+            {.scene = *scene, .file = isProject(toPath(source)) ? absolutePath(toPath(source)) : Path(), .load = load});
+    } else {
+        Q_EMIT failed(QString::fromStdString(scene.error().message));
+        Q_EMIT busyChanged({});
+    }
+}
+
+void Document::open(const Opening& opening) {
+    const auto load = [opening]() -> Result<Stage> {
+        Scene scene = opening.scene;
+        RK_TRY(asset, opening.load ? opening.load(scene) : loadAsset(scene));
+        return Stage::salvage(scene, std::move(asset), opening.findings);
+    };
+    build(tr("Opening %1…").arg(toQString(toPath(opening.scene.source).filename())), load,
+          [this, opening, request = ++requests_](const Stage& stage) {
               if (request != requests_) {
                   return;
               }
               ++openings_;
-              file_ = isProject(path) ? absolutePath(path) : Path();
+              file_ = opening.file;
+              unsaved_ = opening.unsaved;
               scene_ = saved_ = stage.scene();
               stage_ = stage;
+              selection_ = {};
               fresh_.reset();
               stale_ = false;
               history_.clear();
               Q_EMIT opened();
               Q_EMIT sceneChanged();
               Q_EMIT stageChanged();
+              Q_EMIT selectionChanged();
+              if (opening.whenOpen) {
+                  opening.whenOpen();
+              }
           });
+}
+
+void Document::reload() {
+    const QString name = toQString(toPath(scene_.source).filename());
+    build(
+        tr("Reloading %1…").arg(name),
+        [scene = scene_] {
+            return loadAsset(scene).and_then([&](Asset asset) { return Stage::salvage(scene, std::move(asset)); });
+        },
+        [this, name, opening = openings_, before = scene_](const Stage& stage) {
+            if (opening != openings_) {
+                return;
+            }
+            if (stage.scene() != before) { // Earlier steps name what the rig no longer has.
+                history_.clear();
+                scene_ = stage.scene();
+                stale_ = false;
+            }
+            setStage(stage);
+            Q_EMIT sceneChanged();
+            Q_EMIT told(tr("Reloaded %1").arg(name));
+        });
+}
+
+void Document::setAnimations(const std::vector<Path>& files) {
+    Scene wanted = scene_;
+    wanted.animations = files;
+    build(
+        tr("Removing clips…"),
+        [wanted] {
+            return loadAsset(wanted).and_then([&](Asset asset) { return Stage::salvage(wanted, std::move(asset)); });
+        },
+        [this, opening = openings_](const Stage& stage) {
+            if (opening == openings_) {
+                setStage(stage);
+                edit(tr("Remove clips"), [&](Scene& scene) { scene = stage.scene(); });
+            }
+        });
 }
 
 void Document::addAnimations(const std::vector<Path>& files) {
@@ -135,11 +210,54 @@ void Document::edit(const QString& label, const std::function<void(Scene&)>& cha
 }
 
 void Document::goTo(double time) {
-    if (isBusy()) {
-        wantedTime_ = time;
-    } else {
+    whenIdle([this, time] { Q_EMIT timeWanted(time); });
+}
+
+void Document::goTo(const Spot& spot) {
+    edit(tr("Go to a finding"), [&](Scene& scene) {
+        scene.crowd.shown = false;
+        scene.damages.clear();
+        scene.display = scene.display == ViewMode::BakeError ? ViewMode::Shaded : scene.display;
+        scene.restPose = spot.clip < 0;
+        scene.clip = spot.clip < 0 ? scene.clip : stage_->asset().clipLabels[spot.clip];
+        scene.hidden.erase(spot.mesh < 0 ? "" : stage_->rig()->meshes[spot.mesh].name);
+    });
+    select({.mesh = spot.mesh, .vertex = spot.vertex, .node = spot.node});
+    whenIdle([this, time = spot.time] {
         Q_EMIT timeWanted(time);
+        Q_EMIT framingWanted();
+    });
+}
+
+void Document::showClip(int clip) {
+    edit(
+        tr("Choose clip"),
+        [&](Scene& scene) {
+            scene.restPose = clip == restPose;
+            scene.clip = clip == restPose ? scene.clip : stage_->asset().clipLabels[clip];
+        },
+        Merge::WithSameLabel);
+}
+
+std::optional<std::string> Document::selectedJoint() const {
+    const Rig& rig = *stage_->rig();
+    return std::ranges::binary_search(rig.jointNodes(), selection_.node)
+               ? std::optional(rig.nodeLabels()[selection_.node])
+               : std::nullopt;
+}
+
+void Document::select(const Spot& spot) {
+    if (std::exchange(selection_, spot) == spot) {
+        return;
     }
+    Q_EMIT selectionChanged();
+    if (const std::optional<std::string> joint = selectedJoint(); joint && scene_.display == ViewMode::Weights) {
+        edit(tr("Choose joint"), [&](Scene& scene) { scene.joint = *joint; }, Merge::WithSameLabel);
+    }
+}
+
+Path Document::shownFile() const {
+    return !file_.empty() || scene_.isSample() ? file_ : toPath(scene_.source);
 }
 
 void Document::setScene(const Scene& scene) {
@@ -152,8 +270,13 @@ void Document::setStage(const Stage& stage) {
     if (stage.rig() != stage_->rig() || stage.cloth() != stage_->cloth()) {
         fresh_.reset();
     }
+    const bool anotherRig = stage.asset().rig != stage_->asset().rig;
+    selection_ = anotherRig ? Spot() : selection_;
     stage_ = stage;
     Q_EMIT stageChanged();
+    if (anotherRig) {
+        Q_EMIT selectionChanged();
+    }
 }
 
 void Document::rebuild() {
@@ -176,6 +299,7 @@ Result<> Document::save(const Path& file, double time, const Camera& camera) {
     scene.camera = camera;
     RK_CHECK(writeProject(scene, file));
     file_ = absolutePath(file);
+    unsaved_ = false;
     saved_ = scene_;
     history_.setClean();
     Q_EMIT saved();
@@ -190,8 +314,10 @@ bool Document::hasUnsavedWork() const {
         now.crowd.shown = saved_.crowd.shown;
         now.display = saved_.display;
         now.joint = saved_.joint;
+        now.hidden = saved_.hidden;
+        now.damages = saved_.damages;
     }
-    return now != saved_;
+    return unsaved_ || now != saved_;
 }
 
 void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig,

@@ -7,16 +7,30 @@
 
 namespace rigkiln {
 
+/// A scene on its way to being the document.
+struct Opening {
+    Scene scene;
+    Path file;            ///< Its project, if it has one.
+    bool unsaved = false; ///< It is not what that file holds.
+    std::vector<Finding> findings;
+    std::function<Result<Asset>(Scene&)> load; ///< In place of loadAsset; it may change the scene.
+    std::function<void()> whenOpen;
+};
+
 /// The scene being edited, its history, and the stage that is rebuilt from it in the background.
 class Document : public QObject {
     Q_OBJECT
 public:
+    using Loader = decltype(Opening::load);
+
     [[nodiscard]] const Scene& scene() const { return scene_; }
     /// Null until something is open. It may be an edit or two behind the scene.
     [[nodiscard]] const Stage* stage() const { return stage_ ? &*stage_ : nullptr; }
     [[nodiscard]] QUndoStack& history() { return history_; }
     /// Empty until the scene has a project file.
     [[nodiscard]] const Path& file() const { return file_; }
+    /// The project, or else the source; empty for a sample.
+    [[nodiscard]] Path shownFile() const;
     /// Looking around a rig, at another clip or at its crowd, is not work to lose unless there is a project.
     [[nodiscard]] bool hasUnsavedWork() const;
     [[nodiscard]] bool isBusy() const { return jobs_ > 0; }
@@ -24,10 +38,16 @@ public:
     /// Replaces the scene once `source` has loaded; if it fails, what was open stays.
     void open(const std::string& source, const std::vector<Path>& animations = {});
     /// The same, with `load` giving it other settings than its own.
-    void open(const std::string& source, std::function<Result<Stage>()> load);
+    void open(const std::string& source, const Loader& load);
+    void open(const Opening& opening);
+    /// Reads the scene's files again, and keeps its settings.
+    void reload();
+    /// Gives up on what is loading, and takes back an edit that waits for it.
+    void cancel();
 
     /// Adds the clips of `files` as one edit, once they have loaded.
     void addAnimations(const std::vector<Path>& files);
+    void setAnimations(const std::vector<Path>& files);
 
     enum class Merge { No, WithSameLabel };
 
@@ -35,6 +55,14 @@ public:
     /// Merging makes one step of the many that a drag or a held key gives.
     void edit(const QString& label, const std::function<void(Scene&)>& change, Merge merge = Merge::No);
 
+    [[nodiscard]] const Spot& selection() const { return selection_; }
+    /// Selecting is no edit, but the view of weights follows a joint.
+    void select(const Spot& spot);
+    /// The label of the selected node, if it is a joint.
+    [[nodiscard]] std::optional<std::string> selectedJoint() const;
+    void showClip(int clip);
+    /// Shows the character at a spot's clip and time, and selects and frames it.
+    void goTo(const Spot& spot);
     /// Pauses at a time, once the stage has caught up with the edits so far.
     void goTo(double time);
 
@@ -51,6 +79,11 @@ Q_SIGNALS:
     void stageChanged();
     void saved();
     void timeWanted(double time);
+    void selectionChanged();
+    void framingWanted();
+    /// Files are being read.
+    void loading();
+    void told(const QString& news);
     /// `task` is empty once nothing is running.
     void busyChanged(const QString& task);
     void failed(const QString& message);
@@ -63,6 +96,7 @@ private:
     void setScene(const Scene& scene);
     void setStage(const Stage& stage);
     void rebuild();
+    void whenIdle(std::function<void()> call);
     /// Calls `adopt` with the stage unless it failed, or something else was opened meanwhile.
     void build(const QString& task, std::function<Result<Stage>()> work, std::function<void(const Stage&)> adopt);
 
@@ -72,7 +106,10 @@ private:
     std::shared_ptr<const Vat> fresh_;
     Path file_;
     QUndoStack history_;
-    std::optional<double> wantedTime_;
+    std::function<void()> whenIdle_;
+    Spot selection_;
+    bool unsaved_ = false; ///< Whatever the edits are.
+    int cancels_ = 0;
     int jobs_ = 0;
     int edits_ = 0;      ///< Counts rebuilds.
     int requests_ = 0;   ///< Counts calls of `open`, so that the last one wins.

@@ -3,83 +3,74 @@
 #include "core/base/versions.h"
 #include "core/samples/samples.h"
 #include "ui/banner.h"
+#include "ui/compare/compare_view.h"
 #include "ui/panels/bake_panel.h"
-#include "ui/panels/clip_panel.h"
-#include "ui/panels/cloth_panel.h"
-#include "ui/panels/crowd_panel.h"
-#include "ui/panels/display_panel.h"
-#include "ui/panels/material_panel.h"
-#include "ui/panels/rig_panel.h"
-#include "ui/panels/skinning_panel.h"
+#include "ui/panels/outliner.h"
+#include "ui/start_page.h"
 #include "ui/theme.h"
 #include "ui/timeline.h"
+#include "ui/view_actions.h"
 
-#include "ui/compare/compare_view.h"
-#include "ui/panels/check_panel.h"
-#include "ui/panels/compare_panel.h"
-#include <QActionGroup>
-#include <QComboBox>
 #include <QDockWidget>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QProgressBar>
 #include <QScreen>
-#include <QScrollArea>
+#include <QSettings>
 #include <QStatusBar>
 #include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
 
 namespace rigkiln {
+
 namespace {
 
-QAction* toggle(QAction* action, bool checked) {
-    action->setCheckable(true);
-    action->setChecked(checked);
-    return action;
-}
-
-void addWithText(QToolBar& tools, QAction* action, const QString& tip) {
-    action->setToolTip(QString("%1 (%2)").arg(tip, action->shortcut().toString()));
-    tools.addAction(action);
-    static_cast<QToolButton*>(tools.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-}
+constexpr const char* geometryKey = "window/geometry";
 
 } // namespace
 
 MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
     : banner_(new Banner), views_(new Views(document_, playback_, options)),
       compare_(new CompareView(document_, playback_, *views_, options)), timeline_(new Timeline(playback_)),
-      bake_(new BakePanel(document_)), hint_(new QLabel), files_(*this, document_, playback_, *views_) {
+      hint_(new QLabel), files_(*this, document_, playback_, *views_), start_(new StartPage(files_)),
+      docks_(*this, document_, *views_, files_), reloader_(document_) {
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(banner_);
-    layout->addWidget(views_, 1);
-    layout->addWidget(compare_, 1);
-
+    layout->addWidget(banner_, 0, Qt::AlignTop);
+    for (QWidget* page : std::array<QWidget*, 3>{start_, views_, compare_}) {
+        layout->addWidget(page, 1);
+        page->hide();
+    }
     layout->addWidget(timeline_);
-    addPanels();
+    timeline_->hide();
 
     QToolBar& tools = *addToolBar(tr("Toolbar"));
+    tools.setObjectName("Toolbar");
     tools.setMovable(false);
     tools.setIconSize({20, 20});
+    tools.toggleViewAction()->setVisible(false);
     addFileActions(tools);
     addEditActions(tools);
-    addViewActions(tools);
-    addHelpActions();
-    hint_->setObjectName("note");
-    statusBar()->addPermanentWidget(hint_);
-    showComparison(false);
-
+    addMenus(tools);
+    addStatusBar();
+    showMessages();
     followDocument();
+    for (QAction* action : std::as_const(needingRig_)) {
+        action->setEnabled(false);
+    }
+
     setAcceptDrops(true);
-    resize(QSize(1500, 880).boundedTo(screen()->availableSize()));
+    resize(QSize(1500, 880).boundedTo(screen()->availableSize() - QSize(0, 30))); // Less a title bar.
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
     views_->setBackend(backend.value_or(deviceBackends()[0]));
-    views_->device().setFocus();
+    files_.offerLostWork();
 }
 
 MainWindow::~MainWindow() {
@@ -89,62 +80,41 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDockWidget*>());
 }
 
-void MainWindow::addPanels() {
-    const auto dock = [this](const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
-        auto* scroll = new QScrollArea;
-        scroll->setWidget(panel);
-        scroll->setWidgetResizable(true);
-        scroll->setFrameShape(QFrame::NoFrame);
-        scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        scroll->setMinimumWidth(250);
-        auto* made = new QDockWidget(title);
-        made->setObjectName(title);
-        made->setWidget(scroll);
-        made->setFeatures(QDockWidget::DockWidgetMovable);
-        if (area == Qt::RightDockWidgetArea) {
-            made->setTitleBarWidget(new QWidget); // Its tab names it.
-        }
-        addDockWidget(area, made);
-        return made;
-    };
-    QDockWidget* clips = dock(tr("Clips"), new ClipPanel(document_), Qt::LeftDockWidgetArea);
-    QDockWidget* rig = dock(tr("Rig"), new RigPanel(document_), Qt::LeftDockWidgetArea);
-    QDockWidget* bake = dock(tr("Bake"), bake_, Qt::RightDockWidgetArea);
-    auto* check = new CheckPanel(document_);
-    QDockWidget* checkDock = dock(tr("Check"), check, Qt::RightDockWidgetArea);
-    connect(checkDock, &QDockWidget::visibilityChanged, check, &CheckPanel::setInFront);
-    tabifyDockWidget(bake, checkDock);
-    tabifyDockWidget(bake, dock(tr("Crowd"), new CrowdPanel(document_), Qt::RightDockWidgetArea));
-    QDockWidget* display = dock(tr("View"), new DisplayPanel(document_), Qt::LeftDockWidgetArea);
-    tabifyDockWidget(bake, dock(tr("Skinning"), new SkinningPanel(document_), Qt::RightDockWidgetArea));
-    tabifyDockWidget(bake, dock(tr("Material"), new MaterialPanel(document_), Qt::RightDockWidgetArea));
-    auto* cloth = new ClothPanel(document_);
-    connect(cloth, &ClothPanel::toolsChanged, views_, &Views::setClothTools);
-    QDockWidget* clothDock = dock(tr("Cloth"), cloth, Qt::RightDockWidgetArea);
-    connect(clothDock, &QDockWidget::visibilityChanged, cloth, &ClothPanel::setInFront);
-    tabifyDockWidget(bake, clothDock);
-    tabifyDockWidget(bake, dock(tr("QA"), new ComparePanel(document_), Qt::RightDockWidgetArea));
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    bake->raise();
-
-    resizeDocks({clips, bake}, {250, 390}, Qt::Horizontal);
-    resizeDocks({clips, rig, display}, {440, 190, 150}, Qt::Vertical);
+void MainWindow::showStartPage() {
+    start_->setVisible(document_.stage() == nullptr);
 }
 
 void MainWindow::addFileActions(QToolBar& tools) {
     QMenu& menu = *menuBar()->addMenu(tr("&File"));
     tools.addAction(
         menu.addAction(icon("open"), tr("&Open…"), QKeySequence::Open, &files_, &FileActions::chooseAndOpen));
+    QMenu* recent = menu.addMenu(tr("Open &recent"));
+    connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& file : FileActions::recentFiles()) {
+            recent->addAction(
+                QString("%1\t%2").arg(QFileInfo(file).fileName(), QFileInfo(file).path()).replace('&', "&&"), this,
+                [this, file] { files_.open({file}); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
     QMenu& examples = *menu.addMenu(tr("Open sa&mple"));
     for (const Sample& sample : samples()) {
         examples.addAction(QString::fromUtf8(sample.title), this,
                            [this, &sample] { files_.open({QString::fromUtf8(sample.source)}); });
     }
-    menu.addAction(tr("Add &clips…"), &files_, &FileActions::chooseAnimations);
     menu.addSeparator();
-    tools.addAction(menu.addAction(icon("save"), tr("&Save project"), QKeySequence::Save, &files_, &FileActions::save));
-    menu.addAction(tr("Save project &as…"), QKeySequence("Ctrl+Shift+S"), &files_, &FileActions::saveAs);
-    menu.addAction(tr("&Bake"), QKeySequence("Ctrl+B"), bake_, &BakePanel::bake);
+    needingRig_ << menu.addAction(tr("Add &clips…"), QKeySequence("Ctrl+I"), &files_, &FileActions::chooseAnimations)
+                << menu.addAction(tr("Add a &folder of clips…"), &files_, &FileActions::chooseAnimationFolder)
+                << menu.addAction(tr("Re&load"), QKeySequence::Refresh, &document_, &Document::reload)
+                << menu.addSeparator()
+                << menu.addAction(icon("save"), tr("&Save project"), QKeySequence::Save, &files_, &FileActions::save);
+    tools.addAction(needingRig_.back());
+    needingRig_ << menu.addAction(tr("Save project &as…"), QKeySequence("Ctrl+Shift+S"), &files_, &FileActions::saveAs)
+                << menu.addAction(tr("&Bake"), QKeySequence("Ctrl+B"), this, [this] {
+                       docks_.raise("Bake");
+                       docks_.bake().bake();
+                   });
     menu.addSeparator();
     menu.addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
@@ -156,89 +126,35 @@ void MainWindow::addEditActions(QToolBar& tools) {
     redo->setIcon(icon("redo"));
     undo->setShortcut(QKeySequence::Undo);
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
-    menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
+    QMenu& menu = *menuBar()->addMenu(tr("&Edit"));
+    menu.addActions({undo, redo});
+    menu.addSeparator();
+    const QList<QAction*> selecting = selectionActions(*this, document_);
+    menu.addActions(selecting);
+    docks_.outliner().addActions(selecting);
     tools.addSeparator();
     tools.addActions({undo, redo});
 }
 
-void MainWindow::addViewActions(QToolBar& tools) {
-    QMenu& menu = *menuBar()->addMenu(tr("&View"));
-    auto* subjects = new QActionGroup(this);
-    const auto addSubject = [&](const QString& picture, const QString& name, Qt::Key key, bool crowd) {
-        QAction* action = menu.addAction(icon(picture), name, key, this, [this, crowd] {
-            document_.edit(crowd ? tr("Show crowd") : tr("Show character"),
-                           [&](Scene& scene) { scene.crowd.shown = crowd; });
-        });
-        connect(&document_, &Document::sceneChanged, action,
-                [this, action, crowd] { action->setChecked(document_.scene().crowd.shown == crowd); });
-        return subjects->addAction(toggle(action, !crowd));
-    };
-    tools.addSeparator();
-    addWithText(tools, addSubject("character", tr("C&haracter"), Qt::Key_1, false), tr("One character"));
-    addWithText(tools, addSubject("crowd", tr("&Crowd"), Qt::Key_2, true), tr("A crowd, played from a bake"));
-    menu.addSeparator();
-    tools.addSeparator();
-    addWithText(tools, menu.addAction(icon("frame"), tr("&Frame"), Qt::Key_F, views_, &Views::frameSubject),
-                tr("Fill the view with the subject"));
-    addWithText(
-        tools,
-        toggle(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R, views_, &Views::showReference), true),
-        tr("Show the CPU's picture beside the device's"));
-    addWithText(
-        tools,
-        toggle(menu.addAction(icon("compare"), tr("Co&mpare"), Qt::Key_C, this, &MainWindow::showComparison), false),
-        tr("Hold two backends against each other, stage by stage"));
-    toggle(menu.addAction(tr("&Smooth edges"), views_, &Views::setMultisampling), true);
-    toggle(menu.addAction(tr("S&tatistics"), Qt::Key_I, this,
-                          [this](bool shown) {
-                              views_->device().showStatistics(shown);
-                              views_->reference().showStatistics(shown);
-                          }),
-           false);
-    addBackendActions(*menu.addMenu(tr("&Backend")), tools);
-    menu.addSeparator();
-    menu.addActions(timeline_->actions());
-}
+void MainWindow::addMenus(QToolBar& tools) {
+    auto* compare = new QAction(icon("compare"), tr("Co&mpare"), this);
+    compare->setShortcut(Qt::Key_C);
+    compare->setCheckable(true);
+    connect(compare, &QAction::toggled, this, &MainWindow::showComparison);
+    QMenu& view = *menuBar()->addMenu(tr("&View"));
+    const qsizetype earlier = tools.actions().size();
+    addViewActions(view, tools, document_, *views_, *compare);
+    needingRig_ << view.actions() << tools.actions().mid(earlier);
 
-void MainWindow::addBackendActions(QMenu& menu, QToolBar& tools) {
-    auto* group = new QActionGroup(this);
-    auto* box = new QComboBox;
-    box->setAccessibleName(tr("Backend"));
-    box->setToolTip(tr("The graphics API that draws the left view"));
-    std::vector<Backend> backends(deviceBackends().begin(), deviceBackends().end());
-    backends.push_back(Backend::Cpu);
-    for (const Backend backend : backends) {
-        box->addItem(QString::fromUtf8(backendTitles[backend]));
-        QAction* action =
-            menu.addAction(box->itemText(box->count() - 1), this, [this, backend] { views_->setBackend(backend); });
-        group->addAction(toggle(action, false));
-        connect(views_, &Views::backendChanged, action, [action, box, backend](Backend chosen) {
-            if (chosen == backend) {
-                action->setChecked(true);
-                box->setCurrentText(action->text());
-            }
-        });
-    }
-    connect(box, &QComboBox::activated, this, [this, backends](int index) { views_->setBackend(backends[index]); });
-    auto* gap = new QWidget;
-    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    tools.addWidget(gap);
-    tools.addWidget(box);
-}
+    QMenu& play = *menuBar()->addMenu(tr("&Play"));
+    play.addActions(timeline_->actions());
+    QMenu& panels = *menuBar()->addMenu(tr("&Window"));
+    panels.addActions(docks_.toggles());
+    panels.addSeparator();
+    panels.addAction(tr("&Reset the layout"), &docks_, &Docks::reset);
+    needingRig_ << play.menuAction() << panels.menuAction();
 
-void MainWindow::showComparison(bool shown) {
-    if (shown) {
-        playback_.setPlaying(false);
-        findChild<QDockWidget*>(tr("QA"))->raise();
-    }
-    (shown ? static_cast<QWidget*>(views_) : compare_)->hide();
-    (shown ? static_cast<QWidget*>(compare_) : views_)->show();
-    hint_->setText(shown ? tr("Wheel: zoom  ·  Drag: pan  ·  Right-drag: orbit  ·  Double-click: fit ")
-                         : tr("Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play "));
-}
-
-void MainWindow::addHelpActions() {
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Rigkiln"), this, [this] {
+    menuBar()->addMenu(tr("He&lp"))->addAction(tr("&About Rigkiln"), this, [this] {
         QString text = tr("Loads rigs, bakes vertex animation textures, and previews them beside a CPU reference.\n");
         for (const auto& [name, version] : componentVersions()) {
             text += QString("\n%1: %2").arg(name, version);
@@ -247,33 +163,81 @@ void MainWindow::addHelpActions() {
     });
 }
 
-void MainWindow::followDocument() {
-    connect(&document_, &Document::failed, banner_, &Banner::showError);
-    connect(&document_, &Document::edited, banner_, &QWidget::hide);
-    connect(&files_, &FileActions::failed, banner_, &Banner::showError);
-    connect(bake_, &BakePanel::failed, banner_, &Banner::showError);
-    connect(views_, &Views::failed, banner_, &Banner::showError);
-    connect(compare_, &CompareView::failed, banner_, &Banner::showError);
-    connect(compare_, &CompareView::saved, statusBar(),
-            [this](const QString& message) { statusBar()->showMessage(message); });
-    connect(&document_, &Document::busyChanged, this, [this](const QString& task) {
+void MainWindow::addStatusBar() {
+    auto* busy = new QProgressBar;
+    busy->setRange(0, 0);
+    busy->setFixedSize(140, 10);
+    busy->setObjectName("busy");
+    busy->setAccessibleName(tr("Working"));
+    auto* cancel = new QToolButton;
+    cancel->setText(tr("Cancel"));
+    cancel->setObjectName("Cancel loading");
+    cancel->setToolTip(tr("Stop, and keep what was there"));
+    connect(cancel, &QToolButton::clicked, &document_, &Document::cancel);
+    hint_->setObjectName("note");
+    for (QWidget* widget : std::array<QWidget*, 3>{busy, cancel, hint_}) {
+        statusBar()->addPermanentWidget(widget);
+        widget->setVisible(widget == hint_);
+    }
+    statusBar()->setMinimumHeight(cancel->sizeHint().height() + 6); // So that the views keep their size.
+    connect(&document_, &Document::busyChanged, this, [this, busy, cancel](const QString& task) {
         statusBar()->showMessage(task);
-        if (!task.isEmpty()) {
-            banner_->hide();
+        busy->setVisible(!task.isEmpty());
+        cancel->setVisible(!task.isEmpty());
+        if (task.isEmpty() && document_.stage() == nullptr) {
+            showStartPage();
         }
     });
+}
+
+void MainWindow::showComparison(bool shown) {
+    if (shown) {
+        playback_.setPlaying(false);
+        docks_.raise("QA");
+    }
+    (shown ? static_cast<QWidget*>(views_) : compare_)->hide();
+    (shown ? static_cast<QWidget*>(compare_) : views_)->show();
+    hint_->setText(
+        shown ? tr("Wheel: zoom  ·  Drag: pan  ·  Right-drag: orbit  ·  Double-click: fit ")
+              : tr("Click: select  ·  Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play "));
+}
+
+void MainWindow::showMessages() {
+    connect(&document_, &Document::failed, banner_, &Banner::showError);
+    connect(&files_, &FileActions::failed, banner_, &Banner::showError);
+    connect(&docks_.bake(), &BakePanel::failed, banner_, &Banner::showError);
+    connect(views_, &Views::failed, banner_, &Banner::showError);
+    connect(compare_, &CompareView::failed, banner_, &Banner::showError);
+    connect(&files_, &FileActions::offered, banner_, &Banner::showOffer);
+    connect(&files_, &FileActions::offered, this, &MainWindow::showStartPage);
+    connect(&document_, &Document::edited, banner_, &Banner::hideError);
+    connect(&document_, &Document::loading, banner_, &Banner::hideError);
+    const auto tell = [this](const QString& message) { statusBar()->showMessage(message, 8000); };
+    connect(compare_, &CompareView::saved, this, tell);
+    connect(&document_, &Document::told, this, tell, Qt::QueuedConnection);
+}
+
+void MainWindow::followDocument() {
     const auto followClip = [this] {
         const Stage& stage = *document_.stage();
         playback_.setClip(stage.duration() * static_cast<float>(stage.laps()),
                           (stage.frameCount() - 1) * stage.laps() + 1);
         timeline_->ruler().setErrors(stage.bakeError() != nullptr ? stage.bakeError()->curve : std::vector<float>());
     };
+    connect(&document_, &Document::stageChanged, this, followClip);
     connect(&document_, &Document::timeWanted, this, [this](double time) {
         playback_.setPlaying(false);
         playback_.seek(time);
     });
-    connect(&document_, &Document::stageChanged, this, followClip);
     connect(&document_, &Document::opened, this, [this, followClip] {
+        start_->hide();
+        timeline_->show();
+        docks_.show();
+        showComparison(!compare_->isHidden());
+        for (QAction* action : std::exchange(needingRig_, {})) {
+            action->setEnabled(true);
+        }
+        views_->device().setFocus();
         followClip();
         playback_.seek(document_.scene().time);
         playback_.setPlaying(document_.scene().time == 0); // A time was given to be looked at.
@@ -290,7 +254,9 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(files_.mayDiscard());
+    event->setAccepted(files_.mayClose());
+    QSettings().setValue(geometryKey, saveGeometry());
+    docks_.remember();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

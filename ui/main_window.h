@@ -1,6 +1,8 @@
 #pragma once
 
+#include "ui/docks.h"
 #include "ui/file_actions.h"
+#include "ui/reloader.h"
 
 #include <QMainWindow>
 
@@ -8,14 +10,15 @@ class QLabel;
 
 namespace rigkiln {
 
-class BakePanel;
 class Banner;
 class CompareView;
+class StartPage;
 class Timeline;
 
 /// The editor: it puts the views, the timeline and the panels around one document.
 class MainWindow : public QMainWindow {
     Q_OBJECT
+
 public:
     /// With no backend, the best that works.
     MainWindow(std::optional<Backend> backend, DeviceOptions options);
@@ -24,6 +27,9 @@ public:
     [[nodiscard]] Document& document() { return document_; }
     [[nodiscard]] Playback& playback() { return playback_; }
     [[nodiscard]] Views& views() const { return *views_; }
+    [[nodiscard]] FileActions& files() { return files_; }
+    /// Shows the start page in place of an empty view, until something is open.
+    void showStartPage();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -31,13 +37,12 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addPanels();
     void addFileActions(QToolBar& tools);
     void addEditActions(QToolBar& tools);
-    void addViewActions(QToolBar& tools);
-    void addBackendActions(QMenu& menu, QToolBar& tools);
+    void addMenus(QToolBar& tools);
+    void addStatusBar();
     void showComparison(bool shown);
-    void addHelpActions();
+    void showMessages();
     void followDocument();
     void showTitle();
 
@@ -47,9 +52,12 @@ private:
     Views* views_;
     CompareView* compare_;
     Timeline* timeline_;
-    BakePanel* bake_;
     QLabel* hint_;
     FileActions files_;
+    StartPage* start_;
+    Docks docks_;
+    Reloader reloader_;
+    QList<QAction*> needingRig_; ///< Off until something is open.
 };
 
 } // namespace rigkiln

@@ -16,6 +16,9 @@ int Playback::frame() const {
 }
 
 void Playback::setClip(float duration, int frameCount) {
+    if (duration != duration_ || frameCount - 1 != lastFrame_) {
+        range_.reset();
+    }
     duration_ = duration;
     time_ = time_ > duration_ ? 0 : time_;
     lastFrame_ = frameCount - 1;
@@ -44,8 +47,24 @@ void Playback::step(int frames) {
     seek(duration_ * (((frame() + frames) % count + count) % count) / lastFrame_);
 }
 
+void Playback::setRangeEnd(bool isLast) {
+    auto [first, last] = range();
+    (isLast ? last : first) = isLast ? std::max(frame(), 1) : std::min(frame(), lastFrame_ - 1);
+    range_ = {isLast && first >= last ? 0 : first, !isLast && first >= last ? lastFrame_ : last};
+    Q_EMIT changed();
+}
+
+void Playback::clearRange() {
+    range_.reset();
+    Q_EMIT changed();
+}
+
 void Playback::tick() {
-    seek(std::fmod(time_ + static_cast<double>(sinceTick_.restart()) / 1000, duration_));
+    const double from = duration_ * range().first / lastFrame_;
+    const double to = duration_ * range().second / lastFrame_;
+    seek(from +
+         std::fmod(std::clamp(time_, from, to) - from + speed_ * static_cast<double>(sinceTick_.restart()) / 1000,
+                   to - from));
 }
 
 } // namespace rigkiln

@@ -22,6 +22,13 @@ public:
 
     void setClip(float duration, int frameCount);
     void setPlaying(bool playing);
+    /// Seconds of the clip in one of the clock's.
+    void setSpeed(double speed) { speed_ = speed; }
+    /// The first and last frame that play loops over.
+    [[nodiscard]] std::pair<int, int> range() const { return range_.value_or(std::pair(0, lastFrame_)); }
+    /// Moves one end to the current frame, and the other out of its way.
+    void setRangeEnd(bool isLast);
+    void clearRange();
     void seek(double time);
     /// Pauses, and moves by whole frames, round the loop.
     void step(int frames);
@@ -35,6 +42,8 @@ private:
     double time_ = 0;
     double duration_ = 0;
     int lastFrame_ = 1;
+    double speed_ = 1;
+    std::optional<std::pair<int, int>> range_;
     bool playing_ = false;
     QTimer timer_;
     QElapsedTimer sinceTick_;

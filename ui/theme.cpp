@@ -1,5 +1,7 @@
 #include "ui/theme.h"
 
+#include "core/base/srgb.h"
+#include "core/scene/heat.h"
 #include <QApplication>
 #include <QPalette>
 #include <QResource>
@@ -25,6 +27,11 @@ void applyTheme() {
 
 QIcon icon(const QString& name) {
     return QIcon(":/icons/" + name + ".svg");
+}
+
+QColor heat(float value) {
+    const glm::vec3 linear = heatColour(value);
+    return QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
 }
 
 } // namespace rigkiln

@@ -23,4 +23,7 @@ void applyTheme();
 /// An icon from resources/icons.
 [[nodiscard]] QIcon icon(const QString& name);
 
+/// heatColour, for a widget.
+[[nodiscard]] QColor heat(float value);
+
 } // namespace rigkiln

@@ -2,8 +2,7 @@
 
 #include "ui/theme.h"
 
-#include "core/base/srgb.h"
-#include "core/scene/heat.h"
+#include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMouseEvent>
@@ -24,11 +23,26 @@ int roundStep(double pixelsPerFrame, double pixels) {
     }
 }
 
+QComboBox* makeSpeedBox(Playback& playback) {
+    auto* box = new QComboBox;
+    for (const double speed : {0.1, 0.25, 0.5, 1.0, 2.0, 4.0}) {
+        box->addItem(QString("%1×").arg(speed), speed);
+    }
+    box->setCurrentText("1×");
+    box->setObjectName("Speed");
+    box->setAccessibleName(Timeline::tr("Speed"));
+    box->setToolTip(Timeline::tr("How fast the clip plays"));
+    box->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(box, &QComboBox::currentIndexChanged, box,
+                     [box, &playback] { playback.setSpeed(box->currentData().toDouble()); });
+    return box;
+}
+
 } // namespace
 
 Ruler::Ruler(Playback& playback) : playback_(playback) {
     setAccessibleName(tr("Timeline"));
-    setToolTip(tr("Drag to scrub. The numbers are the frames of a bake."));
+    setToolTip(tr("Drag to scrub. The numbers are the frames of a bake. [ and ] set the ends of the loop."));
     setMinimumSize(160, 38);
     connect(&playback, &Playback::changed, this, qOverload<>(&QWidget::update));
 }
@@ -47,10 +61,10 @@ void Ruler::paintErrors(QPainter& painter) const {
     const double perFrame = track().width() / playback_.lastFrame();
     for (int frame = 0; frame < playback_.lastFrame() && worst > 0; ++frame) {
         const float share = errors_[frame % errors_.size()] / worst;
-        const glm::vec3 heat = heatColour(share);
+
         const double tall = 1 + share * (height() - 20.0);
         painter.fillRect(QRectF(track().left() + frame * perFrame, height() - tall, std::max(perFrame, 1.0), tall),
-                         QColor::fromRgbF(linearToSrgb(heat.r), linearToSrgb(heat.g), linearToSrgb(heat.b)));
+                         heat(share));
     }
 }
 
@@ -79,6 +93,12 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
             painter.drawText(QRectF(x - 30, 2, 60, 20), Qt::AlignCenter, QString::number(frame));
         }
     }
+    const QColor outside(0, 0, 0, 140);
+    const auto [first, last] = playback_.range();
+    painter.fillRect(QRectF(track().left(), 0, first * perFrame, height()), outside);
+    painter.fillRect(QRectF(track().left() + last * perFrame, 0, (playback_.lastFrame() - last) * perFrame, height()),
+                     outside);
+
     const double head = track().left() + track().width() * playback_.time() / playback_.duration();
     painter.fillRect(QRectF(head - 1, 0, 2, height()), colours::accent);
     painter.setPen(Qt::NoPen);
@@ -117,6 +137,17 @@ Timeline::Timeline(Playback& playback) : ruler_(new Ruler(playback)) {
                               [&playback] { playback.setPlaying(!playback.isPlaying()); });
     addButton("next", tr("Next frame"), Qt::Key_Right, [&playback] { playback.step(1); });
     layout->addWidget(ruler_, 1);
+    addAction(tr("First frame"), Qt::Key_Home, this,
+              [&playback] { playback.step(playback.range().first - playback.frame()); });
+    addAction(tr("Last frame"), Qt::Key_End, this,
+              [&playback] { playback.step(playback.range().second - playback.frame()); });
+    addAction(tr("Loop from here"), Qt::Key_BracketLeft, this, [&playback] { playback.setRangeEnd(false); });
+    addAction(tr("Loop to here"), Qt::Key_BracketRight, this, [&playback] { playback.setRangeEnd(true); });
+    addAction(tr("Loop the whole clip"), Qt::Key_Backslash, &playback, &Playback::clearRange);
+    ruler_->addActions(actions().mid(actions().size() - 3));
+    ruler_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    layout->addWidget(makeSpeedBox(playback));
+
     auto* clock = new QLabel;
     clock->setFixedWidth(fontMetrics().horizontalAdvance("0000  ·  00.00 / 00.00 s"));
     clock->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

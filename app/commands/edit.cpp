@@ -4,14 +4,15 @@
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
+#include "core/scene/project.h"
 #include <QApplication>
 
 namespace rigkiln {
 
 Result<Report> edit(const Options& options, char* program) {
-    const std::string source = options.sources.empty() ? "sample:character" : options.sources[0];
+    const std::string source = options.sources.empty() ? "" : options.sources[0];
     // A mistyped command lands here, and is better answered in the terminal than by a window.
-    if (!source.starts_with(samplePrefix) && !isFile(toPath(source))) {
+    if (!source.empty() && !source.starts_with(samplePrefix) && !isFile(toPath(source))) {
         return fail("{}: no such file or command; see rigkiln --help", source);
     }
     if (!hasDisplay()) {
@@ -24,10 +25,14 @@ Result<Report> edit(const Options& options, char* program) {
     applyTheme();
     MainWindow window(options.backends.empty() ? std::nullopt : std::optional(options.backends[0]), options.device);
     window.show();
-    window.document().open(source, [source, options]() -> Result<Stage> {
-        RK_TRY(loaded, loadSource(source, options));
-        return Stage::salvage(loaded.scene, std::move(loaded.asset));
-    });
+    const Document::Loader load = [options](Scene& scene) { return loadScene(scene, options); };
+    if (source.empty()) {
+        window.showStartPage();
+    } else if (isProject(toPath(source))) {
+        window.files().openProject(toPath(source), load);
+    } else {
+        window.document().open(source, load);
+    }
     QApplication::exec();
     return Report{};
 }

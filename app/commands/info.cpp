@@ -1,8 +1,10 @@
-#include "app/commands/bake_report.h"
+
 #include "app/commands/commands.h"
 #include "app/loading.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/inspect/checks.h"
+#include "core/scene/edits.h"
 
 namespace rigkiln {
 namespace {
@@ -69,12 +71,43 @@ void listClips(const Asset& asset, Report& report) {
     report.json["clips"] = clips;
 }
 
-void listFindings(std::span<const Finding> findings, Report& report) {
-    report.json["findings"] = toJson(findings);
+/// The parts of a spot that are set, by name.
+QJsonObject describe(const Spot& spot, const Asset& asset) {
+    QJsonObject json;
+    if (spot.mesh >= 0) {
+        json["mesh"] = toJson(asset.rig->meshes[spot.mesh].name);
+    }
+    if (spot.vertex >= 0) {
+        json["vertex"] = spot.vertex;
+    }
+    if (spot.node >= 0) {
+        json["joint"] = toJson(asset.rig->nodeLabels()[spot.node]);
+    }
+    if (spot.clip >= 0) {
+        json["clip"] = toJson(asset.clipLabels[spot.clip]);
+        json["time"] = toJson(spot.time);
+    }
+    return json;
+}
+
+void listFindings(std::span<const Finding> findings, const Asset& asset, Report& report) {
+    QJsonArray all;
     report.text += findings.empty() ? "\nNo findings\n" : "\nFindings\n";
     for (const Finding& finding : findings) {
-        report.text += std::format("  warning: {}\n", finding.message);
+        QJsonObject json = describe(finding.spot, asset);
+        QStringList places;
+        for (const char* key : {"mesh", "vertex", "joint", "clip", "time"}) {
+            if (json.contains(key)) {
+                places << QString("%1 %2").arg(key, json[key].toVariant().toString());
+            }
+        }
+        report.text += std::format("  {}: {}\n{}", finding.code, finding.message,
+                                   places.empty() ? "" : "    at " + places.join(", ").toStdString() + '\n');
+        json["code"] = toJson(finding.code);
+        json["message"] = toJson(finding.message);
+        all.append(json);
     }
+    report.json["findings"] = all;
 }
 
 } // namespace
@@ -97,7 +130,11 @@ Result<Report> info(const Options& options, Host& /*host*/) {
     listMeshes(rig, report);
     listJoints(rig, report);
     listClips(loaded.asset, report);
-    listFindings(look.findings, report);
+    RK_TRY(skinned, applySkinning(loaded.asset.rig, loaded.scene));
+    RK_TRY(findings, checkRig(*skinned, consoleProgress("Checking")));
+    findings.insert(findings.begin(), look.findings.begin(), look.findings.end());
+    listFindings(findings, loaded.asset, report);
+    report.code = options.strict && !findings.empty() ? ExitCode::Different : ExitCode::Done;
     return report;
 }
 

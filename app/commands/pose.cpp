@@ -12,6 +12,8 @@ Result<Report> pose(const Options& options, Host& host) {
     RK_TRY(file, outputFile(options, loaded, ".obj"));
     Scene alone = loaded.scene();
     alone.crowd.shown = false;
+    alone.display = ViewMode::Shaded;
+    alone.hidden.clear();
     RK_TRY(stage, Stage::build(alone, &loaded));
     RK_TRY(renderer, host.open(options.backends.empty() ? Backend::Cpu : options.backends[0]));
     const Frame frame = stage.frame({.time = alone.time});

@@ -1,5 +1,7 @@
 #include "core/base/files.h"
 
+#include <QDir>
+#include <QDirListing>
 #include <QFile>
 #include <QSaveFile>
 
@@ -35,6 +37,24 @@ Path absolutePath(const Path& path) {
 bool isFile(const Path& path) {
     std::error_code error;
     return std::filesystem::is_regular_file(path, error);
+}
+
+bool isFolder(const Path& path) {
+    std::error_code error;
+    return std::filesystem::is_directory(path, error);
+}
+
+std::vector<Path> filesIn(const Path& folder, bool below) {
+    using Flag = QDirListing::IteratorFlag;
+    const QDir start(folder.empty() ? Path(".") : folder);
+    std::vector<Path> files;
+    for (const QDirListing::DirEntry& entry :
+         QDirListing(start.absolutePath(),
+                     Flag::FilesOnly | Flag::ResolveSymlinks | (below ? Flag::Recursive : Flag::Default))) {
+        files.push_back(folder / toPath(start.relativeFilePath(entry.filePath())));
+    }
+    std::ranges::sort(files);
+    return files;
 }
 
 std::optional<std::int64_t> fileSize(const Path& path) {

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 namespace rigkiln {
 
@@ -23,6 +24,10 @@ using Path = std::filesystem::path;
 
 [[nodiscard]] Path absolutePath(const Path& path);
 [[nodiscard]] bool isFile(const Path& path);
+
+[[nodiscard]] bool isFolder(const Path& path);
+/// In order, without hidden ones; with `below`, those of its subfolders too.
+[[nodiscard]] std::vector<Path> filesIn(const Path& folder, bool below);
 
 /// Nothing unless `path` is a file.
 [[nodiscard]] std::optional<std::int64_t> fileSize(const Path& path);

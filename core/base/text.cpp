@@ -72,4 +72,14 @@ std::string fileNamePart(std::string name) {
     return name;
 }
 
+std::string listed(std::span<const std::string> names) {
+    constexpr std::size_t most = 12;
+    std::string text;
+    for (const std::string& name : names.first(std::min(names.size(), most))) {
+        text += std::format("{}\"{}\"", text.empty() ? "" : ", ", name);
+    }
+    return names.size() > most ? std::format("{} and {} more", text, grouped(std::ssize(names) - std::int64_t{most}))
+                               : text;
+}
+
 } // namespace rigkiln

@@ -16,6 +16,9 @@ namespace rigkiln {
 /// "1 clip", "1,200 clips". `plural` is for nouns that take more than an s.
 [[nodiscard]] std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = {});
 
+/// `"a", "b" and 3 more`, with the first dozen.
+[[nodiscard]] std::string listed(std::span<const std::string> names);
+
 /// "3.2 MiB".
 [[nodiscard]] std::string byteSize(std::int64_t bytes);
 

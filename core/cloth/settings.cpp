@@ -1,5 +1,6 @@
 #include "core/cloth/settings.h"
 
+#include "core/rig/rig.h"
 #include <algorithm>
 #include <set>
 
@@ -117,7 +118,7 @@ ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size) {
         return settings;
     }
     // A garment of over 20 units is in some smaller unit than the metre, or is meant to look as if it were small.
-    const float unit = size > 20 ? size : 1;
+    const float unit = size > largestPlausibleSize ? size : 1;
     settings.gravity *= unit;
     settings.substeps = 4;
     settings.iterations = 2;

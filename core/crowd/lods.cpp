@@ -278,19 +278,7 @@ Rig meshOf(const Lod& lod, const Rig& full) {
     for (const LodPart& part : lod.parts) {
         Mesh& mesh = rig.meshes.emplace_back(full.meshes[part.mesh]);
         mesh.indices = part.indices;
-        std::vector<std::uint32_t> places(mesh.positions.size());
-        const std::size_t count =
-            meshopt_optimizeVertexFetchRemap(places.data(), mesh.indices.data(), mesh.indices.size(), places.size());
-        meshopt_remapIndexBuffer(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), places.data());
-        const auto keepUsed = [&](auto& values) {
-            if (!values.empty()) {
-                meshopt_remapVertexBuffer(values.data(), values.data(), values.size(), sizeof(values[0]),
-                                          places.data());
-                values.resize(count);
-            }
-        };
-        std::apply([&](auto&... streams) { (keepUsed(streams), ...); },
-                   std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours));
+        keepUsedVertices(mesh);
         mesh.node = static_cast<int>(rig.nodes.size());
         bindRigidly(mesh);
         rig.nodes.push_back({.name = mesh.name});

@@ -15,13 +15,18 @@ std::unexpected<Error> damaged(const Path& file, const std::exception& failure) 
     return fail("{}: it is damaged, or not an EXR: {}", toText(file), failure.what());
 }
 
+/// Its errors come as exceptions too, so it need not print them.
+Imf::ContextInitializer quietly() {
+    return Imf::ContextInitializer().setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {});
+}
+
 constexpr std::array channelNames{"R", "G", "B", "A"};
 
 /// Decodes a chunk's worth of rows at a time.
 class ExrRows final : public RowReader {
 public:
     explicit ExrRows(Path file)
-        : file_(std::move(file)), image_(toText(file_).c_str(), 0), window_(image_.header().dataWindow()) {}
+        : file_(std::move(file)), image_(toText(file_).c_str(), quietly(), 0), window_(image_.header().dataWindow()) {}
 
     [[nodiscard]] const Imf::Channel* channel(const char* name) const {
         return image_.header().channels().findChannel(name);

@@ -90,7 +90,7 @@ private:
 } // namespace
 
 std::string fingerprintOf(const Rig& rig, QByteArrayView settings) {
-    const auto& [name, nodes, meshes, materials, textures, clips, findings] = rig;
+    const auto& [name, nodes, meshes, materials, textures, clips, findings, fileUnit, fileUp] = rig;
     Digest digest;
     digest.all(name, nodes, meshes, materials, textures, clips, settings);
     return digest.text();

@@ -2,6 +2,9 @@
 
 #include "core/base/text.h"
 
+#include "core/base/parallel.h"
+#include "core/export/deflate.h"
+#include <QFile>
 #include <algorithm>
 
 namespace rigkiln {
@@ -55,10 +58,23 @@ std::int64_t Manifest::bytes() const {
     return sum;
 }
 
+BakedFile BakedFile::measured(const Path& folder) const {
+    QFile file(folder / toPath(name));
+    const uchar* mapped = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
+    return mapped == nullptr ? BakedFile{name} : BakedFile{name, file.size(), checksum({mapped, file.size()})};
+}
+
 void Manifest::measureFiles(const Path& folder) {
-    forEachFile(*this, [&](BakedFile& file) {
-        file.bytes = file.name.empty() ? 0 : fileSize(folder / toPath(file.name)).value_or(0);
-    });
+    std::vector<BakedFile*> all;
+    forEachFile(*this, [&](BakedFile& file) { all.push_back(&file); });
+    parallelEach(all.size(),
+                 [&](std::size_t i) { *all[i] = all[i]->name.empty() ? BakedFile() : all[i]->measured(folder); });
+}
+
+std::vector<std::string> Manifest::changedFiles(const Path& folder) const {
+    std::vector<BakedFile> all = files();
+    std::erase_if(all, [&](const BakedFile& file) { return file.measured(folder) == file; });
+    return namesOf(all);
 }
 
 Path manifestPath(const Path& folder, const std::string& rigName) {

@@ -10,6 +10,12 @@ namespace rigkiln {
 struct BakedFile {
     std::string name; ///< Empty where the bake has no such file.
     std::int64_t bytes = 0;
+    std::uint32_t crc32 = 0;
+
+    /// As the file now is in `folder`; with no bytes if it is not there.
+    [[nodiscard]] BakedFile measured(const Path& folder) const;
+
+    bool operator==(const BakedFile&) const = default;
 };
 
 struct PageFiles {
@@ -37,21 +43,24 @@ struct Manifest {
     Origin origin;
     VatShape shape;
     BakedFile mesh;
-    std::uint32_t meshChecksum = 0;
+
     std::vector<glm::vec3> meshProbes; ///< See probes.h.
     std::vector<PageFiles> pages;
     BakedFile weights;   ///< For weighted bones.
     BakedFile tracks;    ///< Root motion and sockets.
     BakedFile remapInfo; ///< OpenVAT's own description.
     std::vector<LodFile> lods;
+    bool edited = false;           ///< Its own file is not as the bake wrote it.
     std::vector<ClipError> errors; ///< For each clip, if the bake was verified. Curves are not kept.
 
     /// Every file once, the mesh first.
     [[nodiscard]] std::vector<BakedFile> files() const;
     /// Their size on disk.
     [[nodiscard]] std::int64_t bytes() const;
-    /// Sets the size of each from `folder`.
+    /// Sets the size and the checksum of each from `folder`.
     void measureFiles(const Path& folder);
+    /// The names of those that are no longer so.
+    [[nodiscard]] std::vector<std::string> changedFiles(const Path& folder) const;
 };
 
 /// Where the manifest of a rig's bake goes.

@@ -1,6 +1,8 @@
 #include "core/base/json.h"
 #include "core/export/manifest.h"
 
+#include "core/export/deflate.h"
+#include <QJsonDocument>
 #include <algorithm>
 #include <cstring>
 #include <ranges>
@@ -12,7 +14,7 @@ namespace {
 constexpr std::string_view formatName = "rigkiln-vat";
 
 QJsonObject describe(const BakedFile& file) {
-    return {{"file", toJson(file.name)}, {"bytes", qint64{file.bytes}}};
+    return {{"file", toJson(file.name)}, {"bytes", qint64{file.bytes}}, {"crc32", qint64{file.crc32}}};
 }
 
 QJsonObject describe(const Box& box) {
@@ -80,6 +82,12 @@ QJsonObject describePage(const Manifest& manifest, std::size_t index) {
     return json;
 }
 
+/// A checksum of all the rest.
+qint64 sealOf(QJsonObject json) {
+    json.remove("seal");
+    return checksum(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
 Normals normalsOf(const VatShape& shape) {
     if (shape.streamCount == 1) {
         return Normals::None;
@@ -88,7 +96,8 @@ Normals normalsOf(const VatShape& shape) {
 }
 
 BakedFile readBakedFile(const Json& json) {
-    BakedFile file{json["file"].text(), json["bytes"].integer(0, std::int64_t{1} << 40)};
+    BakedFile file{json["file"].text(), json["bytes"].integer(0, std::int64_t{1} << 40),
+                   static_cast<std::uint32_t>(json["crc32"].integerOr(0, 0, 0xffffffff))};
     if (file.name.empty() || file.name.find_first_of("/\\") != std::string::npos) {
         reject("{} must be the name of a file beside the manifest", json["file"].place());
     }
@@ -195,7 +204,7 @@ VatShape readShape(const Json& root) {
 QJsonObject toJson(const Manifest& manifest) {
     const VatShape& shape = manifest.shape;
     QJsonObject mesh = describe(manifest.mesh);
-    mesh["crc32"] = qint64{manifest.meshChecksum};
+
     mesh["probes"] = describe(manifest.meshProbes);
     QJsonObject json{{"format", toJson(formatName)},
                      {"version", Manifest::version},
@@ -231,6 +240,7 @@ QJsonObject toJson(const Manifest& manifest) {
             json[key] = describe(*file);
         }
     }
+    json["seal"] = sealOf(json);
     return json;
 }
 
@@ -242,10 +252,9 @@ Result<Manifest> readManifest(const Path& file) {
         Manifest manifest{.name = root["name"].text(),
                           .origin = {root["source"].textOr(""), root["fingerprint"].textOr("")},
                           .shape = readShape(root),
-                          .mesh = readBakedFile(root["mesh"]),
-                          .meshChecksum =
-                              static_cast<std::uint32_t>(root["mesh"]["crc32"].integerOr(0, 0, 0xffffffff))};
+                          .mesh = readBakedFile(root["mesh"])};
         manifest.meshProbes = readProbes(root["mesh"]["probes"]);
+        manifest.edited = root["seal"].integerOr(0, 0, 0xffffffff) != sealOf(QJsonDocument::fromJson(text).object());
         readClips(root, manifest);
         readPages(root, manifest);
         const auto fileIf = [&](bool needed, const char* key) {

@@ -6,6 +6,8 @@
 
 #include <QFloat16>
 #include <QJsonDocument>
+#include <bit>
+#include <ranges>
 
 namespace rigkiln {
 
@@ -57,6 +59,14 @@ LookupFit fitLookups(const Rig& mesh, glm::ivec2 size, int frameCount) {
     return fit;
 }
 
+Result<bool> holdsUnitVectors(RowReader& rows, int y) {
+    Picture row({rows.size().x, 1}, 3);
+    RK_CHECK(rows.read(y, std::array{row.row(0, 0), row.row(0, 1), row.row(0, 2)}));
+    return rows.size().x >= 64 && std::ranges::all_of(std::views::iota(0, rows.size().x), [&](int x) {
+               return std::abs(glm::length(glm::vec3(row.at(x, 0)) * 2.0f - 1.0f) - 1) < 0.01f;
+           });
+}
+
 /// A texture with room for packed normals has them, unless that room is blank padding.
 Result<bool> hasLowerHalf(RowReader& rows) {
     Picture row({rows.size().x, 1}, 3);
@@ -70,6 +80,12 @@ Result<bool> hasLowerHalf(RowReader& rows) {
 }
 
 } // namespace
+
+Finding halfUvsFault(const Manifest& manifest) {
+    return {"half-precision-uvs", std::format("the second UVs of \"{}\" are half floats and miss their texels; export "
+                                              "and import it with full-precision UVs",
+                                              manifest.mesh.name)};
+}
 
 bool isRemapInfo(const Path& file) {
     return toQString(file).endsWith(QString::fromUtf8(infoSuffix), Qt::CaseInsensitive);
@@ -172,12 +188,18 @@ Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder
         }
     }
     if (fit.centred && used <= size.y) {
+        // Only a power of two is padded.
+        const bool fills = used * (packed ? 2 : 1) == size.y || std::has_single_bit<unsigned>(size.y);
+        RK_TRY(playsNormals, textures.size() == 1 ? holdsUnitVectors(*rows, static_cast<int>(used) - 1) : false);
+        if (!fills || playsNormals) {
+            return Finding{"frame-count",
+                           std::format("\"{}\" says {} frames, which does not fit the {} rows of \"{}\"",
+                                       manifest.remapInfo.name, info.frameCount, size.y, textures[0].name)};
+        }
         return std::nullopt;
     }
     if (fit.halves && used <= size.y) {
-        return Finding{"half-precision-uvs", std::format("the second UVs of \"{}\" are half floats and miss their "
-                                                         "texels; export and import it with full-precision UVs",
-                                                         manifest.mesh.name)};
+        return halfUvsFault(manifest);
     }
     return Finding{"resized",
                    std::format("\"{}\" is likely to have been resized: at {} x {} it does not fit the mesh's second "

@@ -26,4 +26,6 @@ struct RemapInfo {
 [[nodiscard]] Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder, const RemapInfo& info,
                                                         const Rig& mesh);
 
+[[nodiscard]] Finding halfUvsFault(const Manifest& manifest);
+
 } // namespace rigkiln

@@ -1,7 +1,7 @@
 #include "core/export/stored_bake.h"
 
 #include "core/base/maths.h"
-#include "core/export/deflate.h"
+
 #include "core/export/lookups.h"
 #include "core/export/open_vat.h"
 #include "core/export/staging.h"
@@ -110,6 +110,12 @@ Result<StoredBake> openForeign(const Path& file) {
     return complete(std::move(bake), std::move(mesh));
 }
 
+Result<StoredBake> openChecked(const Path& folder, const Manifest& manifest) {
+    RK_TRY(bake, StoredBake::open(folder, manifest));
+    bake.changed = manifest.changedFiles(folder);
+    return std::move(bake);
+}
+
 /// Reads rows of one page at a time.
 class PageReader {
 public:
@@ -159,27 +165,25 @@ Result<StoredBake> StoredBake::open(const Path& file) {
         // Our own record of an export says more than can be worked out from it.
         const Result<Manifest> own = findOpenVatFiles(file).and_then(
             [&](const Manifest& found) { return readManifest(manifestPath(file.parent_path(), found.name)); });
-        return own && own->shape.preset == Preset::OpenVat ? open(file.parent_path(), *own) : openForeign(file);
+        return own && own->shape.preset == Preset::OpenVat ? openChecked(file.parent_path(), *own) : openForeign(file);
     }
     Staging::recover(file);
     RK_TRY(manifest, readManifest(file));
-    return open(file.parent_path(), std::move(manifest));
+    return openChecked(file.parent_path(), manifest);
 }
 
 Result<StoredBake> StoredBake::open(const Path& folder, Manifest manifest) {
     StoredBake bake{.folder = folder, .manifest = std::move(manifest)};
     const auto pathOf = [&](const BakedFile& file) { return folder / toPath(file.name); };
     RK_TRY(mesh, readMesh(folder, bake.manifest));
-    for (const BakedFile& file : bake.manifest.files()) {
-        const bool isMesh = file.name == bake.manifest.mesh.name;
-        if (fileSize(pathOf(file)) != file.bytes ||
-            (isMesh && readFile(pathOf(file)).transform(checksum) != bake.manifest.meshChecksum)) {
-            bake.changed.push_back(file.name);
-        }
-    }
-    if (bake.shape().preset == Preset::OpenVat) { // An engine goes by this file, so we do.
+
+    if (bake.shape().preset == Preset::OpenVat) { // An engine goes by this file.
         RK_TRY(info, readRemapInfo(pathOf(bake.manifest.remapInfo)));
-        bake.manifest.shape.range = info.range;
+        if (info.range != bake.shape().range) {
+            bake.misfits.push_back(
+                {"changed-range",
+                 std::format("the Min and Max in \"{}\" are not those that were baked", bake.manifest.remapInfo.name)});
+        }
         if (info.frameCount != bake.shape().frameCount()) {
             bake.misfits.push_back(
                 {"frame-count", std::format("\"{}\" says {} frames, and {} were baked", bake.manifest.remapInfo.name,

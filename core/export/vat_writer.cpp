@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/crowd/lods.h"
 #include "core/export/decoders.h"
-#include "core/export/deflate.h"
+
 #include "core/export/glb.h"
 #include "core/export/lookups.h"
 #include "core/export/open_vat.h"
@@ -14,6 +14,7 @@
 #include "core/vat/loops.h"
 #include "core/verify/verify.h"
 
+#include "core/inspect/checks.h"
 #include <QJsonDocument>
 
 namespace rigkiln {
@@ -36,10 +37,10 @@ std::vector<std::string> earlierFiles(const Result<Manifest>& earlier, const std
 /// All but the textures and the LOD meshes.
 Result<> writeCompanions(const Baker& baker, const TexelCoding& coding, const Path& folder, Manifest& manifest) {
     const VatShape& shape = manifest.shape;
-    const QByteArray mesh = encodeGlb(withStoredLookups(*baker.mesh(), shape, baker.weights()));
-    manifest.meshChecksum = checksum(mesh);
+
     manifest.meshProbes = takeMeshProbes(shape, *baker.mesh());
-    RK_CHECK(writeFile(folder / toPath(manifest.mesh.name), mesh));
+    RK_CHECK(writeFile(folder / toPath(manifest.mesh.name),
+                       encodeGlb(withStoredLookups(*baker.mesh(), shape, baker.weights()))));
     if (!manifest.weights.name.empty()) {
         RK_CHECK(writePicture(folder / toPath(manifest.weights.name), weightsPicture(shape.lookups, baker.weights()),
                               VatFormat::Exr32));
@@ -88,7 +89,9 @@ Result<> verifyWritten(const Baker& baker, const Path& folder, WrittenBake& writ
     RK_TRY(errors, gauge.measure(lapsOf(stored.shape(), baker.takes(), stored.roots), stored.frames(), progress));
 
     std::vector<Finding> faults = stored.misfits;
-    std::ranges::copy(findErrorFaults(stored, errors, budget.maxError), std::back_inserter(faults));
+    std::ranges::copy(
+        findErrorFaults(stored, errors, lossOfBones(stored.shape(), baker.deformer(), baker.takes()), budget.maxError),
+        std::back_inserter(faults));
     if (!faults.empty()) {
         return different(std::format("{}: the written files fail their check, and are not kept: {}",
                                      toText(written.manifestFile), faults[0].message));
@@ -99,6 +102,29 @@ Result<> verifyWritten(const Baker& baker, const Path& folder, WrittenBake& writ
     }
     written.manifest.errors = std::move(errors);
     return {};
+}
+
+/// What was done as asked, and may still not be what was wanted.
+void noteSurprises(const Baker& baker, std::vector<Finding>& findings) {
+    const VatShape& shape = baker.shape();
+    if (const std::optional<Finding> scale = findImplausibleScale(baker.deformer().restBounds())) {
+        findings.push_back(*scale);
+    }
+    if (shape.rootMotion == RootMotion::Extract &&
+        std::ranges::all_of(shape.clips, &std::string::empty, &VatClip::root)) {
+        findings.push_back({"no-root-motion", "no clip travels, so there was no root motion to extract"});
+    }
+    const auto isFractional = [](const VatClip& clip) {
+        return std::floor(clip.rate() + 5e-4f) < 0.995f * clip.rate();
+    };
+    if (const auto clip = std::ranges::find_if(shape.clips, isFractional);
+        shape.preset == Preset::OpenVat && clip != shape.clips.end()) {
+        findings.push_back(
+            {"fractional-rate",
+             std::format("OpenVAT's Godot plugin cuts rates to whole numbers, and will play {} too slowly, such as "
+                         "\"{}\" at {:.2f} fps",
+                         counted(std::ranges::count_if(shape.clips, isFractional), "clip"), clip->name, clip->rate())});
+    }
 }
 
 void noteWhatBonesLose(const Rig& rig, const BakePlan& plan, std::vector<Finding>& findings) {
@@ -133,8 +159,7 @@ Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, c
     // OpenVAT's mesh has the rig's bare name, which may well be the source's.
     if (const Path mesh = folder / toPath(manifest.mesh.name);
         settings.preset == Preset::OpenVat && isFile(mesh) &&
-        !(std::ranges::contains(replaced, manifest.mesh.name) &&
-          readFile(mesh).transform(checksum) == earlier->meshChecksum)) {
+        !(std::ranges::contains(replaced, manifest.mesh.name) && earlier->mesh.measured(folder) == earlier->mesh)) {
         return fail("{}: the bake's mesh would replace this file, which no bake wrote; choose another folder",
                     toText(mesh));
     }
@@ -147,7 +172,6 @@ Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, c
     RK_CHECK(writeTextures(*baker, coding, manifest, stage, partOf(progress, searched, baked)));
     manifest.shape = baker->boundedShape();
     RK_CHECK(writeCompanions(*baker, coding, stage, manifest));
-    manifest.measureFiles(stage);
     RK_CHECK(settings.verify ? verifyWritten(*baker, stage, written, partOf(progress, baked, 1)) : Result<>());
     RK_CHECK(settings.lods > 0 ? writeLods(*baker, stage, written) : Result<>());
     manifest.measureFiles(stage);
@@ -155,8 +179,9 @@ Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, c
     RK_TRY(kept, writeDecoder(manifest, folder));
     RK_CHECK(staging->commit(fileNames(manifest), replaced));
 
+    noteSurprises(*baker, written.findings);
     std::ranges::copy(kept, std::back_inserter(written.findings));
-    std::ranges::copy(findLoopFaults(manifest.shape, baker->deformer().restBounds().diagonal()),
+    std::ranges::copy(findLoopFaults(manifest.shape, baker->takes(), baker->deformer().restBounds().diagonal()),
                       std::back_inserter(written.findings));
     return written;
 }

@@ -138,6 +138,21 @@ void readMeshes(const aiScene& scene, std::span<const aiNode* const> sources, Ri
     }
 }
 
+/// Assimp undoes a file's up axis in the root node, and its unit there or, for FBX, in every length.
+void readOrientation(const aiScene& scene, Rig& rig) {
+    const Transform& root = rig.nodes[0].rest;
+    const glm::vec3 up = glm::conjugate(root.rotation) * glm::vec3(0, 1, 0);
+    for (const UpAxis axis : {UpAxis::X, UpAxis::Z}) {
+        rig.fileUp = up[static_cast<int>(axis)] > 0.999f ? axis : rig.fileUp;
+    }
+    float centimetres = 0;
+    if (scene.mMetaData != nullptr && scene.mMetaData->Get("UnitScaleFactor", centimetres) && centimetres > 0) {
+        rig.fileUnit = centimetres / 100;
+    } else if (root.scale.x > 0 && scene.mRootNode->mNumMeshes == 0) {
+        rig.fileUnit = root.scale.x;
+    }
+}
+
 /// Assimp passes over a missing material library in silence.
 void noteMissingLibrary(const Path& file, Rig& rig) {
     QFile obj(file);
@@ -189,6 +204,7 @@ Rig readWithAssimp(const Path& file) {
         weldVertices(mesh);
     }
     readAssimpClips(*scene, rig);
+    readOrientation(*scene, rig);
     noteMissingLibrary(file, rig);
     noteKnownFaults(extensionOf(file), rig);
     return rig;

@@ -51,6 +51,10 @@ void checkGeometry(const Mesh& mesh) {
     }
 }
 
+Spot spotOf(const Rig& rig, const Mesh& mesh, int vertex) {
+    return {.mesh = static_cast<int>(&mesh - rig.meshes.data()), .vertex = vertex};
+}
+
 void checkInfluence(const Mesh& mesh, int vertex, const Influence& influence) {
     if (!(influence.weight >= 0) || !std::isfinite(influence.weight)) {
         reject("mesh \"{}\": vertex {} has the weight {}; weights must be finite and not negative", mesh.name, vertex,
@@ -68,8 +72,8 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     PerVertex<Influence> kept;
     const auto ownNode = static_cast<std::uint32_t>(mesh.joints.size());
     bool usesOwnNode = false;
-    int unweighted = 0;
-    int unnormalised = 0;
+    std::vector<int> unweighted;
+    std::vector<int> unnormalised;
     for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
         const std::span<const Influence> given = mesh.influences.of(vertex);
         double sum = 0;
@@ -89,9 +93,9 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
         if (sum == 0) {
             kept.items.push_back({given.empty() ? ownNode : std::min(given[0].joint, ownNode), 1});
             usesOwnNode |= kept.items.back().joint == ownNode;
-            ++unweighted;
+            unweighted.push_back(vertex);
         } else if (std::abs(sum - 1) > weightSumTolerance) {
-            ++unnormalised;
+            unnormalised.push_back(vertex);
         }
         kept.endVertex();
     }
@@ -99,14 +103,17 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     if (usesOwnNode) {
         mesh.joints.push_back({.node = mesh.node});
     }
-    if (unweighted > 0) {
-        rig.note("unweighted-vertices", std::format("mesh \"{}\" has {} with no skin weight", mesh.name,
-                                                    counted(unweighted, "vertex", "vertices")));
+    if (!unweighted.empty()) {
+        rig.note("unweighted-vertices",
+                 std::format("mesh \"{}\" has {} with no skin weight", mesh.name,
+                             counted(std::ssize(unweighted), "vertex", "vertices")),
+                 spotOf(rig, mesh, unweighted[0]));
     }
-    if (unnormalised > 0) {
+    if (!unnormalised.empty()) {
         rig.note("unnormalised-weights",
                  std::format("mesh \"{}\": the weights of {} did not sum to 1, and were scaled so that they do",
-                             mesh.name, counted(unnormalised, "vertex", "vertices")));
+                             mesh.name, counted(std::ssize(unnormalised), "vertex", "vertices")),
+                 spotOf(rig, mesh, unnormalised[0]));
     }
 }
 
@@ -118,7 +125,8 @@ void noteWeightSums(Rig& rig, const Mesh& pointSkin) {
         if (std::abs(sum - 1) > weightSumTolerance) {
             rig.note("unnormalised-weights",
                      std::format("mesh \"{}\": the weights of vertex {} sum to {}, and are taken as given",
-                                 pointSkin.name, vertex, sum));
+                                 pointSkin.name, vertex, sum),
+                     spotOf(rig, pointSkin, vertex));
             return;
         }
     }
@@ -181,7 +189,8 @@ void noteAnimatedStretch(Rig& rig) {
                     "animated-stretch",
                     std::format(
                         R"(clip "{}" stretches or mirrors "{}": positions are exact, but normals follow the joint's own matrix, as in most engines, and shade wrongly under it)",
-                        clip.name, rig.nodes[channel.target].name));
+                        clip.name, rig.nodes[channel.target].name),
+                    {.node = channel.target, .clip = static_cast<int>(&clip - rig.clips.data())});
                 return;
             }
         }

@@ -8,8 +8,10 @@
 #include "core/import/md5/reader.h"
 #include "core/import/merge_clips.h"
 
+#include "core/base/parallel.h"
 #include <QDir>
 #include <QFile>
+#include <QRegularExpression>
 
 namespace rigkiln {
 namespace {
@@ -39,6 +41,13 @@ Result<Rig> read(const Path& file) {
     });
 }
 
+Result<> addClips(const Path& file, const Rig& donor, Rig& rig) {
+    if (const Result<> merged = mergeClips(donor, rig); !merged) {
+        return fail("{}: {}", toText(file), merged.error().message);
+    }
+    return {};
+}
+
 } // namespace
 
 Result<Rig> importRig(const Path& file) {
@@ -52,10 +61,35 @@ Result<Rig> importRig(const Path& file) {
 
 Result<> importClips(const Path& file, Rig& rig) {
     RK_TRY(donor, read(file));
-    if (const Result<> merged = mergeClips(donor, rig); !merged) {
-        return fail("{}: {}", toText(file), merged.error().message);
+    return addClips(file, donor, rig);
+}
+
+std::vector<Path> rigFilesIn(const Path& folder) {
+    static const QRegularExpression baked(R"(_vat(_lod\d+)?\.glb$)");
+    std::vector<Path> files = filesIn(folder, true);
+    std::erase_if(files, [](const Path& file) {
+        const std::string extension = extensionOf(file);
+        const bool isStatic = extension == ".obj" || extension == ".ply" || extension == ".stl";
+        return !std::ranges::contains(rigExtensions(), extension) || isStatic || toQString(file).contains(baked) ||
+               isFile(Path(file).replace_extension().concat("-remap_info.json"));
+    });
+    return files;
+}
+
+Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig) {
+    std::vector<Path> files = rigFilesIn(folder);
+    std::erase(files, own);
+    std::vector<Result<Rig>> donors(files.size());
+    parallelEach(files.size(), [&](std::size_t i) { donors[i] = read(files[i]); });
+    Result<> outcome = fail("{}: there is no animation file in this folder", toText(folder));
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const Result<> added = donors[i].and_then([&](const Rig& donor) { return addClips(files[i], donor, rig); });
+        if (!added) {
+            rig.note("clip-left-out", added.error().message);
+        }
+        outcome = outcome ? outcome : added;
     }
-    return {};
+    return outcome;
 }
 
 bool isClipFile(const Path& file) {

@@ -11,6 +11,13 @@ namespace rigkiln {
 /// Adds the clips of `file` to `rig`, matching nodes by name. Clips with no name of their own take the file's.
 [[nodiscard]] Result<> importClips(const Path& file, Rig& rig);
 
+/// The same for every file in and under `folder` that can hold clips, but for the rig's `own`. One that fails is a
+/// finding, unless all do.
+[[nodiscard]] Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig);
+
+/// The files in and under `folder` whose format can hold clips, without those that bakes wrote.
+[[nodiscard]] std::vector<Path> rigFilesIn(const Path& folder);
+
 /// Adds the clips that belong to the rig in `file` by lying beside it, as MD5's do. Returns their files.
 std::vector<Path> importClipsBeside(const Path& file, Rig& rig);
 

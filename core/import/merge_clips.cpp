@@ -2,30 +2,18 @@
 
 #include "core/base/text.h"
 
+#include "core/import/conform.h"
+#include "core/import/match_names.h"
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <set>
 
 namespace rigkiln {
 namespace {
 
-/// For each of `from`, the index of its namesake in `to`, or -1.
 template <class Named>
 std::vector<int> matchByName(const std::vector<Named>& from, const std::vector<Named>& to) {
-    std::map<std::string, std::deque<int>> unmatched;
-    for (int i = 0; i < std::ssize(to); ++i) {
-        unmatched[to[i].name].push_back(i);
-    }
-    std::vector<int> matches;
-    for (const Named& item : from) {
-        std::deque<int>& namesakes = unmatched[item.name];
-        matches.push_back(namesakes.empty() ? -1 : namesakes.front());
-        if (!namesakes.empty()) {
-            namesakes.pop_front();
-        }
-    }
-    return matches;
+    return matchNames(namesOf(from), namesOf(to));
 }
 
 /// The names that the glTF reader gives to unnamed nodes mean something only between copies of one hierarchy.
@@ -87,9 +75,11 @@ Result<> mergeClips(const Rig& donor, Rig& rig) {
     std::set<std::string> matched;
     std::set<std::string> strays;
     std::vector<Clip> clips;
-    for (const Clip& source : donor.clips) {
+    const Conformer conformer(donor, rig, nodes);
+    for (Clip source : donor.clips) {
+        conformer.conform(source);
         Clip& clip = clips.emplace_back(isPlaceholder(source.name) ? donor.name : source.name, source.duration);
-        for (Channel channel : source.channels) {
+        for (Channel& channel : source.channels) {
             const bool morph = channel.property == Property::MorphWeights;
             const int target = (morph ? meshes : nodes)[channel.target];
             const bool fits =
@@ -108,8 +98,14 @@ Result<> mergeClips(const Rig& donor, Rig& rig) {
                     matched.size(), matched.size() + strays.size(), rig.name);
     }
     if (!strays.empty()) {
-        rig.note("unmatched-channel", std::format(R"("{}" animates {} with no match in the rig, such as "{}")",
-                                                  donor.name, counted(std::ssize(strays), "node"), *strays.begin()));
+        rig.note("unmatched-channel",
+                 std::format(R"("{}" animates {} with no match in the rig: {})", donor.name,
+                             counted(std::ssize(strays), "node"), listed(std::vector(strays.begin(), strays.end()))));
+    }
+    if (conformer.unitRatio() != 1) {
+        rig.note("clip-unit",
+                 std::format(R"("{}" is in another unit than the rig, so its lengths were multiplied by {:.4g})",
+                             donor.name, conformer.unitRatio()));
     }
     noteOtherParents(donor, nodes, rig);
     rig.clips.insert(rig.clips.end(), std::move_iterator(clips.begin()), std::move_iterator(clips.end()));

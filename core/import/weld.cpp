@@ -26,32 +26,6 @@ void describe(std::string& key, const PerVertex<T>& lists, std::size_t vertex) {
     }
 }
 
-template <class T>
-void keepOnly(std::vector<T>& stream, std::span<const std::uint32_t> kept) {
-    if (!stream.empty()) {
-        std::ranges::transform(kept, stream.begin(), [&](std::uint32_t vertex) { return stream[vertex]; });
-        stream.resize(kept.size());
-    }
-}
-
-template <class T>
-void keepOnly(PerVertex<T>& lists, std::span<const std::uint32_t> kept) {
-    if (lists.first.size() > 1) {
-        PerVertex<T> fewer;
-        for (const std::uint32_t vertex : kept) {
-            std::ranges::copy(lists.of(vertex), std::back_inserter(fewer.items));
-            fewer.endVertex();
-        }
-        lists = std::move(fewer);
-    }
-}
-
-void forEachStream(Mesh& mesh, const auto& visit) {
-    std::apply([&](auto&... streams) { (visit(streams), ...); },
-               std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours,
-                        mesh.influences, mesh.morphDeltas));
-}
-
 } // namespace
 
 void weldVertices(Mesh& mesh) {
@@ -60,7 +34,7 @@ void weldVertices(Mesh& mesh) {
     std::vector<std::uint32_t> newIndex;
     for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
         std::string key;
-        forEachStream(mesh, [&](const auto& stream) { describe(key, stream, vertex); });
+        std::apply([&](const auto&... streams) { (describe(key, streams, vertex), ...); }, vertexStreams(mesh));
         const auto [entry, isNew] = seen.try_emplace(std::move(key), static_cast<std::uint32_t>(kept.size()));
         if (isNew) {
             kept.push_back(vertex);
@@ -70,7 +44,7 @@ void weldVertices(Mesh& mesh) {
     for (std::uint32_t& index : mesh.indices) {
         index = index < newIndex.size() ? newIndex[index] : index;
     }
-    forEachStream(mesh, [&](auto& stream) { keepOnly(stream, kept); });
+    keepVertices(mesh, kept);
 }
 
 } // namespace rigkiln

@@ -7,6 +7,39 @@
 
 namespace rigkiln {
 
+namespace {
+
+template <class T>
+void keepOnly(std::vector<T>& stream, std::span<const std::uint32_t> kept) {
+    std::vector<T> chosen(stream.empty() ? 0 : kept.size());
+    std::ranges::transform(kept.first(chosen.size()), chosen.begin(),
+                           [&](std::uint32_t vertex) { return stream[vertex]; });
+    stream = std::move(chosen);
+}
+
+template <class T>
+void keepOnly(PerVertex<T>& lists, std::span<const std::uint32_t> kept) {
+    if (lists.first.size() > 1) {
+        PerVertex<T> chosen;
+        for (const std::uint32_t vertex : kept) {
+            std::ranges::copy(lists.of(vertex), std::back_inserter(chosen.items));
+            chosen.endVertex();
+        }
+        lists = std::move(chosen);
+    }
+}
+
+} // namespace
+
+void keepVertices(Mesh& mesh, std::span<const std::uint32_t> kept) {
+    if (mesh.isPointSkinned()) {
+        PerVertex<glm::vec3> points{mesh.influences.first, std::move(mesh.points)};
+        keepOnly(points, kept);
+        mesh.points = std::move(points.items);
+    }
+    std::apply([&](auto&... streams) { (keepOnly(streams, kept), ...); }, vertexStreams(mesh));
+}
+
 void bindRigidly(Mesh& mesh) {
     mesh.rigid = true;
     mesh.joints = {{.node = mesh.node}};
@@ -95,6 +128,16 @@ std::vector<glm::vec4> generateTangents(const Mesh& mesh) {
         tangents.emplace_back(t, glm::dot(glm::cross(n, t), alongV[vertex]) > 0 ? -1 : 1);
     }
     return tangents;
+}
+
+void keepUsedVertices(Mesh& mesh) {
+    std::vector<std::uint32_t> kept = mesh.indices;
+    std::ranges::sort(kept);
+    kept.erase(std::ranges::unique(kept).begin(), kept.end());
+    for (std::uint32_t& index : mesh.indices) {
+        index = static_cast<std::uint32_t>(std::ranges::lower_bound(kept, index) - kept.begin());
+    }
+    keepVertices(mesh, kept);
 }
 
 } // namespace rigkiln

@@ -82,12 +82,21 @@ struct Mesh {
     [[nodiscard]] int triangleCount() const { return static_cast<int>(indices.size() / 3); }
 };
 
+/// All that a mesh has for each vertex, but for a point skin's points.
+[[nodiscard]] inline auto vertexStreams(Mesh& mesh) {
+    return std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours,
+                    mesh.influences, mesh.morphDeltas);
+}
+
 /// Makes all of `mesh` follow its node.
 void bindRigidly(Mesh& mesh);
 
 /// Stores morph targets that are given in full: `positions[target][vertex]`. A target's array may be empty.
 void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> positions,
                     std::span<const std::vector<glm::vec3>> normals);
+
+/// Gives the mesh these of its vertices, in this order; one may come several times. Its indices stay as they are.
+void keepVertices(Mesh& mesh, std::span<const std::uint32_t> kept);
 
 [[nodiscard]] int mostInfluences(const Mesh& mesh);
 
@@ -100,5 +109,8 @@ void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> position
 
 /// Unit tangents along increasing u, at right angles to the normals and in their space.
 [[nodiscard]] std::vector<glm::vec4> generateTangents(const Mesh& mesh);
+
+/// Drops the vertices that no triangle uses.
+void keepUsedVertices(Mesh& mesh);
 
 } // namespace rigkiln

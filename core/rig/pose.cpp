@@ -9,10 +9,6 @@ std::span<const Channel> channelsOf(const Rig& rig, int clip) {
     return clip == restPose ? std::span<const Channel>() : rig.clips[clip].channels;
 }
 
-ChannelSampler samplerAt(float time) {
-    return [time](const Channel& channel, std::span<float> value) { channel.sample(time, value); };
-}
-
 void animate(const Channel& channel, const ChannelSampler& sample, Transform& transform) {
     std::array<float, 4> v{};
     sample(channel, v);
@@ -50,11 +46,15 @@ std::vector<DualJoint> toDuals(std::span<const glm::mat4> matrices, std::span<co
     return duals;
 }
 
-std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
-    return worldMatrices(rig, clip, samplerAt(time));
+ChannelSampler samplerAt(float time) {
+    return [time](const Channel& channel, std::span<float> value) { channel.sample(time, value); };
 }
 
-std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, const ChannelSampler& sample) {
+std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, float time) {
+    return toWorld(rig, localMatrices(rig, clip, samplerAt(time)));
+}
+
+std::vector<glm::mat4> localMatrices(const Rig& rig, int clip, const ChannelSampler& sample) {
     std::vector<std::optional<Transform>> animated(rig.nodes.size());
     for (const Channel& channel : channelsOf(rig, clip)) {
         if (channel.property != Property::MorphWeights) {
@@ -63,14 +63,22 @@ std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, const ChannelSamp
             animate(channel, sample, *transform);
         }
     }
-    std::vector<glm::mat4> world;
-    world.reserve(rig.nodes.size());
+    std::vector<glm::mat4> local;
+    local.reserve(rig.nodes.size());
     for (const Node& node : rig.nodes) {
-        const std::optional<Transform>& moved = animated[world.size()];
-        const glm::mat4 local = node.matrix && !moved ? *node.matrix : moved.value_or(node.rest).matrix();
-        world.push_back(node.parent < 0 ? local : world[node.parent] * local);
+        const std::optional<Transform>& moved = animated[local.size()];
+        local.push_back(node.matrix && !moved ? *node.matrix : moved.value_or(node.rest).matrix());
     }
-    return world;
+    return local;
+}
+
+std::vector<glm::mat4> toWorld(const Rig& rig, std::vector<glm::mat4> matrices) {
+    for (std::size_t node = 0; node < matrices.size(); ++node) {
+        if (const int parent = rig.nodes[node].parent; parent >= 0) {
+            matrices[node] = matrices[parent] * matrices[node];
+        }
+    }
+    return matrices;
 }
 
 Pose evaluatePose(const Rig& rig, int clip, float time) {

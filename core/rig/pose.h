@@ -42,7 +42,13 @@ using Pose = std::vector<MeshPose>;
 /// Writes a channel's value, for a pose that is not simply the clip's at one time.
 using ChannelSampler = std::function<void(const Channel&, std::span<float>)>;
 
-[[nodiscard]] std::vector<glm::mat4> worldMatrices(const Rig& rig, int clip, const ChannelSampler& sample);
+[[nodiscard]] ChannelSampler samplerAt(float time);
+
+/// Every node's matrix to its parent.
+[[nodiscard]] std::vector<glm::mat4> localMatrices(const Rig& rig, int clip, const ChannelSampler& sample);
+
+/// Turns those into matrices to the world.
+[[nodiscard]] std::vector<glm::mat4> toWorld(const Rig& rig, std::vector<glm::mat4> matrices);
 
 /// With the nodes' matrices given; `sample` is asked only for morph weights.
 [[nodiscard]] Pose evaluatePose(const Rig& rig, int clip, const ChannelSampler& sample,

@@ -44,8 +44,8 @@ std::vector<std::string> Rig::jointLabels() const {
     return names;
 }
 
-void Rig::note(std::string code, std::string message) {
-    Finding finding{std::move(code), std::move(message)};
+void Rig::note(std::string code, std::string message, Spot spot) {
+    Finding finding{std::move(code), std::move(message), spot};
     if (!std::ranges::contains(findings, finding)) {
         findings.push_back(std::move(finding));
     }

@@ -5,6 +5,7 @@
 #include "core/rig/mesh.h"
 #include "core/rig/transform.h"
 
+#include "core/rig/finding.h"
 #include <optional>
 
 namespace rigkiln {
@@ -20,13 +21,10 @@ struct Node {
     std::optional<glm::mat4> matrix;
 };
 
-/// Something in a file that the user should know of, though the file could be read.
-struct Finding {
-    std::string code; ///< A fixed word for programs, such as "missing-texture".
-    std::string message;
+/// Metres. A rig that is larger is probably in another unit.
+inline constexpr float largestPlausibleSize = 20;
 
-    bool operator==(const Finding&) const = default;
-};
+enum class UpAxis { X, Y, Z };
 
 /// A character as imported, in right-handed, Y-up world space: metres where the file states a unit.
 struct Rig {
@@ -37,6 +35,9 @@ struct Rig {
     std::vector<Texture> textures;
     std::vector<Clip> clips;
     std::vector<Finding> findings;
+    // What the file said of itself, which its nodes have undone.
+    float fileUnit = 1; ///< Metres.
+    UpAxis fileUp = UpAxis::Y;
 
     [[nodiscard]] std::int64_t vertexCount() const;
     [[nodiscard]] std::int64_t triangleCount() const;
@@ -48,7 +49,7 @@ struct Rig {
     [[nodiscard]] std::vector<std::string> jointLabels() const;
 
     /// Adds a finding, unless it is there already.
-    void note(std::string code, std::string message);
+    void note(std::string code, std::string message, Spot spot = {});
 };
 
 } // namespace rigkiln

@@ -14,6 +14,9 @@ Result<Asset> loadBake(const Scene& scene) {
     if (!scene.animations.empty()) {
         return fail("{}: a bake has no joints to take more clips; open its rig instead", scene.source);
     }
+    if (scene.orientation != Orientation()) {
+        return fail("{}: a bake keeps the unit and axes that it was baked in; open its rig instead", scene.source);
+    }
     RK_TRY(vat, openVat(toPath(scene.source)));
     Asset asset{.rig = vat.mesh};
     for (const VatClip& clip : vat.shape.clips) {
@@ -49,10 +52,11 @@ Result<Asset> loadAsset(const Scene& scene) {
     }
     RK_TRY(rig, scene.isSample() ? sampleRig(scene.source) : importRig(toPath(scene.source)));
     for (const Path& file : scene.animations) {
-        RK_CHECK(importClips(file, rig));
+        RK_CHECK(isFolder(file) ? importClipFolder(file, toPath(scene.source), rig) : importClips(file, rig));
     }
     std::vector<Path> found =
         scene.animations.empty() ? importClipsBeside(toPath(scene.source), rig) : std::vector<Path>();
+    reorient(rig, scene.orientation);
     Asset asset = assetOf(std::move(rig));
     asset.foundAnimations = std::move(found);
     return asset;

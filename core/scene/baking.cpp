@@ -10,36 +10,20 @@
 #include "core/scene/edits.h"
 #include "core/scene/project.h"
 
-#include <QDirListing>
 #include <QJsonDocument>
-#include <QRegularExpression>
 
 namespace rigkiln {
 
 namespace {
 
-bool isBakeable(const Path& file) {
-    static const QRegularExpression ours(R"(_vat(_lod\d+)?\.glb$)");
-    const std::string extension = extensionOf(file);
-    const bool isStatic = extension == ".obj" || extension == ".ply" || extension == ".stl";
-    const bool wasBaked =
-        toQString(file).contains(ours) || isFile(Path(file).replace_extension().concat("-remap_info.json"));
-    return isProject(file) ||
-           (std::ranges::contains(rigExtensions(), extension) && !isClipFile(file) && !isStatic && !wasBaked);
-}
-
 Result<> addFolder(const Path& folder, std::vector<BatchItem>& items) {
-    std::vector<Path> files;
-    for (const QDirListing::DirEntry& entry :
-         QDirListing(toQString(folder), QDirListing::IteratorFlag::FilesOnly | QDirListing::IteratorFlag::Recursive |
-                                            QDirListing::IteratorFlag::ResolveSymlinks)) {
-        files.push_back(toPath(entry.filePath()));
-    }
-    std::erase_if(files, std::not_fn(isBakeable));
+    std::vector<Path> files = rigFilesIn(folder);
+    std::erase_if(files, isClipFile);
+    std::ranges::copy_if(filesIn(folder, true), std::back_inserter(files), isProject);
     if (files.empty()) {
         return fail("{}: there is no rig or project in this folder", toText(folder));
     }
-    std::ranges::sort(files);
+
     for (const Path& file : files) {
         const Path within = absolutePath(file).lexically_relative(absolutePath(folder / "x").parent_path());
         items.push_back({toText(file), within.parent_path()});
@@ -69,13 +53,7 @@ std::optional<WrittenBake> BakeJob::findUpToDate(const Path& folder) const {
         (settings.verify && manifest->errors.empty())) {
         return std::nullopt;
     }
-    std::error_code error;
-    const auto written = std::filesystem::last_write_time(file, error);
-    const bool untouched = std::ranges::all_of(manifest->files(), [&](const BakedFile& own) {
-        return fileSize(folder / toPath(own.name)) == own.bytes &&
-               std::filesystem::last_write_time(folder / toPath(own.name), error) <= written;
-    });
-    if (!untouched) {
+    if (manifest->edited || !manifest->changedFiles(folder).empty()) {
         return std::nullopt;
     }
     const Result<std::vector<Finding>> decoder =
@@ -86,7 +64,7 @@ std::optional<WrittenBake> BakeJob::findUpToDate(const Path& folder) const {
 Result<std::vector<BatchItem>> listBatch(std::span<const std::string> sources) {
     std::vector<BatchItem> items;
     for (const std::string& source : sources) {
-        if (std::error_code error; std::filesystem::is_directory(toPath(source), error)) {
+        if (isFolder(toPath(source))) {
             RK_CHECK(addFolder(toPath(source), items));
         } else {
             items.push_back({source});

@@ -49,7 +49,7 @@ Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene)
 
 void markAsSkin(Scene& scene, const std::string& material, float size) {
     Skin skin;
-    skin.radius *= size > 20 ? std::min(size / 2, 1e4f) : 1;
+    skin.radius *= size > largestPlausibleSize ? std::min(size / 2, 1e4f) : 1;
     const auto profileOf = [](const auto& entry) { return entry.second.profile; };
     while (skin.profile + 1 < Skin::profileCount &&
            std::ranges::contains(scene.skinMaterials, skin.profile, profileOf)) {
@@ -79,6 +79,11 @@ std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
                   [&](const std::string& mesh) { return isStale(mesh, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.bake.sockets, [&](const std::string& node) { return isStale(node, asset.rig->nodeLabels()); });
     scene.bake.rootJoint = isStale(scene.bake.rootJoint, asset.rig->nodeLabels()) ? "" : scene.bake.rootJoint;
+    std::erase_if(scene.hidden, [&](const std::string& mesh) { return isStale(mesh, namesOf(asset.rig->meshes)); });
+    std::erase_if(scene.testPose.turns,
+                  [&](const auto& entry) { return isStale(entry.first, asset.rig->nodeLabels()); });
+    std::erase_if(scene.testPose.morphs,
+                  [&](const auto& entry) { return isStale(entry.first, namesOf(morphsOf(*asset.rig))); });
     std::erase_if(scene.skinning, [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.skinMaterials,
                   [&](const auto& entry) { return isStale(entry.first, namesOf(asset.rig->materials)); });

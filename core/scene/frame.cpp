@@ -13,14 +13,6 @@ namespace {
 /// Keeps a subject that has shrunk to a point from dividing by zero.
 constexpr float smallestSize = 1e-6f;
 
-Box turned(const Box& box, const glm::mat4& matrix) {
-    Box result;
-    for (int corner = 0; corner < 8; ++corner) {
-        result.add(transformPoint(matrix, box.corner(corner)));
-    }
-    return result;
-}
-
 } // namespace
 
 void CrowdFrame::skin(std::span<const int> indices) {
@@ -71,7 +63,7 @@ Result<> validate(const Frame& frame) {
 View makeView(const Camera& camera, glm::ivec2 size, const Box& subject) {
     const glm::mat3 axes = camera.axes();
     const glm::mat4 toView = glm::translate(glm::mat4(glm::transpose(axes)), -camera.eye());
-    const Box seen = turned(subject, toView);
+    const Box seen = subject.transformed(toView);
     const float nearest = std::max(0.9f * -seen.max.z, 0.02f * camera.distance);
     const float furthest = std::max(1.1f * -seen.min.z, 2 * nearest);
     const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
@@ -84,7 +76,7 @@ View makeView(const Camera& camera, glm::ivec2 size, const Box& subject) {
 Lighting makeLighting(const Camera& camera, const Box& subject) {
     Lighting lighting;
     const glm::mat4 toSun = glm::lookAt(glm::vec3(0), -lighting.toSun, glm::vec3(0, 1, 0));
-    const Box all = turned(subject, toSun);
+    const Box all = subject.transformed(toSun);
     glm::vec2 centre = all.centre();
     float reach = std::max(0.51f * std::max(all.size().x, all.size().y), smallestSize);
     if (const float near = std::max(2 * camera.distance, subject.size().y); near < reach) {

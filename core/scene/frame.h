@@ -102,6 +102,8 @@ struct Frame {
     std::vector<Material> materials;                       ///< In place of the rig's own.
     std::shared_ptr<const std::vector<MipChain>> textures; ///< Empty chains for those that could not be decoded.
     Pose pose;                                             ///< Of the rig, unless there is a crowd.
+    std::shared_ptr<const Rig> posed;                      ///< Whose pose that is, before a view changed its meshes.
+    std::vector<glm::mat4> nodes;                          ///< In the world, in that pose.
     std::optional<CrowdFrame> crowd;                       ///< Then the rig is its cast's.
 
     std::optional<ClothFrame> cloth;

@@ -50,4 +50,24 @@ std::string firstWeightedJoint(const Rig& rig) {
     return first < std::ssize(rig.nodes) ? rig.nodeLabels()[first] : "";
 }
 
+VertexColours influenceHeat(const Rig& rig) {
+    VertexColours colours;
+    for (const Mesh& mesh : rig.meshes) {
+        std::ranges::generate(colours.emplace_back(mesh.positions.size()), [&, vertex = 0]() mutable {
+            return heatColour(static_cast<float>(mesh.influences.of(vertex++).size() - 1) / 4);
+        });
+    }
+    return colours;
+}
+
+VertexColours normalColours(std::span<const PosedMesh> meshes) {
+    VertexColours colours;
+    for (const PosedMesh& mesh : meshes) {
+        // Squared, since colours are linear.
+        std::ranges::transform(mesh.normals, colours.emplace_back(mesh.normals.size()).begin(),
+                               [](glm::vec3 n) { return (n + 1.0f) * (n + 1.0f) / 4.0f; });
+    }
+    return colours;
+}
+
 } // namespace rigkiln

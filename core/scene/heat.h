@@ -19,4 +19,10 @@ using VertexColours = std::vector<std::vector<glm::vec3>>;
 /// The label of the first joint that moves a vertex; empty for a rig with none.
 [[nodiscard]] std::string firstWeightedJoint(const Rig& rig);
 
+/// Blue for one joint a vertex, through yellow for four, to red for more.
+[[nodiscard]] VertexColours influenceHeat(const Rig& rig);
+
+/// Each normal's x, y and z from -1 to 1, as red, green and blue.
+[[nodiscard]] VertexColours normalColours(std::span<const PosedMesh> meshes);
+
 } // namespace rigkiln

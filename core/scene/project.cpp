@@ -123,6 +123,41 @@ void read(const Json& json, std::map<std::string, T>& byName) {
     }
 }
 
+QJsonObject describe(const TestPose& test) {
+    QJsonObject turns;
+    for (const auto& [node, degrees] : test.turns) {
+        turns[QString::fromStdString(node)] = toJson(degrees);
+    }
+    QJsonObject morphs;
+    for (const auto& [morph, weight] : test.morphs) {
+        morphs[QString::fromStdString(morph)] = toJson(weight);
+    }
+    return {{"turns", turns}, {"morphs", morphs}};
+}
+
+TestPose readTestPose(const Json& json) {
+    TestPose test;
+    json.allowOnly(describe(test).keys());
+    for (const std::string& node : json["turns"].keys()) {
+        test.turns[node] = json["turns"][node].vec3();
+    }
+    for (const std::string& morph : json["morphs"].keys()) {
+        test.morphs[morph] = json["morphs"][morph].number();
+    }
+    return test;
+}
+
+/// Null stands for a choice that is left to the file.
+template <class Enum, std::size_t Count>
+QJsonValue describe(const Names<Enum, Count>& names, std::optional<Enum> choice) {
+    return choice ? toJson(names[*choice]) : QJsonValue();
+}
+
+template <class Enum, std::size_t Count>
+std::optional<Enum> readChoice(const Names<Enum, Count>& names, const Json& json) {
+    return json.present() ? std::optional(json.choiceOr(names, Enum())) : std::nullopt;
+}
+
 QJsonObject describe(const Scene& scene, const Paths& paths) {
     QJsonObject bake = toJson(scene.bake);
     if (!scene.bakeFolder.empty()) {
@@ -133,6 +168,10 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         {"version", formatVersion},
         {"source", toJson(paths.writeSource(scene.source))},
         {"animations", toJsonArray(scene.animations, [&](const Path& path) { return toJson(paths.write(path)); })},
+        {"unit", describe(units, scene.orientation.unit)},
+        {"up", describe(upAxes, scene.orientation.up)},
+        {"hidden", toJsonArray(scene.hidden, QString::fromStdString)},
+        {"testPose", describe(scene.testPose)},
         {"clip", toJson(scene.clip)},
         {"restPose", scene.restPose},
         {"time", scene.time},
@@ -203,6 +242,11 @@ Result<Scene> readProject(const Path& file) {
         for (const Json& animation : root["animations"].items()) {
             scene.animations.push_back(paths.read(animation.text()));
         }
+        scene.orientation = {readChoice(units, root["unit"]), readChoice(upAxes, root["up"])};
+        for (const Json& mesh : root["hidden"].items()) {
+            scene.hidden.insert(mesh.text());
+        }
+        scene.testPose = readTestPose(root["testPose"]);
         scene.clip = root["clip"].textOr("");
         scene.restPose = root["restPose"].flagOr(false);
         scene.time = root["time"].present() ? root["time"].real() : 0;

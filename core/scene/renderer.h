@@ -11,6 +11,7 @@ struct RenderStatus {
     int resourcesCreated = 0;      ///< Buffers, textures, binding sets, pipelines and targets: none in a steady frame.
     std::size_t bytesUploaded = 0; ///< Into vertex, index and storage buffers.
     float loaded = 1;           ///< The share of the meshes' data on the device; under 1 only in a progressive frame.
+    bool lost = false;          ///< The device is gone, and no later frame will work.
     bool preIntegrated = false; ///< Skin was, though the frame asked for screen-space scattering.
     std::string notice;         ///< What the device cannot do, and what is done instead.
     double deviceSeconds = 0;   ///< Spent waiting for the device, reading back included.

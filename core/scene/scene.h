@@ -8,6 +8,8 @@
 #include "core/verify/damage.h"
 
 #include "core/base/box.h"
+#include "core/import/orientation.h"
+#include "core/inspect/test_pose.h"
 #include "core/scene/tolerances.h"
 #include <map>
 #include <optional>
@@ -33,8 +35,14 @@ enum class Scattering { ScreenSpace, PreIntegrated, Off };
 inline constexpr Names<Scattering, 3> scatterings{{"screen-space", "pre-integrated", "off"}};
 
 /// What the meshes' colours show.
-enum class ViewMode { Shaded, Weights, BakeError, Motion, Tiers };
-inline constexpr Names<ViewMode, 5> viewModes{{"shaded", "weights", "bake-error", "motion", "tiers"}};
+enum class ViewMode { Shaded, Weights, Influences, Normals, Uvs, Wireframe, BakeError, Motion, Tiers };
+inline constexpr Names<ViewMode, 9> viewModes{
+    {"shaded", "weights", "influences", "normals", "uvs", "wireframe", "bake-error", "motion", "tiers"}};
+
+/// Whether a view is of the rig itself, so that a bake or a crowd has none.
+[[nodiscard]] constexpr bool isOfRigAlone(ViewMode view) {
+    return view >= ViewMode::Influences && view <= ViewMode::Wireframe;
+}
 
 /// The widest and tallest picture, in pixels.
 inline constexpr int maxPictureSize = 8192;
@@ -58,7 +66,8 @@ struct FrameSpan {
 /// The document: what is loaded, placed and set. A plain value, so that undoing an edit is restoring a copy.
 struct Scene {
     std::string source;           ///< "sample:NAME", or the absolute path of a rig or of a bake's manifest.
-    std::vector<Path> animations; ///< Files whose clips are added to the rig.
+    std::vector<Path> animations; ///< Files, or folders of them, whose clips are added to the rig.
+    Orientation orientation;
 
     std::string clip;      ///< A label; empty for the first clip.
     bool restPose = false; ///< Shows the rest pose in place of the clip.
@@ -80,10 +89,22 @@ struct Scene {
     ViewMode display = ViewMode::Shaded;
     std::string joint; ///< Whose weights are shown; empty for the first.
 
+    // These two change the character as it is shown, and never a bake.
+    std::set<std::string> hidden; ///< Meshes.
+    TestPose testPose;
+
     [[nodiscard]] bool isSample() const { return source.starts_with(samplePrefix); }
 
     bool operator==(const Scene&) const = default;
 };
+
+template <class T>
+void setMember(std::set<T>& set, const T& value, bool isMember) {
+    set.erase(value);
+    if (isMember) {
+        set.insert(value);
+    }
+}
 
 /// The scene for a SOURCE as the user gives it: a project is read, and anything else is shown with defaults.
 [[nodiscard]] Result<Scene> sceneFor(const std::string& source);

@@ -39,7 +39,7 @@ std::shared_ptr<Stage::Loaded> Stage::prepare(Asset asset) {
 
 Result<Stage> Stage::build(const Scene& scene, const Stage* previous, const std::shared_ptr<const Vat>& fresh) {
     if (previous != nullptr && previous->scene_.source == scene.source &&
-        previous->scene_.animations == scene.animations) {
+        previous->scene_.animations == scene.animations && previous->scene_.orientation == scene.orientation) {
         return assemble(scene, previous->loaded_, previous, fresh);
     }
     RK_TRY(asset, loadAsset(scene));
@@ -50,8 +50,9 @@ Result<Stage> Stage::build(const Scene& scene, Asset asset) {
     return assemble(scene, prepare(std::move(asset)), nullptr, nullptr);
 }
 
-Result<Stage> Stage::salvage(Scene scene, Asset asset) {
+Result<Stage> Stage::salvage(Scene scene, Asset asset, std::span<const Finding> findings) {
     const std::shared_ptr<Loaded> loaded = prepare(std::move(asset));
+    std::ranges::copy(findings, std::back_inserter(loaded->look.findings));
     for (const std::string& name : dropStaleNames(scene, loaded->asset)) {
         loaded->look.findings.push_back(
             {"stale-name", std::format("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
@@ -77,6 +78,7 @@ Result<Stage> Stage::assemble(const Scene& scene, std::shared_ptr<const Loaded> 
     RK_CHECK(stage.chooseCloth(previous));
     RK_CHECK(stage.chooseCast(previous, fresh));
     RK_CHECK(stage.chooseWeights());
+    RK_CHECK(stage.chooseDisplay(previous));
     RK_CHECK(stage.measureError(previous));
     return stage;
 }
@@ -128,7 +130,20 @@ int Stage::laps() const {
                                                    : 1;
 }
 
+Result<> Stage::chooseDisplay(const Stage* previous) {
+    const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.hidden == scene_.hidden &&
+                      previous->scene_.display == scene_.display;
+    RK_TRY(display, same ? previous->display_ : makeDisplay(rig(), scene_));
+    RK_TRY(poser, Poser::of(*rig(), scene_.testPose));
+    display_ = std::move(display);
+    poser_ = std::move(poser);
+    return {};
+}
+
 Result<> Stage::chooseWeights() {
+    if (scene_.display == ViewMode::Influences && !drawsVat()) {
+        weights_ = std::make_shared<VertexColours>(influenceHeat(*rig()));
+    }
     if (scene_.display != ViewMode::Weights) {
         return {};
     }
@@ -214,12 +229,13 @@ Frame Stage::subjectAt(double time) const {
     if (drawsVat()) {
         return {.rig = cast_->rig, .crowd = crowdAt(time)};
     }
-    if (track_) {
-        return {.rig = rig(),
-                .pose = evaluatePose(*rig(), clip_, track_->run().clipTime(time)),
-                .cloth = ClothFrame{track_, time}};
-    }
-    return {.rig = rig(), .pose = evaluatePose(*rig(), clip_, static_cast<float>(time))};
+    const float clipTime = track_ ? track_->run().clipTime(time) : static_cast<float>(time);
+    std::vector<glm::mat4> nodes = poser_.world(clip_, clipTime);
+    return {.rig = rig(),
+            .pose = poser_.pose(clip_, clipTime, nodes),
+            .posed = rig(),
+            .nodes = std::move(nodes),
+            .cloth = simulatesCloth() ? std::optional(ClothFrame{track_, time}) : std::nullopt};
 }
 
 std::shared_ptr<const VertexColours> Stage::errorColours(double time) const {
@@ -238,6 +254,16 @@ void Stage::paint(Frame& frame) const {
     frame.materials = frame.rig->materials;
     std::ranges::copy(materials_, frame.materials.begin());
     frame.colours = scene_.display == ViewMode::BakeError ? errorColours(frame.time) : weights_;
+    if (!frame.crowd) {
+        frame.colours = scene_.display == ViewMode::Normals
+                            ? std::make_shared<VertexColours>(normalColours(poseOnCpu(frame)))
+                            : frame.colours;
+        frame.rig = display_.rig;
+        if (display_.textures) {
+            frame.textures = display_.textures;
+            frame.materials = display_.rig->materials;
+        }
+    }
     if (frame.colours &&
         frame.colours->size() < frame.rig->meshes.size()) { // Stand-ins and further characters are grey.
         auto all = std::make_shared<VertexColours>(*frame.colours);

@@ -3,6 +3,7 @@
 #include "core/deform/deform.h"
 #include "core/deform/reach.h"
 #include "core/scene/casting.h"
+#include "core/scene/display.h"
 #include "core/scene/frame.h"
 #include "core/vat/accuracy.h"
 
@@ -27,7 +28,7 @@ public:
     /// For an asset that is already loaded.
     [[nodiscard]] static Result<Stage> build(const Scene& scene, Asset asset);
     /// The same, but names that the asset no longer has are dropped with a finding, so that the scene can be mended.
-    [[nodiscard]] static Result<Stage> salvage(Scene scene, Asset asset);
+    [[nodiscard]] static Result<Stage> salvage(Scene scene, Asset asset, std::span<const Finding> findings = {});
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Asset& asset() const { return loaded_->asset; }
@@ -41,6 +42,12 @@ public:
     /// How many times the clip plays on the timeline: more than once for live cloth or a varied crowd, which do not
     /// repeat with it.
     [[nodiscard]] int laps() const;
+    /// Whether frames are played from a bake, and not posed from the rig.
+    [[nodiscard]] bool drawsVat() const { return cast_ != nullptr; }
+    /// Cloth rests while the mesh or the pose is not the one that it was set up for.
+    [[nodiscard]] bool simulatesCloth() const {
+        return track_ && scene_.testPose.empty() && scene_.display != ViewMode::Wireframe;
+    }
     /// The frames that the clip has in its bake, or would have.
     [[nodiscard]] int frameCount() const;
     /// The bake that is drawn or whose error is shown, if any.
@@ -63,6 +70,8 @@ public:
     }
 
     [[nodiscard]] Frame frame(const Shot& shot) const;
+    /// The frame's subject alone, with no view, light or colours.
+    [[nodiscard]] Frame subjectAt(double time) const;
 
     /// `camera`, moved so that the subject fills a view of `aspect`: at `time`, or with none, all through the clip.
     [[nodiscard]] Camera framed(Camera camera, std::optional<double> time, float aspect) const;
@@ -97,10 +106,9 @@ private:
     [[nodiscard]] Result<> chooseCloth(const Stage* previous);
     [[nodiscard]] Result<> chooseWeights();
     [[nodiscard]] Result<> measureError(const Stage* previous);
-    [[nodiscard]] bool drawsVat() const { return cast_ != nullptr; }
+    [[nodiscard]] Result<> chooseDisplay(const Stage* previous);
     [[nodiscard]] CrowdFrame crowdAt(double time) const;
-    /// The frame's subject alone, with no view, light or colours.
-    [[nodiscard]] Frame subjectAt(double time) const;
+
     [[nodiscard]] std::shared_ptr<const VertexColours> errorColours(double time) const;
     /// Sets the frame's materials and colours.
     void paint(Frame& frame) const;
@@ -111,7 +119,9 @@ private:
     std::shared_ptr<const Cloth> cloth_;
     std::shared_ptr<ClothTrack> track_;
     std::vector<Material> materials_;
-    std::shared_ptr<const VertexColours> weights_;
+    std::shared_ptr<const VertexColours> weights_; ///< Or the counts of influences.
+    Display display_;
+    Poser poser_;
     std::shared_ptr<const ShownError> error_;
     int clip_ = restPose;
     std::vector<LoadedExtra> extras_;

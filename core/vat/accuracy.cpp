@@ -125,7 +125,8 @@ std::vector<Gauge::Sample> Gauge::samplesOf(const Lap& lap, FrameRange intervals
         const float from = frameTime(interval, lap.frames.count, lap.take->duration());
         const float to = frameTime(interval + 1, lap.frames.count, lap.take->duration());
         points = {{0.0f, from}};
-        for (auto key = std::ranges::upper_bound(lap.keys, from); key != lap.keys.end() && *key < to; ++key) {
+        for (auto key = std::ranges::upper_bound(lap.keys, from); divisions_ > 1 && key != lap.keys.end() && *key < to;
+             ++key) {
             points.emplace_back(std::min((*key - from) / (to - from), 0.99999f), *key);
         }
         for (int part = 1; part < divisions_; ++part) {
@@ -272,7 +273,7 @@ Result<std::vector<ClipError>> Gauge::measure(std::span<const Lap> laps, const F
     }
 
     // Neighbouring pieces share a source, which may hold rows of both.
-    const std::size_t run = divideUp<std::size_t>(pieces.size(), std::size_t{6} * threadCount());
+    const auto run = divideUp<std::size_t>(pieces.size(), std::size_t{6} * threadCount());
     Tally tally(progress, pieces.size());
     const Result<> outcome = parallelTry(divideUp(pieces.size(), run), [&](std::size_t task) -> Result<> {
         const FrameSource source = sources();

@@ -32,8 +32,8 @@ using RootTrack = std::vector<glm::vec3>;
 class Gauge {
 public:
     /// Between two frames, the error peaks at the clip's keys or near the middle. Those are always sampled, and
-    /// `Quarters` adds the points on either side of the middle.
-    enum class Sampling { Halves = 2, Quarters = 4 };
+    /// `Quarters` adds the points on either side of the middle. `Frames` has nothing between.
+    enum class Sampling { Frames = 1, Halves = 2, Quarters = 4 };
 
     /// Holds on to `exact` and `shape`. `mesh` and `weights` are the bake's. `rigVertices` gives the deformer's vertex
     /// for each of the mesh's; empty if they are numbered alike.

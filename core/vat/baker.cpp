@@ -66,13 +66,7 @@ void Baker::pose(std::span<const Deformer::Instant> instants, FrameBlock& block)
 }
 
 Result<> Baker::pose(FrameRange frames, FrameBlock& block) const {
-    std::vector<Deformer::Instant> instants;
-    for (int frame = frames.first; frame < frames.end(); ++frame) {
-        const std::size_t index = shape().clipOf(frame);
-        const VatClip& clip = shape().clips[index];
-        instants.push_back({&takes_[index], frameTime(frame - clip.frames.first, clip.frames.count, clip.duration)});
-    }
-    pose(instants, block);
+    pose(instantsOf(shape(), takes_, frames), block);
 
     for (int frame = 0; frame < frames.count; ++frame) {
         const std::size_t clip = shape().clipOf(frames.first + frame);

@@ -120,7 +120,9 @@ std::vector<Candidate> candidatesFor(const Baker& baker) {
     for (const VatFormat format : {VatFormat::Exr32, VatFormat::Exr16, VatFormat::Png16, VatFormat::Png8}) {
         BakeSettings settings = baker.settings();
         settings.format = format;
-        if (settings.budget.keepFormat ? format != baker.settings().format : !validate(settings)) {
+        // OpenVAT's decoder for Godot reads no PNG.
+        const bool suits = validate(settings) && !(settings.preset == Preset::OpenVat && isPng(format));
+        if (settings.budget.keepFormat ? format != baker.settings().format : !suits) {
             continue;
         }
         Candidate& candidate = candidates.emplace_back(baker.shape());
@@ -144,11 +146,12 @@ std::unexpected<Error> bestReachable(const Baker& baker, const Gauge& gauge, con
         }
     });
     const auto worst = std::ranges::max_element(errors);
-    return different(
-        std::format("no rate and format reach {} for {}: the best reachable is {}, for clip \"{}\" at {} fps as {}",
-                    millimetres(budget.maxError), counted(std::ranges::count(exactest.rates, 0.0f), "clip"),
-                    millimetres(*worst * 1.005f), exactest.shape.clips[worst - errors.begin()].name, budget.mostFps,
-                    vatFormats[exactest.shape.format]));
+    return different(std::format(
+        "no rate and format reach {} for {}: the best reachable is about {}, for clip \"{}\" at {} fps as {}{}",
+        millimetres(budget.maxError), counted(std::ranges::count(exactest.rates, 0.0f), "clip"),
+        millimetres(*worst * 1.005f), exactest.shape.clips[worst - errors.begin()].name, budget.mostFps,
+        vatFormats[exactest.shape.format],
+        exactest.shape.hasBones() ? "; what bones cannot carry stays at any rate, so try a fuller mode" : ""));
 }
 
 } // namespace

@@ -65,6 +65,12 @@ Deformer::Deformer(const Rig& rig, std::span<const int> meshes, bool tangents, s
     }
 }
 
+std::vector<int> Deformer::meshes() const {
+    std::vector<int> meshes(parts_.size());
+    std::ranges::transform(parts_, meshes.begin(), &Part::mesh);
+    return meshes;
+}
+
 Rig Deformer::restMesh(const VatLayout& lookups) const {
     Rig result{.name = rig_.name, .materials = rig_.materials, .textures = rig_.textures};
     for (const Part& part : parts_) {
@@ -168,6 +174,16 @@ void Deformer::dress(const Instant& instant, const Pose& pose, int frame, const 
                   block.tangents());
         }
     }
+}
+
+std::vector<Deformer::Instant> instantsOf(const VatShape& shape, std::span<const Take> takes, FrameRange frames) {
+    std::vector<Deformer::Instant> instants;
+    for (int frame = frames.first; frame < frames.end(); ++frame) {
+        const std::size_t index = shape.clipOf(frame);
+        const FrameRange own = shape.clips[index].frames;
+        instants.push_back({&takes[index], frameTime(frame - own.first, own.count, takes[index].duration())});
+    }
+    return instants;
 }
 
 } // namespace rigkiln

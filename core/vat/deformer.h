@@ -17,6 +17,7 @@ public:
     Deformer(const Rig& rig, std::span<const int> meshes, bool tangents, std::shared_ptr<const Cloth> cloth);
 
     [[nodiscard]] const Rig& rig() const { return rig_; }
+    [[nodiscard]] std::vector<int> meshes() const;
     [[nodiscard]] std::size_t vertexCount() const { return vertexCount_; }
     /// What a stream's deltas are added to.
     [[nodiscard]] const VertexPlanes& rest(int stream) const { return rest_[stream]; }
@@ -58,6 +59,10 @@ private:
     Box restBounds_;
     mutable std::vector<ClothFrames> clothFrames_; ///< For the rest pose, then for each clip.
 };
+
+/// The instants of some of a bake's frames. `takes` are those of its clips.
+[[nodiscard]] std::vector<Deformer::Instant> instantsOf(const VatShape& shape, std::span<const Take> takes,
+                                                        FrameRange frames);
 
 /// The mesh with its tangents, generated if need be, in place of its normals.
 [[nodiscard]] Mesh withTangentsAsNormals(Mesh mesh);

@@ -16,7 +16,7 @@ Result<Forecast> forecastBake(const Rig& rig, const BakeSettings& settings, cons
     RK_TRY(errors, gauge.measure(lapsOf(shape, baker->takes()), storedFrames(*baker),
                                  partOf(progress, searches ? 0.5f : 0, 1)));
     return Forecast{baker->boundedShape(), std::move(errors),
-                    findLoopFaults(shape, baker->deformer().restBounds().diagonal())};
+                    findLoopFaults(shape, baker->takes(), baker->deformer().restBounds().diagonal())};
 }
 
 BakeSettings inMode(BakeSettings settings, VatMode mode) {

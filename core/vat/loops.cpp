@@ -2,13 +2,15 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include <ranges>
 
 namespace rigkiln {
 
 namespace {
 
-/// Shares of the rig's size: a seam that nobody sees, and travel that is more than sway.
+/// Shares of the rig's size: a seam that nobody sees, one that is no loop's, and travel that is more than sway.
 constexpr float unseenSeam = 1e-3f;
+constexpr float mostlySeam = 0.15f;
 constexpr float leastTravel = 0.02f;
 
 /// A clip loops if its seam is no more than one and a half of its own steps at 24 frames a second, as when its author
@@ -58,18 +60,29 @@ Result<std::vector<Take>> chooseTakes(const Deformer& deformer, BakePlan& plan) 
     return takes;
 }
 
-std::vector<Finding> findLoopFaults(const VatShape& shape, float size) {
+std::vector<Finding> findLoopFaults(const VatShape& shape, std::span<const Take> takes, float size) {
     std::vector<Finding> findings;
-    for (const VatClip& clip : shape.clips) {
-        if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
+    for (const auto& [clip, take] : std::views::zip(shape.clips, takes)) {
+        const Spot end{.clip = take.clip(), .time = clip.start + clip.duration};
+        if (clip.closed && clip.seam > mostlySeam * size) {
             findings.push_back(
-                {"loop-seam", std::format("clip \"{}\" jumps by {} where it loops; closing loops takes that out",
-                                          clip.name, millimetres(clip.seam))});
+                {"wide-seam",
+                 std::format("closing clip \"{}\" bends it by {}; is it a loop?", clip.name, millimetres(clip.seam)),
+                 end});
+        }
+        if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
+            findings.push_back({"loop-seam",
+                                std::format("clip \"{}\" jumps by {} where it loops; closing loops takes that out",
+                                            clip.name, millimetres(clip.seam)),
+                                end});
         }
         if (clip.loops && !clip.root.empty() && shape.rootMotion == RootMotion::Keep) {
-            findings.push_back({"root-motion", std::format("clip \"{}\" travels with \"{}\" and jumps back where it "
-                                                           "loops; extracting root motion keeps it in place",
-                                                           clip.name, clip.root)});
+            findings.push_back(
+                {"root-drift",
+                 std::format(
+                     R"(clip "{}" travels {} with "{}", and jumps back where it loops; extracting root motion keeps it in place)",
+                     clip.name, millimetres(glm::length(take.travel(clip.duration))), clip.root),
+                 {.node = take.root(), .clip = end.clip, .time = end.time}});
         }
     }
     return findings;

@@ -9,6 +9,6 @@ namespace rigkiln {
 [[nodiscard]] Result<std::vector<Take>> chooseTakes(const Deformer& deformer, BakePlan& plan);
 
 /// What a player would show at the ends of the shape's loops, where that is not seamless. `size` is the rig's diagonal.
-[[nodiscard]] std::vector<Finding> findLoopFaults(const VatShape& shape, float size);
+[[nodiscard]] std::vector<Finding> findLoopFaults(const VatShape& shape, std::span<const Take> takes, float size);
 
 } // namespace rigkiln

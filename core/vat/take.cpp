@@ -68,7 +68,7 @@ ChannelSampler Take::samplerAt(float time) const {
 }
 
 std::vector<glm::mat4> Take::world(float time) const {
-    std::vector<glm::mat4> world = worldMatrices(*rig_, clip_, samplerAt(time));
+    std::vector<glm::mat4> world = toWorld(*rig_, localMatrices(*rig_, clip_, samplerAt(time)));
     if (root_ >= 0 && (inPlace || closing(time) > 0)) {
         const glm::vec4 shift((inPlace ? glm::vec3(0) : travel(time)) - groundOffset(world), 0);
         for (glm::mat4& matrix : world) {

@@ -19,6 +19,7 @@ public:
     bool inPlace = false; ///< Its travel is left out of its poses.
 
     [[nodiscard]] int clip() const { return clip_; }
+    [[nodiscard]] int root() const { return root_; }
     [[nodiscard]] float start() const { return range_.from; }
     [[nodiscard]] float duration() const { return range_.to - range_.from; }
     /// How far the root has gone over the ground.

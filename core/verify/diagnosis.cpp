@@ -3,6 +3,8 @@
 #include "core/base/parallel.h"
 #include "core/verify/plausibility.h"
 
+#include "core/export/open_vat.h"
+#include <QFloat16>
 #include <algorithm>
 #include <ranges>
 
@@ -98,12 +100,16 @@ std::optional<Finding> byPlausibility(const StoredBake& bake, const PageTexels& 
         totals[i] =
             plausibility.of(page, i % scopes == 2 ? Repair() : repair, i % scopes == 1 ? Repair() : repair).total();
     });
+    // Shrinking any motion lessens its strain, so only a mesh that is torn apart is taken to have been rescaled.
+    for (std::size_t i = 0; i < totals.size() && found.strain < 1; ++i) {
+        totals[i] = repairs()[i / scopes].fault == "rescaled" ? INFINITY : totals[i];
+    }
     std::size_t best = 0;
     for (std::size_t i = 1; i < totals.size(); ++i) {
         best = totals[i] < 0.9f * totals[best] ? i : best;
     }
     // Without normals there is only strain to go by, and a sound bake may have plenty.
-    const float clearly = scopes > 1 || repairs()[best].axes * repairs()[best].channels == glm::mat3(1) ? 0.6f : 0.3f;
+    const float clearly = scopes > 1 || repairs()[best].fault != "axes-swapped" ? 0.6f : 0.3f;
     if (totals[best] < clearly * found.total() && totals[best] < found.total() - 0.04f && totals[best] < 0.5f) {
         return repairs()[best / scopes].describe(files.textures[best % scopes == 2 ? 1 : 0].name);
     }
@@ -130,10 +136,16 @@ std::optional<Finding> byMeshProbes(const StoredBake& bake) {
     if (baked.size() != found.size() || bake.shape().mode == VatMode::RigidBones || fits({})) {
         return std::nullopt;
     }
-    if (std::ranges::any_of(repairs(), fits)) {
-        return Finding{"axes-swapped",
-                       std::format("\"{}\" has its axes swapped since it was baked; use the mesh as it was written",
-                                   bake.manifest.mesh.name)};
+    if (const auto repair = std::ranges::find_if(repairs(), fits); repair != repairs().end()) {
+        return Finding{std::string(repair->fault),
+                       std::format("\"{}\" has had its {} changed since it was baked; use the mesh as it was written",
+                                   bake.manifest.mesh.name, repair->fault == "rescaled" ? "unit" : "axes")};
+    }
+    const auto isHalf = [](glm::vec2 uv) { return static_cast<float>(qfloat16(uv.x)) == uv.x; };
+    if (std::ranges::all_of(bake.mesh->meshes,
+                            [&](const Mesh& mesh) { return std::ranges::all_of(mesh.secondUvs, isHalf); }) &&
+        bake.shape().lookups.width > 1024) {
+        return halfUvsFault(bake.manifest);
     }
     return reordered(bake.manifest.pages[0].textures[0].name);
 }

@@ -46,6 +46,9 @@ std::span<const Repair> repairs() {
             made.push_back({.fault = "axes-swapped", .channels = axes});
             made.push_back({.fault = "axes-swapped", .axes = axes});
         }
+        for (const float unit : {0.01f, 100.0f}) {
+            made.push_back({.fault = "rescaled", .axes = glm::mat3(unit)});
+        }
         return made;
     }();
     return all;
@@ -61,6 +64,11 @@ Finding Repair::describe(const std::string& file) const {
     if (curve != nullptr) {
         return finding(std::format("has had sRGB applied ({}); save and import it as linear, non-colour data",
                                    curve(0.5f) > 0.5f ? "decoded to linear" : "encoded"));
+    }
+    if (fault == "rescaled") {
+        return finding(std::format("moves the vertices {:g} times as far as suits the mesh; one of them is in "
+                                   "centimetres, and the other in metres",
+                                   1 / axes[0][0]));
     }
     const bool stored = channels != glm::mat3(1);
     return finding(std::format("has its axes swapped: it holds {} in place of {}; bake it with the engine's preset",

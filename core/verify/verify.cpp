@@ -5,8 +5,6 @@
 #include "core/verify/diagnosis.h"
 #include "core/verify/matching.h"
 
-#include <QDir>
-
 namespace rigkiln {
 
 namespace {
@@ -24,12 +22,7 @@ std::vector<Probe> probesFrom(const StoredBake& bake, const Match& match) {
                   [&](const Probe& probe) { return probe.stream > 0 || probe.frame >= bake.shape().frameCount(); });
     FrameBlock block;
     for (Probe& probe : probes) {
-        const std::size_t index = bake.shape().clipOf(probe.frame);
-        const FrameRange frames = bake.shape().clips[index].frames;
-        const Take& take = match.takes[index];
-        match.deformer->pose(
-            std::array{Deformer::Instant{&take, frameTime(probe.frame - frames.first, frames.count, take.duration())}},
-            block);
+        match.deformer->pose(instantsOf(bake.shape(), match.takes, {probe.frame, 1}), block);
         const auto [mesh, vertex] = vertices[probe.texel];
         const int own = match.rigVertices.empty() ? probe.texel : match.rigVertices[probe.texel];
         probe.value = match.deformer->rest(0).at(own) + glm::vec3(block.texel(0, 0, own)) - mesh->positions[vertex];
@@ -48,16 +41,33 @@ float allowedOnFrames(const StoredBake& bake, std::size_t clip, const Box& rest)
     }
     // A frame's root is stored in full floats, and may be far away.
     const float travelled = bake.roots.empty() ? 0 : 1e-5f * boundsOf(bake.roots[clip]).diagonal();
-    const float rounding = positionRounding(shape, shape.clips[clip].bounds, rest) + travelled;
-    if (shape.hasBones()) { // They lose more than digits, by as much as was measured.
-        return bake.manifest.errors.empty() ? INFINITY : bake.manifest.errors[clip].onFrames + rounding;
-    }
-    return rounding;
+    return positionRounding(shape, shape.clips[clip].bounds, rest) + travelled;
 }
 
 } // namespace
 
-std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const ClipError> errors, float maxError) {
+std::vector<float> lossOfBones(VatShape shape, const Deformer& deformer, std::span<const Take> takes) {
+    std::vector<float> losses(takes.size());
+    if (!shape.hasBones()) {
+        return losses;
+    }
+    const Bones bones(deformer.rig(), deformer.meshes(), shape.mode);
+    shape.boneCount = bones.count();
+    shape.lookups = chooseLayout(static_cast<std::int64_t>(deformer.vertexCount()), BakeSettings::largestSize).value();
+    Rig mesh = deformer.restMesh(shape.lookups);
+    bones.bind(mesh);
+    const FrameSource exact = [&](FrameRange frames, FrameBlock& block) {
+        bones.pose(instantsOf(shape, takes, frames), block, bones.count());
+        return Result<>();
+    };
+    const Gauge gauge(deformer, shape, mesh, bones.weights(), Gauge::Sampling::Frames);
+    std::ranges::transform(gauge.measure(lapsOf(shape, takes), [&] { return exact; }).value(), losses.begin(),
+                           &ClipError::onFrames);
+    return losses;
+}
+
+std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const ClipError> errors,
+                                     std::span<const float> losses, float maxError) {
     Box rest;
     for (const Mesh& mesh : bake.mesh->meshes) {
         rest.add(boundsOf(mesh.positions));
@@ -68,7 +78,7 @@ std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const Cli
     std::vector<Finding> faults;
     for (std::size_t i = 0; i < errors.size(); ++i) {
         const std::string& clip = bake.shape().clips[i].name;
-        if (const float allowed = allowedOnFrames(bake, i, rest); !(errors[i].onFrames <= allowed)) {
+        if (const float allowed = losses[i] + allowedOnFrames(bake, i, rest); !(errors[i].onFrames <= allowed)) {
             faults.push_back(
                 {"differs-from-rig",
                  std::format("the frames of clip \"{}\" are up to {} from the rig, where the format explains {}", clip,
@@ -85,15 +95,11 @@ std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const Cli
     return faults;
 }
 
-Result<Verification> verifyBake(const StoredBake& bake, const Against& against, const Progress& progress) {
-    Verification found{.warnings = describeChanges(bake)};
+namespace {
+
+Result<Verification> findFaults(const StoredBake& bake, const Against& against, const Progress& progress) {
     RK_TRY(faults, diagnose(bake));
-    found.faults = std::move(faults);
-    for (const std::string& file : bake.changed) {
-        if (!isFile(bake.folder / toPath(file))) {
-            found.faults.push_back({"missing-file", std::format("\"{}\" is missing", file)});
-        }
-    }
+    Verification found{.faults = std::move(faults)};
     if (against.rig == nullptr || !bake.misfits.empty()) {
         return found;
     }
@@ -107,7 +113,8 @@ Result<Verification> verifyBake(const StoredBake& bake, const Against& against, 
                       match->rigVertices);
     RK_TRY(errors, gauge.measure(lapsOf(bake.shape(), match->takes, bake.roots), bake.frames(), progress));
     found.errors = std::move(errors);
-    std::vector<Finding> measured = findErrorFaults(bake, found.errors, against.maxError);
+    std::vector<Finding> measured = findErrorFaults(
+        bake, found.errors, lossOfBones(bake.shape(), *match->deformer, match->takes), against.maxError);
     const bool differs = std::ranges::contains(measured, "differs-from-rig", &Finding::code);
     if (!bake.isOurs && !differs) {
         found.faults.clear(); // They were guesses, and the rig knows better.
@@ -124,23 +131,42 @@ Result<Verification> verifyBake(const StoredBake& bake, const Against& against, 
     return found;
 }
 
+} // namespace
+
+Result<Verification> verifyBake(const StoredBake& bake, const Against& against, const Progress& progress) {
+    RK_TRY(found, findFaults(bake, against, progress));
+    // A change is harmless only where the rig has shown it to be, and that says nothing of the other files.
+    std::vector<std::string> unplayed{bake.manifest.tracks.name, bake.manifest.remapInfo.name};
+    std::ranges::transform(bake.manifest.lods, std::back_inserter(unplayed),
+                           [](const LodFile& lod) { return lod.file.name; });
+    std::vector<Finding> changes = found.faults.empty() ? describeChanges(bake) : std::vector<Finding>();
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        const bool isPlayed = !std::ranges::contains(unplayed, bake.changed[i]);
+        changes[i].message += isPlayed && against.rig == nullptr ? "; only its rig can show whether that matters" : "";
+        (isPlayed && against.rig != nullptr ? found.warnings : found.faults).push_back(changes[i]);
+    }
+    if (bake.manifest.edited) {
+        found.warnings.push_back({"changed-file", "the manifest has been edited"});
+    }
+    return std::move(found);
+}
+
 Result<std::vector<Path>> findBakes(const Path& path) {
-    std::error_code error;
-    const bool isFolder = std::filesystem::is_directory(path, error);
-    RK_CHECK(isFolder ? Result<>() : checkReadable(path));
-    if (!isFolder && extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json")) {
+    const bool whole = isFolder(path);
+    RK_CHECK(whole ? Result<>() : checkReadable(path));
+    if (!whole && extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json")) {
         return std::vector{path};
     }
-    const Path folder = isFolder ? path : path.parent_path();
+    const Path folder = whole ? path : path.parent_path();
     std::vector<Path> found;
-    for (const QString& name :
-         QDir(absolutePath(folder / ".")).entryList({"*_vat.json", "*-remap_info.json"}, QDir::Files, QDir::Name)) {
-        const Path file = folder / toPath(name);
+    std::vector<Path> files = filesIn(folder, whole);
+    std::erase_if(files, [](const Path& file) { return !isRemapInfo(file) && !toText(file).ends_with("_vat.json"); });
+    for (const Path& file : files) {
         const Result<Manifest> manifest = isRemapInfo(file) ? findOpenVatFiles(file) : readManifest(file);
-        const bool hasOwnManifest = isRemapInfo(file) && manifest && isFile(manifestPath(folder, manifest->name));
-        if (!hasOwnManifest &&
-            (isFolder ||
-             (manifest && std::ranges::contains(manifest->files(), toText(path.filename()), &BakedFile::name)))) {
+        const bool hasOwnManifest =
+            isRemapInfo(file) && manifest && isFile(manifestPath(file.parent_path(), manifest->name));
+        if (!hasOwnManifest && (whole || (manifest && std::ranges::contains(manifest->files(), toText(path.filename()),
+                                                                            &BakedFile::name)))) {
             found.push_back(file);
         }
     }

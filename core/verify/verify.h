@@ -22,11 +22,15 @@ struct Against {
 [[nodiscard]] Result<Verification> verifyBake(const StoredBake& bake, const Against& against = {},
                                               const Progress& progress = {});
 
+/// For each clip, how far from the rig a sound bake's bones leave its frames, before any rounding; zero without bones.
+[[nodiscard]] std::vector<float> lossOfBones(VatShape shape, const Deformer& deformer, std::span<const Take> takes);
+
 /// Clips whose frames are further off than their format explains, or whose error is over `maxError`, if that is set.
 [[nodiscard]] std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const ClipError> errors,
-                                                   float maxError);
+                                                   std::span<const float> losses, float maxError);
 
-/// The files that describe the bakes at `path`: itself, those of the bake that it belongs to, or all in a folder.
+/// The files that describe the bakes at `path`: itself, those of the bake that it belongs to, or all in and under a
+/// folder.
 [[nodiscard]] Result<std::vector<Path>> findBakes(const Path& path);
 
 } // namespace rigkiln

@@ -102,6 +102,13 @@ private Q_SLOTS:
                  "bone-weighted");
     }
 
+    void strictInfoFailsOnAFindingThatAUnitMends() {
+        QCOMPARE(run(R"(info "my rïg.glb" --strict)").code, 0);
+        const Run tiny = run(R"(info "my rïg.glb" --unit mm --strict --json)");
+        QCOMPARE(tiny.code, 1);
+        QCOMPARE(tiny.json()["findings"][0]["code"].toString(), "implausible-scale");
+    }
+
     void aRigAndItsBakePoseAlike() {
         QCOMPARE(run(R"(bake "my rïg.glb" -o out --fps 4 --json)").json()["bakes"][0]["frames"].toInt(), 9);
         for (const QString source : {R"("my rïg.glb" --clip slide)", R"("out/my rïg_vat.json" --clip-index 0)"}) {
@@ -148,6 +155,9 @@ private Q_SLOTS:
                  {"bake sample:crowd -o out --max-error 1in", "such as 1mm"},
                  {"bake sample:crowd -o out --shard 3/2", "I/N"},
                  {"bake sample:crowd -o out --range run=0-99", "has frames 0 to"},
+                 {"bake sample:crowd -o out --max-error 1", "with its unit"},
+                 {"render sample:crowd -o a.png --view uvs", "not for a crowd"},
+                 {"pose sample:crowd -o a.obj --turn hed=1,2,3", "head"},
                  {"verify cut.glb", "no bake here"},
                  {"render sample:crowd -o p.png --size 0x9", "--size"},
                  {"render sample:crowd -o p.png --backend glide", "vulkan"},

@@ -235,7 +235,7 @@ private Q_SLOTS:
         const Rig rig = travellingRunner();
         const Scratch scratch;
         BakeSettings settings{.format = VatFormat::Exr32, .preset = Preset::Unity, .sockets = {"hand.R"}};
-        QCOMPARE(forecastBake(rig, settings, nullptr).value().findings.back().code, "root-motion");
+        QCOMPARE(forecastBake(rig, settings, nullptr).value().findings.back().code, "root-drift");
         settings.rootMotion = RootMotion::Extract;
         REQUIRE(vat, bakeAndOpen(rig, settings, scratch.path()));
         const QJsonValue track = jsonOf(scratch / "crowd_tracks.json")["clips"][0];
@@ -335,6 +335,11 @@ private Q_SLOTS:
         rig.clips[1].channels[3].values[4] += 1e-3f;
         QVERIFY(!job({}).findUpToDate(scratch.path()));
         rig = randomRig(2);
+        const QByteArray manifest = readFile(scratch / "random_vat.json").value();
+        std::ignore = scratch.write("random_vat.json", QByteArray(manifest).replace("0.8", "0.9"));
+        QVERIFY(!job({}).findUpToDate(scratch.path()));
+        std::ignore = scratch.write("random_vat.json", manifest);
+        QVERIFY(job({}).findUpToDate(scratch.path()));
         std::filesystem::remove(scratch / "random_normal_0.exr");
         QVERIFY(!job({}).findUpToDate(scratch.path()));
     }

@@ -16,6 +16,7 @@ private Q_SLOTS:
         const auto sceneIn = [&](const std::string& folder) {
             return Scene{.source = toText(scratch / folder / "rigs/hérö.glb"),
                          .animations = {scratch / folder / "run.fbx"},
+                         .orientation = {Unit::Inches, UpAxis::Z},
                          .clip = "run",
                          .restPose = true,
                          .time = 0.1,

@@ -8,6 +8,7 @@
 #include "tests/support/bakes.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
+#include <QFloat16>
 
 using namespace rigkiln;
 using namespace rigkiln::test;
@@ -108,6 +109,12 @@ private Q_SLOTS:
         QCOMPARE_LT(worstDistance(playedWhole(vat, 0, 0), vat.mesh->meshes[0].positions), 0.01f);
         // Its remap range is 6 deep in Blender's z, which is our y.
         VERIFY_NEAR(vat.shape.clips[0].bounds.size().y, 6 + 1.47, 1.5);
+        const QByteArray info = readFile(file).value();
+        for (const char* frames : {"22", "46"}) {
+            std::ignore = scratch.write("Cylinder-remap_info.json", QByteArray(info).replace("23", frames));
+            QCOMPARE(likeliestFault(file).value(), "frame-count");
+        }
+        std::ignore = scratch.write("Cylinder-remap_info.json", info);
         REQUIRE(wrong, misnamedHarms(file, scratch / "Cylinder_vat.exr", VatFormat::Exr32));
         QCOMPARE(wrong, "");
     }
@@ -125,7 +132,7 @@ private Q_SLOTS:
         }
         for (const char* expected : {"vertices-reordered", "none"}) {
             std::ignore = scratch.write("crowd_vat.glb", encodeGlb(mesh));
-            QCOMPARE(likeliestFault(written.manifestFile).value(), expected);
+            QCOMPARE(likeliestFault(written.manifestFile).value(), *expected == 'n' ? "changed-file" : expected);
             QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), expected);
             std::ranges::reverse(body.secondUvs);
         }
@@ -143,6 +150,35 @@ private Q_SLOTS:
         picture.set(17, 1, picture.at(17, 1) + 0.1f);
         VERIFY_OK(writePicture(scratch / "random_position_0.exr", picture, VatFormat::Exr16));
         QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "differs-from-rig");
+    }
+
+    void namesAMeshInAnotherUnitOrWithHalfUvsOrOtherBones() {
+        const Rig& rig = *sampleStage("crowd").rig();
+        for (const std::string code : {"rescaled", "half-precision-uvs", "differs-from-rig"}) {
+            const Scratch scratch;
+            const VatMode mode = code == "differs-from-rig" ? VatMode::RigidBones : VatMode::Vertices;
+            REQUIRE(written, bakeToFolder(rig, {.clips = {"run"}, .mode = mode, .verify = false}, scratch.path()));
+            QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "none");
+            REQUIRE(baked, importRig(scratch / "crowd_vat.glb"));
+            for (Mesh& mesh : baked.meshes) {
+                for (int i = 0; i < mesh.vertexCount(); ++i) {
+                    mesh.positions[i] *= code == "rescaled" ? 100 : 1;
+                    float& u = mesh.secondUvs[i].x;
+                    u = code == "half-precision-uvs" ? static_cast<float>(qfloat16(u))
+                                                     : u * (mode == VatMode::RigidBones ? 0.5f : 1);
+                }
+            }
+            std::ignore = scratch.write("crowd_vat.glb", encodeGlb(baked));
+            QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), code);
+        }
+    }
+
+    void aChangedFileThatTheRigCannotVouchForIsAFault() {
+        const Rig rig = randomRig(3);
+        const Scratch scratch;
+        REQUIRE(written, bakeToFolder(rig, {.sockets = {"joint 2"}}, scratch.path()));
+        std::ignore = scratch.write("random_tracks.json", "{}");
+        QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "changed-file");
     }
 
     void damageCostsWhatItsFormulaSays() {

@@ -1,9 +1,9 @@
 
 #include "core/export/vat_files.h"
-#include "tests/support/devices.h"
+#include "tests/support/editor.h"
 #include "ui/banner.h"
-#include "ui/main_window.h"
 #include "ui/panels/bake_panel.h"
+#include "ui/panels/clip_panel.h"
 #include "ui/theme.h"
 #include "ui/timeline.h"
 
@@ -28,58 +28,16 @@ using namespace rigkiln;
 using namespace rigkiln::test;
 
 /// Drives the real window.
-class EditorTest : public QObject {
+class EditorTest : public QObject, EditorDriver {
     Q_OBJECT
-
-    [[nodiscard]] Document& document() const { return window_->document(); }
-
-    /// Waits until the document and both views have caught up.
-    [[nodiscard]] bool settle() const {
-        int calm = 0;
-        return QTest::qWaitFor(
-            [&] {
-                const bool idle = !document().isBusy() && comparison().isIdle() && window_->views().device().isIdle() &&
-                                  window_->views().reference().isIdle();
-                calm = idle && !window_->findChild<BakePanel*>()->isBaking() ? calm + 1 : 0;
-                return calm > 3;
-            },
-            120'000);
-    }
-
-    void type(const QString& field, const QString& text) const {
-        auto* widget = window_->findChild<QWidget*>(field);
-        QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
-        QTest::keyClicks(widget, text);
-        QTest::keyClick(widget, Qt::Key_Return);
-    }
-
-    [[nodiscard]] bool viewsAgree() const {
-        const QImage& device = window_->views().device().picture();
-        return differingPixels(device, window_->views().reference().picture()) <
-               device.width() * device.height() / 1000;
-    }
-
-    [[nodiscard]] CompareView& comparison() const { return *window_->findChild<CompareView*>(); }
-
-    void press(const QString& button) const {
-        QTest::mouseClick(window_->findChild<QAbstractButton*>(button), Qt::LeftButton);
-        QVERIFY(settle());
-    }
-
-    std::unique_ptr<MainWindow> window_;
 
 private Q_SLOTS:
     void initTestCase() { applyTheme(); }
 
     void init() {
-        window_ = std::make_unique<MainWindow>(std::nullopt, DeviceOptions());
-        window_->resize(1200, 640);
-        window_->show();
-        QVERIFY(QTest::qWaitForWindowExposed(window_.get()));
-        document().open("sample:character");
-        QTRY_VERIFY_WITH_TIMEOUT(document().stage() != nullptr, 60'000);
-        window_->playback().setPlaying(false);
-        QVERIFY(settle());
+        forgetSettings();
+        openWindow();
+        openPaused("sample:character");
         NEED_BACKEND(window_->views().device().backend() != Backend::Cpu, "no graphics API works");
     }
 
@@ -110,7 +68,7 @@ private Q_SLOTS:
     }
 
     void editsAreUndoneAndRedone() {
-        auto* clips = window_->findChild<QTreeWidget*>();
+        auto* clips = window_->findChild<ClipPanel*>()->findChild<QTreeWidget*>();
         clips->setCurrentItem(clips->topLevelItem(3));
         clips->topLevelItem(1)->setCheckState(0, Qt::Unchecked);
         type("Rate", "30,0");
@@ -152,11 +110,7 @@ private Q_SLOTS:
     }
 
     void panelsChangeSkinningAndSkinLive() {
-        const auto choose = [&](const QString& field, int index) {
-            auto* box = window_->findChild<QComboBox*>(field);
-            box->setCurrentIndex(index);
-            Q_EMIT box->activated(index);
-        };
+
         choose("Mesh", 6);
         choose("Method", 1);
         QVERIFY(settle() && viewsAgree());
@@ -198,22 +152,14 @@ private Q_SLOTS:
         window_->findChild<QComboBox*>("Brush")->setCurrentIndex(2);
         QVERIFY(settle());
         Viewport* view = &window_->views().device();
-        const Frame frame =
-            document().stage()->frame({window_->playback().time(), window_->views().camera(), view->pixelSize()});
-        const glm::vec4 crown = frame.view.toClip * glm::vec4(0, 1.75f, 0, 1);
-        QTest::mouseClick(
-            view, Qt::LeftButton, {},
-            QPointF(view->width() * (1 + crown.x / crown.w) / 2, view->height() * (1 - crown.y / crown.w) / 2)
-                .toPoint());
+        QTest::mouseClick(view, Qt::LeftButton, {}, placeOf({0, 1.75f, 0}));
         QVERIFY(settle());
         QCOMPARE_LT(pins(), before);
     }
 
     void showsABakesErrorItsTexturesAndWhatAWrongImportWouldDo() {
         const Scratch scratch;
-        document().open("sample:crowd");
-        QVERIFY(settle());
-        window_->playback().setPlaying(false);
+        type("Instances", "4");
         type("Folder", toQString(scratch.path()));
         window_->findChild<BakePanel*>()->bake();
         QVERIFY(settle());
@@ -284,10 +230,7 @@ private Q_SLOTS:
     }
 
     void comparesScansProbesAndSavesAReport() {
-        window_ = std::make_unique<MainWindow>(std::nullopt, DeviceOptions{.fault = Fault::FlipNormals});
-        window_->show();
-        window_->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(window_.get()));
+        openWindow({.fault = Fault::FlipNormals});
         document().open("sample:character");
         QTRY_VERIFY_WITH_TIMEOUT(document().stage() != nullptr, 60'000);
         document().edit("", [](Scene& scene) {

@@ -61,11 +61,8 @@ BakeResults::BakeResults(Document& document)
     layout->addStretch();
     clear();
 
-    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
-        connect(clips_, chosen, this, [this](const QTreeWidgetItem* item) {
-            showWorst(item->text(0), item->data(0, Qt::UserRole).toDouble());
-        });
-    }
+    whenChosen(*clips_,
+               [this](const QTreeWidgetItem& item) { showWorst(item.text(0), item.data(0, Qt::UserRole).toDouble()); });
     connect(&document, &Document::opened, this, &BakeResults::showOpenedBake);
 }
 

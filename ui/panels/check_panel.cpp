@@ -27,13 +27,11 @@ CheckPanel::CheckPanel(Document& document)
     fitRows(*modes_, 3);
     rows().addRow(modes_);
     modesNote_ = addNote();
-    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
-        connect(modes_, chosen, this, [this, &document](QTreeWidgetItem* item) {
-            document.edit(tr("Change mode"), [&](Scene& scene) {
-                scene.bake = inMode(scene.bake, static_cast<VatMode>(modes_->indexOfTopLevelItem(item)));
-            });
+    whenChosen(*modes_, [this, &document](QTreeWidgetItem& item) {
+        document.edit(tr("Change mode"), [&](Scene& scene) {
+            scene.bake = inMode(scene.bake, static_cast<VatMode>(modes_->indexOfTopLevelItem(&item)));
         });
-    }
+    });
     addDamages();
     whenRefreshed([this, &document] {
         modes_->setCurrentItem(modes_->topLevelItem(static_cast<int>(document.scene().bake.mode)));
@@ -50,12 +48,7 @@ void CheckPanel::addDamages() {
          {tr("Half-precision UVs"), tr("Vertices look up their neighbours' texels in a wide texture")}}};
     for (std::size_t i = 0; i < kinds.size(); ++i) {
         const auto kind = static_cast<Damage>(i);
-        const auto set = [kind](Scene& scene, bool on) {
-            scene.damages.erase(kind);
-            if (on) {
-                scene.damages.insert(kind);
-            }
-        };
+        const auto set = [kind](Scene& scene, bool on) { setMember(scene.damages, kind, on); };
         addCheck(kinds[i].first, kinds[i].second,
                  {[kind](const Scene& scene) { return scene.damages.contains(kind); }, set});
         costs_.push_back(addNote());

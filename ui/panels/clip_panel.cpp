@@ -15,6 +15,7 @@ ClipPanel::ClipPanel(Document& document) : document_(document), search_(new QLin
     search_->setPlaceholderText(tr("Search clips"));
     search_->setAccessibleName(tr("Search clips"));
     search_->setClearButtonEnabled(true);
+    search_->setToolTip(tr("Lists only the clips that have this in their names"));
     list_->setAccessibleName(tr("Clips"));
     list_->setColumnCount(2);
     list_->setHeaderHidden(true);
@@ -92,18 +93,10 @@ void ClipPanel::filter() {
     }
 }
 
-void ClipPanel::select(const QTreeWidgetItem* item) {
-    if (item == nullptr) {
-        return;
+void ClipPanel::select(QTreeWidgetItem* item) {
+    if (item != nullptr) {
+        document_.showClip(list_->indexOfTopLevelItem(item) - 1);
     }
-    const bool rest = item == list_->topLevelItem(0);
-    document_.edit(
-        tr("Choose clip"),
-        [&](Scene& scene) {
-            scene.restPose = rest;
-            scene.clip = rest ? scene.clip : item->text(0).toStdString();
-        },
-        Document::Merge::WithSameLabel);
 }
 
 void ClipPanel::bakeOnly(const std::function<bool(const QTreeWidgetItem&)>& wanted) {

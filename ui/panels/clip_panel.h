@@ -21,7 +21,7 @@ private:
     void fill();
     void follow();
     void filter();
-    void select(const QTreeWidgetItem* item);
+    void select(QTreeWidgetItem* item);
     /// Makes the bake hold the clips whose rows satisfy `wanted`, if there are any.
     void bakeOnly(const std::function<bool(const QTreeWidgetItem&)>& wanted);
 

@@ -4,11 +4,20 @@
 
 namespace rigkiln {
 
-/// What the rig holds, and what the importer found wrong with it.
+/// What the rig holds, how its file is read, and the files that its clips come from.
 class RigPanel : public Form {
     Q_OBJECT
+
 public:
     explicit RigPanel(Document& document);
+
+Q_SIGNALS:
+    void clipsWanted();
+
+private:
+    void addFacts();
+    void addOrientation();
+    void addClipFiles();
 };
 
 } // namespace rigkiln

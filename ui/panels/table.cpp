@@ -37,4 +37,10 @@ void fitRows(QTreeWidget& table, int most) {
                          2);
 }
 
+void whenChosen(QTreeWidget& table, const std::function<void(QTreeWidgetItem&)>& call) {
+    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
+        QObject::connect(&table, chosen, &table, [call](QTreeWidgetItem* item) { call(*item); });
+    }
+}
+
 } // namespace rigkiln

@@ -15,4 +15,7 @@ QTreeWidgetItem* addRow(QTreeWidget& table, const std::vector<std::string>& cell
 /// Makes the table as tall as its rows, up to `most` of them.
 void fitRows(QTreeWidget& table, int most);
 
+/// On a click, or Enter.
+void whenChosen(QTreeWidget& table, const std::function<void(QTreeWidgetItem&)>& call);
+
 } // namespace rigkiln

@@ -1,32 +1,16 @@
 #include "ui/viewport/cloth_overlay.h"
 
-#include "core/base/srgb.h"
 #include "ui/theme.h"
 
 #include <QPainter>
 
 namespace rigkiln {
-namespace {
-
-QColor heat(float value) {
-    const glm::vec3 linear = heatColour(value);
-    return QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
-}
-
-} // namespace
 
 ClothOverlay::ClothOverlay(const Frame& frame, std::span<const glm::vec3> particles, QSizeF size)
     : frame_(frame), cloth_(frame.cloth->track->cloth()), particles_(particles), size_(size) {}
 
 ClothOverlay::Seen ClothOverlay::see(glm::vec3 point) const {
-    const glm::vec4 clip = frame_.view.toClip * glm::vec4(point + cloth_.origin, 1);
-    if (clip.z < 0) {
-        return {};
-    }
-    const double zoom = size_.height() / frame_.size.y;
-    return {
-        {size_.width() / 2 + clip.x / clip.w * zoom * frame_.size.x / 2, size_.height() * (1 - clip.y / clip.w) / 2},
-        zoom * frame_.focalLength() / clip.w};
+    return Projector(frame_, size_).see(point + cloth_.origin);
 }
 
 std::span<const glm::vec3> ClothOverlay::particlesOf(std::size_t garment) const {

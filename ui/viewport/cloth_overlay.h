@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/frame.h"
+#include "ui/viewport/projector.h"
 
 class QPainter;
 
@@ -32,10 +32,7 @@ public:
     [[nodiscard]] std::optional<Dab> dabAt(const ClothTools& tools, QPointF cursor) const;
 
 private:
-    struct Seen {
-        QPointF place;
-        double pixelsPerUnit = 0; ///< Not above 0 behind the eye.
-    };
+    using Seen = Projector::Seen;
 
     [[nodiscard]] Seen see(glm::vec3 point) const;
     [[nodiscard]] std::span<const glm::vec3> particlesOf(std::size_t garment) const;

@@ -67,6 +67,9 @@ void RenderThread::run() {
                 result.particles = (*renderer)->particles(*frame).value_or(result.particles);
             }
             Q_EMIT drawn(result);
+        } else if ((*renderer)->status().lost) {
+            Q_EMIT unavailable(QString::fromStdString(picture.error().message));
+            return;
         } else {
             Q_EMIT frameFailed(QString::fromStdString(picture.error().message));
         }

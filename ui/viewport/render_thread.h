@@ -36,7 +36,7 @@ public:
 Q_SIGNALS:
     void ready(const QString& device);
     void drawn(const rigkiln::DrawnFrame& frame);
-    /// The backend could not be opened, and the thread has ended.
+    /// The backend could not be opened or was lost, and the thread has ended.
     void unavailable(const QString& reason);
     void frameFailed(const QString& reason);
 

@@ -10,7 +10,8 @@ namespace rigkiln {
 
 Viewport::Viewport() {
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
     setMinimumSize(160, 120);
 }
 
@@ -81,14 +82,20 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
     if (!shown_.particles.empty()) {
         ClothOverlay(shown_.frame, shown_.particles, size()).paint(painter, tools_, lastMouse_);
     }
+    overlay().paint(painter, ring_);
     paintStatus(painter);
     paintCaption(painter);
 }
 
 void Viewport::setClothTools(const ClothTools& tools) {
     tools_ = tools;
-    setMouseTracking(tools.brush.has_value());
+
     setCursor(tools.brush ? Qt::CrossCursor : Qt::ArrowCursor);
+    update();
+}
+
+void Viewport::setRigTools(RigTools tools) {
+    rigTools_ = std::move(tools);
     update();
 }
 
@@ -115,6 +122,9 @@ void Viewport::showStatistics(bool shown) {
 void Viewport::paintStatus(QPainter& painter) const {
     const RenderStatus& status = shown_.status;
     QStringList lines;
+    if (!rigTools_.legend.isEmpty()) {
+        lines << rigTools_.legend;
+    }
     if (status.loaded < 1) {
         lines << tr("Uploading meshes: %1%").arg(static_cast<int>(100 * status.loaded));
     }
@@ -126,6 +136,11 @@ void Viewport::paintStatus(QPainter& painter) const {
         const int taken =
             lines.empty() ? 0 : painter.boundingRect(area, Qt::TextWordWrap, lines.join('\n')).height() + 6;
         paintStatistics(painter, area.adjusted(0, 0, 0, -taken), status, shown_.seconds);
+    }
+    if (!lines.empty()) {
+        painter.fillRect(
+            painter.boundingRect(area, Qt::AlignBottom | Qt::TextWordWrap, lines.join('\n')).adjusted(-6, -3, 6, 3),
+            QColor(16, 17, 20, 170));
     }
     painter.setPen(colours::text);
     painter.drawText(area, Qt::AlignBottom | Qt::TextWordWrap, lines.join('\n'));
@@ -157,22 +172,52 @@ void Viewport::resizeEvent(QResizeEvent* /*event*/) {
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
     lastMouse_ = event->position();
-    brush(*event);
+    const bool plain = !brush(*event) && event->buttons() == Qt::LeftButton && event->modifiers() == Qt::NoModifier;
+    ring_ = plain ? overlay().ringAt(lastMouse_) : -1;
+    click_ = plain && ring_ < 0 ? std::optional(lastMouse_) : std::nullopt;
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
-    const QPointF moved = (event->position() - std::exchange(lastMouse_, event->position())) / height();
-    const glm::vec2 drag(moved.x(), moved.y());
-    if (brush(*event) || event->buttons() == Qt::NoButton) {
+    constexpr double tremor = 4; // Pixels that a hand may move in a click.
+    if (click_ && QLineF(*click_, event->position()).length() < tremor) {
         return;
     }
-    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+    click_.reset();
+    const QPointF from = std::exchange(lastMouse_, event->position());
+    if (brush(*event)) {
+        return;
+    }
+    if (event->buttons() == Qt::NoButton) {
+        if (const int ring = overlay().ringAt(lastMouse_); std::exchange(ring_, ring) != ring) {
+            update();
+        }
+    } else if (ring_ >= 0) {
+        Q_EMIT turned(ring_, overlay().turnOf(ring_, from, lastMouse_));
+    } else {
+        navigate(*event,
+                 glm::dvec2(lastMouse_.x() - from.x(), lastMouse_.y() - from.y()) / static_cast<double>(height()));
+    }
+}
+
+/// Blender's buttons and Maya's do not clash, so both work without a preference.
+void Viewport::navigate(const QMouseEvent& event, glm::vec2 drag) {
+    const Qt::KeyboardModifiers keys = event.modifiers();
+    const bool right = event.buttons().testFlag(Qt::RightButton);
+    if (keys.testFlag(Qt::AltModifier) && right) {
+        Q_EMIT zoomed(std::exp(-3 * (drag.x + drag.y)));
+    } else if (keys.testFlag(Qt::ControlModifier)) {
         Q_EMIT zoomed(std::exp(3 * drag.y));
-    } else if (event->modifiers().testFlag(Qt::ShiftModifier) ||
-               event->buttons().testAnyFlags(Qt::MiddleButton | Qt::RightButton)) {
+    } else if (keys.testFlag(Qt::ShiftModifier) || right ||
+               (keys.testFlag(Qt::AltModifier) && event.buttons().testFlag(Qt::MiddleButton))) {
         Q_EMIT panned(drag);
     } else {
         Q_EMIT orbited(drag);
+    }
+}
+
+void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    if (const auto place = std::exchange(click_, {}); place && shown_.frame.posed) {
+        Q_EMIT clicked(overlay().jointAt(*place), Projector(shown_.frame, size()).rayAt(*place));
     }
 }
 

@@ -3,12 +3,13 @@
 #include "ui/viewport/cloth_overlay.h"
 #include "ui/viewport/render_thread.h"
 
+#include "ui/viewport/rig_overlay.h"
 #include <QPointer>
 #include <QWidget>
 
 namespace rigkiln {
 
-/// Shows the newest picture of one backend, and turns the mouse into camera moves.
+/// Shows the newest picture of one backend, and turns the mouse into camera moves, clicks and turns.
 class Viewport : public QWidget {
     Q_OBJECT
 public:
@@ -23,6 +24,8 @@ public:
     [[nodiscard]] const RenderStatus& status() const { return shown_.status; }
     void showStatistics(bool shown);
     void setClothTools(const ClothTools& tools);
+    void setRigTools(RigTools tools);
+    [[nodiscard]] const Frame& frame() const { return shown_.frame; }
     /// Whether every frame asked for has been drawn.
     [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
     /// In device pixels.
@@ -34,6 +37,10 @@ Q_SIGNALS:
     void panned(glm::vec2 drag);
     void zoomed(float factor);
     void brushed(const rigkiln::Dab& dab);
+    /// A click: on a joint, or else -1 and the ray from the eye.
+    void clicked(int joint, glm::vec3 direction);
+    /// The selected joint was turned about one of its axes.
+    void turned(int axis, float radians);
     void resized();
     void backendUnavailable(const QString& reason);
 
@@ -42,6 +49,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
@@ -49,6 +57,8 @@ private:
     /// False where the event is not a stroke of the brush.
     bool brush(const QMouseEvent& event);
     void paintStatus(QPainter& painter) const;
+    void navigate(const QMouseEvent& event, glm::vec2 drag);
+    [[nodiscard]] RigOverlay overlay() const { return {shown_.frame, rigTools_, size()}; }
 
     Backend backend_ = Backend::Cpu;
     QPointer<RenderThread> thread_;
@@ -58,6 +68,9 @@ private:
     QPointF lastMouse_;
     bool statistics_ = false;
     ClothTools tools_;
+    RigTools rigTools_;
+    int ring_ = -1;                ///< Under the mouse, or being dragged.
+    std::optional<QPointF> click_; ///< Where a press began, until it turns into a drag.
 };
 
 } // namespace rigkiln

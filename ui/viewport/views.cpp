@@ -1,5 +1,8 @@
 #include "ui/viewport/views.h"
 
+#include "core/inspect/picking.h"
+#include "core/scene/posing.h"
+#include "ui/viewport/legend.h"
 #include <QHBoxLayout>
 
 namespace rigkiln {
@@ -19,7 +22,11 @@ Views::Views(Document& document, Playback& playback, DeviceOptions options)
     connect(device_, &Viewport::backendUnavailable, this, &Views::fallBack);
     connect(&playback, &Playback::changed, &redraw_, qOverload<>(&QTimer::start));
     connect(&document, &Document::stageChanged, this, &Views::followStage);
+    connect(&document, &Document::stageChanged, this, &Views::updateOverlays);
+    connect(&document, &Document::selectionChanged, this, &Views::updateOverlays);
+    connect(&document, &Document::framingWanted, this, &Views::frameSelection);
     connect(&document, &Document::opened, this, [this] {
+        framedIn_ = document_.scene().orientation;
         framedCrowd_ = document_.scene().crowd.shown;
         framing_ = !document_.scene().camera;
         camera_ = document_.scene().camera.value_or(document_.stage()->defaultCamera());
@@ -40,6 +47,9 @@ void Views::listenTo(Viewport& viewport) {
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
     connect(&viewport, &Viewport::zoomed, this,
             move([this](float factor) { camera_.zoom(factor, document_.stage()->reach()); }));
+    connect(&viewport, &Viewport::clicked, this,
+            [this, &viewport](int joint, glm::vec3 direction) { pick(viewport.frame(), joint, direction); });
+    connect(&viewport, &Viewport::turned, this, &Views::turnJoint);
     connect(&viewport, &Viewport::brushed, this, &Views::addDab);
     connect(&viewport, &Viewport::resized, this, &Views::followStage);
 }
@@ -53,6 +63,7 @@ void Views::followStage() {
         camera_ = stage->defaultCamera();
         framing_ = true;
     }
+    framing_ |= std::exchange(framedIn_, stage->scene().orientation) != stage->scene().orientation;
     if (framing_) {
         const float aspect = static_cast<float>(device_->width()) / static_cast<float>(device_->height());
         camera_ = stage->framed(camera_, std::nullopt, aspect);
@@ -63,6 +74,75 @@ void Views::followStage() {
 void Views::frameSubject() {
     framing_ = true;
     followStage();
+}
+
+void Views::frameSelection() {
+    const Stage& stage = *document_.stage();
+    const Spot& spot = document_.selection();
+    if (spot == Spot() || stage.drawsVat()) {
+        frameSubject();
+        return;
+    }
+    const Frame subject = stage.subjectAt(playback_.time());
+    const std::vector<PosedMesh> posed = poseOnCpu(subject);
+    std::vector<glm::vec3> points;
+    if (spot.vertex >= 0 || spot.node >= 0) { // With enough around it to see where it is.
+        const glm::vec3 point =
+            spot.vertex >= 0 ? posed[spot.mesh].positions[spot.vertex] : glm::vec3(subject.nodes[spot.node][3]);
+        for (int corner = 0; corner < 8; ++corner) {
+            points.push_back(point + Box{glm::vec3(-0.1f), glm::vec3(0.1f)}.corner(corner) * stage.reach());
+        }
+    } else {
+        for (const int mesh : meshesOf(*stage.rig(), spot)) {
+            points.insert(points.end(), posed[mesh].positions.begin(), posed[mesh].positions.end());
+        }
+    }
+    camera_.frame(points, static_cast<float>(device_->width()) / static_cast<float>(device_->height()));
+    framing_ = false;
+    redraw_.start();
+}
+
+void Views::lookFrom(float yaw, float pitch) {
+    camera_.yaw = yaw;
+    camera_.pitch = pitch;
+    followStage();
+}
+
+void Views::showSkeleton(bool shown) {
+    skeleton_ = shown;
+    updateOverlays();
+}
+
+void Views::updateOverlays() {
+    if (const Stage* stage = document_.stage()) {
+        RigTools tools{stage->rig(), stage->rig()->jointNodes(), document_.selection(), skeleton_, legendOf(*stage)};
+        device_->setRigTools(tools);
+        tools.legend.clear();
+        reference_->setRigTools(tools);
+    }
+}
+
+void Views::pick(const Frame& frame, int joint, glm::vec3 direction) {
+    const Stage& stage = *document_.stage();
+    if (frame.posed != stage.rig()) {
+        return;
+    } // The picture is still of the last rig.
+    document_.select(joint >= 0 ? Spot{.node = joint}
+                                : pickVertex(*stage.rig(), poseOnCpu(stage.subjectAt(frame.time)), stage.scene().hidden,
+                                             frame.view.eye, direction));
+    if (document_.selection() != Spot()) {
+        Q_EMIT picked();
+    }
+}
+
+void Views::turnJoint(int axis, float radians) {
+    if (const int node = document_.selection().node; node >= 0) {
+        framing_ = false; // The camera must not follow the limb.
+        document_.edit(
+            tr("Turn joint"),
+            [&](Scene& scene) { scene.testPose.turn(document_.stage()->rig()->nodeLabels()[node], axis, radians); },
+            Document::Merge::WithSameLabel);
+    }
 }
 
 void Views::orbit(glm::vec2 drag) {

@@ -24,6 +24,10 @@ public:
     void setClothTools(const ClothTools& tools);
     /// Fills the view with the subject, and keeps it so until the camera is moved.
     void frameSubject();
+    /// The same for the selection, as it is now; with none, for the subject.
+    void frameSelection();
+    void lookFrom(float yaw, float pitch);
+    void showSkeleton(bool shown);
     void orbit(glm::vec2 drag);
 
 Q_SIGNALS:
@@ -31,6 +35,8 @@ Q_SIGNALS:
     void failed(const QString& message);
     /// The stage, the time or the camera has changed.
     void shotChanged();
+    /// Something was selected by a click.
+    void picked();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -40,6 +46,9 @@ private:
     void followStage();
     void fallBack(const QString& reason);
     void redraw();
+    void updateOverlays();
+    void pick(const Frame& frame, int joint, glm::vec3 direction);
+    void turnJoint(int axis, float radians);
     void addDab(const Dab& dab);
 
     Document& document_;
@@ -52,6 +61,8 @@ private:
     bool framing_ = true;
     bool framedCrowd_ = false; ///< What the camera was last set up for.
     int samples_ = 4;
+    bool skeleton_ = false;
+    Orientation framedIn_;
     std::string paintedMesh_;
     QTimer redraw_; ///< Gathers the changes of one turn of the event loop into one frame.
 };

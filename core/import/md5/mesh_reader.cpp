@@ -125,7 +125,7 @@ void makeNormals(std::span<const glm::mat4> binds, Mesh& mesh) {
 
 Rig readMesh(const Path& file) {
     Tokens tokens(orReject(readFile(file)));
-    Rig rig{.nodes = {uprightRoot()}};
+    Rig rig{.nodes = {uprightRoot()}, .fileUp = UpAxis::Z};
     const int jointCount = tokens.count("numJoints");
     const int meshCount = tokens.count("numMeshes");
     const std::vector<glm::mat4> binds = readJoints(tokens, jointCount, rig);

@@ -142,6 +142,8 @@ export async function loadVat(url, { lod = 0 } = {}) {
 export class VatCrowd extends THREE.Group {
     #vat;
     #index = 0;
+    #started = 0;
+    #time = 0;
     #uniforms;
     #clocks;
     #matrices;
@@ -186,20 +188,23 @@ export class VatCrowd extends THREE.Group {
 
     /** Seconds. Set it every frame. */
     get time() {
-        return this.#uniforms.vatTime.value;
+        return this.#time;
     }
 
     set time(seconds) {
-        this.#uniforms.vatTime.value = seconds;
+        this.#time = seconds;
+        this.#uniforms.vatTime.value = seconds - this.#started;
     }
 
-    /** A clip that does not loop holds its last frame. */
+    /** Starts a clip now. One that does not loop holds its last frame. */
     play(name, { loop } = {}) {
         const index = this.#vat.manifest.clips.findIndex(clip => clip.name === name);
         if (index < 0) {
             throw new Error(`the bake has no clip "${name}"`);
         }
         this.#index = index;
+        this.#started = this.#time;
+        this.#uniforms.vatTime.value = 0;
         const { clip } = this;
         const set = values => Object.entries(values).forEach(([key, value]) => { this.#uniforms[key].value = value; });
         const [vatPositions, vatNormals, vatExtra] = this.#vat.pages[clip.page];
@@ -246,7 +251,8 @@ export class VatCrowd extends THREE.Group {
 
     #playhead(instance) {
         const { duration, frameCount } = this.clip;
-        const played = (this.time * this.#clocks.getY(instance) + this.#clocks.getX(instance)) / (duration || 1e-6);
+        const seconds = this.#uniforms.vatTime.value * this.#clocks.getY(instance) + this.#clocks.getX(instance);
+        const played = seconds / (duration || 1e-6);
         const laps = this.#uniforms.vatLoops.value ? Math.floor(played) : 0;
         const at = THREE.MathUtils.clamp(played - laps, 0, 1) * (frameCount - 1);
         const frame = Math.min(Math.floor(at), frameCount - 2);

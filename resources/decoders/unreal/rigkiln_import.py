@@ -91,12 +91,13 @@ def make_material(destination: str, fallback: Any) -> Any:
     def to_world() -> Any:
         return node("Transform", transform_source_type=unreal.MaterialVectorCoordTransformSource.TRANSFORMSOURCE_LOCAL)
 
+    since_start = after(node("Time"), "", node("Subtract"), "A")
     linear = unreal.MaterialSamplerType.SAMPLERTYPE_LINEAR_COLOR
     inputs = {
         **{n: node("TextureObjectParameter", parameter_name=n, texture=fallback, sampler_type=linear) for n in TEXTURES},
         **{name: vector(name) for name in VECTORS},
         "Lookup": node("TextureCoordinate", coordinate_index=1),
-        "Seconds": node("Time"),
+        "Seconds": after(node("ScalarParameter", parameter_name="StartTime"), "", since_start, "B"),
         "Place": node("PreSkinnedPosition"),
         "Facing": node("PreSkinnedNormal"),
     }

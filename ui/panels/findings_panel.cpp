@@ -1,0 +1,59 @@
+#include "ui/panels/findings_panel.h"
+
+#include "core/inspect/checks.h"
+#include "ui/theme.h"
+
+namespace rigkiln {
+
+FindingsPanel::FindingsPanel(Document& document) : document_(document) {
+    setAccessibleName(tr("Findings"));
+    setWordWrap(true);
+    setTextElideMode(Qt::ElideNone);
+    setResizeMode(QListView::Adjust);
+    setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSpacing(2);
+    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+        connect(this, chosen, this, [this](const QListWidgetItem* item) {
+            if (row(item) < std::ssize(findings_) && findings_[row(item)].spot != Spot()) {
+                document_.goTo(findings_[row(item)].spot);
+            }
+        });
+    }
+    connect(&document, &Document::stageChanged, this, &FindingsPanel::check);
+}
+
+void FindingsPanel::check() {
+    const Stage& stage = *document_.stage();
+    if (std::exchange(checked_, stage.rig()) == stage.rig()) {
+        return;
+    }
+    list(stage.look().findings, false);
+    job_.run([rig = checked_](const Progress& progress) { return checkRig(*rig, progress); },
+             [this](const Result<std::vector<Finding>>& found) {
+                 std::vector<Finding> all = findings_;
+                 if (found) {
+                     std::ranges::copy(*found, std::back_inserter(all));
+                 } else {
+                     all.push_back({"unchecked", found.error().message});
+                 }
+                 list(std::move(all), true);
+             });
+}
+
+void FindingsPanel::list(std::vector<Finding> findings, bool complete) {
+    findings_ = std::move(findings);
+    clear();
+    for (const Finding& finding : findings_) {
+        auto* item = new QListWidgetItem(icon("warning"), QString::fromStdString(finding.message), this);
+        item->setToolTip(finding.spot == Spot() ? QString() : tr("Click to go there"));
+    }
+    if (!complete || findings_.empty()) {
+        (new QListWidgetItem(
+             complete ? tr("Nothing is wrong with this rig, as far as the checks go.") : tr("Checking…"), this))
+            ->setFlags(Qt::NoItemFlags);
+    }
+    Q_EMIT counted(static_cast<int>(findings_.size()));
+}
+
+} // namespace rigkiln

@@ -1,0 +1,143 @@
+#include "ui/panels/outliner.h"
+
+#include "core/base/text.h"
+#include "ui/theme.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+#include <ranges>
+
+namespace rigkiln {
+
+Outliner::Outliner(Document& document) : document_(document), search_(new QLineEdit), tree_(new QTreeWidget) {
+    search_->setPlaceholderText(tr("Search"));
+    search_->setAccessibleName(tr("Search the outliner"));
+    search_->setToolTip(tr("Lists only what has this in its name"));
+    search_->setClearButtonEnabled(true);
+    tree_->setAccessibleName(tr("Outliner"));
+    tree_->setHeaderHidden(true);
+    tree_->setUniformRowHeights(true);
+    tree_->setIndentation(12);
+    tree_->setContextMenuPolicy(Qt::CustomContextMenu);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 8, 8, 8);
+    layout->addWidget(search_);
+    layout->addWidget(tree_);
+
+    connect(search_, &QLineEdit::textChanged, this, &Outliner::filter);
+    connect(tree_, &QTreeWidget::currentItemChanged, this, &Outliner::choose);
+    connect(tree_, &QTreeWidget::customContextMenuRequested, this,
+            [this](QPoint at) { QMenu::exec(actions(), tree_->viewport()->mapToGlobal(at)); });
+    connect(tree_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
+        const bool shown = item->checkState(0) == Qt::Checked;
+        document_.edit(shown ? tr("Show mesh") : tr("Hide mesh"),
+                       [&](Scene& scene) { setMember(scene.hidden, item->text(0).toStdString(), !shown); });
+    });
+    connect(&document, &Document::sceneChanged, this, &Outliner::follow);
+    connect(&document, &Document::stageChanged, this, &Outliner::follow);
+    connect(&document, &Document::selectionChanged, this, &Outliner::followSelection);
+}
+
+QTreeWidgetItem* Outliner::addItem(QTreeWidgetItem* parent, const std::string& name, const QString& picture,
+                                   const Spot& spot) {
+    auto* item = new QTreeWidgetItem(parent, {QString::fromStdString(name)});
+    item->setIcon(0, icon(picture));
+    item->setToolTip(0, "<nobr>" + item->text(0).toHtmlEscaped());
+    item->setData(0, Qt::UserRole, static_cast<int>(items_.size()));
+    items_.emplace_back(item, spot);
+    return item;
+}
+
+void Outliner::fill() {
+    const Asset& asset = document_.stage()->asset();
+    const Rig& rig = *(listed_ = asset.rig);
+    tree_->clear();
+    items_.clear();
+    const auto addGroup = [&](const QString& title, std::size_t count) {
+        auto* group = new QTreeWidgetItem(tree_, {QString("%1 (%2)").arg(title).arg(count)});
+        group->setForeground(0, colours::faintText);
+        group->setFlags(Qt::ItemIsEnabled);
+        return group;
+    };
+    QTreeWidgetItem* meshes = addGroup(tr("Meshes"), rig.meshes.size());
+    for (int i = 0; i < std::ssize(rig.meshes); ++i) {
+        addItem(meshes, rig.meshes[i].name, "mesh", {.mesh = i});
+    }
+    QTreeWidgetItem* nodes = addGroup(tr("Nodes and joints"), rig.nodes.size());
+    const std::size_t first = items_.size();
+    const std::vector<std::string> labels = rig.nodeLabels();
+    const std::vector<int> joints = rig.jointNodes();
+    std::vector<int> depths;
+    for (int i = 0; i < std::ssize(rig.nodes); ++i) {
+        const int parent = rig.nodes[i].parent;
+        // A chain of thousands would indent out of sight, and Qt walks a tree by recursion.
+        const bool nests = parent >= 0 && depths[parent] < 24;
+        depths.push_back(parent < 0 ? 0 : depths[parent] + static_cast<int>(nests));
+        QTreeWidgetItem* above = parent < 0 ? nodes : items_[first + parent].first;
+        addItem(nests || parent < 0 ? above : above->parent(), labels[i],
+                std::ranges::binary_search(joints, i) ? "joint" : "node", {.node = i})
+            ->setExpanded(depths[i] < 4);
+    }
+    QTreeWidgetItem* materials = addGroup(tr("Materials"), rig.materials.size());
+    for (int i = 0; i < std::ssize(rig.materials); ++i) {
+        addItem(materials, rig.materials[i].name, "material", {.material = i});
+    }
+    QTreeWidgetItem* clips = addGroup(tr("Clips"), asset.clipLabels.size());
+    for (int i = 0; i < std::ssize(asset.clipLabels); ++i) {
+        addItem(clips, asset.clipLabels[i], "play", {.clip = i});
+    }
+    meshes->setExpanded(true);
+    nodes->setExpanded(true);
+    filter();
+}
+
+void Outliner::follow() {
+    const QSignalBlocker quiet(tree_);
+    if (listed_ != document_.stage()->asset().rig) {
+        fill();
+    }
+    for (std::size_t mesh = 0; mesh < listed_->meshes.size() && !document_.stage()->asset().vat; ++mesh) {
+        items_[mesh].first->setCheckState(
+            0, document_.scene().hidden.contains(listed_->meshes[mesh].name) ? Qt::Unchecked : Qt::Checked);
+    }
+}
+
+void Outliner::followSelection() {
+    const QSignalBlocker quiet(tree_);
+    const Spot& selection = document_.selection();
+    const Spot wanted = selection.mesh >= 0 ? Spot{.mesh = selection.mesh}
+                                            : Spot{.node = selection.node, .material = selection.material};
+    const auto found = std::ranges::find(items_, wanted, &std::pair<QTreeWidgetItem*, Spot>::second);
+    tree_->setCurrentItem(found == items_.end() ? nullptr : found->first);
+    tree_->scrollToItem(tree_->currentItem());
+}
+
+void Outliner::filter() {
+    const QSignalBlocker quiet(tree_);
+    const QString wanted = search_->text().trimmed();
+    std::set<QTreeWidgetItem*> leadsToOne;
+    for (QTreeWidgetItem* item : items_ | std::views::keys | std::views::reverse) {
+        item->setHidden(!leadsToOne.contains(item) && !item->text(0).contains(wanted, Qt::CaseInsensitive));
+        if (!item->isHidden() && !wanted.isEmpty()) {
+            leadsToOne.insert(item->parent());
+            item->parent()->setExpanded(true);
+        }
+    }
+}
+
+void Outliner::choose(const QTreeWidgetItem* item) {
+    if (item == nullptr || item->parent() == nullptr) {
+        return;
+    }
+    const Spot spot = items_[item->data(0, Qt::UserRole).toInt()].second;
+    if (spot.clip >= 0) {
+        document_.showClip(spot.clip);
+    } else {
+        document_.select(spot);
+        Q_EMIT picked();
+    }
+}
+
+} // namespace rigkiln

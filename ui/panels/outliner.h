@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/document.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QTreeWidget;
+class QTreeWidgetItem;
+
+namespace rigkiln {
+
+/// All that a rig holds, to search, select, hide and isolate.
+class Outliner : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Outliner(Document& document);
+
+Q_SIGNALS:
+    void picked();
+
+private:
+    void fill();
+    QTreeWidgetItem* addItem(QTreeWidgetItem* parent, const std::string& name, const QString& picture,
+                             const Spot& spot);
+    void follow();
+    void followSelection();
+    void filter();
+    void choose(const QTreeWidgetItem* item);
+
+    Document& document_;
+    QLineEdit* search_;
+    QTreeWidget* tree_;
+    std::shared_ptr<const Rig> listed_;
+    std::vector<std::pair<QTreeWidgetItem*, Spot>> items_; ///< Parents first.
+};
+
+} // namespace rigkiln

@@ -1,0 +1,168 @@
+#include "ui/panels/selection_panel.h"
+
+#include "core/base/text.h"
+#include "core/inspect/picking.h"
+#include "ui/panels/table.h"
+
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSlider>
+#include <QTreeWidget>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr int sliderSteps = 100;
+
+std::string describe(const Rig& rig, const Spot& spot) {
+    if (spot.mesh >= 0) {
+        const Mesh& mesh = rig.meshes[spot.mesh];
+        if (spot.vertex >= 0) {
+            const glm::vec3 at = deformVertex(mesh, evaluatePose(rig)[spot.mesh], spot.vertex).position;
+            const std::string uv =
+                mesh.uvs.empty() ? ""
+                                 : std::format("\nUV {:.3f}, {:.3f}", mesh.uvs[spot.vertex].x, mesh.uvs[spot.vertex].y);
+            return std::format("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", spot.vertex, mesh.name, at.x,
+                               at.y, at.z, uv);
+        }
+        return std::format("Mesh {}\n{}, {}\n{}\nMaterial {}", mesh.name,
+                           counted(mesh.vertexCount(), "vertex", "vertices"), counted(mesh.triangleCount(), "triangle"),
+                           mesh.rigid ? "Rigid"
+                                      : std::format("{}, up to {} a vertex", counted(std::ssize(mesh.joints), "joint"),
+                                                    mostInfluences(mesh)),
+                           rig.materials[mesh.material].name);
+    }
+    const std::string meshes = counted(std::ssize(meshesOf(rig, spot)), "mesh", "meshes");
+    if (spot.node >= 0) {
+        const std::vector<std::string> labels = rig.nodeLabels();
+        const int parent = rig.nodes[spot.node].parent;
+        return std::format("{}{}\nMoves {}. Drag a ring to turn it.", labels[spot.node],
+                           parent < 0 ? "" : ", on " + labels[parent], meshes);
+    }
+    if (spot.material >= 0) {
+        const Material& material = rig.materials[spot.material];
+        return std::format("Material {}, of {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
+                           material.roughness, material.metallic,
+                           material.baseColourTexture < 0 ? "No colour texture"
+                                                          : "Texture " + rig.textures[material.baseColourTexture].name);
+    }
+    return "Click the character to see a vertex's weights, or a joint of its skeleton to turn it.";
+}
+
+} // namespace
+
+SelectionPanel::SelectionPanel(Document& document)
+    : Form(document), weights_(makeTable({tr("Joint"), tr("Weight")})), morphs_(new QFormLayout) {
+    facts_ = addNote();
+    facts_->setObjectName("facts");
+    weights_->setAccessibleName(tr("The vertex's weights"));
+    weights_->setToolTip(tr("Click a joint to select it"));
+    rows().addRow(weights_);
+    whenChosen(*weights_, [&document](const QTreeWidgetItem& item) {
+        Spot spot = document.selection();
+        spot.node = item.data(0, Qt::UserRole).toInt();
+        document.select(spot);
+    });
+    addTurns();
+    rows().addRow(morphs_);
+    auto* reset = new QPushButton(tr("Clear the test pose"));
+    reset->setToolTip(tr("Gives all joints and morphs back to the clip"));
+    rows().addRow(reset);
+    connect(reset, &QPushButton::clicked, this,
+            [&document] { document.edit(tr("Clear the test pose"), [](Scene& scene) { scene.testPose = {}; }); });
+    whenRefreshed([this, &document, reset] {
+        rows().setRowVisible(reset, !document.scene().testPose.empty());
+        showMorphs();
+    });
+    connect(&document, &Document::selectionChanged, this, &SelectionPanel::showSelection);
+}
+
+void SelectionPanel::addTurns() {
+    const auto name = [this] {
+        return document().selection().node < 0 ? ""
+                                               : document().stage()->rig()->nodeLabels()[document().selection().node];
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto get = [=](const Scene& scene) -> double {
+            const auto turn = scene.testPose.turns.find(name());
+            return turn == scene.testPose.turns.end() ? 0 : turn->second[axis];
+        };
+        const auto set = [=](Scene& scene, double degrees) {
+            scene.testPose.turns[name()][axis] = static_cast<float>(degrees);
+            std::erase_if(scene.testPose.turns, [](const auto& entry) { return entry.second == glm::vec3(0); });
+        };
+        QWidget* field = addNumber(tr("Turn %1").arg("XYZ"[axis]), tr("About the joint's own axis, on top of the clip"),
+                                   {-180, 180, 5, 1, "°"}, {get, set});
+        whenRefreshed([this, field] { rows().setRowVisible(field, document().selection().node >= 0); });
+    }
+}
+
+void SelectionPanel::showSelection() {
+    const Rig& rig = *document().stage()->rig();
+    const Spot& spot = document().selection();
+    facts_->setText(QString::fromStdString(describe(rig, spot)));
+    rows().setRowVisible(weights_, spot.vertex >= 0);
+    if (spot.vertex >= 0) {
+        showWeights(rig.meshes[spot.mesh], spot.vertex);
+    } else {
+        listed_ = {};
+    }
+    refresh();
+}
+
+void SelectionPanel::showWeights(const Mesh& mesh, int vertex) {
+    const std::vector<std::string> labels = document().stage()->rig()->nodeLabels();
+    // The rows stay while their vertex does, since a click on one leads here.
+    if (const std::pair now(&mesh, vertex); std::exchange(listed_, now) != now) {
+        weights_->clear();
+        for (const Influence& influence : mesh.influences.of(vertex)) {
+            const int node = mesh.joints[influence.joint].node;
+            addRow(*weights_, {labels[node], std::format("{:.3f}", influence.weight)})->setData(0, Qt::UserRole, node);
+        }
+    }
+    fitRows(*weights_, 8);
+}
+
+void SelectionPanel::addMorph(const std::string& name) {
+    auto* slider = new QSlider(Qt::Horizontal);
+    const QString label = QString::fromStdString(name);
+    slider->setRange(0, sliderSteps);
+
+    slider->setObjectName(label);
+    slider->setAccessibleName(label);
+    slider->setToolTip(tr("The weight of %1, from 0 to 1, in place of the clip's").arg(label.toHtmlEscaped()));
+    auto* title = new QLabel(fontMetrics().elidedText(label, Qt::ElideMiddle, 16 * fontMetrics().averageCharWidth()));
+    title->setTextFormat(Qt::PlainText);
+    morphs_->addRow(title, slider);
+    connect(slider, &QSlider::valueChanged, this, [this, name](int value) {
+        document().edit(
+            tr("Change morph"),
+            [&](Scene& scene) { scene.testPose.morphs[name] = static_cast<float>(value) / sliderSteps; },
+            Document::Merge::WithSameLabel);
+    });
+}
+
+void SelectionPanel::showMorphs() {
+    const Rig& rig = *document().stage()->rig();
+    const std::vector<MorphTarget> targets = morphsOf(rig);
+    if (std::exchange(morphNames_, namesOf(targets)) != morphNames_) {
+        while (morphs_->rowCount() > 0) {
+            morphs_->removeRow(0);
+        }
+        for (const MorphTarget& target : targets) {
+            addMorph(target.name);
+        }
+    }
+    const std::map<std::string, float>& set = document().scene().testPose.morphs;
+    for (int row = 0; row < std::ssize(targets); ++row) {
+        auto* slider = static_cast<QSlider*>(morphs_->itemAt(row, QFormLayout::FieldRole)->widget());
+        const QSignalBlocker quiet(slider);
+        slider->setValue(qRound(
+            sliderSteps * (set.contains(targets[row].name) ? set.at(targets[row].name) : targets[row].restWeight)));
+    }
+}
+
+} // namespace rigkiln

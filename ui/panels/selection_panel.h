@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/panels/form.h"
+
+class QTreeWidget;
+
+namespace rigkiln {
+
+/// What is selected, and the test pose: the selected joint's turn, and the morphs' weights.
+class SelectionPanel : public Form {
+    Q_OBJECT
+
+public:
+    explicit SelectionPanel(Document& document);
+
+private:
+    void addTurns();
+    void showSelection();
+    void showWeights(const Mesh& mesh, int vertex);
+    void showMorphs();
+    void addMorph(const std::string& name);
+
+    QLabel* facts_ = nullptr;
+    QTreeWidget* weights_;
+    std::pair<const Mesh*, int> listed_; ///< The vertex whose weights those are.
+    QFormLayout* morphs_;
+    std::vector<std::string> morphNames_; ///< Those that have sliders.
+};
+
+} // namespace rigkiln
