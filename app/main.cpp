@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 #include "render/platform/portable.h"
 
+#include "core/import/worker.h"
 #include <map>
 
 namespace {
@@ -23,6 +24,9 @@ Result<Report> runCommand(const Options& options, char* program) try {
 } // namespace
 
 int main(int argc, char** argv) {
+    if (const std::optional<int> code = serveAsImportWorker(argc, argv)) {
+        return *code;
+    }
     useSystemData();
     quietenQt();
     const auto parsed = parseCommandLine(argc, argv);

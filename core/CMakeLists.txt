@@ -5,7 +5,7 @@ rigkiln_target(rigkiln_core)
 rigkiln_layer(rigkiln_core "rhi/|QRhi|QWidget|QtWidgets|render/|ui/|app/")
 target_link_libraries(rigkiln_core
     PUBLIC Qt6::Gui glm::glm-header-only
-    PRIVATE assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
+    PRIVATE Qt6::Xml assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
             $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
 set_source_files_properties(base/versions.cpp PROPERTIES
     COMPILE_DEFINITIONS RIGKILN_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

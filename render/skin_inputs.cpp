@@ -18,6 +18,7 @@ struct SkinUniforms {
     float dualShare;
     std::uint32_t poseVectors;
     SkinInputs::Output output;
+    std::uint32_t maskAt;
 };
 
 constexpr std::size_t vectorsPerDual = 5;
@@ -58,13 +59,25 @@ Buffer storage(Device& device, UploadQueue& uploads, const std::vector<T>& first
     return buffer;
 }
 
+std::size_t maskAt(const Mesh& mesh) {
+    return mesh.influences.first.size() + mesh.morphDeltas.first.size();
+}
+
+Buffer startsAndMask(Device& device, UploadQueue& uploads, const Mesh& mesh) {
+    Buffer buffer = device.buffer(QRhiBuffer::StorageBuffer, (maskAt(mesh) + mesh.dualMask.size()) * sizeof(float));
+    uploads.add(*buffer, mesh.influences.first);
+    uploads.add(*buffer, mesh.morphDeltas.first, mesh.influences.first.size());
+    uploads.add(*buffer, mesh.dualMask, maskAt(mesh));
+    return buffer;
+}
+
 } // namespace
 
 SkinInputs::SkinInputs(Device& device, UploadQueue& uploads, const Mesh& mesh)
     : mesh_(&mesh),
       constants_{storage(device, uploads, mesh.normals, mesh.isPointSkinned() ? mesh.points : mesh.positions),
-                 storage(device, uploads, mesh.influences.first, mesh.morphDeltas.first),
-                 storage(device, uploads, mesh.influences.items), storage(device, uploads, mesh.morphDeltas.items)},
+                 startsAndMask(device, uploads, mesh), storage(device, uploads, mesh.influences.items),
+                 storage(device, uploads, mesh.morphDeltas.items)},
       uniforms_(device.uniformBuffer(sizeof(SkinUniforms))),
       poses_(device.buffer(QRhiBuffer::StorageBuffer, poseVectors(mesh) * sizeof(glm::vec4))) {}
 
@@ -86,7 +99,8 @@ void SkinInputs::set(Device& device, std::span<const MeshPose* const> poses, boo
                                  .keepPrevious = keepPrevious ? 1U : 0U,
                                  .dualShare = mesh.dualShare,
                                  .poseVectors = static_cast<std::uint32_t>(poseVectors(mesh)),
-                                 .output = output});
+                                 .output = output,
+                                 .maskAt = mesh.dualMask.empty() ? 0 : static_cast<std::uint32_t>(maskAt(mesh))});
 }
 
 std::vector<Binding> SkinInputs::bindings() const {

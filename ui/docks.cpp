@@ -37,9 +37,9 @@ Docks::Docks(QMainWindow& window, Document& document, Views& views, FileActions&
     auto* findings = new FindingsPanel(document);
     auto* check = new CheckPanel(document);
     auto* cloth = new ClothPanel(document);
-    groups_ = {{{add("Clips", tr("Clips"), new ClipPanel(document)), add("Outliner", tr("Outliner"), outliner_)},
-                {add("Rig", tr("Rig"), rig), add("Selection", tr("Selection"), new SelectionPanel(document)),
+    groups_ = {{{add("Clips", tr("Clips"), new ClipPanel(document)), add("Outliner", tr("Outliner"), outliner_),
                  add("Findings", tr("Findings"), findings)},
+                {add("Rig", tr("Rig"), rig), add("Selection", tr("Selection"), new SelectionPanel(document))},
                 {add("Bake", tr("Bake"), bake_), add("Check", tr("Check"), check),
                  add("Crowd", tr("Crowd"), new CrowdPanel(document)),
                  add("Skinning", tr("Skinning"), new SkinningPanel(document)),
@@ -54,6 +54,8 @@ Docks::Docks(QMainWindow& window, Document& document, Views& views, FileActions&
     connect(findings, &FindingsPanel::counted, this, [dock = dockOf("Findings")](int count) {
         dock->setWindowTitle(count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
     });
+    connect(findings, &FindingsPanel::chosen, this,
+            [this](const Finding& finding) { raise(finding.spot == Spot() ? "Rig" : "Selection"); });
     connect(&views, &Views::picked, this, [this] { raise("Selection"); });
     connect(outliner_, &Outliner::picked, this, [this] { raise("Selection"); });
 }
@@ -96,6 +98,10 @@ QList<QAction*> Docks::toggles() const {
     return actions;
 }
 
+bool Docks::isOverClips(const QWidget* widget) const {
+    return groups_[0][0]->isAncestorOf(widget);
+}
+
 void Docks::reset() {
     for (const QList<QDockWidget*>& group : groups_) {
         for (QDockWidget* dock : group) {
@@ -109,7 +115,7 @@ void Docks::reset() {
         group[0]->raise();
     }
     fitTitles();
-    window_.resizeDocks({groups_[0][0], groups_[2][0]}, {270, 390}, Qt::Horizontal);
+    window_.resizeDocks({groups_[0][0], groups_[2][0]}, {285, 390}, Qt::Horizontal);
     window_.resizeDocks({groups_[0][0], groups_[1][0]}, {500, 380}, Qt::Vertical);
 }
 

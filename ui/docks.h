@@ -23,6 +23,8 @@ public:
     /// One for each panel, which shows or hides it.
     [[nodiscard]] QList<QAction*> toggles() const;
 
+    [[nodiscard]] bool isOverClips(const QWidget* widget) const;
+
     /// Shows the panels where they were last left. Until then they are hidden.
     void show();
     void remember() const;

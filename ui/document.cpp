@@ -1,6 +1,8 @@
 #include "ui/document.h"
 
 #include "core/base/stopwatch.h"
+#include "core/base/text.h"
+#include "core/scene/edits.h"
 #include "core/scene/project.h"
 #include "core/vat/plan.h"
 #include <QTimer>
@@ -90,8 +92,8 @@ void Document::cancel() {
     stale_ = false;
     whenIdle_ = {};
     Q_EMIT busyChanged({});
-    if (stage_ && scene_ != stage_->scene()) {
-        history_.undo();
+    if (stage_) {
+        edit(tr("Cancel"), [this](Scene& scene) { scene = stage_->scene(); });
     }
 }
 
@@ -125,7 +127,7 @@ void Document::open(const Opening& opening) {
               }
               ++openings_;
               file_ = opening.file;
-              unsaved_ = opening.unsaved;
+              unsaved_ = opening.unsaved || std::ranges::contains(stage.look().findings, "stale-name", &Finding::code);
               scene_ = saved_ = stage.scene();
               stage_ = stage;
               selection_ = {};
@@ -142,15 +144,23 @@ void Document::open(const Opening& opening) {
           });
 }
 
-void Document::reload() {
+void Document::reloadDropping(bool mayDrop) {
     const QString name = toQString(toPath(scene_.source).filename());
     build(
         tr("Reloading %1…").arg(name),
         [scene = scene_] {
             return loadAsset(scene).and_then([&](Asset asset) { return Stage::salvage(scene, std::move(asset)); });
         },
-        [this, name, opening = openings_, before = scene_](const Stage& stage) {
+        [this, name, mayDrop, opening = openings_, before = scene_](const Stage& stage) {
             if (opening != openings_) {
+                return;
+            }
+            if (scene_ != before) {
+                reloadDropping(mayDrop); // It was edited meanwhile.
+                return;
+            }
+            if (Scene kept = before; stage.scene() != before && !mayDrop) {
+                Q_EMIT reloadWouldDrop(QString::fromStdString(listed(dropStaleNames(kept, stage.asset()))));
                 return;
             }
             if (stage.scene() != before) { // Earlier steps name what the rig no longer has.
@@ -175,7 +185,10 @@ void Document::setAnimations(const std::vector<Path>& files) {
         [this, opening = openings_](const Stage& stage) {
             if (opening == openings_) {
                 setStage(stage);
-                edit(tr("Remove clips"), [&](Scene& scene) { scene = stage.scene(); });
+                edit(tr("Remove clips"), [&](Scene& scene) {
+                    scene.animations = stage.scene().animations;
+                    dropStaleNames(scene, stage.asset());
+                });
             }
         });
 }

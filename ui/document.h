@@ -40,8 +40,9 @@ public:
     /// The same, with `load` giving it other settings than its own.
     void open(const std::string& source, const Loader& load);
     void open(const Opening& opening);
-    /// Reads the scene's files again, and keeps its settings.
-    void reload();
+    /// Reads the scene's files again, unless they lack something that it has settings for.
+    void reload() { reloadDropping(false); }
+    void reloadDropping(bool mayDrop);
     /// Gives up on what is loading, and takes back an edit that waits for it.
     void cancel();
 
@@ -81,6 +82,7 @@ Q_SIGNALS:
     void timeWanted(double time);
     void selectionChanged();
     void framingWanted();
+    void reloadWouldDrop(const QString& names);
     /// Files are being read.
     void loading();
     void told(const QString& news);

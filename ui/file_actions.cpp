@@ -15,6 +15,10 @@ namespace {
 constexpr const char* recentKey = "recentFiles";
 constexpr qsizetype mostRecent = 10;
 
+bool isNamedAsFile(const Path& path) {
+    return extensionOf(path) == ".json" || std::ranges::contains(rigExtensions(), extensionOf(path));
+}
+
 bool addsClips(const Path& path) {
     return isClipFile(path) || QFileInfo(path).isDir();
 }
@@ -33,6 +37,10 @@ FileActions::FileActions(QWidget& window, Document& document, const Playback& pl
     : window_(window), document_(document), playback_(playback), views_(views),
       recovery_(document, [this] { return snapshot(); }) {
     connect(&recovery_, &Recovery::failed, this, &FileActions::failed);
+    connect(&document, &Document::reloadWouldDrop, this, [this](const QString& names) {
+        Q_EMIT offered(tr("The files have changed, and no longer have %1. The earlier rig is still shown.").arg(names),
+                       {{tr("Reload, and drop those settings"), [this] { document_.reloadDropping(true); }}});
+    });
     connect(&document, &Document::opened, this, &FileActions::addToRecent);
     connect(&document, &Document::saved, this, &FileActions::addToRecent);
 }
@@ -75,8 +83,12 @@ void FileActions::chooseAndOpen() {
 
 void FileActions::chooseAnimations() {
     const QString filter = tr("Animations (%1);;All files (*)").arg(rigPatterns());
+    addClips(QFileDialog::getOpenFileNames(&window_, tr("Add clips"), startFolder(), filter));
+}
+
+void FileActions::addClips(const QStringList& names) {
     std::vector<Path> files;
-    for (const QString& file : QFileDialog::getOpenFileNames(&window_, tr("Add clips"), startFolder(), filter)) {
+    for (const QString& file : names) {
         files.push_back(toPath(file));
     }
     if (!files.empty()) {
@@ -128,8 +140,8 @@ void FileActions::openLinked(Opening opening) {
     const auto ask = [this, missing] {
         const QString title = tr("Where is %1?").arg(toQString(missing->filename()));
         const QString start = toQString(unlinked_->file.parent_path());
-        const QString found = missing->has_extension() ? QFileDialog::getOpenFileName(&window_, title, start)
-                                                       : QFileDialog::getExistingDirectory(&window_, title, start);
+        const QString found = isNamedAsFile(*missing) ? QFileDialog::getOpenFileName(&window_, title, start)
+                                                      : QFileDialog::getExistingDirectory(&window_, title, start);
         found.isEmpty() ? openLinked(*unlinked_) : locate(toPath(found));
     };
     std::vector<Remedy> remedies{{tr("Locate…"), ask}};
@@ -194,7 +206,13 @@ bool FileActions::saveAs() {
         return false;
     }
     Path file = toPath(dialog.selectedFiles().value(0));
-    return saveTo(isProject(file) ? file : file.concat(projectExtension));
+    // The dialog adds no extension to a name with a dot, and so has not asked about this file.
+    if (!isProject(file) && isFile(file.concat(projectExtension)) &&
+        QMessageBox::question(&window_, tr("Save project"),
+                              tr("%1 exists. Replace it?").arg(toQString(file.filename()))) != QMessageBox::Yes) {
+        return false;
+    }
+    return saveTo(file);
 }
 
 bool FileActions::saveTo(const Path& file) {

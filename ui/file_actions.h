@@ -16,6 +16,7 @@ public:
     void chooseAndOpen();
     void chooseAnimations();
     void chooseAnimationFolder();
+    void addClips(const QStringList& names);
     /// Opens the first file and adds the clips of any others, once unsaved work is dealt with. Folders, and files that
     /// hold only clips, are added to the rig that is open.
     void open(const QStringList& names);

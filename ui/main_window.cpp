@@ -214,6 +214,7 @@ void MainWindow::showMessages() {
     connect(&document_, &Document::loading, banner_, &Banner::hideError);
     const auto tell = [this](const QString& message) { statusBar()->showMessage(message, 8000); };
     connect(compare_, &CompareView::saved, this, tell);
+    connect(&document_, &Document::told, banner_, &QWidget::hide);
     connect(&document_, &Document::told, this, tell, Qt::QueuedConnection);
 }
 
@@ -269,8 +270,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
         files << url.toLocalFile();
     }
+    const bool onClips = docks_.isOverClips(childAt(event->position()));
     // Later, so that a question about unsaved work does not hold up the program that the files came from.
-    QTimer::singleShot(0, this, [this, files] { files_.open(files); });
+    QTimer::singleShot(0, this, [this, files, onClips] { onClips ? files_.addClips(files) : files_.open(files); });
 }
 
 } // namespace rigkiln

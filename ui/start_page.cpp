@@ -75,9 +75,9 @@ StartPage::StartPage(FileActions& files) : samples_(new QListWidget), recent_(ne
     grid->setRowMinimumHeight(3, 8);
     grid->addWidget(open, 4, 1);
     auto* left = new QVBoxLayout;
-left->addWidget(label(tr("Recent"), "heading"));
-left->addWidget(recent_, 1);
-grid->addLayout(left, 5, 1);
+    left->addWidget(label(tr("Recent"), "heading"));
+    left->addWidget(recent_, 1);
+    grid->addLayout(left, 5, 1);
     grid->addWidget(label(tr("Samples"), "heading"), 4, 2);
     grid->addWidget(samples_, 5, 2);
     recent_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);

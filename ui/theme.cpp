@@ -3,8 +3,10 @@
 #include "core/base/srgb.h"
 #include "core/scene/heat.h"
 #include <QApplication>
+#include <QKeyEvent>
 #include <QPalette>
 #include <QResource>
+#include <QWidget>
 
 namespace rigkiln {
 
@@ -32,6 +34,23 @@ QIcon icon(const QString& name) {
 QColor heat(float value) {
     const glm::vec3 linear = heatColour(value);
     return QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
+}
+
+void keepArrowKeys(QWidget& widget) {
+    class Keeper : public QObject {
+    public:
+        using QObject::QObject;
+
+        bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+            if (event->type() == QEvent::ShortcutOverride &&
+                std::ranges::contains(std::array{Qt::Key_Left, Qt::Key_Right, Qt::Key_Home, Qt::Key_End},
+                                      static_cast<QKeyEvent*>(event)->key())) {
+                event->accept();
+            }
+            return false;
+        }
+    };
+    widget.installEventFilter(new Keeper(&widget));
 }
 
 } // namespace rigkiln

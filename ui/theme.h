@@ -3,6 +3,8 @@
 #include <QColor>
 #include <QIcon>
 
+class QWidget;
+
 namespace rigkiln {
 
 /// For what widgets paint themselves. resources/theme.qss has the rest.
@@ -25,5 +27,8 @@ void applyTheme();
 
 /// heatColour, for a widget.
 [[nodiscard]] QColor heat(float value);
+
+/// While `widget` has the focus, Left, Right, Home and End are its own, and not the timeline's.
+void keepArrowKeys(QWidget& widget);
 
 } // namespace rigkiln

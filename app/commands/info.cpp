@@ -72,7 +72,7 @@ void listClips(const Asset& asset, Report& report) {
 }
 
 /// The parts of a spot that are set, by name.
-QJsonObject describe(const Spot& spot, const Asset& asset) {
+QJsonObject describe(const Spot& spot, const Asset& asset, float fps) {
     QJsonObject json;
     if (spot.mesh >= 0) {
         json["mesh"] = toJson(asset.rig->meshes[spot.mesh].name);
@@ -86,17 +86,20 @@ QJsonObject describe(const Spot& spot, const Asset& asset) {
     if (spot.clip >= 0) {
         json["clip"] = toJson(asset.clipLabels[spot.clip]);
         json["time"] = toJson(spot.time);
+        const float duration = asset.clipDurations[spot.clip];
+        json["frame"] =
+            duration > 0 ? qRound(spot.time / duration * static_cast<float>(frameCountFor(duration, fps) - 1)) : 0;
     }
     return json;
 }
 
-void listFindings(std::span<const Finding> findings, const Asset& asset, Report& report) {
+void listFindings(std::span<const Finding> findings, const Loaded& loaded, Report& report) {
     QJsonArray all;
     report.text += findings.empty() ? "\nNo findings\n" : "\nFindings\n";
     for (const Finding& finding : findings) {
-        QJsonObject json = describe(finding.spot, asset);
+        QJsonObject json = describe(finding.spot, loaded.asset, loaded.scene.bake.fps);
         QStringList places;
-        for (const char* key : {"mesh", "vertex", "joint", "clip", "time"}) {
+        for (const char* key : {"mesh", "vertex", "joint", "clip", "frame"}) {
             if (json.contains(key)) {
                 places << QString("%1 %2").arg(key, json[key].toVariant().toString());
             }
@@ -133,7 +136,7 @@ Result<Report> info(const Options& options, Host& /*host*/) {
     RK_TRY(skinned, applySkinning(loaded.asset.rig, loaded.scene));
     RK_TRY(findings, checkRig(*skinned, consoleProgress("Checking")));
     findings.insert(findings.begin(), look.findings.begin(), look.findings.end());
-    listFindings(findings, loaded.asset, report);
+    listFindings(findings, loaded, report);
     report.code = options.strict && !findings.empty() ? ExitCode::Different : ExitCode::Done;
     return report;
 }

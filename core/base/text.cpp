@@ -73,7 +73,7 @@ std::string fileNamePart(std::string name) {
 }
 
 std::string listed(std::span<const std::string> names) {
-    constexpr std::size_t most = 12;
+    constexpr std::size_t most = 60;
     std::string text;
     for (const std::string& name : names.first(std::min(names.size(), most))) {
         text += std::format("{}\"{}\"", text.empty() ? "" : ", ", name);

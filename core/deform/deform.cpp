@@ -80,8 +80,8 @@ PosedVertex deformVertex(const Mesh& mesh, const MeshPose& pose, int vertex) {
         return linear;
     }
     const PosedVertex dual = blendDuals(mesh.influences.of(vertex), pose.duals, shaped);
-    return {glm::mix(linear.position, dual.position, mesh.dualShare),
-            glm::mix(linear.normal, dual.normal, mesh.dualShare)};
+    return {glm::mix(linear.position, dual.position, mesh.dualShareAt(vertex)),
+            glm::mix(linear.normal, dual.normal, mesh.dualShareAt(vertex))};
 }
 
 PosedMesh deformMesh(const Mesh& mesh, const MeshPose& pose) {

@@ -157,8 +157,8 @@ HWY_INLINE Vertex skinVertex(const Mesh& mesh, const LanePose& pose, int index) 
     Vertex posed{skin.move(shaped.position), skin.turn(shaped.normal)};
     if constexpr (Duals) {
         const Vertex dual = blendDuals(mesh.influences.of(index), pose, shaped);
-        const Floats share = hn::Set(tag, mesh.dualShare);
-        const Floats rest = hn::Set(tag, 1 - mesh.dualShare);
+        const Floats share = hn::Set(tag, mesh.dualShareAt(index));
+        const Floats rest = hn::Set(tag, 1 - mesh.dualShareAt(index));
         posed = {timesPlus(dual.position, share, times(posed.position, rest)),
                  timesPlus(dual.normal, share, times(posed.normal, rest))};
     }

@@ -141,6 +141,9 @@ void noteWhatBonesLose(const Rig& rig, const BakePlan& plan, std::vector<Finding
 
 Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
                                  const Progress& progress, std::shared_ptr<const Cloth> cloth, const Origin& origin) {
+    if (toPath(rig.name).has_parent_path()) {
+        return fail("\"{}\" is a path, and cannot start the names of a bake's files", rig.name);
+    }
     RK_TRY(plan, planBake(rig, settings, std::move(cloth)));
     WrittenBake written{manifestPath(folder, rig.name)};
     noteWhatBonesLose(rig, plan, written.findings);

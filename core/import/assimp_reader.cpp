@@ -9,6 +9,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include "core/import/collada.h"
 #include <QFile>
 #include <QRegularExpression>
 #include <map>
@@ -138,17 +139,14 @@ void readMeshes(const aiScene& scene, std::span<const aiNode* const> sources, Ri
     }
 }
 
-/// Assimp undoes a file's up axis in the root node, and its unit there or, for FBX, in every length.
+/// Assimp undoes a file's up axis and unit in the root node.
 void readOrientation(const aiScene& scene, Rig& rig) {
     const Transform& root = rig.nodes[0].rest;
     const glm::vec3 up = glm::conjugate(root.rotation) * glm::vec3(0, 1, 0);
     for (const UpAxis axis : {UpAxis::X, UpAxis::Z}) {
         rig.fileUp = up[static_cast<int>(axis)] > 0.999f ? axis : rig.fileUp;
     }
-    float centimetres = 0;
-    if (scene.mMetaData != nullptr && scene.mMetaData->Get("UnitScaleFactor", centimetres) && centimetres > 0) {
-        rig.fileUnit = centimetres / 100;
-    } else if (root.scale.x > 0 && scene.mRootNode->mNumMeshes == 0) {
+    if (root.scale.x > 0 && scene.mRootNode->mNumMeshes == 0) {
         rig.fileUnit = root.scale.x;
     }
 }
@@ -165,16 +163,21 @@ void noteMissingLibrary(const Path& file, Rig& rig) {
     }
 }
 
-/// Says where Assimp is known to pose valid files of this format wrongly.
-void noteKnownFaults(const std::string& extension, Rig& rig) {
-    if (extension == ".fbx" && !rig.clips.empty()) {
+void finishCollada(const MendedCollada& collada, Rig& rig) {
+    for (std::size_t i = 0; i < rig.clips.size(); ++i) {
+        std::string& name = rig.clips[i].name;
+        name = name.starts_with("combinedAnim_") ? "" : name;
+        name = collada.clipNames.size() == rig.clips.size() && !std::ranges::contains(collada.clipNames, name)
+                   ? collada.clipNames[i]
+                   : name;
+    }
+    if (collada.hasCurves) {
         rig.note("approximate-import",
-                 "FBX curve tangents, scale inherit modes, in-between shapes and dual-quaternion skins are not read, "
-                 "so poses may be off; bake a key onto every frame, or export glTF");
-    } else if (extension == ".dae" && !rig.clips.empty()) {
-        rig.note("approximate-import", "Collada clip names and some skin weights may be lost; export glTF to be sure");
-    } else if (extension == ".iqm") {
-        rig.note("approximate-import", "IQM joints and clips are not read; only the mesh is");
+                 "its curved or stepped keys are played as straight lines; export with baked animation");
+    }
+    if (!collada.clipNames.empty() && collada.clipNames.size() != rig.clips.size()) {
+        rig.note("approximate-import", std::format("it names {} clips, and {} were read; export glTF or FBX",
+                                                   collada.clipNames.size(), rig.clips.size()));
     }
 }
 
@@ -183,12 +186,14 @@ void noteKnownFaults(const std::string& extension, Rig& rig) {
 Rig readWithAssimp(const Path& file) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true); // Without it pivots are posed wrongly.
-    importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 60);  // Degrees; for files with no normals.
+    const MendedCollada collada = extensionOf(file) == ".dae" ? mendCollada(orReject(readFile(file))) : MendedCollada();
+    importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 60); // Degrees; for files with no normals.
     // Assimp's own welding ignores skin weights, so weldVertices does that.
-    const aiScene* scene =
-        importer.ReadFile(toText(file), aiProcess_Triangulate | aiProcess_GlobalScale | aiProcess_GenSmoothNormals |
-                                            aiProcess_ValidateDataStructure);
+    const unsigned steps =
+        aiProcess_Triangulate | aiProcess_GlobalScale | aiProcess_GenSmoothNormals | aiProcess_ValidateDataStructure;
+    const aiScene* scene = collada.text.isEmpty() ? importer.ReadFile(toText(file), steps)
+                                                  : importer.ReadFileFromMemory(collada.text.constData(),
+                                                                                collada.text.size(), steps, "dae");
     if (scene == nullptr || scene->mRootNode == nullptr) {
         const std::string extension = extensionOf(file);
         if (!importer.IsExtensionSupported(extension)) {
@@ -206,7 +211,11 @@ Rig readWithAssimp(const Path& file) {
     readAssimpClips(*scene, rig);
     readOrientation(*scene, rig);
     noteMissingLibrary(file, rig);
-    noteKnownFaults(extensionOf(file), rig);
+    finishCollada(collada, rig);
+    if (!rig.clips.empty() && collada.text.isEmpty()) {
+        rig.note("approximate-import",
+                 "this format's animation is read by Assimp, and has not been checked against another reader");
+    }
     return rig;
 }
 

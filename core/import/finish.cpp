@@ -74,6 +74,7 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     bool usesOwnNode = false;
     std::vector<int> unweighted;
     std::vector<int> unnormalised;
+    double worstSum = 1;
     for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
         const std::span<const Influence> given = mesh.influences.of(vertex);
         double sum = 0;
@@ -96,6 +97,10 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
             unweighted.push_back(vertex);
         } else if (std::abs(sum - 1) > weightSumTolerance) {
             unnormalised.push_back(vertex);
+            if (std::abs(sum - 1) > std::abs(worstSum - 1)) {
+                worstSum = sum;
+                std::swap(unnormalised.front(), unnormalised.back());
+            }
         }
         kept.endVertex();
     }
@@ -111,8 +116,8 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     }
     if (!unnormalised.empty()) {
         rig.note("unnormalised-weights",
-                 std::format("mesh \"{}\": the weights of {} did not sum to 1, and were scaled so that they do",
-                             mesh.name, counted(std::ssize(unnormalised), "vertex", "vertices")),
+                 std::format("mesh \"{}\": the weights of {} summed to as far from 1 as {:.3g}, and were scaled to 1",
+                             mesh.name, counted(std::ssize(unnormalised), "vertex", "vertices"), worstSum),
                  spotOf(rig, mesh, unnormalised[0]));
     }
 }

@@ -2,11 +2,13 @@
 
 #include "core/base/reject.h"
 #include "core/base/text.h"
-#include "core/import/assimp_reader.h"
+#include "core/import/fbx/reader.h"
 #include "core/import/finish.h"
 #include "core/import/gltf/reader.h"
+#include "core/import/iqm.h"
 #include "core/import/md5/reader.h"
 #include "core/import/merge_clips.h"
+#include "core/import/worker.h"
 
 #include "core/base/parallel.h"
 #include <QDir>
@@ -16,19 +18,24 @@
 namespace rigkiln {
 namespace {
 
-/// A GLB under another name must not reach Assimp, which would pose it wrongly.
-bool isGltf(const Path& file) {
-    const std::string extension = extensionOf(file);
+/// A file under another name must not reach Assimp, which would pose it wrongly.
+bool startsWith(const Path& file, QByteArrayView magic) {
     QFile content(file);
-    return extension == ".gltf" || extension == ".glb" || extension == ".vrm" ||
-           (content.open(QIODevice::ReadOnly) && content.read(4) == "glTF");
+    return content.open(QIODevice::ReadOnly) && content.read(magic.size()) == magic;
 }
 
 auto readerFor(const Path& file) {
     if (extensionOf(file) == ".md5mesh" || isClipFile(file)) {
         return isClipFile(file) ? md5::readClip : md5::readMesh;
     }
-    return isGltf(file) ? gltf::read : readWithAssimp;
+    const std::string extension = extensionOf(file);
+    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm" || startsWith(file, "glTF")) {
+        return gltf::read;
+    }
+    if (extension == ".fbx" || startsWith(file, "Kaydara FBX") || startsWith(file, "; FBX")) {
+        return fbx::read;
+    }
+    return extension == ".iqm" || startsWith(file, "INTERQUAKEMODEL") ? readIqm : readInWorker;
 }
 
 Result<Rig> read(const Path& file) {
@@ -80,7 +87,13 @@ Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig) {
     std::vector<Path> files = rigFilesIn(folder);
     std::erase(files, own);
     std::vector<Result<Rig>> donors(files.size());
-    parallelEach(files.size(), [&](std::size_t i) { donors[i] = read(files[i]); });
+    parallelEach(files.size(), [&](std::size_t i) {
+        donors[i] = read(files[i]);
+        // Names that clash are numbered in order, so a new file would otherwise rename the others' clips.
+        for (Clip& clip : donors[i] ? std::span(donors[i]->clips) : std::span<Clip>()) {
+            clip.name = donors[i]->clips.size() == 1 ? donors[i]->name : donors[i]->name + '/' + clip.name;
+        }
+    });
     Result<> outcome = fail("{}: there is no animation file in this folder", toText(folder));
     for (std::size_t i = 0; i < files.size(); ++i) {
         const Result<> added = donors[i].and_then([&](const Rig& donor) { return addClips(files[i], donor, rig); });

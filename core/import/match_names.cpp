@@ -51,7 +51,9 @@ std::vector<NameList> withoutPrefixes(const NameList& names) {
     std::ranges::sort(sorted);
     // A prefix that most have is one of the middle name's.
     const std::string middle = sorted.empty() ? "" : sorted[sorted.size() / 2];
-    for (std::size_t length = 1; length < std::min<std::size_t>(middle.size(), 40); ++length) {
+    // A side is no prefix: one arm's clip must not move the other arm.
+    const bool isSide = middle.starts_with("left") || middle.starts_with("right");
+    for (std::size_t length = 2; length < std::min<std::size_t>(middle.size(), 40) && !isSide; ++length) {
         const auto hasIt = [&](const std::string& name) {
             return name.size() > length && name.starts_with(std::string_view(middle).substr(0, length));
         };

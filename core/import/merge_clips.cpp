@@ -6,6 +6,8 @@
 #include "core/import/match_names.h"
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <ranges>
 #include <set>
 
 namespace rigkiln {
@@ -20,6 +22,10 @@ std::vector<int> matchByName(const std::vector<Named>& from, const std::vector<N
 std::vector<int> matchNodes(const Rig& donor, const Rig& rig) {
     std::vector<int> matches = matchByName(donor.nodes, rig.nodes);
     const bool sameTree = std::ranges::equal(donor.nodes, rig.nodes, {}, &Node::parent, &Node::parent);
+    if (sameTree && matches.size() > 1 &&
+        std::ranges::all_of(donor.nodes | std::views::drop(1), &std::string::empty, &Node::name)) {
+        std::ranges::iota(matches, 0); // IQM's clips go by order.
+    }
     for (std::size_t i = 0; i < matches.size() && !sameTree; ++i) {
         matches[i] = donor.nodes[i].name.starts_with("node ") ? -1 : matches[i];
     }
@@ -61,7 +67,7 @@ void noteOtherParents(const Rig& donor, std::span<const int> nodes, Rig& rig) {
 
 /// Exporters give every take the same name unless told otherwise.
 bool isPlaceholder(std::string_view name) {
-    return name.empty() || name == "Take 001" || name == "mixamo.com" || name == "Unreal Take";
+    return name.empty() || name == "Take 001" || name.contains("mixamo.com") || name == "Unreal Take";
 }
 
 } // namespace

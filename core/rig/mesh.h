@@ -68,7 +68,8 @@ struct Mesh {
     /// Makes the mesh a point skin: a point for each influence, in its joint's space. Normals and tangents are then
     /// in the space of the vertex's first joint, and `positions` only records the bind pose.
     std::vector<glm::vec3> points;
-    float dualShare = 0; ///< From 0 for linear skinning to 1 for dual quaternions.
+    float dualShare = 0;         ///< From 0 for linear skinning to 1 for dual quaternions.
+    std::vector<float> dualMask; ///< Empty, or what that share is multiplied by at each vertex.
 
     std::vector<MorphTarget> morphTargets;
     PerVertex<MorphDelta> morphDeltas; ///< Only those that move the vertex. Unused without targets.
@@ -78,6 +79,9 @@ struct Mesh {
     [[nodiscard]] std::size_t paletteSize() const {
         return joints.size() * (isPointSkinned() && !morphTargets.empty() ? 2 : 1);
     }
+    [[nodiscard]] float dualShareAt(int vertex) const {
+        return dualMask.empty() ? dualShare : dualShare * dualMask[vertex];
+    }
     [[nodiscard]] int vertexCount() const { return static_cast<int>(positions.size()); }
     [[nodiscard]] int triangleCount() const { return static_cast<int>(indices.size() / 3); }
 };
@@ -85,7 +89,7 @@ struct Mesh {
 /// All that a mesh has for each vertex, but for a point skin's points.
 [[nodiscard]] inline auto vertexStreams(Mesh& mesh) {
     return std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colours,
-                    mesh.influences, mesh.morphDeltas);
+                    mesh.influences, mesh.dualMask, mesh.morphDeltas);
 }
 
 /// Makes all of `mesh` follow its node.

@@ -21,27 +21,40 @@ void animate(const Channel& channel, const ChannelSampler& sample, Transform& tr
     }
 }
 
+/// Element by element.
+glm::dmat3 medianOf(std::span<const glm::dmat3> matrices) {
+    glm::dmat3 median(1);
+    std::vector<double> values(matrices.size());
+    for (int i = 0; i < 9 && !values.empty(); ++i) {
+        std::ranges::transform(matrices, values.begin(), [i](const glm::dmat3& m) { return m[i / 3][i % 3]; });
+        const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+        std::ranges::nth_element(values, middle);
+        median[i / 3][i % 3] = *middle;
+    }
+    return median;
+}
+
 } // namespace
 
 std::vector<DualJoint> toDuals(std::span<const glm::mat4> matrices, std::span<const Joint> joints) {
-    // A scale that most joints share, such as a file's unit, is about the origin; what is left is about each joint.
-    std::vector<double> scales(matrices.size());
-    std::ranges::transform(matrices, scales.begin(),
-                           [](const glm::mat4& m) { return std::cbrt(std::abs(glm::determinant(glm::dmat3(m)))); });
-    const auto middle = scales.begin() + (std::ssize(scales) - 1) / 2;
-    std::ranges::nth_element(scales, middle);
-    std::vector<DualJoint> duals;
-    duals.reserve(matrices.size());
-    for (const glm::mat4& matrix : matrices) {
-        const glm::dmat4 toJoint = joints[duals.size()].inverseBind;
+    std::vector<DualJoint> duals(matrices.size());
+    std::vector<glm::dmat3> stretches(matrices.size());
+    for (std::size_t i = 0; i < matrices.size(); ++i) {
+        duals[i].rotation = decompose(matrices[i]).rotation;
+        stretches[i] = glm::transpose(glm::dmat3(glm::mat3_cast(duals[i].rotation))) * glm::dmat3(matrices[i]);
+    }
+    // A stretch that most joints share, such as a file's unit or the mesh's own scale, is about the origin; what is
+    // left is about each joint.
+    const glm::dmat3 shared = medianOf(stretches);
+    for (std::size_t i = 0; i < matrices.size(); ++i) {
+        const glm::dmat4 toJoint = joints[i].inverseBind;
         const glm::dvec3 pivot = glm::determinant(toJoint) == 0 ? glm::dvec3(0) : glm::dvec3(glm::inverse(toJoint)[3]);
-        const glm::quat rotation = decompose(matrix).rotation;
-        const glm::dmat3 turn = glm::mat3_cast(rotation);
-        const glm::dmat3 stretch = glm::transpose(turn) * glm::dmat3(matrix);
-        const glm::dvec3 offset = *middle * pivot - stretch * pivot;
-        const glm::vec3 translation = glm::dvec3(matrix[3]) - turn * offset;
-        duals.push_back({rotation, glm::quat(0, translation) * rotation * 0.5f,
-                         glm::dmat4x3(stretch[0], stretch[1], stretch[2], offset)});
+        const glm::dmat3& stretch = stretches[i];
+        const glm::dvec3 offset = (shared - stretch) * pivot;
+        const glm::vec3 translation =
+            glm::dvec3(matrices[i][3]) - glm::dmat3(glm::mat3_cast(duals[i].rotation)) * offset;
+        duals[i].dual = glm::quat(0, translation) * duals[i].rotation * 0.5f;
+        duals[i].stretch = glm::dmat4x3(stretch[0], stretch[1], stretch[2], offset);
     }
     return duals;
 }

@@ -18,6 +18,7 @@ Result<std::shared_ptr<const Rig>> applySkinning(const std::shared_ptr<const Rig
         RK_TRY(index, findName(names, name, "mesh"));
         Mesh& mesh = edited->meshes[index];
         mesh.dualShare = choice.dualShare();
+        mesh.dualMask.clear();
         if (mesh.isPointSkinned() && mesh.dualShare > 0) {
             return fail("mesh \"{}\" is stored as a point skin, which dual quaternions cannot move", name);
         }

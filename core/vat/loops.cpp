@@ -71,10 +71,11 @@ std::vector<Finding> findLoopFaults(const VatShape& shape, std::span<const Take>
                  end});
         }
         if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
-            findings.push_back({"loop-seam",
-                                std::format("clip \"{}\" jumps by {} where it loops; closing loops takes that out",
-                                            clip.name, millimetres(clip.seam)),
-                                end});
+            findings.push_back(
+                {"loop-seam",
+                 std::format("clip \"{}\" jumps by {} where it loops; the bake option to close loops takes that out",
+                             clip.name, millimetres(clip.seam)),
+                 end});
         }
         if (clip.loops && !clip.root.empty() && shape.rootMotion == RootMotion::Keep) {
             findings.push_back(

@@ -86,7 +86,9 @@ std::vector<float> Take::keyTimes() const {
     std::vector<float> times;
     const Channel* last = nullptr;
     for (const Channel& channel : clip_ == restPose ? std::span<const Channel>() : rig_->clips[clip_].channels) {
-        const bool steps = channel.interpolation == Interpolation::Step;
+        // Two keys at one time are a step too.
+        const bool steps = channel.interpolation == Interpolation::Step ||
+                           std::ranges::adjacent_find(channel.times) != channel.times.end();
         if (!steps && last != nullptr && last->times == channel.times) {
             continue;
         }

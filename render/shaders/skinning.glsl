@@ -14,13 +14,14 @@ layout(std140, binding = 0) uniform Job {
     uint poseVectors;
     uint firstOutput;
     uint outputStride;
+    uint maskAt; // 0 for none.
 }
 job;
 // All normals, then all positions, or for a point skin a point for each influence.
 layout(std430, binding = 1) readonly buffer Rest {
     float rest[];
 };
-// Where each vertex's influences start, then where its morph deltas do.
+// Where each vertex's influences start, then where its morph deltas do, then the bits of its dual mask.
 layout(std430, binding = 2) readonly buffer Starts {
     uint starts[];
 };
@@ -101,7 +102,8 @@ Vertex skinVertex(uint index, uvec2 range, vec3 normal) {
     }
     mat3x4 skin = blendRows(range, 0u);
     Vertex posed = Vertex(vec4(shaped[0], 1) * skin, vec4(shaped[1], 0) * skin);
-    return job.dualShare > 0.0 ? (1.0 - job.dualShare) * posed + job.dualShare * skinByDuals(range, shaped) : posed;
+    float share = job.dualShare * (job.maskAt > 0u ? uintBitsToFloat(starts[job.maskAt + index]) : 1.0);
+    return job.dualShare > 0.0 ? (1.0 - share) * posed + share * skinByDuals(range, shaped) : posed;
 }
 
 Vertex sumPoints(uint index, uvec2 range, vec3 normal) {

@@ -103,8 +103,9 @@ private Q_SLOTS:
     }
 
     void strictInfoFailsOnAFindingThatAUnitMends() {
-        QCOMPARE(run(R"(info "my rïg.glb" --strict)").code, 0);
-        const Run tiny = run(R"(info "my rïg.glb" --unit mm --strict --json)");
+        std::ignore = scratch_.write("still.glb", GltfBuilder().glb());
+        QCOMPARE(run("info still.glb --strict").code, 0);
+        const Run tiny = run("info still.glb --unit mm --strict --json");
         QCOMPARE(tiny.code, 1);
         QCOMPARE(tiny.json()["findings"][0]["code"].toString(), "implausible-scale");
     }

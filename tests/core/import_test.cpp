@@ -5,6 +5,7 @@
 #include "tests/support/gltf_builder.h"
 #include "tests/support/known_poses.h"
 #include "tests/support/rigs.h"
+#include "tests/support/sample_files.h"
 #include "tests/support/suite.h"
 
 using namespace rigkiln;
@@ -20,10 +21,8 @@ private Q_SLOTS:
         }
         ReferenceRenderer cpu;
         for (const Path& folder : knownRigFolders()) {
-            if (const std::optional<double> tolerance = toleranceFor(folder)) {
-                const double error = worstPoseError(folder, cpu);
-                QVERIFY2(error <= *tolerance, std::format("{}: {}", toText(folder), error).c_str());
-            }
+            const double error = worstPoseError(folder, cpu);
+            QVERIFY2(error <= 1e-4, std::format("{}: {}", toText(folder), error).c_str());
         }
     }
 
@@ -55,6 +54,30 @@ private Q_SLOTS:
         QCOMPARE(rig.clips.at(0).name, "slide");
         QCOMPARE(rig.clips[0].duration, 2.0f);
         VERIFY_NEAR(boundsOf(deformRig(rig, evaluatePose(rig, 0, 0.5f))).min, vec3(2, 0, 0), 1e-6);
+    }
+
+    void readsIqmJointsAndClips() {
+        const Scratch scratch;
+        REQUIRE(rig, importRig(scratch.write("a.iqm", slidingIqm())));
+        QCOMPARE(rig.clips.at(0).name, "slide");
+        QCOMPARE(rig.clips[0].duration, 0.5f);
+        VERIFY_NEAR(boundsOf(deformRig(rig, evaluatePose(rig, 0, 0.125f))).max, vec3(3, 1, 0), 1e-6);
+        VERIFY_NEAR(deformRig(rig, evaluatePose(rig))[0].normals[0], vec3(0, 0, 1), 1e-6);
+    }
+
+    void colladaKeepsItsWeightsAndClipNames() {
+        const Scratch scratch;
+        REQUIRE(rig, importRig(scratch.write("a.dae", slidingCollada())));
+        QCOMPARE(rig.clips.at(0).name, "slide");
+        const std::vector<vec3> expected{{2, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+        VERIFY_NEAR(worstDistance(deformRig(rig, evaluatePose(rig, 0, 0.25f))[0].positions, expected), 0, 1e-6);
+    }
+
+    void countsThatLieToAssimpAreOnlyAnError() {
+        const Scratch scratch;
+        const QByteArray ply = "ply\nformat ascii 1.0\nelement vertex 2000000000\nproperty float x\nend_header\n0\n";
+        VERIFY_ERROR(importRig(scratch.write("a.ply", ply)), "damaged");
+        VERIFY_ERROR(importRig(scratch.write("a.dae", slidingCollada().replace("0 1 2</p>", "0 1 99</p>"))), "damaged");
     }
 
     void weldingKeepsVerticesThatDifferOnlyInTheirSkin() {

@@ -153,13 +153,14 @@ private Q_SLOTS:
     }
 
     void namesAMeshInAnotherUnitOrWithHalfUvsOrOtherBones() {
-        const Rig& rig = *sampleStage("crowd").rig();
+        const Rig& rig = *sampleStage("character").rig(); // Its rows are wide enough for half floats to miss.
+
         for (const std::string code : {"rescaled", "half-precision-uvs", "differs-from-rig"}) {
             const Scratch scratch;
             const VatMode mode = code == "differs-from-rig" ? VatMode::RigidBones : VatMode::Vertices;
             REQUIRE(written, bakeToFolder(rig, {.clips = {"run"}, .mode = mode, .verify = false}, scratch.path()));
             QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "none");
-            REQUIRE(baked, importRig(scratch / "crowd_vat.glb"));
+            REQUIRE(baked, importRig(scratch / "character_vat.glb"));
             for (Mesh& mesh : baked.meshes) {
                 for (int i = 0; i < mesh.vertexCount(); ++i) {
                     mesh.positions[i] *= code == "rescaled" ? 100 : 1;
@@ -168,7 +169,7 @@ private Q_SLOTS:
                                                      : u * (mode == VatMode::RigidBones ? 0.5f : 1);
                 }
             }
-            std::ignore = scratch.write("crowd_vat.glb", encodeGlb(baked));
+            std::ignore = scratch.write("character_vat.glb", encodeGlb(baked));
             QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), code);
         }
     }

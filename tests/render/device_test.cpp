@@ -171,9 +171,7 @@ private Q_SLOTS:
             QSKIP("RIGKILN_RIGS does not lead to a folder of rigs");
         }
         for (const Path& folder : knownRigFolders()) {
-            if (const std::optional<double> tolerance = toleranceFor(folder)) {
-                QVERIFY2(worstPoseError(folder, device) <= *tolerance, toText(folder).c_str());
-            }
+            QVERIFY2(worstPoseError(folder, device) <= 1e-4, toText(folder).c_str());
         }
     }
 };

@@ -31,16 +31,6 @@ double errorOf(std::span<const PosedMesh> posed, const Json& sample) {
 
 } // namespace
 
-std::optional<double> toleranceFor(const Path& folder) {
-    const std::string extension = extensionOf(toPath(expectations(folder)["file"].text()));
-    if (extension == ".gltf" || extension == ".glb" || extension == ".vrm" || extension == ".md5mesh") {
-        return 1e-4;
-    }
-    // Assimp drops FBX curve tangents, which matters little where there is a key on every frame.
-    const bool keyed = folder.filename() == "maya_kenney_character" || folder.filename() == "blender_huesitos";
-    return keyed ? std::optional(5e-3) : std::nullopt;
-}
-
 double worstPoseError(const Path& folder, Renderer& renderer) {
     const Json expected = expectations(folder);
     std::optional<Stage> stage;

@@ -34,6 +34,9 @@ Mesh randomMesh(Random& random, RigSize size) {
     }
     mesh.morphTargets.resize(size.morphs);
     mesh.dualShare = std::array{0.0f, 0.0f, 1.0f, 0.3f}[size.method % 4];
+    for (int i = 0; i < size.vertices && size.method % 4 == 3; ++i) {
+        mesh.dualMask.push_back(static_cast<float>(i % 5) / 4);
+    }
     for (Influence& influence : size.method % 4 == 1 ? std::span(mesh.influences.items) : std::span<Influence>()) {
         influence.weight *= static_cast<float>(random.below(4)) / 2;
         mesh.points.push_back(random.vector());

@@ -4,6 +4,7 @@
 
 #include <QApplication>
 
+#include "core/import/worker.h"
 #include <iostream>
 
 namespace rigkiln::test {
@@ -63,6 +64,9 @@ float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b) 
 } // namespace rigkiln::test
 
 int main(int argc, char** argv) {
+    if (const std::optional<int> code = rigkiln::serveAsImportWorker(argc, argv)) {
+        return *code;
+    }
     const auto& suites = rigkiln::test::suites();
     const auto suite = suites.find(argc > 1 ? argv[1] : "");
     if (suite == suites.end()) {

@@ -179,6 +179,15 @@ private Q_SLOTS:
         QTRY_VERIFY(document().stage()->rig()->clips[0].channels[0].values[3] == 300);
         QVERIFY(settle() && bannerText().isEmpty() && document().scene().bake.fps == 12);
         VERIFY_NEAR(glm::vec3(document().stage()->subjectAt(1).nodes.back()[3]), glm::vec3(3, 0, 0), 1e-5);
+
+        // An export that lacks a clip must not take that clip's settings with it.
+        document().edit("", [&](Scene& scene) { scene.bake.clips = document().stage()->asset().clipLabels; });
+        const Scene before = document().scene();
+        std::ignore = scratch.write("rig.glb", GltfBuilder().glb());
+        QTRY_VERIFY(bannerText().contains("no longer have"));
+        std::ignore = scratch.write("rig.glb", slidingTriangle(2));
+        QTRY_VERIFY(bannerText().isEmpty() && document().stage()->rig()->clips[0].channels[0].values[3] == 2);
+        QCOMPARE(document().scene(), before);
     }
 
     void movedFilesAreFoundOrAskedFor() {

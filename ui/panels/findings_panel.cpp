@@ -13,11 +13,16 @@ FindingsPanel::FindingsPanel(Document& document) : document_(document) {
     setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSpacing(2);
-    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-        connect(this, chosen, this, [this](const QListWidgetItem* item) {
-            if (row(item) < std::ssize(findings_) && findings_[row(item)].spot != Spot()) {
-                document_.goTo(findings_[row(item)].spot);
+    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
+        connect(this, signal, this, [this](const QListWidgetItem* item) {
+            if (row(item) >= std::ssize(findings_)) {
+                return;
             }
+            const Finding finding = findings_[row(item)];
+            if (finding.spot != Spot()) {
+                document_.goTo(finding.spot);
+            }
+            Q_EMIT chosen(finding);
         });
     }
     connect(&document, &Document::stageChanged, this, &FindingsPanel::check);

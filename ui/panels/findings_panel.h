@@ -15,6 +15,7 @@ public:
 
 Q_SIGNALS:
     void counted(int findings);
+    void chosen(const rigkiln::Finding& finding);
 
 private:
     void check();

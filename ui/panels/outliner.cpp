@@ -18,6 +18,7 @@ Outliner::Outliner(Document& document) : document_(document), search_(new QLineE
     search_->setClearButtonEnabled(true);
     tree_->setAccessibleName(tr("Outliner"));
     tree_->setHeaderHidden(true);
+    keepArrowKeys(*tree_);
     tree_->setUniformRowHeights(true);
     tree_->setIndentation(12);
     tree_->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -124,6 +125,9 @@ void Outliner::filter() {
             leadsToOne.insert(item->parent());
             item->parent()->setExpanded(true);
         }
+    }
+    for (int i = 0; i < tree_->topLevelItemCount(); ++i) {
+        tree_->topLevelItem(i)->setHidden(!wanted.isEmpty() && !leadsToOne.contains(tree_->topLevelItem(i)));
     }
 }
 

@@ -4,11 +4,13 @@
 #include "core/inspect/picking.h"
 #include "ui/panels/table.h"
 
+#include "ui/theme.h"
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QSlider>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace rigkiln {
@@ -21,7 +23,10 @@ std::string describe(const Rig& rig, const Spot& spot) {
     if (spot.mesh >= 0) {
         const Mesh& mesh = rig.meshes[spot.mesh];
         if (spot.vertex >= 0) {
-            const glm::vec3 at = deformVertex(mesh, evaluatePose(rig)[spot.mesh], spot.vertex).position;
+            const glm::vec3 at =
+                glm::round(1000.0f * deformVertex(mesh, evaluatePose(rig)[spot.mesh], spot.vertex).position) / 1000.0f +
+                0.0f; // No -0.
+
             const std::string uv =
                 mesh.uvs.empty() ? ""
                                  : std::format("\nUV {:.3f}, {:.3f}", mesh.uvs[spot.vertex].x, mesh.uvs[spot.vertex].y);
@@ -49,7 +54,8 @@ std::string describe(const Rig& rig, const Spot& spot) {
                            material.baseColourTexture < 0 ? "No colour texture"
                                                           : "Texture " + rig.textures[material.baseColourTexture].name);
     }
-    return "Click the character to see a vertex's weights, or a joint of its skeleton to turn it.";
+    return "Click the character to see a vertex's weights, or a joint of its skeleton to turn it. Any morphs are "
+           "below.";
 }
 
 } // namespace
@@ -68,6 +74,8 @@ SelectionPanel::SelectionPanel(Document& document)
     });
     addTurns();
     rows().addRow(morphs_);
+    morphs_->setHorizontalSpacing(12);
+    morphs_->setVerticalSpacing(6);
     auto* reset = new QPushButton(tr("Clear the test pose"));
     reset->setToolTip(tr("Gives all joints and morphs back to the clip"));
     rows().addRow(reset);
@@ -136,11 +144,22 @@ void SelectionPanel::addMorph(const std::string& name) {
     slider->setToolTip(tr("The weight of %1, from 0 to 1, in place of the clip's").arg(label.toHtmlEscaped()));
     auto* title = new QLabel(fontMetrics().elidedText(label, Qt::ElideMiddle, 16 * fontMetrics().averageCharWidth()));
     title->setTextFormat(Qt::PlainText);
-    morphs_->addRow(title, slider);
-    connect(slider, &QSlider::valueChanged, this, [this, name](int value) {
+    slider->setPageStep(sliderSteps / 4);
+    keepArrowKeys(*slider);
+    auto* value = new QToolButton;
+    value->setFixedWidth(7 * fontMetrics().averageCharWidth());
+    value->setToolTip(tr("Click to give this morph back to the clip"));
+    connect(value, &QToolButton::clicked, this, [this, name] {
+        document().edit(tr("Clear morph"), [&](Scene& scene) { scene.testPose.morphs.erase(name); });
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(slider, 1);
+    row->addWidget(value);
+    morphs_->addRow(title, row);
+    connect(slider, &QSlider::valueChanged, this, [this, name](int step) {
         document().edit(
             tr("Change morph"),
-            [&](Scene& scene) { scene.testPose.morphs[name] = static_cast<float>(value) / sliderSteps; },
+            [&](Scene& scene) { scene.testPose.morphs[name] = static_cast<float>(step) / sliderSteps; },
             Document::Merge::WithSameLabel);
     });
 }
@@ -158,10 +177,13 @@ void SelectionPanel::showMorphs() {
     }
     const std::map<std::string, float>& set = document().scene().testPose.morphs;
     for (int row = 0; row < std::ssize(targets); ++row) {
-        auto* slider = static_cast<QSlider*>(morphs_->itemAt(row, QFormLayout::FieldRole)->widget());
+        const QLayout& parts = *morphs_->itemAt(row, QFormLayout::FieldRole)->layout();
+        auto* slider = static_cast<QSlider*>(parts.itemAt(0)->widget());
+        const bool isSet = set.contains(targets[row].name);
+        static_cast<QToolButton*>(parts.itemAt(1)->widget())
+            ->setText(isSet ? QString::number(set.at(targets[row].name), 'f', 2) : tr("clip"));
         const QSignalBlocker quiet(slider);
-        slider->setValue(qRound(
-            sliderSteps * (set.contains(targets[row].name) ? set.at(targets[row].name) : targets[row].restWeight)));
+        slider->setValue(qRound(sliderSteps * (isSet ? set.at(targets[row].name) : targets[row].restWeight)));
     }
 }
 

@@ -22,6 +22,13 @@ QString describe(std::span<const Mesh> meshes) {
         .arg(counted(influences, "joint"), counted(static_cast<std::int64_t>(morphs), "morph target"));
 }
 
+/// As the mesh was imported.
+SkinningChoice ownChoice(const Mesh& mesh) {
+    const SkinMethod dual =
+        mesh.dualShare == 1 && mesh.dualMask.empty() ? SkinMethod::DualQuaternion : SkinMethod::Blended;
+    return {.method = mesh.dualShare > 0 ? dual : SkinMethod::Linear, .points = mesh.isPointSkinned()};
+}
+
 } // namespace
 
 std::span<const Mesh> SkinningPanel::meshes() const {
@@ -31,7 +38,7 @@ std::span<const Mesh> SkinningPanel::meshes() const {
 
 SkinningChoice SkinningPanel::choiceIn(const Scene& scene) const {
     const auto found = scene.skinning.find(meshes()[0].name);
-    return found == scene.skinning.end() ? SkinningChoice{.points = meshes()[0].isPointSkinned()} : found->second;
+    return found == scene.skinning.end() ? ownChoice(meshes()[0]) : found->second;
 }
 
 template <class T, class Part>
@@ -40,10 +47,13 @@ Form::Tie<T> SkinningPanel::tiePart(Part SkinningChoice::* part) const {
             [this, part](Scene& scene, T value) {
                 for (const Mesh& mesh : meshes()) {
                     if (!mesh.isPointSkinned()) {
-                        scene.skinning[mesh.name].*part = static_cast<Part>(value);
+                        SkinningChoice& choice = scene.skinning.try_emplace(mesh.name, ownChoice(mesh)).first->second;
+                        choice.*part = static_cast<Part>(value);
+                        if (choice == ownChoice(mesh)) {
+                            scene.skinning.erase(mesh.name);
+                        }
                     }
                 }
-                std::erase_if(scene.skinning, [](const auto& entry) { return entry.second == SkinningChoice(); });
             }};
 }
 
@@ -70,7 +80,7 @@ SkinningPanel::SkinningPanel(Document& document)
         const auto any = [this](auto has) {
             const auto& choices = this->document().scene().skinning;
             return std::ranges::any_of(meshes(), [&](const Mesh& mesh) {
-                return has(choices.contains(mesh.name) ? choices.at(mesh.name) : SkinningChoice());
+                return has(choices.contains(mesh.name) ? choices.at(mesh.name) : ownChoice(mesh));
             });
         };
         method->setEnabled(!stored && !any([](const SkinningChoice& own) { return own.points; }));

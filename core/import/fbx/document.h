@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/import/fbx/records.h"
+
+#include <glm/glm.hpp>
+
+#include <map>
+
+namespace rigkiln::fbx {
+
+/// A model, mesh, curve or any other thing that has an id, with what is connected to it.
+struct Object {
+    struct Link {
+        const Object* object = nullptr;
+        std::string_view property; ///< Of the parent; empty where the link is to all of it.
+    };
+
+    const Record* record = nullptr;
+    const Record* defaults = nullptr; ///< The file's template for its kind.
+    std::string name;
+    std::vector<Link> children; ///< In the file's order, as are its parents.
+    std::vector<Link> parents;
+
+    /// Such as "Deformer", and "Skin".
+    [[nodiscard]] bool is(std::string_view kind, std::string_view subkind = {}) const {
+        return record->name == kind && (subkind.empty() || record->text(2) == subkind);
+    }
+    [[nodiscard]] std::vector<const Object*> childrenOf(std::string_view kind, std::string_view subkind = {}) const;
+    /// The first; null where there is none.
+    [[nodiscard]] const Object* childOn(std::string_view property, std::string_view kind) const;
+
+    /// Its own, or else its template's.
+    [[nodiscard]] const Record& property(std::string_view key) const;
+    [[nodiscard]] double number(std::string_view key, double fallback = 0) const;
+    [[nodiscard]] glm::dvec3 vector(std::string_view key, glm::dvec3 fallback = glm::dvec3(0)) const;
+};
+
+/// An FBX 7 file as its objects.
+class Document {
+public:
+    /// Rejects (see core/base/reject.h) what it cannot parse.
+    explicit Document(QByteArray bytes);
+    Document(const Document&) = delete;
+    Document& operator=(const Document&) = delete;
+
+    /// In the file's order.
+    [[nodiscard]] std::vector<const Object*> all(std::string_view kind) const;
+    [[nodiscard]] const Object& settings() const { return settings_; }
+    [[nodiscard]] bool isAscii() const { return ascii_; }
+    [[nodiscard]] bool isFromBlender() const;
+    [[nodiscard]] double ticksPerSecond() const;
+    [[nodiscard]] std::int64_t version() const { return root_["FBXHeaderExtension"]["FBXVersion"].integer(); }
+
+private:
+    QByteArray bytes_;
+    bool ascii_;
+    Record root_;
+    std::vector<Object> objects_;
+    Object settings_;
+};
+
+} // namespace rigkiln::fbx

@@ -1,0 +1,87 @@
+#include "core/import/fbx/reader.h"
+
+#include "core/base/reject.h"
+#include "core/import/fbx/deformers.h"
+#include "core/import/fbx/geometry.h"
+#include "core/import/fbx/materials.h"
+#include "core/import/finish.h"
+
+namespace rigkiln::fbx {
+
+namespace {
+
+/// The blend shapes of some of the rig's meshes, which share them.
+struct Morphing {
+    BlendShapes shapes;
+    int firstMesh = 0;
+    int endMesh = 0;
+};
+
+std::vector<Morphing> readMeshes(const Document& document, const Models& models, const Path& folder, Rig& rig) {
+    const std::map<const Object*, int> materials = readMaterials(document, folder, rig);
+    std::vector<Morphing> morphing;
+    std::int64_t vertices = 0;
+    for (const Object* model : models.objects()) {
+        const std::vector<const Object*> slots = model->childrenOf("Material");
+        for (const Object* geometry : model->childrenOf("Geometry")) {
+            if (!geometry->is("Geometry", "Mesh")) {
+                rig.note("not-triangles",
+                         std::format("\"{}\" is a curve or a NURBS surface, which is left out", model->name));
+                continue;
+            }
+            const glm::dmat4 toModel = geometricTransform(*model);
+            Mesh points = readPoints(*geometry, toModel);
+            points.name = model->name;
+            points.node = models.nodeOf(*model);
+            checkVertexCount(vertices += points.vertexCount());
+            readSkin(*geometry, models, points, rig);
+            Morphing& own =
+                morphing.emplace_back(BlendShapes(*geometry, document, glm::mat3(glm::dmat3(toModel)), points),
+                                      static_cast<int>(rig.meshes.size()));
+            for (Mesh& mesh : readSurfaces(*geometry, glm::dmat3(toModel), std::move(points), rig)) {
+                mesh.material = mesh.material < std::ssize(slots) ? materials.at(slots[mesh.material]) : -1;
+                rig.meshes.push_back(std::move(mesh));
+            }
+            own.endMesh = static_cast<int>(rig.meshes.size());
+        }
+    }
+    return morphing;
+}
+
+} // namespace
+
+Rig read(const Path& file) {
+    const Document document(orReject(readFile(file)));
+    Rig rig;
+    std::vector<Stack> stacks;
+    for (const Object* source : document.all("AnimationStack")) {
+        // Exporters leave an empty take beside the real one.
+        if (Stack stack(*source, document, rig); stack.hasKeys()) {
+            rig.clips.push_back({source->name, static_cast<float>(stack.duration())});
+            stacks.push_back(std::move(stack));
+        }
+    }
+    const Models models(document, stacks, rig);
+    const std::vector<Morphing> morphing = readMeshes(document, models, file.parent_path(), rig);
+    for (std::size_t i = 0; i < stacks.size(); ++i) {
+        models.addChannels(stacks[i], rig.clips[i]);
+        for (const auto& [shapes, firstMesh, endMesh] : morphing) {
+            const std::optional<Channel> channel = shapes.channelIn(stacks[i]);
+            for (int mesh = firstMesh; channel && mesh < endMesh; ++mesh) {
+                rig.clips[i].channels.emplace_back(*channel).target = mesh;
+            }
+        }
+        for (const Channel& channel : rig.clips[i].channels) {
+            checkKeys(channel, std::format("clip \"{}\"", rig.clips[i].name));
+        }
+    }
+    if (const std::vector<const Object*> constraints = document.all("Constraint");
+        !constraints.empty() && !stacks.empty()) {
+        rig.note("unsupported-constraint",
+                 std::format("constraints such as \"{}\" are not played; export with baked animation",
+                             constraints[0]->name));
+    }
+    return rig;
+}
+
+} // namespace rigkiln::fbx

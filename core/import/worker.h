@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/rig/rig.h"
+
+namespace rigkiln {
+
+/// readWithAssimp in a child process, so that a crash, a hang or a huge allocation of Assimp's is only a rejection (see
+/// core/base/reject.h). The child is this same program, whose `main` must start with serveAsImportWorker.
+[[nodiscard]] Rig readInWorker(const Path& file);
+
+/// If this process is such a child, it does its job and returns the exit code.
+[[nodiscard]] std::optional<int> serveAsImportWorker(int argc, char** argv);
+
+} // namespace rigkiln
