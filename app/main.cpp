@@ -1,8 +1,9 @@
 #include "app/commands/commands.h"
 #include "core/base/parallel.h"
+#include "core/import/worker.h"
 #include "render/platform/portable.h"
 
-#include "core/import/worker.h"
+#include <csignal>
 #include <map>
 
 namespace {
@@ -24,6 +25,9 @@ Result<Report> runCommand(const Options& options, char* program) try {
 } // namespace
 
 int main(int argc, char** argv) {
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN); // A write past a quota then fails like any other.
+#endif
     if (const std::optional<int> code = serveAsImportWorker(argc, argv)) {
         return *code;
     }

@@ -88,7 +88,7 @@ QJsonObject describe(const Spot& spot, const Asset& asset, float fps) {
         json["time"] = toJson(spot.time);
         const float duration = asset.clipDurations[spot.clip];
         json["frame"] =
-            duration > 0 ? qRound(spot.time / duration * static_cast<float>(frameCountFor(duration, fps) - 1)) : 0;
+            duration > 0 ? std::round(spot.time / duration * static_cast<double>(frameCountFor(duration, fps) - 1)) : 0;
     }
     return json;
 }

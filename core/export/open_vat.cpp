@@ -193,7 +193,7 @@ Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder
         RK_TRY(playsNormals, textures.size() == 1 ? holdsUnitVectors(*rows, static_cast<int>(used) - 1) : false);
         if (!fills || playsNormals) {
             return Finding{"frame-count",
-                           std::format("\"{}\" says {} frames, which does not fit the {} rows of \"{}\"",
+                           std::format(R"("{}" says {} frames, which does not fit the {} rows of "{}")",
                                        manifest.remapInfo.name, info.frameCount, size.y, textures[0].name)};
         }
         return std::nullopt;

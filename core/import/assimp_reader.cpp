@@ -200,7 +200,11 @@ Rig readWithAssimp(const Path& file) {
             reject("this is not a kind of file that Rigkiln reads; export glTF, GLB or FBX");
         }
         reject("it is damaged, or not a {} file: {}", extension,
-               QString::fromUtf8(importer.GetErrorString()).simplified().left(200).toStdString());
+               QString::fromUtf8(importer.GetErrorString())
+                   .replace("std::bad_alloc", "a count in it is too large")
+                   .simplified()
+                   .left(200)
+                   .toStdString());
     }
     Rig rig;
     readAssimpMaterials(*scene, file.parent_path(), rig);

@@ -30,7 +30,8 @@ public:
     template <class T>
     T read() {
         T value{};
-        std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+        const std::string_view raw = take(sizeof(T));
+        std::memcpy(&value, raw.data(), raw.size());
         return value;
     }
 

@@ -241,6 +241,24 @@ bool isMostlyMirrored(const Mesh& mesh, const MeshPose& rest) {
     return vote < 0;
 }
 
+/// In a name, they would add lines to reports, or drive the terminal.
+void blankControlCharacters(Rig& rig) {
+    const auto blank = [](auto& items, auto text) {
+        for (auto& item : items) {
+            std::ranges::replace_if(item.*text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+        }
+    };
+    blank(rig.nodes, &Node::name);
+    blank(rig.meshes, &Mesh::name);
+    blank(rig.materials, &Material::name);
+    blank(rig.textures, &Texture::name);
+    blank(rig.clips, &Clip::name);
+    blank(rig.findings, &Finding::message);
+    for (Mesh& mesh : rig.meshes) {
+        blank(mesh.morphTargets, &MorphTarget::name);
+    }
+}
+
 } // namespace
 
 void checkVertexCount(std::int64_t count) {
@@ -280,6 +298,7 @@ void finishRig(Rig& rig) {
     }
     noteAnimatedStretch(rig);
     noteBrokenTextures(rig);
+    blankControlCharacters(rig);
     makeNamesUnique(rig.meshes, "mesh");
     makeNamesUnique(rig.materials, "material");
     const Pose rest = evaluatePose(rig);

@@ -1,5 +1,6 @@
 #include "core/import/import.h"
 
+#include "core/base/parallel.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
 #include "core/import/fbx/reader.h"
@@ -10,7 +11,6 @@
 #include "core/import/merge_clips.h"
 #include "core/import/worker.h"
 
-#include "core/base/parallel.h"
 #include <QDir>
 #include <QFile>
 #include <QRegularExpression>
@@ -41,7 +41,11 @@ auto readerFor(const Path& file) {
 Result<Rig> read(const Path& file) {
     RK_CHECK(checkReadable(file));
     return guarded(file, [&] {
-        Rig rig = readerFor(file)(file);
+        const auto reader = readerFor(file);
+        if (reader != readInWorker && (startsWith(file, "\xff\xfe") || startsWith(file, "\xfe\xff"))) {
+            reject("it is text in UTF-16; save it as UTF-8");
+        }
+        Rig rig = reader(file);
         rig.name = toText(file.stem());
         finishRig(rig);
         return rig;

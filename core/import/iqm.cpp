@@ -173,8 +173,9 @@ private:
         const std::vector<std::array<Word, 3>> triangles = all<std::array<Word, 3>>(header_.triangles);
         std::uint64_t used = 0;
         for (const StoredMesh& stored : all<StoredMesh>(header_.meshes)) {
+            used += stored.triangleCount;
             if (std::uint64_t{stored.firstTriangle} + stored.triangleCount > triangles.size() ||
-                (used += stored.triangleCount) > triangles.size()) {
+                used > triangles.size()) {
                 reject("mesh \"{}\" has triangles that the file lacks", textAt(stored.name));
             }
             if (stored.triangleCount == 0) {

@@ -70,7 +70,7 @@ std::vector<NameList> withoutPrefixes(const NameList& names) {
 } // namespace
 
 std::vector<int> matchNames(std::span<const std::string> from, std::span<const std::string> to) {
-    const std::vector<int> same = pairUp(from, to, std::vector(from.size(), -1));
+    std::vector<int> same = pairUp(from, to, std::vector(from.size(), -1));
     if (!std::ranges::contains(same, -1)) {
         return same;
     }

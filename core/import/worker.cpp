@@ -90,7 +90,8 @@ std::optional<int> serveAsImportWorker(int argc, char** argv) {
     }
     limitMemory(mostBytes(fileSize(file).value_or(0)));
     try {
-        serialise(readWithAssimp(file), [&](std::string_view bytes) { answer.write(bytes.data(), std::ssize(bytes)); });
+        serialise(readWithAssimp(file),
+                  [&](std::string_view bytes) { answer.write(bytes.data(), static_cast<qint64>(bytes.size())); });
     } catch (const std::bad_alloc&) {
         answer.write("it is damaged, or there is not enough memory to read it");
         return rejected;

@@ -99,7 +99,8 @@ glm::vec3 PageTexels::at(int stream, int frame, int texel, const Repair& repair)
     if (repair.curve != nullptr) {
         value = {repair.curve(value.r), repair.curve(value.g), repair.curve(value.b)};
     }
-    const float middle = (stream == 0 ? shape_->isRemapped() : shape_->hasUnitNormals()) ? 0.5f : 0;
+    const bool isUnsigned = stream == 0 ? shape_->isRemapped() : shape_->hasUnitNormals();
+    const float middle = isUnsigned ? 0.5f : 0;
     return repair.axes * glm::vec3(decodings_[stream] * glm::vec4(repair.channels * (value - middle) + middle, 1));
 }
 

@@ -56,7 +56,7 @@ std::vector<float> lossOfBones(VatShape shape, const Deformer& deformer, std::sp
     shape.lookups = chooseLayout(static_cast<std::int64_t>(deformer.vertexCount()), BakeSettings::largestSize).value();
     Rig mesh = deformer.restMesh(shape.lookups);
     bones.bind(mesh);
-    const FrameSource exact = [&](FrameRange frames, FrameBlock& block) {
+    FrameSource exact = [&](FrameRange frames, FrameBlock& block) {
         bones.pose(instantsOf(shape, takes, frames), block, bones.count());
         return Result<>();
     };

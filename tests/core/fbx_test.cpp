@@ -111,6 +111,22 @@ private Q_SLOTS:
         VERIFY_NEAR(posed(file, 2.99f).at(0).x, 1, 1e-6);
     }
 
+    void newerFilesMayHaveAShorterTick() {
+        const Scratch scratch;
+        FbxBuilder file;
+        file.animate(body, "Lcl Translation", "X", {{0, 0}, {1, 1}});
+        const QByteArray text = file.ascii()
+                                    .replace("46186158000", "141120000")
+                                    .replace("7500", "7700\nFBXHeaderVersion: 1004\nOtherFlags: {\nTCDefinition: 0\n}");
+        QCOMPARE(importRig(scratch.write("a.fbx", text)).value().clips.at(0).duration, 1.0f);
+    }
+
+    void namesLoseTheirControlCharacters() {
+        const Scratch scratch;
+        REQUIRE(rig, importRig(scratch.write("a.fbx", FbxBuilder().ascii().replace("body", "a\nb\x1b"))));
+        QCOMPARE(rig.meshes[0].name, "a b ");
+    }
+
     void rotationsRunThroughTheirAnglesAndNotTheShortWay() {
         FbxBuilder file;
         file.animate(body, "Lcl Rotation", "Z", {{0, 0}, {1, 720}});
@@ -171,8 +187,13 @@ private Q_SLOTS:
         FbxBuilder file;
         file.add("Deformer", "", "VertexCacheDeformer", FbxBuilder::geometry);
         file.add("Geometry", "", "NurbsSurface", body);
+        file.animate(body, "GeometricTranslation", "X", {{0, 0}, {2, 1}});
+        file.set(body, "Visibility", "0").set(body, "RotationActive", "1").set(body, "RotationMaxY", "1");
+        file.set(FbxBuilder::take, "LocalStop", "46186158000").set(FbxBuilder::layer, "Weight", "50");
+        file.connect(body, 999);
         REQUIRE(rig, importRig(scratch.write("a.fbx", file.ascii())));
-        for (const char* code : {"unsupported-deformer", "not-triangles"}) {
+        for (const char* code : {"unsupported-deformer", "not-triangles", "unsupported-channel", "hidden-mesh",
+                                 "unsupported-constraint", "keys-outside-take", "unsupported-layers", "broken-link"}) {
             QVERIFY2(std::ranges::contains(rig.findings, code, &Finding::code), code);
         }
     }
@@ -185,6 +206,10 @@ private Q_SLOTS:
         VERIFY_ERROR(changed("0,1,-3", "0,7,-3"), "there are only 3");
         VERIFY_ERROR(changed("0,1,-3", "0,1,2"), "has no end");
         VERIFY_ERROR(changed("0,90", "0,1.#QNAN"), "not a finite number");
+        VERIFY_ERROR(changed("0.5,0.5,0.5", "0,5,0,5,0,5"), "decimal commas");
+        VERIFY_ERROR(importRig(scratch.write("a.fbx", FbxBuilder().set(body, "Lcl Scaling", "1,5,1,1").ascii())),
+                     "decimal commas");
+        VERIFY_ERROR(changed("; FBX", "\xff\xfe"), "UTF-16");
         VERIFY_ERROR(changed("7500", "6100"), "FBX 2011");
         FbxBuilder cyclic;
         cyclic.reparent(body, cyclic.model("child", body));

@@ -56,7 +56,7 @@ FbxBuilder::FbxBuilder() : objects_(1) {
     set(root, "UnitScaleFactor", "100");
     add("Model", "body", "Mesh", root);
     add("Geometry", "", "Mesh", body, array("Vertices", "0,0,0,1,0,0,0,1,0") + array("PolygonVertexIndex", "0,1,-3"));
-    layer_ = add("AnimationLayer", "base", "", add("AnimationStack", "take", "", root));
+    add("AnimationLayer", "base", "", add("AnimationStack", "take", "", root));
 }
 
 int FbxBuilder::add(const QString& kind, const QString& name, const QString& subkind, int parent,
@@ -93,7 +93,7 @@ void FbxBuilder::animate(int object, const QString& property, const QString& com
         flags << QString::number(key.flags);
         data << QString("%1,%2,0,0").arg(key.slope).arg(key.nextSlope);
     }
-    const int node = add("AnimationCurveNode", "", "", layer_);
+    const int node = add("AnimationCurveNode", "", "", layer);
     connect(node, object, property);
     connect(add("AnimationCurve", "", "", root,
                 array("KeyTime", times.join(',')) + array("KeyValueFloat", values.join(',')) +

@@ -13,6 +13,8 @@ public:
     static constexpr int root = 0;
     static constexpr int body = 1;
     static constexpr int geometry = 2;
+    static constexpr int take = 3;
+    static constexpr int layer = 4;
 
     // A key's flags.
     static constexpr int constant = 0x2;
@@ -53,7 +55,6 @@ private:
 
     std::vector<Object> objects_; ///< By id.
     QStringList connections_;
-    int layer_ = 0;
 };
 
 } // namespace rigkiln::test

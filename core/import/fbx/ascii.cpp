@@ -86,7 +86,9 @@ private:
         }
         if (own.starts_with('*') && peek() == '{') {
             const std::string_view content = enclosed('}');
-            record.values.push_back({.kind = Value::Kind::Array, .bytes = content.substr(content.find(':') + 1)});
+            record.values.push_back({.kind = Value::Kind::Array,
+                                     .bytes = content.substr(content.find(':') + 1),
+                                     .count = static_cast<std::uint32_t>(numberOf(own.substr(1)).integer)});
         } else {
             record.values.push_back(numberOf(own));
         }

@@ -84,6 +84,9 @@ void Curve::readAttributes(const Record& record, bool asBits) {
             }
         }
     }
+    if (next + 1 < keys_.size()) {
+        reject("a curve has {} keys, and attributes for {}", keys_.size(), next);
+    }
     for (std::size_t i = 0; i + 1 < keys_.size(); ++i) {
         Key& key = keys_[i];
         const auto weights = std::bit_cast<std::uint32_t>(key.data[2]); // Two, in ten-thousandths.

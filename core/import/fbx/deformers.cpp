@@ -48,6 +48,22 @@ glm::vec3 vectorAt(std::span<const double> numbers, std::size_t index) {
     return 3 * index + 2 < numbers.size() ? glm::make_vec3(&numbers[3 * index]) : glm::dvec3(0);
 }
 
+/// `percents` weigh the shape's points, if there is one for each. `deltas` has a list for each of the mesh's points.
+void addDeltas(const Object& shape, std::uint32_t target, std::span<const double> percents, const glm::mat3& toModel,
+               std::vector<std::vector<MorphDelta>>& deltas) {
+    const std::vector<double> indices = (*shape.record)["Indexes"].numbers();
+    const std::vector<double> moves = (*shape.record)["Vertices"].numbers();
+    const std::vector<double> normals = (*shape.record)["Normals"].numbers();
+    if (moves.size() != 3 * indices.size()) {
+        reject("blend shape \"{}\" has {} indices and {} numbers", shape.name, indices.size(), moves.size());
+    }
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        const auto share = static_cast<float>(percents.size() == indices.size() ? percents[i] / 100 : 1);
+        deltas[indexInto(indices[i], deltas.size(), "a blend shape's point")].push_back(
+            {target, toModel * vectorAt(moves, i) * share, vectorAt(normals, i) * share});
+    }
+}
+
 } // namespace
 
 std::uint32_t indexInto(double index, std::size_t count, std::string_view what) {
@@ -109,21 +125,6 @@ void BlendShapes::ShapeChannel::weigh(double percent, std::span<double> weights)
 
 BlendShapes::BlendShapes(const Object& geometry, const Document& document, const glm::mat3& toModel, Mesh& points) {
     std::vector<std::vector<MorphDelta>> deltas(points.positions.size());
-    const auto addTarget = [&](const Record& shape, std::span<const double> percents) {
-        const std::vector<double> indices = shape["Indexes"].numbers();
-        const std::vector<double> moves = shape["Vertices"].numbers();
-        const std::vector<double> normals = shape["Normals"].numbers();
-        if (moves.size() != 3 * indices.size()) {
-            reject("blend shape \"{}\" has {} indices and {} numbers", points.morphTargets.back().name, indices.size(),
-                   moves.size());
-        }
-        for (std::size_t i = 0; i < indices.size(); ++i) {
-            const auto share = static_cast<float>(percents.size() == indices.size() ? percents[i] / 100 : 1);
-            deltas[indexInto(indices[i], deltas.size(), "a blend shape's point")].push_back(
-                {static_cast<std::uint32_t>(targetCount_), toModel * vectorAt(moves, i) * share,
-                 vectorAt(normals, i) * share});
-        }
-    };
     for (const Object* deformer : geometry.childrenOf("Deformer", "BlendShape")) {
         for (const Object* object : deformer->childrenOf("Deformer", "BlendShapeChannel")) {
             const std::vector<const Object*> shapes = object->childrenOf("Geometry", "Shape");
@@ -140,7 +141,8 @@ BlendShapes::BlendShapes(const Object& geometry, const Document& document, const
                 channel.stops.push_back({percent, targetCount_});
                 points.morphTargets.push_back(
                     {i + 1 == shapes.size() ? name : std::format("{} at {:g}%", name, percent)});
-                addTarget(*shapes[i]->record, perPoint ? std::span(full) : std::span<const double>());
+                addDeltas(*shapes[i], targetCount_, perPoint ? std::span(full) : std::span<const double>(), toModel,
+                          deltas);
             }
             if (!shapes.empty()) {
                 std::ranges::stable_sort(channel.stops, {}, &Stop::percent);

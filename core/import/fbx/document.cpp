@@ -26,6 +26,10 @@ const Record& findProperty(const Record& owner, std::string_view key) {
     return found == all.end() ? owner[""] : *found;
 }
 
+bool shapesPose(const Object& object) {
+    return object.is("Model") || object.is("Deformer") || object.record->name.starts_with("AnimationCurve");
+}
+
 /// A property's values follow its name, two types and flags.
 constexpr std::size_t firstValue = 4;
 
@@ -59,9 +63,18 @@ double Object::number(std::string_view key, double fallback) const {
 
 glm::dvec3 Object::vector(std::string_view key, glm::dvec3 fallback) const {
     const Record& found = property(key);
-    return found.values.size() > firstValue + 2
-               ? glm::dvec3(found.number(firstValue), found.number(firstValue + 1), found.number(firstValue + 2))
-               : fallback;
+    if (found.values.size() < firstValue + 3) {
+        return fallback;
+    }
+    if (found.values.size() > firstValue + 3 && !found.text(1).contains("Color")) {
+        reject(R"({} of "{}" has {} numbers, not 3; was it written with decimal commas?)", key, name,
+               found.values.size() - firstValue);
+    }
+    const glm::dvec3 value(found.number(firstValue), found.number(firstValue + 1), found.number(firstValue + 2));
+    if (!std::isfinite(value.x + value.y + value.z)) {
+        reject(R"({} of "{}" is not a finite number)", key, name);
+    }
+    return value;
 }
 
 Document::Document(QByteArray bytes)
@@ -84,13 +97,20 @@ Document::Document(QByteArray bytes)
         byId.emplace(record.integer(), &objects_.emplace_back(&record, templates[record.name], nameOf(record, ascii_)));
     }
     for (const Record& connection : root_["Connections"].children) {
+        if (!connection.text().starts_with('O')) {
+            continue;
+        }
         const auto child = byId.find(connection.integer(1));
         const auto parent = byId.find(connection.integer(2));
-        if (connection.text().starts_with('O') && child != byId.end() && parent != byId.end()) {
+        if (child != byId.end() && parent != byId.end()) {
             parent->second->children.push_back({child->second, connection.text(3)});
             child->second->parents.push_back({parent->second, connection.text(3)});
+        } else if (const auto known = child == byId.end() ? parent : child;
+                   known != byId.end() && connection.integer(2) != 0 && shapesPose(*known->second)) {
+            ++brokenLinks_;
         }
     }
+    brokenLinks_ += std::ssize(objects_) - std::ssize(byId);
 }
 
 std::vector<const Object*> Document::all(std::string_view kind) const {
@@ -110,7 +130,9 @@ bool Document::isFromBlender() const {
 double Document::ticksPerSecond() const {
     // From FBX 2019.5 on, a file may choose a shorter unit; 127 keeps the old one.
     const Record& choice = root_["FBXHeaderExtension"]["OtherFlags"]["TCDefinition"];
-    return version() >= 8000 && choice.integer() != 127 ? 141'120'000 : 46'186'158'000;
+    const bool chooses = choice.present() && root_["FBXHeaderExtension"]["FBXHeaderVersion"].integer() >= 1004;
+    const bool isShort = chooses ? choice.integer() != 127 : version() >= 8000;
+    return isShort ? 141'120'000 : 46'186'158'000;
 }
 
 } // namespace rigkiln::fbx

@@ -48,6 +48,8 @@ public:
     [[nodiscard]] const Object& settings() const { return settings_; }
     [[nodiscard]] bool isAscii() const { return ascii_; }
     [[nodiscard]] bool isFromBlender() const;
+    /// Repeated ids, and links from a model, deformer or curve to an object that is missing.
+    [[nodiscard]] std::int64_t brokenLinks() const { return brokenLinks_; }
     [[nodiscard]] double ticksPerSecond() const;
     [[nodiscard]] std::int64_t version() const { return root_["FBXHeaderExtension"]["FBXVersion"].integer(); }
 
@@ -57,6 +59,7 @@ private:
     Record root_;
     std::vector<Object> objects_;
     Object settings_;
+    std::int64_t brokenLinks_ = 0;
 };
 
 } // namespace rigkiln::fbx

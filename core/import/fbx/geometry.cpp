@@ -142,6 +142,9 @@ std::vector<Corner> readTriangles(const Record& geometry, const Mesh& points, bo
 
 Mesh readPoints(const Object& geometry, const glm::dmat4& toModel) {
     const std::vector<double> numbers = (*geometry.record)["Vertices"].numbers();
+    if (numbers.size() % 3 != 0) {
+        reject("the points of mesh \"{}\" have {} numbers, which is not three each", geometry.name, numbers.size());
+    }
     checkVertexCount(std::ssize(numbers) / 3);
     Mesh points;
     for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {

@@ -48,6 +48,40 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
     return morphing;
 }
 
+bool hasLimits(const Object& model) {
+    for (const std::string_view part : {"Translation", "Rotation", "Scaling"}) {
+        for (const std::string_view side : {"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"}) {
+            if (model.number(std::format("{}{}", part, side)) != 0 &&
+                model.number(std::format("{}Active", part)) != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void noteLeftOut(const Document& document, Rig& rig) {
+    std::vector<const Object*> constraints = document.all("Constraint");
+    for (const Object* model : document.all("Model")) {
+        if (hasLimits(*model)) {
+            constraints.push_back(model);
+        }
+        if (model->number("Visibility", 1) == 0 && !model->childrenOf("Geometry").empty()) {
+            rig.note("hidden-mesh",
+                     std::format(R"("{}" is hidden in the file, and is shown and baked like the rest)", model->name));
+        }
+    }
+    if (!constraints.empty() && !rig.clips.empty()) {
+        rig.note("unsupported-constraint",
+                 std::format(R"(constraints and limits, as of "{}", are not played; export with baked animation)",
+                             constraints[0]->name));
+    }
+    if (document.brokenLinks() > 0) {
+        rig.note("broken-link",
+                 "some objects are missing or share an id, so a part may hang or move wrongly; export the file again");
+    }
+}
+
 } // namespace
 
 Rig read(const Path& file) {
@@ -55,7 +89,6 @@ Rig read(const Path& file) {
     Rig rig;
     std::vector<Stack> stacks;
     for (const Object* source : document.all("AnimationStack")) {
-        // Exporters leave an empty take beside the real one.
         if (Stack stack(*source, document, rig); stack.hasKeys()) {
             rig.clips.push_back({source->name, static_cast<float>(stack.duration())});
             stacks.push_back(std::move(stack));
@@ -75,12 +108,7 @@ Rig read(const Path& file) {
             checkKeys(channel, std::format("clip \"{}\"", rig.clips[i].name));
         }
     }
-    if (const std::vector<const Object*> constraints = document.all("Constraint");
-        !constraints.empty() && !stacks.empty()) {
-        rig.note("unsupported-constraint",
-                 std::format("constraints such as \"{}\" are not played; export with baked animation",
-                             constraints[0]->name));
-    }
+    noteLeftOut(document, rig);
     return rig;
 }
 

@@ -116,7 +116,12 @@ std::vector<double> Record::numbers() const {
     }
     const Value& array = values[0];
     if (array.type == 0) {
-        return parseNumbers(array.bytes);
+        std::vector<double> parsed = parseNumbers(array.bytes);
+        if (parsed.size() != array.count) {
+            reject("the array \"{}\" claims {} numbers and has {}; it is damaged, or has decimal commas", name,
+                   array.count, parsed.size());
+        }
+        return parsed;
     }
     std::string inflated(array.deflated ? array.count * elementBytes(array.type) : 0, 0);
     if (!inflated.empty()) {

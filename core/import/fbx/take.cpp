@@ -123,6 +123,16 @@ bool hasCurves(const Object& layer) {
                                [](const Object* node) { return !node->children.empty(); });
 }
 
+void noteUnplayed(const Object& node, const Object& owner, std::string_view key, Rig& rig) {
+    const auto hides = [](const Object::Link& curve) {
+        return std::ranges::contains((*curve.object->record)["KeyValueFloat"].numbers(), 0.0);
+    };
+    if ((key == "Visibility" && std::ranges::any_of(node.children, hides)) ||
+        (key.starts_with("Geometric") && !node.children.empty())) {
+        rig.note("unsupported-channel", std::format(R"({} of "{}" is animated, which is not played)", key, owner.name));
+    }
+}
+
 } // namespace
 
 glm::dvec3 Animated::at(Moment moment) const {
@@ -143,16 +153,31 @@ void Animated::addKeyTimes(std::vector<double>& times) const {
 
 Stack::Stack(const Object& stack, const Document& document, Rig& rig) {
     std::vector<const Object*> layers = stack.childrenOf("AnimationLayer");
-    std::erase_if(layers, [](const Object* layer) { return !hasCurves(*layer) || layer->number("Mute") != 0; });
-    if (!layers.empty()) {
-        addLayer(*layers[0], document, rig);
+    std::erase_if(layers, [](const Object* layer) { return layer->childrenOf("AnimationCurveNode").empty(); });
+    if (layers.empty()) {
+        return; // Exporters leave an empty take beside the real one.
     }
-    if (layers.size() > 1) {
-        rig.note(
-            "unsupported-layers",
-            std::format(
-                R"(clip "{}" has {} animation layers, and only "{}" is played; merge them, or export with baked animation)",
-                stack.name, layers.size(), layers[0]->name));
+    std::erase_if(layers, [](const Object* layer) { return layer->number("Mute") != 0; });
+    const auto played = std::ranges::find_if(layers, [](const Object* layer) { return hasCurves(*layer); });
+    if (played != layers.end()) {
+        addLayer(**played, document, rig);
+    }
+    if (!hasKeys()) {
+        rig.note("clip-left-out", std::format(R"(the take "{}" has no keys, or is muted)", stack.name));
+        return;
+    }
+    if (layers.size() > 1 || (*played)->number("Weight", 100) != 100) {
+        rig.note("unsupported-layers",
+                 std::format(R"(clip "{}" blends animation layers, and only "{}" is played, in full; )"
+                             "merge them, or export with baked animation",
+                             stack.name, (*played)->name));
+    }
+    const double from = stack.number("LocalStart") / document.ticksPerSecond();
+    const double to = stack.number("LocalStop") / document.ticksPerSecond();
+    if (constexpr double slack = 1e-3; from < to && (start_ < from - slack || end_ > to + slack)) {
+        rig.note("keys-outside-take",
+                 std::format(R"(clip "{}" plays all its keys, and its take covers only {:.3f} to {:.3f} s of it)",
+                             stack.name, from - start_, to - start_));
     }
 }
 
@@ -160,11 +185,7 @@ void Stack::addLayer(const Object& layer, const Document& document, Rig& rig) {
     for (const Object* node : layer.childrenOf("AnimationCurveNode")) {
         for (const auto& [owner, key] : node->parents) {
             curveNodes_.emplace(std::pair(owner, key), node);
-            if (key == "Visibility" && !node->children.empty() &&
-                std::ranges::contains((*node->children[0].object->record)["KeyValueFloat"].numbers(), 0.0)) {
-                rig.note("unsupported-channel",
-                         std::format("the visibility of \"{}\" is animated, and it is always shown", owner->name));
-            }
+            noteUnplayed(*node, *owner, key, rig);
         }
         for (const auto& [object, key] : node->children) {
             if (!object->is("AnimationCurve")) {
