@@ -31,6 +31,7 @@ add_subdirectory(core)
 add_subdirectory(render)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(installer)
 
 if(BUILD_TESTING)
     enable_testing()

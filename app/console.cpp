@@ -1,24 +1,16 @@
 #include "app/console.h"
 
+#include "core/base/platform.h"
+
 #include <QJsonDocument>
 
 #include <csignal>
 #include <iostream>
 
-#ifdef Q_OS_WIN
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace rigkiln {
 namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
-
-bool errorIsTerminal() {
-    return isatty(2) != 0;
-}
 
 } // namespace
 

@@ -1,9 +1,8 @@
 #include "app/commands/commands.h"
 #include "core/base/parallel.h"
+#include "core/base/platform.h"
 #include "core/import/worker.h"
-#include "render/platform/portable.h"
 
-#include <csignal>
 #include <map>
 
 namespace {
@@ -25,13 +24,10 @@ Result<Report> runCommand(const Options& options, char* program) try {
 } // namespace
 
 int main(int argc, char** argv) {
-#ifdef SIGXFSZ
-    std::signal(SIGXFSZ, SIG_IGN); // A write past a quota then fails like any other.
-#endif
+    prepareProcess();
     if (const std::optional<int> code = serveAsImportWorker(argc, argv)) {
         return *code;
     }
-    useSystemData();
     quietenQt();
     const auto parsed = parseCommandLine(argc, argv);
     if (!parsed) {

@@ -1,7 +1,7 @@
 #include "ui/main_window.h"
 
-#include "core/base/versions.h"
 #include "core/samples/samples.h"
+#include "ui/about.h"
 #include "ui/banner.h"
 #include "ui/compare/compare_view.h"
 #include "ui/panels/bake_panel.h"
@@ -155,11 +155,7 @@ void MainWindow::addMenus(QToolBar& tools) {
     needingRig_ << play.menuAction() << panels.menuAction();
 
     menuBar()->addMenu(tr("He&lp"))->addAction(tr("&About Rigkiln"), this, [this] {
-        QString text = tr("Loads rigs, bakes vertex animation textures, and previews them beside a CPU reference.\n");
-        for (const auto& [name, version] : componentVersions()) {
-            text += QString("\n%1: %2").arg(name, version);
-        }
-        QMessageBox::about(this, tr("About Rigkiln"), text);
+        showAbout(*this, views_->device().drawnWith());
     });
 }
 

@@ -1,5 +1,6 @@
 #include "core/import/worker.h"
 
+#include "core/base/platform.h"
 #include "core/base/reject.h"
 #include "core/import/assimp_reader.h"
 #include "core/rig/serial.h"
@@ -10,10 +11,6 @@
 #include <QTemporaryFile>
 
 #include <clocale>
-
-#ifdef Q_OS_UNIX
-#include <sys/resource.h>
-#endif
 
 namespace rigkiln {
 
@@ -31,17 +28,6 @@ std::int64_t mostBytes(std::int64_t fileBytes) {
 
 std::int64_t mostSeconds(std::int64_t fileBytes) {
     return 15 + 2 * fileBytes / mebibyte;
-}
-
-void limitMemory([[maybe_unused]] std::int64_t bytes) {
-#ifdef Q_OS_UNIX
-    rlimit limit{};
-    getrlimit(RLIMIT_DATA, &limit);
-    limit.rlim_cur = std::min(limit.rlim_cur, static_cast<rlim_t>(bytes));
-    setrlimit(RLIMIT_DATA, &limit);
-    const rlimit none{};
-    setrlimit(RLIMIT_CORE, &none);
-#endif
 }
 
 } // namespace

@@ -62,7 +62,7 @@ FbxBuilder::FbxBuilder() : objects_(1) {
 int FbxBuilder::add(const QString& kind, const QString& name, const QString& subkind, int parent,
                     const QString& records) {
     const auto id = static_cast<int>(objects_.size());
-    objects_.push_back({QString("%1: %2, \"%1::%3\", \"%4\"").arg(kind, QString::number(id), name, subkind), records});
+    objects_.push_back({QString(R"(%1: %2, "%1::%3", "%4")").arg(kind, QString::number(id), name, subkind), records});
     connect(id, parent);
     return id;
 }

@@ -32,7 +32,7 @@ public:
     static Tie<T> tie(auto place) {
         return {[place](const Scene& scene) { return static_cast<T>(place(scene)); },
                 [place](Scene& scene, T value) {
-                    place(scene) = static_cast<std::remove_reference_t<decltype(place(scene))>>(value);
+                    place(scene) = static_cast<std::remove_reference_t<decltype(place(scene))>>(std::move(value));
                 }};
     }
 

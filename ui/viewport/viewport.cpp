@@ -62,6 +62,10 @@ void Viewport::draw(Frame frame) {
     }
 }
 
+QString Viewport::drawnWith() const {
+    return device_.isEmpty() ? "" : QString("%1 on %2").arg(backendTitles[backend_], device_);
+}
+
 glm::ivec2 Viewport::pixelSize() const {
     const QSize pixels = size() * devicePixelRatio();
     return glm::clamp(glm::ivec2(pixels.width(), pixels.height()), 1, maxPictureSize);

@@ -26,6 +26,8 @@ public:
     void setClothTools(const ClothTools& tools);
     void setRigTools(RigTools tools);
     [[nodiscard]] const Frame& frame() const { return shown_.frame; }
+    /// The backend and its device; empty before it has opened.
+    [[nodiscard]] QString drawnWith() const;
     /// Whether every frame asked for has been drawn.
     [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
     /// In device pixels.

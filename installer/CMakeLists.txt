@@ -1,0 +1,20 @@
+# `cpack` writes the installer on Windows and macOS. Linux has linux/package.py, which chooses libraries one by one.
+if(NOT WIN32 AND NOT APPLE)
+    return()
+endif()
+
+set(CPACK_PACKAGE_VENDOR "The Rigkiln project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Inspect rigs and bake vertex animation textures")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_SOURCE_DIR}/dist)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(extensions gltf glb vrm fbx dae md5mesh iqm)
+
+if(WIN32)
+    include(windows/installer.cmake)
+else()
+    include(macos/installer.cmake)
+endif()
+
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+include(CPack)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QString>
+
+class QWidget;
+
+namespace rigkiln {
+
+/// Shows what a bug report needs, with a button that copies it. `drawnWith` names the backend and its device.
+void showAbout(QWidget& window, const QString& drawnWith);
+
+} // namespace rigkiln
