@@ -77,8 +77,9 @@ Result<std::pair<float Tolerances::*, float>> parseTolerance(const std::string& 
     if (split == std::string::npos) {
         return fail("--tolerance cannot be \"{}\"; give NAME=VALUE, such as flip=0.02", text);
     }
-    const auto* const field = std::ranges::find(toleranceFields, text.substr(0, split), &ToleranceField::key);
-    if (field == toleranceFields.end()) {
+    const std::span fields(toleranceFields);
+    const auto field = std::ranges::find(fields, text.substr(0, split), &ToleranceField::key);
+    if (field == fields.end()) {
         return fail("there is no tolerance named \"{}\"; choose from {}", text.substr(0, split), toleranceNames());
     }
     RK_TRY(value, parseNumber<float>("--tolerance", text.substr(split + 1)));

@@ -17,4 +17,9 @@ endif()
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+find_package(Python3 REQUIRED)
+install(CODE "execute_process(
+    COMMAND [[${Python3_EXECUTABLE}]] [[${CMAKE_CURRENT_SOURCE_DIR}/licences.py]] [[$ENV{CONDA_PREFIX}]]
+            \${CMAKE_INSTALL_PREFIX} \${CMAKE_INSTALL_PREFIX}/${documents}
+    COMMAND_ERROR_IS_FATAL ANY)")
 include(CPack)

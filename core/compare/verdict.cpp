@@ -148,8 +148,9 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
 } // namespace
 
 const StageVerdict* FrameVerdict::firstFailure() const {
-    const auto* const failed = std::ranges::find(stages, Outcome::Failed, &StageVerdict::outcome);
-    return failed == stages.end() ? nullptr : failed;
+    const std::span all(stages);
+    const auto failed = std::ranges::find(all, Outcome::Failed, &StageVerdict::outcome);
+    return failed == all.end() ? nullptr : &*failed;
 }
 
 const StageVerdict& FrameVerdict::decisive() const {

@@ -5,12 +5,12 @@ Everything that comes from the conda environment is carried. The C library and t
 
 import argparse
 import gzip
-import json
 import os
 import platform
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -35,8 +35,6 @@ PLUGINS = (
 )
 # Qt opens it by name, so no file links to it.
 VULKAN_LOADER = "libvulkan.so.1"
-# These have only headers, so no carried file leads to them.
-COMPILED_IN = ("glm", "cli11")
 
 
 def needed_libraries(binary: Path, prefix: Path) -> dict[str, Path]:
@@ -53,21 +51,6 @@ def carry(source: Path, target: Path, libraries: Path) -> None:
     subprocess.check_call(["strip", "--strip-unneeded", target])
     search = f"$ORIGIN/{os.path.relpath(libraries, target.parent)}"
     subprocess.check_call(["patchelf", "--force-rpath", "--set-rpath", search, target])
-
-
-def add_licences(folder: Path, prefix: Path, carried: set[Path]) -> None:
-    """List each conda package that a carried file comes from, and copy its licence texts."""
-    names = {path.relative_to(prefix).as_posix() for path in carried}
-    records = [json.loads(path.read_text()) for path in sorted((prefix / "conda-meta").glob("*.json"))]
-    lines = []
-    for record in records:
-        if record["name"] in COMPILED_IN or names.intersection(record["files"]):
-            texts = Path(record["link"]["source"]) / "info/licenses"
-            if texts.is_dir():
-                shutil.copytree(texts, folder / "licences" / record["name"])
-            where = f"licences/{record['name']}" if texts.is_dir() else "its package has no text"
-            lines.append(f"{record['name']} {record['version']}: {record.get('license', 'see its source')} ({where})\n")
-    (folder / "BUNDLED.txt").write_text("".join(lines))
 
 
 def add_desktop_files(share: Path, version: str) -> None:
@@ -96,7 +79,7 @@ def assemble(folder: Path, prefix: Path) -> None:
     for plugin in plugins:
         carry(plugin, folder / "plugins" / plugin.relative_to(plugin_root), folder / "lib")
     (folder / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = plugins\n")
-    add_licences(folder, prefix, set(libraries.values()))
+    subprocess.check_call([sys.executable, HERE.parent / "licences.py", prefix, folder, folder])
     (folder / "share/rigkiln").mkdir(parents=True)
     shutil.copy(ROOT / "resources/fonts.conf", folder / "share/rigkiln")
     shutil.copy(ROOT / "README.md", folder)

@@ -11,6 +11,7 @@ class Entry:
     """A flag or a command, with the help's words for it."""
 
     name: str
+    short: str
     value: str
     text: str
 
@@ -29,6 +30,7 @@ class Help:
     closing: str
     commands: list[Entry]
     flags: dict[str, list[Entry]]
+    arguments: dict[str, list[Entry]]
 
 
 def entries(text: str) -> list[Entry]:
@@ -36,9 +38,10 @@ def entries(text: str) -> list[Entry]:
     found = []
     for head, rest in re.findall(r"^( {2,10}\S.*)((?:\n {30}.*)*)", text, re.MULTILINE):
         has_text = len(head) > 30 and head[29] == " " and not re.search(r"Excludes:|Needs:| \.\.\. ?$| $", head[28:])
-        names = re.sub(r"^\s*-\w,", "", head[:30] if has_text else head).split()
+        short = re.match(r"\s*(-\w,)?", head)[0]
+        names = (head[:30] if has_text else head).removeprefix(short).split()
         value = names[1] if len(names) > 1 and not names[1].startswith(("Excludes", "...")) else ""
-        found.append(Entry(names[0], value, " ".join(((head[30:] if has_text else "") + rest).split())))
+        found.append(Entry(names[0], short.strip(), value.removeprefix("INT:").replace("INT", "N"), " ".join(((head[30:] if has_text else "") + rest).split())))
     return found
 
 
@@ -51,7 +54,8 @@ def read_help(program: Path) -> Help:
     commands = entries(top.partition("SUBCOMMANDS:")[2])
     texts = {"": top} | {command.name: ask(command.name) for command in commands}
     flags = {name: [entry for entry in entries(text) if entry.name.startswith("--")] for name, text in texts.items()}
-    return Help(paragraphs[0], paragraphs[-1], commands, flags)
+    arguments = {name: entries(text.partition("POSITIONALS:")[2].partition("OPTIONS:")[0]) for name, text in texts.items()}
+    return Help(paragraphs[0], paragraphs[-1], commands, flags, arguments)
 
 
 def manual_page(help: Help, version: str) -> str:
@@ -59,14 +63,14 @@ def manual_page(help: Help, version: str) -> str:
         return "\\&" + text.replace("\\", "\\e").replace("-", "\\-")
 
     def listed(flags: list[Entry]) -> str:
-        return "".join(f".TP\n\\fB{escaped(flag.name)}\\fR {escaped(flag.value)}\n{escaped(flag.text)}\n" for flag in flags)
+        return "".join(f".TP\n\\fB{escaped(f'{flag.short} {flag.name}'.strip())}\\fR {escaped(flag.value)}\n{escaped(flag.text)}\n" for flag in flags)
 
     page = f'.TH RIGKILN 1 "" "Rigkiln {version}"\n.SH NAME\nrigkiln \\- inspect rigs and bake vertex animation textures\n'
     page += f".SH SYNOPSIS\n.B rigkiln\n[COMMAND] [SOURCE] [OPTIONS]\n.SH DESCRIPTION\n{escaped(help.summary)}\n"
-    page += f".SH OPTIONS\n{listed(help.flags[''])}.SH COMMANDS\nMost also take options from above.\n"
-    for command in help.commands:
-        own = [flag for flag in help.flags[command.name] if flag not in help.flags[""]]
-        page += f".SS {command.name}\n{escaped(command.text)}\n{listed(own)}"
+    for command in (Entry("", "", "", "The editor"), *help.commands):
+        usage = " ".join(["rigkiln", command.name, *(entry.name for entry in help.arguments[command.name])])
+        page += f".SS {' '.join(usage.split())}\n{escaped(command.text)}\n"
+        page += listed(help.arguments[command.name] + help.flags[command.name])
     return page + f".SH EXIT STATUS\n{escaped(help.closing)}\n"
 
 
@@ -74,9 +78,18 @@ def words(listed: list[Entry]) -> str:
     return " ".join(entry.name for entry in listed)
 
 
+def value_cases(help: Help, action: str) -> str:
+    """The arms of a shell's `case` on COMMAND:FLAG. The editor's come last, and match any first word."""
+    return "".join(
+        f"    {name or '*'}:{flag.name}) {action.format(' '.join(flag.choices))} ;;\n"
+        for name in reversed(help.flags)
+        for flag in help.flags[name]
+        if flag.choices
+    )
+
+
 def bash_completion(help: Help) -> str:
-    choices = {flag.name: " ".join(flag.choices) for flags in help.flags.values() for flag in flags if flag.choices}
-    by_flag = "".join(f'    {flag}) words="{listed}" ;;\n' for flag, listed in choices.items())
+    by_flag = value_cases(help, 'words="{}"')
     by_command = "".join(f'        {name or "*"}) words="{words(help.flags[name])}" ;;\n' for name in reversed(help.flags))
     return f"""_rigkiln() {{
     local words=
@@ -85,7 +98,7 @@ def bash_completion(help: Help) -> str:
         case ${{COMP_WORDS[1]}} in
 {by_command}        esac
     fi
-    case $3 in
+    case ${{COMP_WORDS[1]}}:$3 in
 {by_flag}    esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }}
@@ -97,6 +110,8 @@ def zsh_completion(help: Help) -> str:
     by_command = "".join(f"{name or '*'}) compadd -- {words(help.flags[name])} ;;\n" for name in reversed(help.flags))
     return f"""#compdef rigkiln
 ((CURRENT == 2)) && compadd -- {words(help.commands)}
+case $words[2]:$words[CURRENT-1] in
+{value_cases(help, "compadd -- {}; return")}esac
 [[ $PREFIX == -* ]] || {{ _files; return; }}
 case $words[2] in
 {by_command}esac

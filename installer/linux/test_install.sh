@@ -69,10 +69,9 @@ inside() {
 
     echo "Removed"
     apt-get purge -y -qq rigkiln >/dev/null 2>&1
-    if find /opt /usr /etc -iname '*rigkiln*' | grep .; then
-        echo "these were left behind" >&2
-        return 1
-    fi
+    local left
+    left=$(find / -xdev \( -path /tmp -o -path /root -o -path /var -o -path /rigkiln.deb \) -prune -o -iname '*rigkiln*' -print)
+    [[ -z $left ]] || { echo "left behind: $left" >&2; false; }
 }
 
 if [[ ${1:?usage: test_install.sh PACKAGE.deb} == --inside ]]; then

@@ -6,15 +6,21 @@ foreach(program rigkiln rigkiln-editor)
     target_sources(${program} PRIVATE windows/rigkiln.manifest windows/rigkiln.rc)
 endforeach()
 
-# The libraries that the programs link to, and then Qt's plugins.
-install(TARGETS rigkiln rigkiln-editor RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
-install(RUNTIME_DEPENDENCY_SET libraries
-    DIRECTORIES ${QT6_INSTALL_PREFIX}/bin ${QT6_INSTALL_PREFIX}/..
-    PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-"
-    POST_EXCLUDE_REGEXES "[Ss]ystem32"
-    RUNTIME DESTINATION bin)
+# conda-forge's Qt looks for its plugins beside the program, which in the build folder has none.
+file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/qt.conf
+    "[Paths]\nPrefix = ${QT6_INSTALL_PREFIX}\nPlugins = ${QT6_INSTALL_PLUGINS}\n")
+
+# Qt's tool brings Qt and its plugins, but not the libraries that those link to.
+install(TARGETS rigkiln rigkiln-editor RUNTIME DESTINATION bin)
 qt_generate_deploy_app_script(TARGET rigkiln-editor OUTPUT_SCRIPT deploy NO_TRANSLATIONS NO_COMPILER_RUNTIME)
 install(SCRIPT ${deploy})
+install(CODE "set(libraryFolders [[${QT6_INSTALL_PREFIX}/bin]] [[${QT6_INSTALL_PREFIX}/..]])")
+install(CODE [[
+    file(GLOB_RECURSE deployed ${CMAKE_INSTALL_PREFIX}/*.dll)
+    file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX alreadyThere
+        EXECUTABLES ${CMAKE_INSTALL_PREFIX}/bin/rigkiln.exe MODULES ${deployed} DIRECTORIES ${libraryFolders}
+        PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[Ss]ystem32")
+    file(COPY ${libraries} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)]])
 include(InstallRequiredSystemLibraries)
 if(RIGKILN_SIGN_COMMAND)
     install(CODE "set(sign [[${RIGKILN_SIGN_COMMAND}]])")

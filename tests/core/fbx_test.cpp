@@ -111,6 +111,20 @@ private Q_SLOTS:
         VERIFY_NEAR(posed(file, 2.99f).at(0).x, 1, 1e-6);
     }
 
+    void weightedTangentsAreTheHandlesOfABezier() {
+        const Scratch scratch;
+        FbxBuilder file;
+        constexpr int bothWeighted = 0x300'0000;
+        file.animate(body, "Lcl Translation", "X", {{0, 0, FbxBuilder::cubic | bothWeighted, 2.5, 0.5}, {1, 1}});
+        const QByteArray weights = QByteArray::number(8000 | 1000 << 16); // In ten-thousandths.
+        REQUIRE(rig, importRig(scratch.write("a.fbx", file.ascii().replace("2.5,0.5,0", "2.5,0.5," + weights))));
+        for (const float t : {0.1f, 0.45f, 0.9f}) {
+            const glm::vec2 point =
+                3 * (1 - t) * (1 - t) * t * glm::vec2(0.8, 2) + 3 * (1 - t) * t * t * glm::vec2(0.9, 0.95) + t * t * t;
+            VERIFY_NEAR(posedWhole(rig, 0, point.x).positions[0].x, point.y, 2e-5);
+        }
+    }
+
     void newerFilesMayHaveAShorterTick() {
         const Scratch scratch;
         FbxBuilder file;

@@ -22,7 +22,7 @@ QString hlslOf(const QByteArray& baked) {
 /// The first barrier that threads might not all reach; none if each is in no branch, in no loop but one that a uniform
 /// counts, and after no jump. It relies on SPIRV-Cross's layout.
 QString divergentBarrier(const QString& hlsl) {
-    static const QRegularExpression uniformLoop("^for .uint \\w+ = 0u; \\w+ < job_\\w+; \\w+\\+\\+.$");
+    static const QRegularExpression uniformLoop(R"(^for .uint \w+ = 0u; \w+ < job_\w+; \w+\+\+.$)");
     static const QRegularExpression jump("^(return|break|continue)\\b");
     QStringList barriers{"WithGroupSync"}; // And the functions that have one.
     QStringList heads;
@@ -108,7 +108,7 @@ private Q_SLOTS:
         int sharedBytes = 0;
         int declarations = 0;
         for (const QRegularExpressionMatch& found :
-             QRegularExpression("groupshared (?:u?int|float)(\\d?) \\w+(?:\\[(\\d+)\\])?;").globalMatch(hlsl)) {
+             QRegularExpression(R"(groupshared (?:u?int|float)(\d?) \w+(?:\[(\d+)\])?;)").globalMatch(hlsl)) {
             sharedBytes += 4 * std::max(found.captured(1).toInt(), 1) * std::max(found.captured(2).toInt(), 1);
             ++declarations;
         }

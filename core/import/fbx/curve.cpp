@@ -25,15 +25,23 @@ double bezier(double first, double second, double end, double t) {
     return 3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t * end;
 }
 
-/// Where the curve from 0 to 1 with these handles reaches `x`. It never falls, so halving finds that.
+/// Where the curve from 0 to 1 with these handles reaches `x`: by Newton's method, or where that strays, by halving.
 double bezierReaching(double first, double second, double x) {
     double low = 0;
     double high = 1;
-    for (int round = 0; round < 50; ++round) {
-        const double middle = (low + high) / 2;
-        (bezier(first, second, 1, middle) < x ? low : high) = middle;
+    double t = std::clamp(x, low, high);
+    for (int round = 0; round < 60; ++round) {
+        const double error = bezier(first, second, 1, t) - x;
+        if (std::abs(error) < 1e-15) {
+            break;
+        }
+        (error < 0 ? low : high) = t;
+        const double slope =
+            3 * std::lerp(std::lerp(first, second - first, t), std::lerp(second - first, 1 - second, t), t);
+        const double next = slope > 0 ? t - error / slope : low;
+        t = next > low && next < high ? next : (low + high) / 2;
     }
-    return (low + high) / 2;
+    return t;
 }
 
 std::uint32_t wordOf(double number) {
