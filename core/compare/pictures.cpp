@@ -93,7 +93,7 @@ std::vector<int> itemsShown(const CapturePair& pair, FrameStage stage, Side side
         return drawDots(pair, pair.points(side, stage), [&](int item) { return *pair.error(stage, item); });
     }
     std::vector<int> pixels(pair.itemCount(stage));
-    std::iota(pixels.begin(), pixels.end(), 0);
+    std::ranges::iota(pixels, 0);
     return pixels;
 }
 

@@ -257,7 +257,7 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Stan
 
 std::vector<Lod> halveRepeatedly(const Vat& vat, int count) {
     std::vector<int> clips(vat.shape.clips.size());
-    std::iota(clips.begin(), clips.end(), 0);
+    std::ranges::iota(clips, 0);
     const Animation animation(vat, clips, pointersTo(vat.mesh->meshes));
     std::vector<Lod> lods{fullDetail(vat.mesh->meshes, animation)};
     // One error for all meshes keeps a small part's triangles as long as they matter more than a large part's.

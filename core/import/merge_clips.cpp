@@ -24,7 +24,7 @@ std::vector<int> matchNodes(const Rig& donor, const Rig& rig) {
     const bool sameTree = std::ranges::equal(donor.nodes, rig.nodes, {}, &Node::parent, &Node::parent);
     if (sameTree && matches.size() > 1 &&
         std::ranges::all_of(donor.nodes | std::views::drop(1), &std::string::empty, &Node::name)) {
-        std::iota(matches.begin(), matches.end(), 0); // IQM's clips go by order.
+        std::ranges::iota(matches, 0); // IQM's clips go by order.
     }
     for (std::size_t i = 0; i < matches.size() && !sameTree; ++i) {
         matches[i] = donor.nodes[i].name.starts_with("node ") ? -1 : matches[i];

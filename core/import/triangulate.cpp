@@ -15,7 +15,7 @@ std::vector<std::uint32_t> triangulate(std::span<const glm::vec3> corners) {
     };
 
     std::vector<std::uint32_t> left(corners.size());
-    std::iota(left.begin(), left.end(), 0U);
+    std::ranges::iota(left, 0U);
     std::vector<std::uint32_t> triangles;
     // Clips ears: corners that turn the polygon's way, with no other inside. A polygon that crosses itself may have
     // none, and a huge one is not searched for long; what is left becomes a fan.

@@ -106,7 +106,7 @@ Mesh cutToFour(Mesh mesh) {
     for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
         const std::span<const Influence> all = mesh.influences.of(vertex);
         std::vector<std::size_t> order(all.size());
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return all[i].weight; });
         const auto sumOf = [&] {
             return std::ranges::fold_left(order, 0.0f, [&](float sum, std::size_t i) { return sum + all[i].weight; });
@@ -130,7 +130,7 @@ Mesh cutToFour(Mesh mesh) {
 Result<> checkInfluences(const Rig& rig, int index, Findings& findings, const Progress& progress) {
     const Mesh& mesh = rig.meshes[index];
     std::vector<int> crowded(mesh.positions.size());
-    std::iota(crowded.begin(), crowded.end(), 0);
+    std::ranges::iota(crowded, 0);
     std::erase_if(crowded, [&](int vertex) { return mesh.influences.of(vertex).size() <= 4; });
     if (crowded.empty()) {
         return {};

@@ -37,7 +37,7 @@ QImage edges() {
 void separateTriangles(Mesh& mesh) {
     const std::vector<std::uint32_t> corners = mesh.indices;
     keepVertices(mesh, corners);
-    std::iota(mesh.indices.begin(), mesh.indices.end(), 0U);
+    std::ranges::iota(mesh.indices, 0U);
     mesh.uvs.resize(corners.size());
     for (std::size_t i = 0; i < corners.size(); ++i) {
         mesh.uvs[i] = {i % 3 == 1 ? 1 : 0, i % 3 == 2 ? 1 : 0};

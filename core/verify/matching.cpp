@@ -11,7 +11,7 @@ namespace {
 
 std::vector<int> matchMeshes(const Rig& baked, const Rig& rig) {
     std::vector<int> all(rig.meshes.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     std::vector<int> named = all;
     std::erase_if(named,
                   [&](int mesh) { return !std::ranges::contains(baked.meshes, rig.meshes[mesh].name, &Mesh::name); });
@@ -41,7 +41,7 @@ std::optional<std::vector<int>> matchPoints(std::span<const glm::vec3> wanted, s
     const glm::vec3 sweep = glm::normalize(glm::vec3(0.53f, 0.79f, 0.31f)); // Along no face that a modeller would make.
     const auto along = [&](int point) { return glm::dot(points[point], sweep); };
     std::vector<int> sorted(points.size());
-    std::iota(sorted.begin(), sorted.end(), 0);
+    std::ranges::iota(sorted, 0);
     std::ranges::sort(sorted, {}, along);
 
     std::vector<int> found;
