@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.29)
 set(CMAKE_OSX_DEPLOYMENT_TARGET 26.0 CACHE STRING "The first whose libc++ has all that is used, such as from_chars")
-project(Rigkiln VERSION 0.1.0 LANGUAGES C CXX)
+project(Rigkiln VERSION 0.2.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -11,12 +11,15 @@ dependencies:
   - tbb-devel
   - openexr=3.4
   - libdeflate
+  - xxhash=0.8
   - cli11=2
   - cxx-compiler
   - cmake
   - ninja
   - ccache
   - python=3.13 # runs tools/
+  - ruff
+  - mypy
   - glslang # compiles the engines' decoders in a test
   - nodejs=22 # plays the three.js one
   - clang=22 # clang-tidy needs its headers

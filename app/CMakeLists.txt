@@ -1,5 +1,5 @@
 # The program: its commands, and the way into the editor.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 set(programs rigkiln)
 if(WIN32)
     # A Windows program either always has a console or never: the first is for commands, the second for shortcuts.
@@ -10,4 +10,4 @@ foreach(program IN LISTS programs)
     rigkiln_target(${program})
     target_link_libraries(${program} PRIVATE rigkiln_ui Qt6::GuiPrivate CLI11::CLI11)
 endforeach()
-set_source_files_properties(options.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

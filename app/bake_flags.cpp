@@ -22,7 +22,7 @@ auto into(T BakeSettings::* member) {
 
 BakeFlag word(const std::string& name, const auto& names, std::string_view help, auto set) {
     return flag(
-        name, "WORD", std::format("{}: {}", names.list(), help),
+        name, "WORD", formatted("{}: {}", names.list(), help),
         [&names](const std::string& own, const std::string& text) { return names.parse(text, own); }, set);
 }
 
@@ -86,6 +86,10 @@ std::span<const BakeFlag> bakeFlags() {
             list("--socket", "Store this node's track, for a prop to follow; may be repeated", &BakeSettings::sockets)),
         forFiles(flag("--lods", "N", "Also write this many meshes, each with half the triangles of the last",
                       parseNumber<int>, into(&BakeSettings::lods))),
+        forFiles(flag(
+            "--name", "NAME", "What the names of the files start with; the rig's name by default",
+            [](const std::string&, const std::string& name) { return Result<std::string>(name); },
+            into(&BakeSettings::name))),
         forFiles(toggle("--no-verify", "Do not read the files back and hold them against the rig",
                         &BakeSettings::verify, false)),
     };

@@ -19,6 +19,9 @@ struct Report {
 
 [[nodiscard]] ExitCode exitCodeOf(const Error& error);
 
+/// Adds the flags that get past a file in the way, if that is the error. `canRename` is for commands that take --name.
+[[nodiscard]] Error withWaysOut(Error error, bool canRename = false);
+
 /// Prints a report on standard output, or an error on standard error, and returns the exit code. With `json`,
 /// standard output gets one object either way.
 int finish(const Result<Report>& outcome, bool json);

@@ -53,8 +53,8 @@ Result<Renderer*> Host::openFirst(std::span<const Backend> wanted) {
         if (renderer) {
             return renderer;
         }
-        reasons += std::format("{}{} is unavailable: {}", reasons.empty() ? "" : ". ", backendNames[backend],
-                               renderer.error().message);
+        reasons += formatted("{}{} is unavailable: {}", reasons.empty() ? "" : ". ", backendNames[backend],
+                             renderer.error().message);
     }
     return unavailable(reasons);
 }

@@ -2,7 +2,6 @@
 
 #include "app/console.h"
 #include "core/base/text.h"
-#include "core/import/locate.h"
 #include "core/scene/edits.h"
 
 namespace rigkiln {
@@ -177,7 +176,7 @@ Result<Stage> loadStage(const Options& options) {
     }
     for (const LoadedExtra& extra : stage.extras()) {
         for (const Finding& finding : extra.look.findings) {
-            warn(std::format("{}: {}", extra.source, finding.message));
+            warn(formatted("{}: {}", extra.source, finding.message));
         }
     }
     if (stage.scene().crowd.shown && stage.scene().crowd.behaviour == Behaviour::CrossFade &&
@@ -186,8 +185,8 @@ Result<Stage> loadStage(const Options& options) {
     }
     if (!stage.scene().crowd.shown && !(stage.cloth() && stage.scene().cloth.loop) && stage.clip() != restPose &&
         stage.scene().time > stage.duration() + 1e-3) {
-        warn(std::format("clip \"{}\" ends at {:.3f} s; its last pose is held", stage.asset().clipLabels[stage.clip()],
-                         stage.duration()));
+        warn(formatted("clip \"{}\" ends at {:.3f} s; its last pose is held", stage.asset().clipLabels[stage.clip()],
+                       stage.duration()));
     }
     if (options.device.fault) {
         if (std::ranges::contains(options.backends, Backend::Cpu)) {
@@ -203,7 +202,7 @@ Result<Stage> loadStage(const Options& options) {
 
 void warnOfFallbacks(const Renderer& renderer) {
     if (const std::string notice = renderer.status().notice; !notice.empty()) {
-        warn(std::format("{} has {}", renderer.deviceName(), notice));
+        warn(formatted("{} has {}", renderer.deviceName(), notice));
     }
 }
 
@@ -212,18 +211,19 @@ Result<Path> outputFile(const Options& options, const Stage& stage, std::string_
     if (extensionOf(file) != extension) {
         return fail("{}: the output's name must end in {}", options.output, extension);
     }
-    const Path source = toPath(stage.scene().source);
-    std::vector inputs{source};
-    for (const Texture& texture : stage.rig()->textures) {
-        inputs.push_back(locateFile(source.parent_path(), texture.name).value_or(source));
-    }
-    for (const Path& input : inputs) {
-        if (std::error_code error; std::filesystem::equivalent(file, input, error)) {
-            return fail("{}: the output would replace the source or one of its textures; choose another name",
-                        options.output);
-        }
-    }
+    RK_CHECK(checkName(file));
+    RK_CHECK(writePolicy(options, stage.inputs()).inputs.checkNotAmong(file));
     return file;
+}
+
+WritePolicy writePolicy(const Options& options, InputFiles loaded) {
+    for (const std::string& source : options.sources) {
+        loaded.add(toPath(source));
+    }
+    if (!options.baseline.empty()) {
+        loaded.add(toPath(options.baseline));
+    }
+    return {std::move(loaded), options.replace};
 }
 
 } // namespace rigkiln

@@ -23,7 +23,11 @@ struct Loaded {
 /// Says what the device could not do in its last frame.
 void warnOfFallbacks(const Renderer& renderer);
 
-/// Fails unless the output ends in `extension`, so that a slip of the arguments cannot overwrite a rig.
+/// What a command may do to files in its way. The files that the arguments name count as inputs, beside `loaded`.
+[[nodiscard]] WritePolicy writePolicy(const Options& options, InputFiles loaded);
+
+/// The one file that the user named for the output, which is theirs to replace. It fails for an input, and unless the
+/// name ends in `extension`, so that a slip of the arguments cannot overwrite a rig.
 [[nodiscard]] Result<Path> outputFile(const Options& options, const Stage& stage, std::string_view extension);
 
 } // namespace rigkiln

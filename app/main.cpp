@@ -16,7 +16,7 @@ Result<Report> runCommand(const Options& options, char* program) try {
     Host host(program, options.device);
     Result<Report> outcome;
     withThreads(options.threads, [&] { outcome = commands.at(options.command)(options, host); });
-    return outcome;
+    return outcome.transform_error([](const Error& error) { return withWaysOut(error); });
 } catch (const std::bad_alloc&) {
     return fail("there is not enough memory for this");
 }

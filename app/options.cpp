@@ -2,10 +2,12 @@
 
 #include "app/bake_flags.h"
 #include "app/values.h"
+#include "core/base/text.h"
 #include "core/base/versions.h"
 
 #include <CLI/CLI.hpp>
 #include <QRegularExpression>
+#include <ranges>
 
 namespace rigkiln {
 namespace {
@@ -94,7 +96,7 @@ public:
     Command& crowd() {
         number("--crowd", "N", options_.crowd, "Show this many instances, played from a bake");
         const auto word = [this](const std::string& flag, const auto& names, auto member, const std::string& help) {
-            crowdFlag(flag, "WORD", std::format("{}: {}", names.list(), help), member,
+            crowdFlag(flag, "WORD", formatted("{}: {}", names.list(), help), member,
                       [&names, flag](const std::string& text) { return names.parse(text, flag); });
         };
         word("--placement", placements, &CrowdSettings::placement, "where the instances stand");
@@ -111,7 +113,7 @@ public:
             const std::string flag =
                 "--" +
                 QString::fromUtf8(setting.key).replace(QRegularExpression("([A-Z])"), "-\\1").toLower().toStdString();
-            crowdFlag(flag, "NUMBER", std::format("{}; {} by default", setting.meaning, CrowdSettings().*setting.value),
+            crowdFlag(flag, "NUMBER", formatted("{}; {} by default", setting.meaning, CrowdSettings().*setting.value),
                       setting.value, std::bind_front(parseNumber<float>, flag));
         }
         crowdFlag("--skinned", "N", "How many of the nearest are posed from their joints; 30 by default",
@@ -135,7 +137,7 @@ public:
                         options.backends = {valid(backendNames.parse(word, "--backend"))};
                     }
                 },
-                std::format("{}{}; {}", backendNames.list(), allowAll ? ", all" : "", help))
+                formatted("{}{}; {}", backendNames.list(), allowAll ? ", all" : "", help))
             ->type_name("B");
         app_.add_flag_callback(
             "--no-compute", [&options = options_] { options.device.compute = false; },
@@ -177,6 +179,11 @@ public:
         each("--range", "[CLIP=]FIRST-LAST", "Bake only these frames, counted from 0 at --fps; may be repeated",
              [&options = options_](const std::string& text) { options.ranges.push_back(valid(parseRange(text))); });
         app_.get_option("--range")->group("Bake");
+        return *this;
+    }
+
+    Command& replacement() {
+        app_.add_flag("--replace", options_.replace, "Replace files that are in the way, though never an input");
         return *this;
     }
 
@@ -290,7 +297,7 @@ private:
                 const std::string& help) {
         app_.add_option_function<std::string>(
                 flag, [flag, &names, &value](const std::string& word) { value = valid(names.parse(word, flag)); },
-                std::format("{}: {}", names.list(), help))
+                formatted("{}: {}", names.list(), help))
             ->type_name("WORD");
     }
 
@@ -306,13 +313,42 @@ private:
     Options& options_;
 };
 
+// CLI11 reads a value such as "[a,b]" as a list, and gives "{}", "%%" and "++" meanings of its own. A clip or a folder
+// may have any of these names, so they are hidden from it behind a NUL, which no real argument contains.
+
+/// The arguments from the last to the first, as CLI11 takes them.
+std::vector<std::string> hideListSyntax(std::span<char*> arguments) {
+    std::vector<std::string> hidden;
+    for (const std::string_view argument : std::views::reverse(arguments)) {
+        std::string& text = hidden.emplace_back();
+        for (const char c : argument) {
+            text.append(std::string_view("[{%+").contains(c) ? 1 : 0, '\0').push_back(c);
+        }
+    }
+    return hidden;
+}
+
+std::string restoreListSyntax(std::string text) {
+    std::erase(text, '\0');
+    return text;
+}
+
+void restoreListSyntaxInValues(CLI::App& app) {
+    for (CLI::Option* option : app.get_options()) {
+        option->transform(restoreListSyntax);
+    }
+    for (CLI::App* command : app.get_subcommands({})) {
+        restoreListSyntaxInValues(*command);
+    }
+}
+
 void define(CLI::App& app, Options& options) {
     const auto add = [&](const std::string& name, const std::string& help) {
         CLI::App& command = *app.add_subcommand(name, help);
         command.callback([&app, &options, name] {
             if (!app.parse_order().empty()) { // They would be the editor's, and be ignored.
                 throw CLI::ValidationError(
-                    std::format("{} must come after the command", app.parse_order()[0]->get_name()));
+                    formatted("{} must come after the command", app.parse_order()[0]->get_name()));
             }
             options.command = name;
         });
@@ -334,6 +370,7 @@ void define(CLI::App& app, Options& options) {
         .output("DIR", "The folder to write into; a project's own by default", false)
         .clips("Bake this clip; may be repeated. All by default")
         .batch()
+        .replacement()
         .bakeSettings(true)
         .skinning();
     add("verify", "Check written VAT files, ours or OpenVAT's, and name the likely fault").verification();
@@ -352,13 +389,15 @@ void define(CLI::App& app, Options& options) {
         .backend(best, true)
         .picture()
         .fault()
-        .comparison();
+        .comparison()
+        .replacement();
     add("bench", "Measure speed")
         .benchmark()
         .source(false)
         .backend(best)
         .clips("For crowd, the clip to play")
         .crossover()
+        .replacement()
         .output("DIR", "For crowd, where its pictures go; the current folder by default", false);
     add("doctor", "Show versions and backends, and why one is missing");
 }
@@ -373,9 +412,10 @@ Result<std::variant<Options, Answer>> parseCommandLine(int argc, char** argv) {
     app.set_version_flag("--version", "Rigkiln " + programVersion());
     app.require_subcommand(0, 1);
     define(app, options);
+    restoreListSyntaxInValues(app);
     app.footer("Exit codes: 0 done, 1 a check found a difference, 2 bad input or usage, 3 backend unavailable.");
     try {
-        app.parse(argc, app.ensure_utf8(argv));
+        app.parse(hideListSyntax(std::span(app.ensure_utf8(argv), argc).subspan(1)));
     } catch (const CLI::Success& success) {
         std::ostringstream text;
         app.exit(success, text);
@@ -386,7 +426,11 @@ Result<std::variant<Options, Answer>> parseCommandLine(int argc, char** argv) {
             !isFile(argv[1])) {
             return fail("{}: no such file or command; see rigkiln --help", argv[1]);
         }
-        return fail("{}; see rigkiln {}--help", error.what(), commands.empty() ? "" : commands[0]->get_name() + ' ');
+        // The error's own text would end at the first NUL.
+        const std::string cause = error.get_name() == "ExtrasError" ? "these arguments were not expected: " +
+                                                                          restoreListSyntax(listed(app.remaining(true)))
+                                                                    : error.what();
+        return fail("{}; see rigkiln {}--help", cause, commands.empty() ? "" : commands[0]->get_name() + ' ');
     }
     return options;
 }

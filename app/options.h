@@ -63,6 +63,7 @@ struct Options {
     std::set<Damage> damages;
     std::optional<Shard> shard;
     bool force = false;
+    bool replace = false;
     bool dryRun = false;
 
     std::string rig; ///< For `verify` to hold a bake against.

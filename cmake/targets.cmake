@@ -10,6 +10,24 @@ if(MOLD AND LINUX)
     set(CMAKE_LINKER_TYPE MOLD)
 endif()
 
+option(RIGKILN_UNITY "Compile the files of each folder together, which more than halves a whole build" ON)
+
+# Most of a file's compile time goes to templates that its neighbours instantiate too. The price is that files of one
+# folder cannot have private names in common. `./dev lint` still parses each file alone.
+function(rigkiln_compile_by_folder name)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${RIGKILN_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${name} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} includesItself REGEX "foreach_target") # Highway compiles such a file once for each CPU.
+        if(NOT includesItself)
+            cmake_path(GET source PARENT_PATH folder)
+            string(MAKE_C_IDENTIFIER "in_${folder}" group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
+endfunction()
+
 function(rigkiln_target name)
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_compile_definitions(${name} PRIVATE
@@ -20,10 +38,12 @@ function(rigkiln_target name)
     else()
         target_compile_options(${name} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # It takes the files of a unity build for headers.
             $<$<CONFIG:Release>:-O2>)
     endif()
-    target_precompile_headers(${name} PRIVATE
-        <algorithm> <expected> <filesystem> <format> <functional> <map> <memory> <span> <vector>
+    rigkiln_compile_by_folder(${name})
+target_precompile_headers(${name} PRIVATE
+        <algorithm> <expected> <filesystem> <format> <ranges> <set> <functional> <map> <memory> <span> <vector>
         <glm/glm.hpp> <glm/gtc/quaternion.hpp> <QJsonObject> <QImage> ${ARGN})
 endfunction()
 

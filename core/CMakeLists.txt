@@ -7,8 +7,13 @@ target_link_libraries(rigkiln_core
     PUBLIC Qt6::Gui glm::glm-header-only
     PRIVATE Qt6::Xml assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
             $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(rigkiln_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+if(APPLE)
+    target_link_libraries(rigkiln_core PRIVATE objc)
+endif()
 set_source_files_properties(base/versions.cpp PROPERTIES
-    COMPILE_DEFINITIONS RIGKILN_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_DEFINITIONS RIGKILN_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE decoders CONFIGURE_DEPENDS ${resources}/decoders/* ${resources}/import/*)

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 # These have only headers, so no library leads to them.
-COMPILED_IN = ("glm", "cli11")
+COMPILED_IN = ("glm", "cli11", "xxhash")
 # The LGPL's text builds on it, and the packages leave it out.
 GPL = Path("/usr/share/common-licenses/GPL-3")
 CLOSING = """

@@ -20,6 +20,18 @@ std::vector<std::string> flagsFor(const DeviceOptions& options) {
     return flags;
 }
 
+std::vector<FrameStage> stagesTurnedOff(const DeviceOptions& options) {
+    using enum FrameStage;
+    std::vector<FrameStage> stages;
+    if (!options.compute) {
+        stages = {Cloth, Vertices};
+    }
+    if (!options.floatTargets) {
+        stages.insert(stages.end(), {Coverage, Depth, Normals, Motion, Shadow, Skin});
+    }
+    return stages;
+}
+
 RendererFactory prepareBackend(Backend backend, DeviceOptions options) {
     if (backend == Backend::Cpu) {
         return [] { return std::make_unique<ReferenceRenderer>(); };

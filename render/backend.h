@@ -32,6 +32,9 @@ struct DeviceOptions {
 /// The command line's flags for `options`.
 [[nodiscard]] std::vector<std::string> flagsFor(const DeviceOptions& options);
 
+/// The stages of a comparison that these options take away from a device.
+[[nodiscard]] std::vector<FrameStage> stagesTurnedOff(const DeviceOptions& options);
+
 /// Makes a renderer for the thread that calls it.
 using RendererFactory = std::function<Result<std::unique_ptr<Renderer>>()>;
 

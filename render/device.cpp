@@ -5,6 +5,7 @@
 
 #include "core/base/stopwatch.h"
 #include <QResource>
+#include <set>
 
 namespace rigkiln::gpu {
 namespace {
@@ -18,7 +19,7 @@ std::string nameOf(std::size_t bytes) {
 }
 
 std::string nameOf(glm::ivec2 size) {
-    return std::format("a texture of {} x {}", size.x, size.y);
+    return formatted("a texture of {} x {}", size.x, size.y);
 }
 
 QRhiSampler::AddressMode addressMode(Wrap wrap) {
@@ -59,6 +60,32 @@ void Device::checkSize(QRhiBuffer::UsageFlags usage, std::size_t bytes) {
     if (bytes >
         (usage.testFlag(QRhiBuffer::StorageBuffer) && compute_ ? largestStorage() : std::numeric_limits<int>::max())) {
         count(false, nameOf(bytes));
+    }
+}
+
+std::string findVertexInputFault(const QRhiVertexInputLayout& layout, const QShader& vertexShader) {
+    std::set<int> unread;
+    for (const QShaderDescription::InOutVariable& input : vertexShader.description().inputVariables()) {
+        unread.insert(input.location);
+    }
+    std::vector<bool> used(layout.bindingCount());
+    for (const QRhiVertexInputAttribute& attribute : std::span(layout.cbeginAttributes(), layout.cendAttributes())) {
+        if (unread.erase(attribute.location()) == 0 || attribute.binding() >= std::ssize(used)) {
+            return formatted("attribute {} has no binding, or the shader lacks it", attribute.location());
+        }
+        used[attribute.binding()] = true;
+    }
+    if (const auto unused = std::find(used.begin(), used.end(), false); unused != used.end()) {
+        return formatted("no attribute uses vertex binding {}", unused - used.begin());
+    }
+    return unread.empty() ? "" : formatted("no attribute feeds the shader's input {}", *unread.begin());
+}
+
+void Device::checkVertexInputs(const QRhiGraphicsPipeline& pipeline, std::string_view what) {
+    if (const std::string fault =
+            findVertexInputFault(pipeline.vertexInputLayout(), pipeline.shaderStageAt(0)->shader());
+        !fault.empty()) {
+        reject("{} would fail on Metal: {}", what, fault);
     }
 }
 
@@ -185,6 +212,7 @@ void Device::dropUpdates() {
 }
 
 void Device::run(const Recording& record) {
+    const AutoreleasePool pool;
     QRhiCommandBuffer* commands = nullptr;
     // Work that reads nothing back may be waited for only when the next begins.
     const auto waiting = [this](auto call) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/platform.h"
 #include "render/backend.h"
 
 #include <rhi/qrhi.h>
@@ -20,6 +21,8 @@ using Recording = std::function<void(QRhiCommandBuffer&)>;
     first.insert(first.end(), second.begin(), second.end());
     return first;
 }
+
+inline constexpr std::size_t wordBytes = sizeof(std::uint32_t); ///< The size of a shader's `uint`.
 
 inline constexpr auto graphicsStages = Binding::VertexStage | Binding::FragmentStage;
 
@@ -79,6 +82,9 @@ public:
 
     template <class Resource>
     void recreate(Resource& resource, std::string_view what) {
+        if constexpr (std::is_same_v<Resource, QRhiGraphicsPipeline>) {
+            checkVertexInputs(resource, what);
+        }
         count(resource.create(), what);
     }
 
@@ -147,6 +153,7 @@ public:
 private:
     void checkSize(QRhiBuffer::UsageFlags usage, std::size_t bytes);
     void checkSize(glm::ivec2 size);
+    static void checkVertexInputs(const QRhiGraphicsPipeline& pipeline, std::string_view what);
     void count(bool succeeded, std::string_view what);
 
     std::shared_ptr<QRhi> rhi_;
@@ -163,11 +170,20 @@ private:
 /// Runs `work`, and turns a device's failure into an error.
 template <class Work>
 [[nodiscard]] auto guardedOnDevice(Device& device, Work&& work) -> Result<decltype(work())> try {
+    const AutoreleasePool pool;
     return std::forward<Work>(work)();
+} catch (const std::bad_alloc&) {
+    device.dropUpdates();
+    return fail("{}: there is not enough memory to draw this; use a smaller picture, or fewer clips or instances",
+                device.name());
 } catch (const std::exception& failure) {
     device.dropUpdates();
-    return unavailable(std::format("{}: {}", device.name(), failure.what()));
+    return unavailable(formatted("{}: {}", device.name(), failure.what()));
 }
+
+/// Says what is wrong with a vertex layout for the shader's inputs, or gives nothing. Metal aborts on a binding that no
+/// attribute uses, where the other APIs ignore it, so every pipeline is held to this on every API.
+[[nodiscard]] std::string findVertexInputFault(const QRhiVertexInputLayout& layout, const QShader& vertexShader);
 
 /// Sets the viewport to all of `target`. Call it after setting a pipeline.
 void useWholeTarget(QRhiCommandBuffer& commands, const RenderTarget& target);

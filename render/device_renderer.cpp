@@ -54,12 +54,12 @@ struct DeviceRenderer::State {
     [[nodiscard]] std::string noticeFor(const Frame& frame, bool preIntegrated) const {
         std::string notice;
         if (!device.hasCompute()) {
-            notice = std::format("no compute shaders, so the CPU {}{}",
-                                 frame.crowd ? "places and culls the instances" : "poses the meshes",
-                                 frame.cloth ? " and simulates the cloth" : "");
+            notice = formatted("no compute shaders, so the CPU {}{}",
+                               frame.crowd ? "places and culls the instances" : "poses the meshes",
+                               frame.cloth ? " and simulates the cloth" : "");
         }
         if (preIntegrated) {
-            notice += std::format("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
+            notice += formatted("{}no float targets, so skin is pre-integrated", notice.empty() ? "" : "; ");
         }
         return notice;
     }
@@ -69,8 +69,8 @@ Result<std::unique_ptr<Renderer>> DeviceRenderer::create(std::shared_ptr<QRhi> r
     for (const QRhi::Feature feature :
          {QRhi::Instancing, QRhi::ElementIndexUint, QRhi::TexelFetch, QRhi::TextureArrays}) {
         if (!rhi->isFeatureSupported(feature)) {
-            return unavailable(std::format("{} is too old: it lacks instancing or texture arrays",
-                                           rhi->driverInfo().deviceName.toStdString()));
+            return unavailable(formatted("{} is too old: it lacks instancing or texture arrays",
+                                         rhi->driverInfo().deviceName.toStdString()));
         }
     }
     return std::make_unique<DeviceRenderer>(std::move(rhi), options);

@@ -45,13 +45,16 @@ QRhiVertexInputLayout MeshStreams::inputLayout(bool crowd, bool motion) {
     const std::array attributes{Attribute(0, 0, Attribute::Float3, 0), Attribute(1, 1, Attribute::Float3, 0),
                                 Attribute(2, 2, Attribute::Float3, 0), Attribute(3, 3, Attribute::Float4, 0),
                                 Attribute(4, 4, crowd ? Attribute::UInt : Attribute::Float3, 0)};
+    const std::array<Input, 5> bindings{
+        {{sizeof(glm::vec3)},
+         {sizeof(glm::vec3)},
+         {sizeof(glm::vec3)},
+         {sizeof(glm::vec4)},
+         crowd ? Input(sizeof(std::uint32_t), Input::PerInstance) : Input(sizeof(glm::vec3))}};
+    const int count = crowd || motion ? 5 : 4;
     QRhiVertexInputLayout layout;
-    layout.setBindings({{sizeof(glm::vec3)},
-                        {sizeof(glm::vec3)},
-                        {sizeof(glm::vec3)},
-                        {sizeof(glm::vec4)},
-                        crowd ? Input(sizeof(std::uint32_t), Input::PerInstance) : Input(sizeof(glm::vec3))});
-    layout.setAttributes(attributes.begin(), attributes.end() - (crowd || motion ? 0 : 1));
+    layout.setBindings(bindings.begin(), bindings.begin() + count);
+    layout.setAttributes(attributes.begin(), attributes.begin() + count);
     return layout;
 }
 
@@ -61,11 +64,13 @@ void MeshStreams::bind(QRhiCommandBuffer& commands, QRhiCommandBuffer::VertexInp
                                                                 {stream(Stream::Colours), 0},
                                                                 {lookups(), 0},
                                                                 last}};
-    commands.setVertexInput(0, inputs.size(), inputs.data(), indices, 0, QRhiCommandBuffer::IndexUInt32);
+    commands.setVertexInput(0, last.first != nullptr ? 5 : 4, inputs.data(), indices, 0,
+                            QRhiCommandBuffer::IndexUInt32);
 }
 
-void MeshStreams::draw(QRhiCommandBuffer& commands) const {
-    bind(commands, {stream(Stream::PreviousPositions), static_cast<quint32>(previousAt_ * sizeof(glm::vec3))},
+void MeshStreams::draw(QRhiCommandBuffer& commands, bool motion) const {
+    bind(commands,
+         {motion ? stream(Stream::PreviousPositions) : nullptr, static_cast<quint32>(previousAt_ * sizeof(glm::vec3))},
          indices_.get());
     commands.drawIndexed(indexCount_);
 }

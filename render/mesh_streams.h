@@ -22,11 +22,11 @@ public:
     /// Fails unless there is one value for each vertex.
     [[nodiscard]] Result<> rewrite(Device& device, Stream which, std::span<const glm::vec3> values) const;
 
-    /// The last input is a crowd's instance, or else for motion the previous position.
+    /// A fifth input is a crowd's instance, or else for motion the previous position. Other passes have four.
     [[nodiscard]] static QRhiVertexInputLayout inputLayout(bool crowd, bool motion);
     void bind(QRhiCommandBuffer& commands, QRhiCommandBuffer::VertexInput last, QRhiBuffer* indices) const;
     /// A posed mesh, with its own indices.
-    void draw(QRhiCommandBuffer& commands) const;
+    void draw(QRhiCommandBuffer& commands, bool motion) const;
 
 private:
     int vertexCount_;

@@ -1,5 +1,7 @@
 #include "render/textures.h"
 
+#include "core/base/memory.h"
+#include "core/base/reject.h"
 #include "core/base/srgb.h"
 
 #include <QFloat16>
@@ -7,12 +9,11 @@
 namespace rigkiln::gpu {
 namespace {
 
-QByteArray linearHalves(const QImage& srgb) {
+QByteArray linearHalves(std::span<const uchar> bytes) {
     std::array<std::array<qfloat16, 256>, 2> halves{};
     for (const int colour : {0, 1}) {
         qFloatToFloat16(halves[colour].data(), byteValues(colour == 1).data(), 256);
     }
-    const std::span bytes(srgb.constBits(), srgb.sizeInBytes());
     QByteArray converted(std::ssize(bytes) * qsizetype{sizeof(qfloat16)}, Qt::Uninitialized);
     auto* out = reinterpret_cast<qfloat16*>(converted.data());
     for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -22,18 +23,40 @@ QByteArray linearHalves(const QImage& srgb) {
 }
 
 Image uploadLevels(Device& device, const MipChain& levels, bool srgb) {
+    if (device.isSoftware()) { // Its textures are in the process's own memory. The smaller levels add a third.
+        orReject(checkMemory(levels[0].sizeInBytes() * (srgb ? 2 : 1) * 4 / 3, "a copy of a texture for this driver",
+                             "use smaller textures"));
+    }
     // Devices only approximate the sRGB curve, by a step or two of 255, and Qt's OpenGL backend ignores it.
     Image image = device.image(srgb ? QRhiTexture::RGBA16F : QRhiTexture::RGBA8,
                                {levels[0].width(), levels[0].height()}, QRhiTexture::MipMapped);
+    // A large level goes in strips, each sent before the next is made, so that it is never in memory twice more.
+    constexpr int texelsPerStrip = 1 << 21;
     std::vector<QRhiTextureUploadEntry> entries;
-    for (const QImage& level : levels) {
-        entries.emplace_back(0, static_cast<int>(entries.size()),
-                             srgb ? QRhiTextureSubresourceUploadDescription(linearHalves(level))
-                                  : QRhiTextureSubresourceUploadDescription(level));
+    const auto send = [&] {
+        QRhiTextureUploadDescription upload;
+        upload.setEntries(entries.begin(), entries.end());
+        device.updates().uploadTexture(image.get(), upload);
+        entries.clear();
+    };
+    for (int index = 0; index < std::ssize(levels); ++index) {
+        const QImage& level = levels[index];
+        const int step = std::min(texelsPerStrip / level.width(), level.height());
+        for (int top = 0; top < level.height(); top += step) {
+            const int rows = std::min(step, level.height() - top);
+            const std::span bytes(level.constScanLine(top), rows * level.bytesPerLine());
+            QRhiTextureSubresourceUploadDescription strip(srgb ? linearHalves(bytes)
+                                                               : QByteArrayView(bytes).toByteArray());
+            strip.setDestinationTopLeft({0, top});
+            strip.setSourceSize({level.width(), rows});
+            entries.emplace_back(0, index, strip);
+            if (step < level.height()) {
+                send();
+                device.run([](QRhiCommandBuffer&) {});
+            }
+        }
     }
-    QRhiTextureUploadDescription upload;
-    upload.setEntries(entries.begin(), entries.end());
-    device.updates().uploadTexture(image.get(), upload);
+    send();
     return image;
 }
 

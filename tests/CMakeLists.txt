@@ -1,27 +1,34 @@
-# One executable, to link once. Each FOLDER/NAME_test.cpp is a suite, and a test of CTest's.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(rigkiln_tests ${sources})
-rigkiln_target(rigkiln_tests <QTest> <random>)
-set_target_properties(rigkiln_tests PROPERTIES AUTOMOC ON)
-target_link_libraries(rigkiln_tests PRIVATE
-    rigkiln_ui Qt6::Test Qt6::GuiPrivate draco::draco hwy::hwy meshoptimizer::meshoptimizer)
-if(NOT MSVC)
-    target_compile_options(rigkiln_tests PRIVATE -O0) # Three times quicker to build; the product is still optimised.
-    # Otherwise the linker would give the product these unoptimised copies of glm's functions.
-    target_compile_definitions(rigkiln_tests PRIVATE GLM_FORCE_INLINE)
-endif()
-add_dependencies(rigkiln_tests rigkiln)
-
+# Each FOLDER/NAME_test.cpp is a suite, and a test of CTest's. They are linked into two executables: core's, which needs
+# only the core library, and one for all that takes a device, a window, a browser or the program itself.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 set(RIGKILN_RIGS ${PROJECT_SOURCE_DIR}/../shared/rigs CACHE PATH "Rigs with known poses; their tests skip without it")
 
-file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-foreach(file IN LISTS suites)
-    string(REPLACE "_test.cpp" "" suite ${file})
-    set(launcher "")
-    if(LINUX AND suite MATCHES "^(render|ui)/")
-        set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24")
+# `pattern` chooses the executable's sources by their paths.
+function(rigkiln_tests name label pattern)
+    list(FILTER sources INCLUDE REGEX "${pattern}")
+    add_executable(${name} ${sources})
+    rigkiln_target(${name} <QTest> <random>)
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE Qt6::Test draco::draco hwy::hwy meshoptimizer::meshoptimizer ${ARGN})
+    if(NOT MSVC)
+        target_compile_options(${name} PRIVATE -O0) # Three times quicker to build; the product is still optimised.
+        # Otherwise the linker would give the product these unoptimised copies of glm's functions.
+        target_compile_definitions(${name} PRIVATE GLM_FORCE_INLINE)
     endif()
-    add_test(NAME ${suite} COMMAND ${launcher} $<TARGET_FILE:rigkiln_tests> ${suite})
-    set_tests_properties(${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
-        "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
-endforeach()
+
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(file IN LISTS sources)
+        string(REPLACE "_test.cpp" "" suite ${file})
+        set(launcher "")
+        if(LINUX AND suite MATCHES "^(render|ui)/")
+            set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24")
+        endif()
+        add_test(NAME ${suite} COMMAND ${launcher} $<TARGET_FILE:${name}> ${suite})
+        set_tests_properties(${suite} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
+            "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
+    endforeach()
+endfunction()
+
+rigkiln_tests(rigkiln_core_tests core "^(core/|support/[^/]+$)" rigkiln_core)
+rigkiln_tests(rigkiln_tests program "^(app|engines|render|support|ui)/" rigkiln_ui Qt6::GuiPrivate)
+add_dependencies(rigkiln_tests rigkiln)

@@ -60,6 +60,12 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
     addEditActions(tools);
     addMenus(tools);
     addStatusBar();
+    if (options.fault) {
+        auto* warning = new QLabel(
+            tr("The fault %1 is injected: the GPU's picture is wrong on purpose").arg(faultNames[*options.fault]));
+        warning->setObjectName("injected");
+        statusBar()->insertPermanentWidget(0, warning);
+    }
     showMessages();
     followDocument();
     for (QAction* action : std::as_const(needingRig_)) {
@@ -202,6 +208,9 @@ void MainWindow::showMessages() {
     connect(&document_, &Document::failed, banner_, &Banner::showError);
     connect(&files_, &FileActions::failed, banner_, &Banner::showError);
     connect(&docks_.bake(), &BakePanel::failed, banner_, &Banner::showError);
+    connect(&docks_.bake(), &BakePanel::offered, banner_, &Banner::showOffer);
+    connect(&docks_.bake(), &BakePanel::started, banner_, &QWidget::hide);
+    connect(compare_, &CompareView::offered, banner_, &Banner::showOffer);
     connect(views_, &Views::failed, banner_, &Banner::showError);
     connect(compare_, &CompareView::failed, banner_, &Banner::showError);
     connect(&files_, &FileActions::offered, banner_, &Banner::showOffer);

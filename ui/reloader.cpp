@@ -28,7 +28,12 @@ Reloader::Reloader(Document& document) : document_(document) {
 Reloader::Stamps Reloader::stamps() const {
     Stamps all;
     for (const Path& linked : files_) {
-        for (const Path& file : QFileInfo(linked).isDir() ? rigFilesIn(linked) : std::vector{linked}) {
+        std::vector files{linked};
+        if (isFolder(linked)) {
+            files = listFolder(linked, true).files;
+            std::erase_if(files, std::not_fn(isAnimatedRigFile));
+        }
+        for (const Path& file : files) {
             const QFileInfo info(file);
             all[info.filePath()] = {info.exists() ? info.size() : -1, info.lastModified().toMSecsSinceEpoch()};
         }

@@ -13,24 +13,24 @@
 namespace rigkiln {
 namespace {
 
-constexpr int vertices = 50'000;
-constexpr int frames = 300;
+constexpr int kernelVertices = 50'000;
+constexpr int kernelFrames = 300;
 constexpr int joints = 64;
 
 Result<> measureKernel(Measurements& measured) {
-    const Mesh mesh = scatteredSkin(vertices, joints);
+    const Mesh mesh = scatteredSkin(kernelVertices, joints);
     const std::vector<RestVertex> rest = restVertices(mesh, scatteredPose(joints, 0));
-    std::vector<MeshPose> poses(frames);
+    std::vector<MeshPose> poses(kernelFrames);
     std::vector<const MeshPose*> pointers;
     for (MeshPose& pose : poses) {
         pose = scatteredPose(joints, static_cast<unsigned>(pointers.size()) + 1);
         pointers.push_back(&pose);
     }
-    const AlignedArray<float> output(std::size_t{vertices} * frames * DeltaPlanes::perFrame);
-    const DeltaPlanes planes{output.data(), vertices};
+    const AlignedArray<float> output(std::size_t{kernelVertices} * kernelFrames * DeltaPlanes::perFrame);
+    const DeltaPlanes planes{output.data(), kernelVertices};
     const auto job = [&](std::size_t begin, std::size_t end) {
-        return DeltaJob{mesh, rest,     std::span(pointers).subspan(begin, end - begin),
-                        0,    vertices, {planes.plane(begin, 0), vertices}};
+        return DeltaJob{mesh, rest,           std::span(pointers).subspan(begin, end - begin),
+                        0,    kernelVertices, {planes.plane(begin, 0), kernelVertices}};
     };
     const auto sample = [&] {
         std::vector<float> values;
@@ -39,20 +39,22 @@ Result<> measureKernel(Measurements& measured) {
         }
         return values;
     };
-    const double scalar = medianSeconds(1, std::array{std::function([&] { writeDeltasPlainly(job(0, frames)); })})[0];
+    const double scalar =
+        medianSeconds(1, std::array{std::function([&] { writeDeltasPlainly(job(0, kernelFrames)); })})[0];
     const std::vector<float> expected = sample();
     const std::vector<double> seconds = medianSeconds(
         9, std::array<std::function<void()>, 3>{[&] {
-                                                    parallelRuns(frames, 32, [&](std::size_t begin, std::size_t end) {
-                                                        writeDeltas(job(begin, end));
-                                                    });
+                                                    parallelRuns(kernelFrames, 32,
+                                                                 [&](std::size_t begin, std::size_t end) {
+                                                                     writeDeltas(job(begin, end));
+                                                                 });
                                                 },
                                                 [&] { std::memset(output.data(), 1, output.span().size_bytes()); },
-                                                [&] { writeDeltas(job(0, frames)); }});
+                                                [&] { writeDeltas(job(0, kernelFrames)); }});
     if (!std::ranges::equal(sample(), expected, [](float a, float b) { return std::abs(a - b) < 1e-3f; })) {
         return fail("the tuned kernel's result differs from the scalar one's");
     }
-    constexpr double work = double{vertices} * frames;
+    constexpr double work = double{kernelVertices} * kernelFrames;
     measured.results = {{"scalar_vertex_frames_per_second", work / scalar},
                         {"one_thread_vertex_frames_per_second", work / seconds[2]},
                         {"all_threads_vertex_frames_per_second", work / seconds[0]},
@@ -81,7 +83,7 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
     double ours = 0;
     double byDefault = 0;
     for (const PageFiles& page : written->manifest.pages) {
-        for (const BakedFile& texture : page.textures) {
+        for (const FileRecord& texture : page.textures) {
             RK_TRY(size, sizeWithDefaultZip(folder / toPath(texture.name)));
             byDefault += static_cast<double>(size);
             ours += static_cast<double>(texture.bytes);
@@ -98,7 +100,7 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
 } // namespace
 
 Result<Measurements> benchBake(const Options& options, Host& /*host*/) {
-    Measurements measured{.device = std::format("CPU ({})", simdName())};
+    Measurements measured{.device = formatted("CPU ({})", simdName())};
     RK_CHECK(measureKernel(measured));
     if (!options.sources.empty()) {
         RK_CHECK(measureWholeBake(options, measured));

@@ -1,6 +1,7 @@
 #include "app/bench/benchmarks.h"
 #include "app/loading.h"
 
+#include "core/base/listed_output.h"
 #include "core/base/stopwatch.h"
 #include "core/compare/verdict.h"
 #include "core/reference/reference_renderer.h"
@@ -14,10 +15,17 @@ namespace {
 constexpr glm::ivec2 size{1920, 1080};
 constexpr float fieldOfView = glm::radians(45.0f);
 
+std::string pictureName(std::string_view view) {
+    return formatted("bench-crowd-{}.png", view);
+}
+
 class CrowdBench {
 public:
-    CrowdBench(Stage stage, DeviceRenderer& device, Path folder)
-        : stage_(std::move(stage)), device_(device), folder_(std::move(folder)), measured_{device.deviceName()} {}
+    CrowdBench(Stage stage, DeviceRenderer& device)
+        : stage_(std::move(stage)), device_(device), measured_{device.deviceName()} {}
+
+    /// The PNG files of the timed frames, by name.
+    [[nodiscard]] const std::map<std::string, QByteArray>& pictures() const { return pictures_; }
 
     /// A million instances with levels of detail and shadows, from both cameras.
     Result<> million() {
@@ -70,7 +78,7 @@ public:
         RK_TRY(fast, device_.capture(frame));
         plain(frame);
         RK_TRY(slow, device_.capture(frame));
-        RK_CHECK(save(name + "instanced", slow.colour));
+        save(name + "instanced", slow.colour);
         return checkAlike(name, frame, std::move(slow), std::move(fast));
     }
 
@@ -158,18 +166,16 @@ private:
         add(name + "_in_compute", static_cast<double>(counts.inCompute));
         for (int tier = 0; tier < tierCount; ++tier) {
             if (counts.tiers[tier] > 0) {
-                add(std::format("{}_{}", name,
-                                QString::fromStdString(tierName(tier)).toLower().remove(' ').toStdString()),
+                add(formatted("{}_{}", name,
+                              QString::fromStdString(tierName(tier)).toLower().remove(' ').toStdString()),
                     static_cast<double>(counts.tiers[tier]));
             }
         }
-        return save(name, picture);
+        save(name, picture);
+        return {};
     }
 
-    Result<> save(const std::string& name, const QImage& picture) {
-        measured_.pictures.push_back(folder_ / std::format("bench-crowd-{}.png", name));
-        return writeFile(measured_.pictures.back(), encodePng(picture));
-    }
+    void save(const std::string& name, const QImage& picture) { pictures_[pictureName(name)] = encodePng(picture); }
 
     /// By the tolerances of any comparison. The CPU reference finds the ties.
     Result<> checkAlike(const std::string& name, const Frame& frame, Capture slow, Capture fast) {
@@ -191,7 +197,7 @@ private:
 
     Stage stage_;
     DeviceRenderer& device_;
-    Path folder_;
+    std::map<std::string, QByteArray> pictures_;
     Measurements measured_;
     float crossover_ = 0;
     double hostSeconds_ = 0; ///< The median of the last timing, less the wait for the device.
@@ -207,18 +213,29 @@ Result<Measurements> benchCrowd(const Options& options, Host& host) {
         loaded.scene.clip = "Running_A"; // The clip that the published figures are of.
     }
     RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
+    const Path folder = toPath(options.output.empty() ? "." : options.output);
+    const ListedOutput output(folder / "bench-crowd.json", "rigkiln-bench", "crowd",
+                              writePolicy(options, stage.inputs()));
+    constexpr std::array views{"full_detail",        "instanced",   "shadowed_full_detail",
+                               "shadowed_instanced", "million_low", "million_high"};
+    RK_CHECK(output.claim({std::from_range, std::views::transform(views, pictureName)}));
     RK_TRY(renderer, host.openFirst(options.backends));
     auto* const device = dynamic_cast<DeviceRenderer*>(renderer);
     if (device == nullptr || !device->device().hasCompute() || !device->device().hasFloatTargets()) {
         return unavailable("this benchmark needs a graphics device with compute shaders and float targets");
     }
-    CrowdBench bench(stage, *device, toPath(options.output.empty() ? "." : options.output));
+    CrowdBench bench(stage, *device);
     RK_CHECK(bench.againstInstancing(false));
     if (!device->device().isSoftware()) {
         RK_CHECK(bench.againstInstancing(true));
         RK_CHECK(bench.million());
     }
-    return bench.results();
+    RK_CHECK(output.write({}, bench.pictures()));
+    Measurements measured = bench.results();
+    for (const std::string& name : std::views::keys(bench.pictures())) {
+        measured.pictures.push_back(folder / name);
+    }
+    return measured;
 }
 
 } // namespace rigkiln

@@ -10,7 +10,7 @@ namespace {
 
 using namespace gpu;
 
-constexpr int joints = 64;
+constexpr int pointSkinJoints = 64;
 /// Four joints, weights and points and a normal in, a position and a normal out, all as floats.
 constexpr double bytesPerVertex = 116;
 
@@ -68,7 +68,7 @@ Measurements measure(Device& device) {
     const bool software = device.isSoftware();
     const int vertices = software ? 250'000 : 4'000'000;
     const int repeats = software ? 3 : 200;
-    const Mesh mesh = orReject(toPointSkin(scatteredSkin(vertices, joints)));
+    const Mesh mesh = orReject(toPointSkin(scatteredSkin(vertices, pointSkinJoints)));
     UploadQueue uploads;
     const MeshStreams streams(device, uploads, mesh);
     PosePass pass(device, uploads, mesh, streams);
@@ -78,7 +78,7 @@ Measurements measure(Device& device) {
 
     unsigned seed = 0;
     const auto posing = [&](QRhiCommandBuffer& commands) { pass.record(commands); };
-    pass.update(device, scatteredPose(joints, seed));
+    pass.update(device, scatteredPose(pointSkinJoints, seed));
     const std::vector<double> seconds =
         medianSeconds(7, std::array<std::function<void()>, 2>{[&] {
                                                                   runAndWait(device, repeats, copy.target(),
@@ -87,18 +87,18 @@ Measurements measure(Device& device) {
                                                                              });
                                                               },
                                                               [&] { runAndWait(device, repeats, positions, posing); }});
-    checkPose(device, streams, mesh, scatteredPose(joints, seed));
+    checkPose(device, streams, mesh, scatteredPose(pointSkinJoints, seed));
 
     // A whole frame as the calling thread sees it, the wait for the device included.
     const int created = device.tally().created;
     const std::vector<double> frames =
         medianSeconds(7, std::array<std::function<void()>, 2>{
                              [&] {
-                                 pass.update(device, scatteredPose(joints, ++seed));
+                                 pass.update(device, scatteredPose(pointSkinJoints, ++seed));
                                  runAndWait(device, 1, positions, posing);
                              },
                              [&] {
-                                 const PosedMesh posed = deformMesh(mesh, scatteredPose(joints, ++seed));
+                                 const PosedMesh posed = deformMesh(mesh, scatteredPose(pointSkinJoints, ++seed));
                                  orReject(streams.rewrite(device, Stream::Positions, posed.positions));
                                  orReject(streams.rewrite(device, Stream::Normals, posed.normals));
                                  runAndWait(device, 0, positions, posing);

@@ -4,6 +4,7 @@
 #include "core/base/json.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/export/bake_ownership.h"
 #include "core/vat/forecast.h"
 
 namespace rigkiln {
@@ -20,7 +21,7 @@ Report describeShape(const VatShape& shape) {
              {"format", toJson(vatFormats[shape.format])},
              {"fps", toJson(shape.fps)},
              {"texture_memory", qint64{shape.deviceBytes()}}},
-            std::format(
+            formatted(
                 "{}, {} of {}, {} of {}, {} of texture memory", counted(std::ssize(shape.clips), "clip"),
                 counted(shape.frameCount(), "frame"),
                 shape.hasBones() ? counted(shape.boneCount, "bone") : counted(shape.vertexCount, "vertex", "vertices"),
@@ -33,7 +34,7 @@ Result<Report> forecast(const BakeJob& job) {
     RK_TRY(own, forecastBake(*job.rig, job.settings, job.cloth, progress));
     warn(own.findings);
     Report report = describeShape(own.shape);
-    report.text = std::format("{}: would be {}\n", job.rig->name, report.text);
+    report.text = formatted("{}: would be {}\n", job.rig->name, report.text);
     reportClips(own.shape, own.errors, report);
 
     QJsonArray modes;
@@ -53,10 +54,10 @@ Result<Report> forecast(const BakeJob& job) {
             json["error"] = toJson(other.error().message);
         }
         modes.append(json);
-        report.text += std::format("  {:<14}{}\n", vatModes[mode],
-                                   other ? std::format("{:>10}  {}", byteSize(other->shape.deviceBytes()),
-                                                       describeError(overall(other->errors)))
-                                         : other.error().message);
+        report.text += formatted(
+            "  {:<14}{}\n", vatModes[mode],
+            other ? formatted("{:>10}  {}", byteSize(other->shape.deviceBytes()), describeError(overall(other->errors)))
+                  : other.error().message);
     }
     report.json["modes"] = modes;
     report.json["status"] = "measured";
@@ -68,17 +69,17 @@ Report describeBake(const WrittenBake& written, std::optional<double> seconds, b
     Report report = describeShape(manifest.shape);
     const std::string checked = manifest.errors.empty() ? "not verified" : describeError(overall(manifest.errors));
     const std::string line =
-        std::format("{}: {}, {} on disk; {}; {}\n", toText(written.manifestFile), std::exchange(report.text, {}),
-                    byteSize(manifest.bytes()), checked, seconds ? std::format("{:.2f} s", *seconds) : "up to date");
+        formatted("{}: {}, {} on disk; {}; {}\n", toText(written.manifestFile), std::exchange(report.text, {}),
+                  byteSize(manifest.bytes()), checked, seconds ? formatted("{:.2f} s", *seconds) : "up to date");
     reportClips(manifest.shape, manifest.errors, report);
     for (const LodFile& lod : manifest.lods) {
-        report.text += std::format("  {}: {}, within {} of the full mesh\n", lod.file.name,
-                                   counted(lod.triangles, "triangle"), millimetres(lod.error));
+        report.text += formatted("  {}: {}, within {} of the full mesh\n", lod.file.name,
+                                 counted(lod.triangles, "triangle"), millimetres(lod.error));
     }
     report.text = withClips ? line + report.text : line;
     report.json["status"] = seconds ? "baked" : "up-to-date";
     report.json["manifest"] = toQString(written.manifestFile);
-    report.json["files"] = toJsonArray(manifest.files(), [&](const BakedFile& file) {
+    report.json["files"] = toJsonArray(manifest.files(), [&](const FileRecord& file) {
         return toQString(written.manifestFile.parent_path() / toPath(file.name));
     });
     report.json["bytes"] = qint64{manifest.bytes()};
@@ -90,13 +91,23 @@ Report describeBake(const WrittenBake& written, std::optional<double> seconds, b
 
 class BatchRun {
 public:
-    BatchRun(const Options& options, bool single) : options_(options), single_(single) {}
+    BatchRun(const Options& options, std::span<const BatchItem> items, bool single)
+        : options_(options), single_(single) {
+        for (const BatchItem& item : items) {
+            sources_.add(toPath(item.source));
+        }
+    }
 
     Result<Report> bakeOne(const BatchItem& item) {
         const Stopwatch clock;
+        if (item.error) {
+            return std::unexpected(*item.error);
+        }
         RK_CHECK(item.clash.empty() || options_.dryRun ? Result<>() : clash(item.source, item.clash));
         RK_TRY(loaded, loadSource(item.source, options_));
         RK_TRY(job, BakeJob::of(loaded.scene, loaded.asset));
+        job.policy.inputs.add(sources_);
+        job.policy.replace = options_.replace;
         note(job, job.rig->findings);
         if (options_.dryRun) {
             return forecast(job);
@@ -107,7 +118,7 @@ public:
         const Path folder =
             options_.output.empty() ? loaded.scene.bakeFolder : toPath(options_.output) / item.subfolder;
         if (const auto [earlier, isNew] =
-                taken_.try_emplace(absolutePath(manifestPath(folder, job.rig->name)), item.source);
+                taken_.try_emplace(absolutePath(manifestPath(folder, bakeName(*job.rig, job.settings))), item.source);
             !isNew) {
             return clash(item.source, earlier->second);
         }
@@ -124,12 +135,13 @@ private:
 
     void note(const BakeJob& job, std::span<const Finding> findings) const {
         for (const Finding& finding : findings) {
-            warn(single_ ? finding.message : job.origin.source + ": " + finding.message);
+            warn(single_ ? finding.message : toText(toPath(job.source).filename()) + ": " + finding.message);
         }
     }
 
     const Options& options_;
     bool single_;
+    InputFiles sources_;                ///< No bake may replace the source of another.
     std::map<Path, std::string> taken_; ///< The manifests of this run, with their sources.
 };
 
@@ -138,7 +150,7 @@ private:
 Result<Report> bake(const Options& options, Host& /*host*/) {
     RK_TRY(items, listBatch(options.sources));
     const bool single = items.size() == 1 && items[0].source == options.sources[0] && !options.shard;
-    BatchRun batch(options, single);
+    BatchRun batch(options, items, single);
     Report all;
     QJsonArray bakes;
     std::map<QString, int> counts;
@@ -148,7 +160,8 @@ Result<Report> bake(const Options& options, Host& /*host*/) {
             continue;
         }
         const std::string& source = items[i].source;
-        Result<Report> one = batch.bakeOne(items[i]);
+        Result<Report> one =
+            batch.bakeOne(items[i]).transform_error([](const Error& error) { return withWaysOut(error, true); });
         if (!one && (single || one.error().kind == Error::Kind::Cancelled)) {
             return one;
         }
@@ -156,7 +169,7 @@ Result<Report> bake(const Options& options, Host& /*host*/) {
             const Error error = one.error();
             printError({error.message.contains(toText(toPath(source).filename())) ? error.message
                                                                                   : source + ": " + error.message});
-            failures += std::format("  failed: {}\n", source);
+            failures += formatted("  failed: {}\n", source);
             all.code = std::max(all.code, exitCodeOf(error));
             one = Report{{{"status", "failed"}, {"error", toJson(error.message)}}};
         }
@@ -170,8 +183,8 @@ Result<Report> bake(const Options& options, Host& /*host*/) {
         {"summary",
          QJsonObject{{"baked", counts["baked"]}, {"up_to_date", counts["up-to-date"]}, {"failed", counts["failed"]}}}};
     all.text = single ? ""
-                      : std::format("{} baked, {} up to date, {} failed\n{}", counts["baked"], counts["up-to-date"],
-                                    counts["failed"], failures);
+                      : formatted("{} baked, {} up to date, {} failed\n{}", counts["baked"], counts["up-to-date"],
+                                  counts["failed"], failures);
     return all;
 }
 

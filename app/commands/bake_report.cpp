@@ -17,7 +17,7 @@ std::string describeLoop(const VatClip& clip) {
 } // namespace
 
 std::string describeError(const ClipError& error) {
-    return std::format("worst {}, RMS {}", millimetres(error.worst), millimetres(error.rms()));
+    return formatted("worst {}, RMS {}", millimetres(error.worst), millimetres(error.rms()));
 }
 
 QJsonArray toJson(std::span<const Finding> findings) {
@@ -30,19 +30,19 @@ void reportClips(const VatShape& shape, std::span<const ClipError> errors, Repor
     const std::size_t width = std::clamp<std::size_t>(
         std::ranges::max(shape.clips, {}, [](const VatClip& clip) { return clip.name.size(); }).name.size(), 4, 40);
     const auto row = [&](const std::array<std::string, 4>& about, const std::array<std::string, 4>& measured) {
-        report.text += std::format("  {:<{}} {:>7} {:>7}  {}", about[0], width, about[1], about[2],
-                                   errors.empty() ? about[3] : std::format("{:<16}", about[3]));
+        report.text += formatted("  {:<{}} {:>7} {:>7}  {}", about[0], width, about[1], about[2],
+                                 errors.empty() ? about[3] : formatted("{:<16}", about[3]));
         report.text += errors.empty() ? "\n"
-                                      : std::format(" {:>11} {:>8} {:>11} {:>11}\n", measured[0], measured[1],
-                                                    measured[2], measured[3]);
+                                      : formatted(" {:>11} {:>8} {:>11} {:>11}\n", measured[0], measured[1],
+                                                  measured[2], measured[3]);
     };
     row({"clip", "frames", "fps", "loop"}, {"worst", "at", "RMS", "on frames"});
     QJsonArray clips;
     for (std::size_t i = 0; i < shape.clips.size(); ++i) {
         const VatClip& clip = shape.clips[i];
         const ClipError error = errors.empty() ? ClipError() : errors[i];
-        row({clip.name, grouped(clip.frames.count), std::format("{:.1f}", clip.rate()), describeLoop(clip)},
-            {millimetres(error.worst), std::format("{:.3f} s", error.worstTime), millimetres(error.rms()),
+        row({clip.name, grouped(clip.frames.count), formatted("{:.1f}", clip.rate()), describeLoop(clip)},
+            {millimetres(error.worst), formatted("{:.3f} s", error.worstTime), millimetres(error.rms()),
              millimetres(error.onFrames)});
         QJsonObject json{{"name", toJson(clip.name)},  {"frames", clip.frames.count},
                          {"fps", toJson(clip.rate())}, {"loop", clip.loops},

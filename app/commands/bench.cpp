@@ -10,16 +10,16 @@ Result<Report> bench(const Options& options, Host& host) {
     constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
     RK_TRY(measured, benchmarks[index](options, host));
-    Report report{.text = std::format("{} on {}\n", options.benchmark, measured.device)};
+    Report report{.text = formatted("{} on {}\n", options.benchmark, measured.device)};
     QJsonObject results;
     for (const auto& [key, value] : measured.results) {
         results[QString::fromStdString(key)] = value;
-        report.text += std::format("  {:<44}{:>16}\n", key,
-                                   value >= 1000 ? grouped(std::llround(value)) : std::format("{:.3f}", value));
+        report.text += formatted("  {:<44}{:>16}\n", key,
+                                 value >= 1000 ? grouped(std::llround(value)) : formatted("{:.3f}", value));
     }
     report.json = {{"results", results}, {"device", toJson(measured.device)}};
     for (const Path& picture : measured.pictures) {
-        report.text += std::format("Saved {}\n", toText(picture));
+        report.text += formatted("Saved {}\n", toText(picture));
     }
     if (!measured.pictures.empty()) {
         report.json["pictures"] = toJsonArray(measured.pictures, toQString);

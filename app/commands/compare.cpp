@@ -50,8 +50,8 @@ Result<Report> saveOnly(const Stage& stage, const Options& options, Host& host) 
                    {"backend", toJson(backend)},
                    {"device", toJson(renderer->deviceName())},
                    {"frames", std::ssize(shots) + qint64{0}}},
-                  std::format("Saved {} of {} on {} to {}\n", counted(std::ssize(shots), "frame"), backend,
-                              renderer->deviceName(), options.saveBaseline)};
+                  formatted("Saved {} of {} on {} to {}\n", counted(std::ssize(shots), "frame"), backend,
+                            renderer->deviceName(), options.saveBaseline)};
 }
 
 /// The side that the backends are held against.
@@ -122,7 +122,14 @@ Result<Report> compare(const Options& options, Host& host) {
     if (!options.saveBaseline.empty()) {
         return saveOnly(stage, options, host);
     }
-    RK_CHECK(options.output.empty() ? Result<>() : makeFolder(toPath(options.output)));
+    const WritePolicy policy = writePolicy(options, stage.inputs());
+    if (!options.output.empty()) {
+        std::vector<std::string> names;
+        for (const Backend backend : options.backends.empty() ? deviceBackends() : options.backends) {
+            names.emplace_back(backendNames[backend]);
+        }
+        RK_CHECK(claimReport(stage.scene(), names, toPath(options.output), policy));
+    }
     const Result<Reference> reference = openReference(stage, options, host);
     if (!reference && reference.error().kind != Error::Kind::BackendUnavailable) {
         return std::unexpected(reference.error());
@@ -132,6 +139,7 @@ Result<Report> compare(const Options& options, Host& host) {
     const std::span backends(options.backends);
     for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
         RK_TRY(run, compareOne(stage, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
+        run.turnedOff = stagesTurnedOff(options.device);
         report.runs.push_back(std::move(run));
     }
     report.injected = options.device.fault ? faultNames[*options.device.fault] : "";
@@ -139,9 +147,9 @@ Result<Report> compare(const Options& options, Host& host) {
     if (!options.baseline.empty()) {
         report.baseline = toPath(options.baseline);
     }
-    RK_CHECK(options.output.empty() ? Result<>() : writeReport(report, toPath(options.output)));
+    RK_TRY(json, options.output.empty() ? reportJson(report) : writeReport(report, toPath(options.output), policy));
     constexpr std::array codes{ExitCode::Done, ExitCode::Different, ExitCode::BackendUnavailable};
-    return Report{reportJson(report), reportText(report), codes[static_cast<int>(report.outcome())]};
+    return Report{json, reportText(report), codes[static_cast<int>(report.outcome())]};
 }
 
 } // namespace rigkiln

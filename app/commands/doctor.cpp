@@ -21,7 +21,7 @@ Result<Report> doctor(const Options& /*options*/, Host& host) {
     QJsonObject versions;
     for (const auto& [name, version] : componentVersions()) {
         versions[QString::fromStdString(name).toLower()] = toJson(version);
-        report.text += std::format("{:<10}{}\n", name, version);
+        report.text += formatted("{:<10}{}\n", name, version);
     }
     report.text += "\nBackends\n";
     RK_TRY(stage, Stage::build({.source = std::string(samples()[0].source)}));
@@ -33,8 +33,7 @@ Result<Report> doctor(const Options& /*options*/, Host& host) {
         backends.append(QJsonObject{{"name", toJson(backendNames.words[i])},
                                     {"available", device.has_value()},
                                     {device ? "device" : "reason", toJson(detail)}});
-        report.text +=
-            std::format("  {:<8}{:<13}{}\n", backendNames.words[i], device ? "works" : "unavailable", detail);
+        report.text += formatted("  {:<8}{:<13}{}\n", backendNames.words[i], device ? "works" : "unavailable", detail);
     }
     report.json = {{"versions", versions}, {"backends", backends}};
     return report;

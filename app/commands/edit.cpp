@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/loading.h"
+#include "core/base/staging.h"
 #include "core/scene/project.h"
 #include "render/platform/headless.h"
 #include "ui/main_window.h"
@@ -31,6 +32,7 @@ protected:
 
 Result<Report> edit(const Options& options, char* program) {
     const std::string source = options.sources.empty() ? "" : options.sources[0];
+    restoreIfMissing(toPath(source));
     // A mistyped command lands here, and is better answered in the terminal than by a window.
     if (!source.empty() && !source.starts_with(samplePrefix) && !isFile(toPath(source))) {
         return fail("{}: no such file or command; see rigkiln --help", source);

@@ -25,18 +25,18 @@ void listMeshes(const Rig& rig, Report& report) {
             {"influences", influences},
             {"morphs", toJsonArray(mesh.morphTargets, [](const MorphTarget& target) { return toJson(target.name); })}});
         report.text +=
-            std::format("  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
-                        grouped(mesh.triangleCount()),
-                        mesh.rigid ? "rigid"
-                                   : std::format("{}, up to {} a vertex{}", counted(joints, "joint"), influences,
-                                                 mesh.isPointSkinned() ? ", point skin" : ""),
-                        mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
+            formatted("  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
+                      grouped(mesh.triangleCount()),
+                      mesh.rigid ? "rigid"
+                                 : formatted("{}, up to {} a vertex{}", counted(joints, "joint"), influences,
+                                             mesh.isPointSkinned() ? ", point skin" : ""),
+                      mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
     }
     report.json["meshes"] = meshes;
     report.json["materials"] = toJsonArray(namesOf(rig.materials), QString::fromStdString);
     report.text += "\nMaterials\n";
     for (const Material& material : rig.materials) {
-        report.text += std::format("  {}\n", material.name);
+        report.text += formatted("  {}\n", material.name);
     }
 }
 
@@ -46,8 +46,8 @@ void listJoints(const Rig& rig, Report& report) {
     for (const int index : rig.jointNodes()) {
         const Node& node = rig.nodes[index];
         depths[index] = node.parent < 0 ? 1 : depths[node.parent] + 1;
-        report.text += std::format("{} {}{}\n", joints.empty() ? "\nJoints\n" : "",
-                                   std::string(std::min(depths[index], 40), ' '), node.name);
+        report.text += formatted("{} {}{}\n", joints.empty() ? "\nJoints\n" : "",
+                                 std::string(std::min(depths[index], 40), ' '), node.name);
         joints.append(QJsonObject{{"name", toJson(node.name)},
                                   {"parent", node.parent < 0 ? QJsonValue() : toJson(rig.nodes[node.parent].name)}});
     }
@@ -59,11 +59,11 @@ void listClips(const Asset& asset, Report& report) {
     for (int i = 0; i < std::ssize(asset.clipLabels); ++i) {
         QJsonObject clip{
             {"index", i}, {"name", toJson(asset.clipLabels[i])}, {"duration", toJson(asset.clipDurations[i])}};
-        report.text += std::format("{}  {:>3}  {:<36} {:7.3f} s", i == 0 ? "\nClips\n" : "", i, asset.clipLabels[i],
-                                   asset.clipDurations[i]);
+        report.text += formatted("{}  {:>3}  {:<36} {:7.3f} s", i == 0 ? "\nClips\n" : "", i, asset.clipLabels[i],
+                                 asset.clipDurations[i]);
         if (asset.vat) {
             clip["frames"] = asset.vat->shape.clips[i].frames.count;
-            report.text += std::format(" {:>6} frames", asset.vat->shape.clips[i].frames.count);
+            report.text += formatted(" {:>6} frames", asset.vat->shape.clips[i].frames.count);
         }
         report.text += '\n';
         clips.append(clip);
@@ -104,8 +104,8 @@ void listFindings(std::span<const Finding> findings, const Loaded& loaded, Repor
                 places << QString("%1 %2").arg(key, json[key].toVariant().toString());
             }
         }
-        report.text += std::format("  {}: {}\n{}", finding.code, finding.message,
-                                   places.empty() ? "" : "    at " + places.join(", ").toStdString() + '\n');
+        report.text += formatted("  {}: {}\n{}", finding.code, finding.message,
+                                 places.empty() ? "" : "    at " + places.join(", ").toStdString() + '\n');
         json["code"] = toJson(finding.code);
         json["message"] = toJson(finding.message);
         all.append(json);
@@ -118,24 +118,26 @@ void listFindings(std::span<const Finding> findings, const Loaded& loaded, Repor
 Result<Report> info(const Options& options, Host& /*host*/) {
     RK_TRY(loaded, loadSource(options.sources.front(), options));
     const Rig& rig = *loaded.asset.rig;
-    const Look look = prepareLook(rig);
-    const glm::vec3 size = look.restBounds.size();
+    const Box bounds = restBoundsOf(rig);
+    const glm::vec3 size = bounds.size();
     Report report{{{"name", toJson(rig.name)},
                    {"kind", loaded.asset.vat ? "bake" : "rig"},
                    {"vertices", qint64{rig.vertexCount()}},
                    {"triangles", qint64{rig.triangleCount()}},
-                   {"bounds", QJsonObject{{"min", toJson(look.restBounds.min)}, {"max", toJson(look.restBounds.max)}}}},
-                  std::format("{}: {}, {}, {}, {}, {}\nSize at rest: {:.4g} x {:.4g} x {:.4g}\n", rig.name,
-                              counted(std::ssize(rig.meshes), "mesh", "meshes"),
-                              counted(rig.vertexCount(), "vertex", "vertices"),
-                              counted(rig.triangleCount(), "triangle"), counted(std::ssize(rig.jointNodes()), "joint"),
-                              counted(std::ssize(loaded.asset.clipLabels), "clip"), size.x, size.y, size.z)};
+                   {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
+                  formatted("{}: {}, {}, {}, {}, {}\nSize at rest: {:.4g} x {:.4g} x {:.4g}\n", rig.name,
+                            counted(std::ssize(rig.meshes), "mesh", "meshes"),
+                            counted(rig.vertexCount(), "vertex", "vertices"), counted(rig.triangleCount(), "triangle"),
+                            counted(std::ssize(rig.jointNodes()), "joint"),
+                            counted(std::ssize(loaded.asset.clipLabels), "clip"), size.x, size.y, size.z)};
     listMeshes(rig, report);
     listJoints(rig, report);
     listClips(loaded.asset, report);
     RK_TRY(skinned, applySkinning(loaded.asset.rig, loaded.scene));
-    RK_TRY(findings, checkRig(*skinned, consoleProgress("Checking")));
-    findings.insert(findings.begin(), look.findings.begin(), look.findings.end());
+    RK_TRY(checked, checkRig(*skinned, consoleProgress("Checking")));
+    std::vector<Finding> findings = rig.findings;
+    findBrokenTextures(rig.textures, findings);
+    std::ranges::copy(checked, std::back_inserter(findings));
     listFindings(findings, loaded, report);
     report.code = options.strict && !findings.empty() ? ExitCode::Different : ExitCode::Done;
     return report;

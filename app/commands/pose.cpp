@@ -26,13 +26,12 @@ Result<Report> pose(const Options& options, Host& host) {
     }
     RK_CHECK(writeFile(file, encodeObj(*frame.rig, posed)));
     const Box bounds = boundsOf(posed);
-    return Report{
-        {{"file", toQString(file)},
-         {"backend", toJson(backendNames[host.backend()])},
-         {"device", toJson(renderer->deviceName())},
-         {"vertices", qint64{frame.rig->vertexCount()}},
-         {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
-        std::format("Wrote {} to {}\n", counted(frame.rig->vertexCount(), "vertex", "vertices"), toText(file))};
+    return Report{{{"file", toQString(file)},
+                   {"backend", toJson(backendNames[host.backend()])},
+                   {"device", toJson(renderer->deviceName())},
+                   {"vertices", qint64{frame.rig->vertexCount()}},
+                   {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
+                  formatted("Wrote {} to {}\n", counted(frame.rig->vertexCount(), "vertex", "vertices"), toText(file))};
 }
 
 } // namespace rigkiln

@@ -19,12 +19,12 @@ Result<Report> render(const Options& options, Host& host) {
          {"device", toJson(renderer->deviceName())},
          {"width", picture.width()},
          {"height", picture.height()}},
-        std::format("Wrote {} with {} on {}\n", toText(file), backendTitles[host.backend()], renderer->deviceName())};
+        formatted("Wrote {} with {} on {}\n", toText(file), backendTitles[host.backend()], renderer->deviceName())};
     if (stage.scene().crowd.shown) {
         const CrowdStatistics counts = *renderer->status().crowd;
         report.json["crowd"] = toJson(counts, *stage.cast());
-        report.text += std::format("{} in view, with {}\n", counted(counts.visible(), "instance"),
-                                   counted(counts.triangles, "triangle"));
+        report.text += formatted("{} in view, with {}\n", counted(counts.visible(), "instance"),
+                                 counted(counts.triangles, "triangle"));
     }
     return report;
 }

@@ -18,39 +18,88 @@ Result<> reportDamage(const StoredBake& bake, Report& report) {
     for (std::size_t i = 0; i < costs.size(); ++i) {
         json[QString::fromUtf8(damageNames.words[i])] =
             QJsonObject{{"worst_mm", toJson(1000 * costs[i].worst)}, {"rms_mm", toJson(1000 * costs[i].rms)}};
-        report.text += std::format("    {:<12} worst {}, RMS {}\n", damageNames.words[i], millimetres(costs[i].worst),
-                                   millimetres(costs[i].rms));
+        report.text += formatted("    {:<12} worst {}, RMS {}\n", damageNames.words[i], millimetres(costs[i].worst),
+                                 millimetres(costs[i].rms));
     }
     report.json["what_if"] = json;
     return {};
 }
 
-Result<Report> verifyOne(const Path& file, const Against& against, const Options& options) {
+std::string listFaults(std::span<const Finding> faults) {
+    std::string text;
+    for (const Finding& fault : faults) {
+        text += formatted("  {}: {}\n", fault.code, fault.message);
+    }
+    return text;
+}
+
+/// Says no more than what was checked.
+std::string verdictOf(const Verification& found, bool hasRig) {
+    if (!found.faults.empty()) {
+        return counted(std::ssize(found.faults), "fault");
+    }
+    if (!hasRig) {
+        return "no fault found; give --against RIG to check every vertex";
+    }
+    if (found.leftOut.empty()) {
+        return "it plays as the rig does";
+    }
+    const std::string more = found.leftOut.size() > 1 ? formatted(" and {} more", found.leftOut.size() - 1) : "";
+    return formatted("the baked part agrees with the rig; {}{} was not baked", found.leftOut[0], more);
+}
+
+Result<Report> checkBake(const Path& file, const Against& against, const Options& options) {
     RK_TRY(bake, StoredBake::open(file));
     RK_TRY(found, verifyBake(bake, against, consoleProgress("Verifying " + bake.manifest.name)));
     const VatShape& shape = bake.shape();
     warn(found.warnings);
-    std::string verdict = against.rig != nullptr ? "it plays as the rig does"
-                                                 : "no fault found; give --against RIG to check every vertex";
-    verdict = found.faults.empty() ? verdict : counted(std::ssize(found.faults), "fault");
+    const std::string verdict = verdictOf(found, against.rig != nullptr);
     Report report{{{"file", toQString(file)},
                    {"kind", bake.isOurs ? "rigkiln" : "openvat"},
                    {"sound", found.faults.empty()},
                    {"vertices", qint64{bake.mesh->vertexCount()}},
                    {"frames", shape.frameCount()},
                    {"faults", toJson(found.faults)},
+                   {"left_out", toJsonArray(found.leftOut, QString::fromStdString)},
                    {"warnings", toJson(found.warnings)}},
-                  std::format("{}: {} of {}; {}\n", toText(file), counted(shape.frameCount(), "frame"),
-                              counted(bake.mesh->vertexCount(), "vertex", "vertices"), verdict),
+                  formatted("{}: {} of {}; {}\n", toText(file), counted(shape.frameCount(), "frame"),
+                            counted(bake.mesh->vertexCount(), "vertex", "vertices"), verdict),
                   found.faults.empty() ? ExitCode::Done : ExitCode::Different};
-    for (const Finding& fault : found.faults) {
-        report.text += std::format("  {}: {}\n", fault.code, fault.message);
-    }
+    report.text += listFaults(found.faults);
     if (!found.errors.empty()) {
         reportClips(shape, found.errors, report);
     }
     RK_CHECK(options.whatIf && found.faults.empty() ? reportDamage(bake, report) : Result<>());
     return report;
+}
+
+/// A bake whose files have been lost or damaged has a fault, though it cannot be opened.
+Result<Report> verifyOne(const Path& file, const Against& against, const Options& options) {
+    Result<Report> report = checkBake(file, against, options);
+    const std::vector<Finding> faults =
+        report || report.error().kind != Error::Kind::BadInput ? std::vector<Finding>() : findChangedFiles(file);
+    if (faults.empty()) {
+        return report;
+    }
+    return Report{{{"file", toQString(file)},
+                   {"kind", "rigkiln"},
+                   {"sound", false},
+                   {"faults", toJson(faults)},
+                   {"warnings", QJsonArray()}},
+                  formatted("{}: it cannot be played; {}\n{}", toText(file), counted(std::ssize(faults), "fault"),
+                            listFaults(faults)),
+                  ExitCode::Different};
+}
+
+/// The bakes to hold against the job's rig: those made from a file of its name, or all if none was.
+std::vector<Path> bakesOf(const BakeJob& job, std::span<const Path> files) {
+    std::vector<Path> own;
+    std::ranges::copy_if(files, std::back_inserter(own), [&](const Path& file) {
+        const Result<Manifest> manifest = readManifest(file);
+        return manifest && (manifest->name == job.rig->name ||
+                            toPath(manifest->origin.source.name) == toPath(job.source).filename());
+    });
+    return own.empty() ? std::vector(files.begin(), files.end()) : own;
 }
 
 } // namespace
@@ -63,20 +112,14 @@ Result<Report> verify(const Options& options, Host& /*host*/) {
         RK_TRY(made, loaded.asset.vat ? fail("{}: --against takes a rig, and this is a bake", options.rig)
                                       : BakeJob::of(loaded.scene, loaded.asset));
         job = std::move(made);
-        // Of a folder with several bakes, only those of this rig.
-        const auto isOwn = [&](const Path& file) {
-            return readManifest(file).transform([](const Manifest& own) { return own.name; }) == job->rig->name;
-        };
-        if (std::ranges::any_of(files, isOwn)) {
-            std::erase_if(files, std::not_fn(isOwn));
-        }
     }
+    const std::vector<Path> own = job ? bakesOf(*job, files) : std::vector<Path>();
     const Against against = job ? Against{job->rig.get(), job->cloth, options.maxError} : Against();
 
     Report all;
     QJsonArray bakes;
     for (const Path& file : files) {
-        Result<Report> one = verifyOne(file, against, options);
+        Result<Report> one = verifyOne(file, std::ranges::contains(own, file) ? against : Against(), options);
         if (!one && (files.size() == 1 || one.error().kind == Error::Kind::Cancelled)) {
             return one;
         }

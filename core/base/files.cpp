@@ -7,6 +7,39 @@
 
 namespace rigkiln {
 
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `above` holds the folders that lead here, so that a link to one of them is not followed for ever.
+void addEntries(const Path& folder, bool below, std::vector<Path>& above, FolderListing& listing) {
+    std::error_code error;
+    const Path real = fs::canonical(folder.empty() ? "." : folder, error);
+    if (std::ranges::contains(above, real)) {
+        return;
+    }
+    above.push_back(real);
+    listing.folders.push_back(folder);
+    for (fs::directory_iterator at(real, error), end; at != end; at.increment(error)) {
+        const Path entry = folder / at->path().filename();
+        if (toText(entry.filename()).starts_with('.')) {
+            continue;
+        }
+        if (!isFolder(entry)) {
+            listing.files.push_back(entry);
+        } else if (below) {
+            addEntries(entry, below, above, listing);
+        }
+    }
+    if (error) {
+        listing.unreadable.emplace_back(
+            folder, fail("{}: cannot read this folder: {}", toText(folder), error.message()).error());
+    }
+    above.pop_back();
+}
+
+} // namespace
+
 std::string toText(const Path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
@@ -44,17 +77,27 @@ bool isFolder(const Path& path) {
     return std::filesystem::is_directory(path, error);
 }
 
-std::vector<Path> filesIn(const Path& folder, bool below) {
-    using Flag = QDirListing::IteratorFlag;
-    const QDir start(folder.empty() ? Path(".") : folder);
-    std::vector<Path> files;
-    for (const QDirListing::DirEntry& entry :
-         QDirListing(start.absolutePath(),
-                     Flag::FilesOnly | Flag::ResolveSymlinks | (below ? Flag::Recursive : Flag::Default))) {
-        files.push_back(folder / toPath(start.relativeFilePath(entry.filePath())));
+FolderListing listFolder(const Path& folder, bool below) {
+    FolderListing listing;
+    std::vector<Path> above;
+    addEntries(folder, below, above, listing);
+    std::ranges::sort(listing.files);
+    std::ranges::sort(listing.unreadable, {}, &std::pair<Path, Error>::first);
+    return listing;
+}
+
+Result<> checkName(const Path& path) {
+    if (const std::string text = toText(absolutePath(path)); !QByteArrayView(text).isValidUtf8()) {
+        return fail("{}: this path is not in UTF-8; rename the file or folder",
+                    QString::fromStdString(text).toStdString());
     }
-    std::ranges::sort(files);
-    return files;
+    // Disks take 255 bytes, and a file is first written under a name that is a little longer than its own.
+    constexpr std::size_t longest = 240;
+    if (toText(path.filename()).size() > longest && !isFile(path)) {
+        return fail("{}: the file name is too long, at {} bytes where the limit is {}; choose a shorter name",
+                    toText(path), toText(path.filename()).size(), longest);
+    }
+    return {};
 }
 
 std::optional<std::int64_t> fileSize(const Path& path) {
@@ -64,9 +107,15 @@ std::optional<std::int64_t> fileSize(const Path& path) {
 }
 
 Result<> checkReadable(const Path& path) {
+    RK_CHECK(checkName(path));
     std::error_code error;
-    if (std::filesystem::is_directory(path, error)) {
-        return fail("{}: this is a folder, not a file", toText(path));
+    if (fs::is_directory(path, error)) {
+        const fs::directory_iterator entries(path, error);
+        return fail("{}: {}", toText(path),
+                    error ? "cannot read this folder: " + error.message() : "this is a folder, not a file");
+    }
+    if (error && error != std::errc::no_such_file_or_directory) {
+        return fail("{}: cannot read it: {}", toText(path), error.message());
     }
     if (!isFile(path)) {
         return fail("{}: no such file", toText(path));
@@ -91,20 +140,20 @@ Result<QByteArray> readFile(const Path& path) {
     return bytes;
 }
 
-Result<> writeFile(const Path& path, QByteArrayView bytes) {
-    if (path.has_parent_path()) {
-        RK_CHECK(makeFolder(path.parent_path()));
-    }
+Result<> writeFile(const Path& path, QByteArrayView bytes, const std::string& shownAs) {
+    RK_CHECK(checkName(path));
+    RK_CHECK(makeFolder(path.parent_path()));
     QSaveFile file(toQString(path));
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.commit()) {
-        return fail("{}: cannot write it: {}", toText(path), file.errorString().toStdString());
+        return fail("{}: cannot write it: {}", shownAs.empty() ? toText(path) : shownAs,
+                    file.errorString().toStdString());
     }
     return {};
 }
 
 Result<> makeFolder(const Path& path) {
     std::error_code error;
-    std::filesystem::create_directories(path, error);
+    std::filesystem::create_directories(path.empty() ? "." : path, error);
     if (error) {
         return fail("{}: cannot make this folder: {}", toText(path), error.message());
     }

@@ -26,8 +26,17 @@ using Path = std::filesystem::path;
 [[nodiscard]] bool isFile(const Path& path);
 
 [[nodiscard]] bool isFolder(const Path& path);
-/// In order, without hidden ones; with `below`, those of its subfolders too.
-[[nodiscard]] std::vector<Path> filesIn(const Path& folder, bool below);
+struct FolderListing {
+    std::vector<Path> files;                        ///< In order. A link that leads nowhere counts as a file.
+    std::vector<Path> folders;                      ///< The folders that were looked into.
+    std::vector<std::pair<Path, Error>> unreadable; ///< The folders that could not be.
+};
+
+/// Lists a folder without its hidden entries. With `below` it lists the subfolders too, linked ones included.
+[[nodiscard]] FolderListing listFolder(const Path& folder, bool below);
+
+/// Fails if a file cannot have this name: it is too long, or is not UTF-8.
+[[nodiscard]] Result<> checkName(const Path& path);
 
 /// Nothing unless `path` is a file.
 [[nodiscard]] std::optional<std::int64_t> fileSize(const Path& path);
@@ -37,7 +46,8 @@ using Path = std::filesystem::path;
 [[nodiscard]] Result<QByteArray> readFile(const Path& path);
 
 /// Replaces the file in one step, making its folder first: a failure leaves what was there.
-[[nodiscard]] Result<> writeFile(const Path& path, QByteArrayView bytes);
+/// An error names `shownAs` in place of the path, if that is given.
+[[nodiscard]] Result<> writeFile(const Path& path, QByteArrayView bytes, const std::string& shownAs = {});
 
 [[nodiscard]] Result<> makeFolder(const Path& path);
 

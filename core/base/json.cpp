@@ -70,7 +70,7 @@ std::int64_t Json::integer(std::int64_t least, std::int64_t most) const {
     const double value = value_.toDouble();
     if (!value_.isDouble() || value != std::floor(value) || value < static_cast<double>(least) ||
         value > static_cast<double>(most)) {
-        expected(std::format("a whole number from {} to {}", least, most));
+        expected(formatted("a whole number from {} to {}", least, most));
     }
     return static_cast<std::int64_t>(value);
 }
@@ -118,7 +118,7 @@ std::vector<float> Json::numbers(std::size_t count) const {
         numbers.push_back(item.number());
     }
     if (numbers.size() != count) {
-        expected(std::format("{} numbers", count));
+        expected(formatted("{} numbers", count));
     }
     return numbers;
 }
@@ -148,7 +148,7 @@ int checkFormat(const Json& root, std::string_view format, int newest) {
 }
 
 QJsonValue toJson(float value) {
-    return QByteArray::fromStdString(std::format("{}", value)).toDouble();
+    return QByteArray::fromStdString(formatted("{}", value)).toDouble();
 }
 
 QJsonValue toJson(std::string_view text) {

@@ -1,12 +1,15 @@
 #include "core/base/platform.h"
 
-#include "core/base/files.h"
+#include <QFile>
+
+#include <fstream>
 
 #ifdef Q_OS_WIN
 #include <io.h>
 #include <windows.h>
 #else
 #include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -25,6 +28,23 @@ void limitMemory(std::int64_t /*bytes*/) {
 
 bool errorIsTerminal() {
     return _isatty(2) != 0;
+}
+
+Result<> flushToDisk(const Path& path) {
+    if (isFolder(path)) {
+        return {}; // NTFS keeps moves in order in its own journal.
+    }
+    QFile file(path);
+    if (!file.open(QIODevice::Append) || _commit(file.handle()) != 0) {
+        return fail("{}: cannot write it to the disk: {}", toText(path), std::generic_category().message(errno));
+    }
+    return {};
+}
+
+std::int64_t memoryLeft() {
+    MEMORYSTATUSEX status{.dwLength = sizeof(status)};
+    GlobalMemoryStatusEx(&status);
+    return static_cast<std::int64_t>(status.ullAvailPageFile);
 }
 
 #else
@@ -58,6 +78,56 @@ void limitMemory(std::int64_t bytes) {
 bool errorIsTerminal() {
     return isatty(STDERR_FILENO) != 0;
 }
+
+Result<> flushToDisk(const Path& path) {
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+#ifdef F_FULLFSYNC // On a Mac, fsync leaves the data in the drive's own cache.
+    const bool flushed = file >= 0 && (fcntl(file, F_FULLFSYNC) == 0 || fsync(file) == 0);
+#else
+    const bool flushed = file >= 0 && fsync(file) == 0;
+#endif
+    const int reason = errno;
+    close(file);
+    if (!flushed && reason != EINVAL && reason != ENOTSUP) { // Some network disks have no way to flush.
+        return fail("{}: cannot write it to the disk: {}", toText(path), std::generic_category().message(reason));
+    }
+    return {};
+}
+
+std::int64_t memoryLeft() {
+    // Only Linux has these files. Elsewhere the process counts as empty.
+    const std::int64_t page = sysconf(_SC_PAGESIZE);
+    std::array<std::int64_t, 6> pages{}; // Those mapped, resident, shared, of code, of libraries and of data.
+    std::ifstream usage("/proc/self/statm");
+    for (std::int64_t& count : pages) {
+        usage >> count;
+    }
+    std::int64_t installed = sysconf(_SC_PHYS_PAGES) * page;
+    if (std::int64_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
+        installed = std::min(installed, container);
+    }
+    std::int64_t left = installed - pages[1] * page;
+    for (const auto& [resource, used] : {std::pair{RLIMIT_AS, pages[0]}, {RLIMIT_DATA, pages[5]}}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+            left = std::min(left, static_cast<std::int64_t>(limit.rlim_cur) - used * page);
+        }
+    }
+    return std::max<std::int64_t>(left, 0);
+}
+
+#endif
+
+#ifdef Q_OS_APPLE
+
+// These two are what `@autoreleasepool` compiles to, as Clang's document on reference counting specifies.
+extern "C" void* objc_autoreleasePoolPush();
+extern "C" void objc_autoreleasePoolPop(void* pool);
+
+AutoreleasePool::AutoreleasePool() : pool_(objc_autoreleasePoolPush(), objc_autoreleasePoolPop) {}
+
+#else
+
+AutoreleasePool::AutoreleasePool() = default;
 
 #endif
 

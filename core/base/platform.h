@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/base/files.h"
+
 #include <cstdint>
+#include <memory>
 
 namespace rigkiln {
 
@@ -14,5 +17,22 @@ void prepareProcess();
 void limitMemory(std::int64_t bytes);
 
 [[nodiscard]] bool errorIsTerminal();
+
+/// Returns once a file's content, or a folder's list of entries, would outlast a power cut.
+[[nodiscard]] Result<> flushToDisk(const Path& path);
+
+/// How many more bytes this process can have at most: the machine's memory, or less under a limit on the process or its
+/// container, less what it uses. Other programs may leave less.
+[[nodiscard]] std::int64_t memoryLeft();
+
+/// While it lives, it collects what Metal's calls release late. Without one, that is kept until the thread ends.
+/// It does nothing on other systems than Apple's.
+class AutoreleasePool {
+public:
+    AutoreleasePool();
+
+private:
+    std::shared_ptr<void> pool_;
+};
 
 } // namespace rigkiln

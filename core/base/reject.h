@@ -15,8 +15,8 @@ public:
 };
 
 template <class... Args>
-[[noreturn]] void reject(std::format_string<Args...> format, Args&&... args) {
-    throw Rejection(std::format(format, std::forward<Args>(args)...));
+[[noreturn]] void reject(std::format_string<const Args&...> pattern, const Args&... args) {
+    throw Rejection(formatted(pattern, args...));
 }
 
 /// The value of `result`; its error becomes a rejection.

@@ -1,14 +1,22 @@
 #pragma once
 
+#include "core/base/format.h"
+
 #include <expected>
-#include <format>
 #include <string>
 
 namespace rigkiln {
 
 /// An expected failure. The message names the file, the cause and, where there is one, the way out.
 struct Error {
-    enum class Kind { BadInput, BackendUnavailable, Cancelled, Different };
+    enum class Kind {
+        BadInput,
+        BackendUnavailable,
+        Cancelled,
+        Different,
+        InTheWay,      ///< An output would replace a file that is not its own. The caller adds the ways out.
+        InputInTheWay, ///< The same for an input, which the user cannot allow.
+    };
 
     std::string message;
     Kind kind = Kind::BadInput;
@@ -18,8 +26,8 @@ template <class T = void>
 using Result = std::expected<T, Error>;
 
 template <class... Args>
-[[nodiscard]] std::unexpected<Error> fail(std::format_string<Args...> format, Args&&... args) {
-    return std::unexpected(Error{std::format(format, std::forward<Args>(args)...)});
+[[nodiscard]] std::unexpected<Error> fail(std::format_string<const Args&...> pattern, const Args&... args) {
+    return std::unexpected(Error{formatted(pattern, args...)});
 }
 
 [[nodiscard]] inline std::unexpected<Error> unavailable(std::string message) {

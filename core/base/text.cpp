@@ -15,9 +15,9 @@ std::string grouped(std::int64_t number) {
 
 std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
     if (count != 1 && !plural.empty()) {
-        return std::format("{} {}", grouped(count), plural);
+        return formatted("{} {}", grouped(count), plural);
     }
-    return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+    return formatted("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string byteSize(std::int64_t bytes) {
@@ -38,10 +38,10 @@ Result<int> findName(std::span<const std::string> names, const std::string& name
     });
     std::string list;
     for (const std::string& offer : std::span(offers).first(std::min(offers.size(), mostOffered))) {
-        list += std::format("{}\"{}\"", list.empty() ? "" : ", ", offer);
+        list += formatted("{}\"{}\"", list.empty() ? "" : ", ", offer);
     }
     if (offers.size() > mostOffered) {
-        list += std::format(" and {} more", offers.size() - mostOffered);
+        list += formatted(" and {} more", offers.size() - mostOffered);
     }
     return fail("there is no {} named \"{}\"; choose from {}", noun, name, list);
 }
@@ -49,9 +49,9 @@ Result<int> findName(std::span<const std::string> names, const std::string& name
 std::vector<std::string> uniqueLabels(std::vector<std::string> names, std::string_view noun) {
     std::map<std::string, int> uses;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const std::string name = names[i].empty() ? std::format("{} {}", noun, i) : names[i];
+        const std::string name = names[i].empty() ? formatted("{} {}", noun, i) : names[i];
         for (names[i] = name; ++uses[names[i]] > 1;) {
-            names[i] = std::format("{} ({})", name, names[i] == name ? uses[name] : ++uses[name]);
+            names[i] = formatted("{} ({})", name, names[i] == name ? uses[name] : ++uses[name]);
         }
     }
     return names;
@@ -61,7 +61,7 @@ std::string millimetres(double length) {
     const double value = 1000 * length;
     const int decimals =
         value > 0 && std::isfinite(value) ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4) : 0;
-    return std::format("{:.{}f} mm", value, decimals);
+    return formatted("{:.{}f} mm", value, decimals);
 }
 
 std::string fileNamePart(std::string name) {
@@ -76,9 +76,9 @@ std::string listed(std::span<const std::string> names) {
     constexpr std::size_t most = 60;
     std::string text;
     for (const std::string& name : names.first(std::min(names.size(), most))) {
-        text += std::format("{}\"{}\"", text.empty() ? "" : ", ", name);
+        text += formatted("{}\"{}\"", text.empty() ? "" : ", ", name);
     }
-    return names.size() > most ? std::format("{} and {} more", text, grouped(std::ssize(names) - std::int64_t{most}))
+    return names.size() > most ? formatted("{} and {} more", text, grouped(std::ssize(names) - std::int64_t{most}))
                                : text;
 }
 

@@ -21,11 +21,11 @@ std::vector<std::pair<std::string, std::string>> componentVersions() {
     exr_get_library_version(exr.data(), &exr[1], &exr[2], nullptr);
     return {{"Rigkiln", programVersion()},
             {"Qt", qVersion()},
-            {"Assimp", std::format("{}.{}.{}", aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch())},
-            {"OpenEXR", std::format("{}.{}.{}", exr[0], exr[1], exr[2])},
+            {"Assimp", formatted("{}.{}.{}", aiGetVersionMajor(), aiGetVersionMinor(), aiGetVersionPatch())},
+            {"OpenEXR", formatted("{}.{}.{}", exr[0], exr[1], exr[2])},
             {"System", QSysInfo::prettyProductName().toStdString()},
-            {"CPU", std::format("{}, {}, {} threads", QSysInfo::currentCpuArchitecture().toStdString(), simdName(),
-                                threadCount())}};
+            {"CPU", formatted("{}, {}, {} threads", QSysInfo::currentCpuArchitecture().toStdString(), simdName(),
+                              threadCount())}};
 }
 
 } // namespace rigkiln

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override {
         RK_TRY(simulated, source_.particles(frame));
         if (!clothTimes_.contains(frame.cloth->time)) {
-            write(std::format("cloth/{}", clothTimes_.size()), std::span(simulated));
+            write(formatted("cloth/{}", clothTimes_.size()), std::span(simulated));
             clothTimes_.append(frame.cloth->time);
         }
         return std::move(simulated);
@@ -65,7 +65,7 @@ public:
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override {
         RK_TRY(made, source_.capture(frame));
         const auto add = [&](std::string_view name, const auto& values) {
-            write(std::format("{}/{}", captured_, name), std::span(values));
+            write(formatted("{}/{}", captured_, name), std::span(values));
         };
         add("vertices", made.vertices);
         forEachPlane(made, add);
@@ -236,7 +236,7 @@ std::vector<T> Baseline::read(const std::string& name, std::size_t count) const 
 Result<std::vector<glm::vec3>> Baseline::particles(const Frame& frame) {
     return guarded(file_, [&] {
         auto saved =
-            read<glm::vec3>(std::format("cloth/{}", indexOfTime(clothTimes_, frame.cloth->time, std::identity())),
+            read<glm::vec3>(formatted("cloth/{}", indexOfTime(clothTimes_, frame.cloth->time, std::identity())),
                             frame.cloth->track->cloth().particleCount());
         if (saved.empty()) {
             reject("its cloth is damaged");
@@ -250,7 +250,7 @@ Result<Capture> Baseline::capture(const Frame& frame) {
         if (frame.hasSkin() && frame.scattering != scattering_ && scatters_) {
             reject("its skin is scattered on the screen, which a device without float targets cannot match");
         }
-        const std::string prefix = std::format("{}/", indexOfTime(shots_, frame.time, &Shot::time));
+        const std::string prefix = formatted("{}/", indexOfTime(shots_, frame.time, &Shot::time));
         const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
         Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
         bool withoutIds = false;

@@ -38,14 +38,13 @@ std::string describe(const Place& place) {
     const auto add = [&](bool known, const std::string& part) {
         text += known ? (text.empty() ? "" : ", ") + part : "";
     };
-    add(place.pixel.x >= 0, std::format("pixel ({}, {})", place.pixel.x, place.pixel.y));
-    add(!place.mesh.empty(), std::format("mesh \"{}\"", place.mesh));
-    add(place.instance >= 0, std::format("instance {}", place.instance));
-    add(place.particle >= 0, std::format("particle {}", place.particle));
-    add(place.vertex >= 0, std::format("vertex {}", place.vertex));
+    add(place.pixel.x >= 0, formatted("pixel ({}, {})", place.pixel.x, place.pixel.y));
+    add(!place.mesh.empty(), formatted("mesh \"{}\"", place.mesh));
+    add(place.instance >= 0, formatted("instance {}", place.instance));
+    add(place.particle >= 0, formatted("particle {}", place.particle));
+    add(place.vertex >= 0, formatted("vertex {}", place.vertex));
     for (const auto& joint : place.joints) {
-        add(true,
-            std::format("{}{} {:.2f}", &joint == place.joints.data() ? "joints " : "", joint.first, joint.second));
+        add(true, formatted("{}{} {:.2f}", &joint == place.joints.data() ? "joints " : "", joint.first, joint.second));
     }
     return text;
 }
@@ -140,7 +139,7 @@ std::optional<float> CapturePair::error(FrameStage stage, std::size_t item) cons
 
 std::string CapturePair::valueText(Side side, FrameStage stage, std::size_t item) const {
     const Capture& own = capture(side);
-    const auto triple = [](glm::vec3 v) { return std::format("({:.7g}, {:.7g}, {:.7g})", v.x, v.y, v.z); };
+    const auto triple = [](glm::vec3 v) { return formatted("({:.7g}, {:.7g}, {:.7g})", v.x, v.y, v.z); };
     if (stage >= FrameStage::Coverage && stage <= FrameStage::Skin && stage != FrameStage::Shadow &&
         !own.ids[item].covered()) {
         return "nothing";
@@ -150,15 +149,15 @@ std::string CapturePair::valueText(Side side, FrameStage stage, std::size_t item
         return describe({.mesh = frame_.rig->meshes[own.ids[item].mesh].name,
                          .instance = frame_.crowd ? own.ids[item].instance : -1});
     case FrameStage::Depth:
-        return std::format("{:.7g}", own.depths[item]);
+        return formatted("{:.7g}", own.depths[item]);
     case FrameStage::Normals:
-        return std::format("({:.4f}, {:.4f}, {:.4f})", own.normals[item].x, own.normals[item].y, own.normals[item].z);
+        return formatted("({:.4f}, {:.4f}, {:.4f})", own.normals[item].x, own.normals[item].y, own.normals[item].z);
     case FrameStage::Motion:
-        return std::format("({:.3f}, {:.3f})", own.motion[item].x, own.motion[item].y);
+        return formatted("({:.3f}, {:.3f})", own.motion[item].x, own.motion[item].y);
     case FrameStage::Shadow:
-        return std::format("{:.3f}", own.shadow[item]);
+        return formatted("{:.3f}", own.shadow[item]);
     case FrameStage::Skin:
-        return std::format("({:.4f}, {:.4f}, {:.4f})", own.skin[item].r, own.skin[item].g, own.skin[item].b);
+        return formatted("({:.4f}, {:.4f}, {:.4f})", own.skin[item].r, own.skin[item].g, own.skin[item].b);
     case FrameStage::Colour:
         return triple(colourAt(own, item));
     default:
@@ -178,9 +177,16 @@ glm::ivec2 CapturePair::pixelOf(glm::vec3 point) const {
 void CapturePair::nameVertex(Place& place, int mesh, int vertex) const {
     place.mesh = frame_.rig->meshes[mesh].name;
     place.vertex = vertex;
-    if (jointed_ && mesh < std::ssize(jointed_->meshes)) {
-        const Mesh& skinned = jointed_->meshes[mesh];
-        const std::vector<std::string> labels = jointed_->nodeLabels();
+    if (!jointed_) {
+        return;
+    }
+    // A view may have split the vertices of a character's meshes, and a bake may have left some meshes out.
+    const Rig& rig = frame_.crowd ? *jointed_ : *frame_.rig;
+    const auto from = rig.meshes.begin() + std::min<std::ptrdiff_t>(mesh, std::ssize(rig.meshes));
+    const auto found = std::ranges::find(from, rig.meshes.end(), place.mesh, &Mesh::name);
+    if (found != rig.meshes.end() && found->vertexCount() == frame_.rig->meshes[mesh].vertexCount()) {
+        const Mesh& skinned = *found;
+        const std::vector<std::string> labels = rig.nodeLabels();
         for (const Influence& influence : skinned.influences.of(vertex)) {
             place.joints.emplace_back(labels[skinned.joints[influence.joint].node], influence.weight);
         }

@@ -142,8 +142,8 @@ std::string plotAsText(const ClothParity& parity) {
         std::string line(columns, '.');
         line[std::lround(onScale(sample.control.worst) * (columns - 1))] = 'c';
         line[std::lround(onScale(sample.device.worst) * (columns - 1))] = 'd';
-        text += std::format("  {:>5} {:>10.5f} {:>11.5f}  {}\n", sample.frame, 1000 * sample.device.worst,
-                            1000 * sample.control.worst, line);
+        text += formatted("  {:>5} {:>10.5f} {:>11.5f}  {}\n", sample.frame, 1000 * sample.device.worst,
+                          1000 * sample.control.worst, line);
     }
     return text;
 }

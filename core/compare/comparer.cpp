@@ -20,11 +20,50 @@ Result<Capture> captureAll(CaptureSource& source, const Frame& frame) {
 
 } // namespace
 
-Outcome CompareRun::outcome() const {
-    if (!worst) {
-        return Outcome::NotRun;
+void CompareRun::add(const std::shared_ptr<const Comparison>& comparison) {
+    const FrameVerdict& verdict = frames.emplace_back(comparison->verdict);
+    if (!worst || verdict.isWorseThan(worst->verdict)) {
+        worst = comparison;
     }
-    return worst->verdict.firstFailure() != nullptr ? Outcome::Failed : Outcome::Passed;
+    const auto rank = [](const StageVerdict& stage) {
+        return std::tuple(stage.outcome == Outcome::Failed, stage.outcome == Outcome::NotRun,
+                          stage.outcome == Outcome::Passed, stage.load);
+    };
+    for (std::size_t i = 0; i < worstByStage.size(); ++i) {
+        if (!worstByStage[i] || rank(verdict.stages[i]) > rank(worstByStage[i]->verdict.stages[i])) {
+            worstByStage[i] = comparison;
+        }
+    }
+}
+
+const Comparison& CompareRun::decidingFrame(FrameStage stage) const {
+    const Comparison& own = *worstByStage[static_cast<int>(stage)];
+    return own.verdict[stage].outcome == worst->verdict[stage].outcome ? *worst : own;
+}
+
+std::vector<StageVerdict> CompareRun::verdicts() const {
+    std::vector<StageVerdict> all;
+    for (std::size_t i = 0; i < worstByStage.size() && worst; ++i) {
+        all.push_back(decidingFrame(static_cast<FrameStage>(i)).verdict.stages[i]);
+    }
+    return all;
+}
+
+std::vector<FrameStage> CompareRun::unchecked() const {
+    std::vector<FrameStage> stages;
+    for (const StageVerdict& verdict : verdicts()) {
+        if (verdict.outcome == Outcome::NotRun && !std::ranges::contains(turnedOff, verdict.stage)) {
+            stages.push_back(verdict.stage);
+        }
+    }
+    return stages;
+}
+
+Outcome CompareRun::outcome() const {
+    if (worst && worst->verdict.firstFailure() != nullptr) {
+        return Outcome::Failed;
+    }
+    return worst && unchecked().empty() ? Outcome::Passed : Outcome::NotRun;
 }
 
 Comparer::Comparer(Stage stage, CaptureSource& reference, CaptureSource& subject)
@@ -59,10 +98,7 @@ Result<CompareRun> Comparer::run(std::span<const Shot> shots, const Progress& pr
     CompareRun run{.parties = {Party{.device = reference_.deviceName()}, Party{.device = subject_.deviceName()}}};
     for (const Shot& shot : shots) {
         RK_TRY(comparison, compare(shot));
-        run.frames.push_back(comparison->verdict);
-        if (!run.worst || comparison->verdict.isWorseThan(run.worst->verdict)) {
-            run.worst = comparison;
-        }
+        run.add(comparison);
         if (progress && !progress(static_cast<float>(run.frames.size()) / static_cast<float>(shots.size()))) {
             return cancelled();
         }

@@ -26,8 +26,22 @@ struct CompareRun {
     std::vector<FrameVerdict> frames;
     std::optional<ClothParity> cloth;
     std::shared_ptr<const Comparison> worst;
+    /// For each stage, the frame in which it went worst.
+    std::array<std::shared_ptr<const Comparison>, frameStages.words.size()> worstByStage;
+    std::vector<FrameStage> turnedOff; ///< The stages that the user chose to do without.
+
+    void add(const std::shared_ptr<const Comparison>& comparison);
 
     [[nodiscard]] const Party& party(Side side) const { return parties[static_cast<int>(side)]; }
+    /// The frame whose verdict on a stage is the verdict of the whole run, in every form of report. It is the run's
+    /// worst
+    /// frame, unless the stage had a worse outcome in another.
+    [[nodiscard]] const Comparison& decidingFrame(FrameStage stage) const;
+    /// The verdict of each stage's deciding frame.
+    [[nodiscard]] std::vector<StageVerdict> verdicts() const;
+    /// The stages that were not run, and were not turned off either.
+    [[nodiscard]] std::vector<FrameStage> unchecked() const;
+    /// A run passes only if every stage passed in every frame, or was absent or turned off.
     [[nodiscard]] Outcome outcome() const;
 };
 

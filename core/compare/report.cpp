@@ -25,10 +25,10 @@ const CompareRun* CompareReport::worstRun() const {
 
 std::string CompareReport::replayCommand() const {
     std::string command =
-        std::format("rigkiln compare {} --backend {}", worstProjectName, worstRun()->party(Side::Subject).backend);
+        formatted("rigkiln compare {} --backend {}", worstProjectName, worstRun()->party(Side::Subject).backend);
     if (!baseline.empty()) {
         command +=
-            std::format(R"( --baseline "{}" --time {})", toText(absolutePath(baseline)), worstRun()->worst->shot.time);
+            formatted(R"( --baseline "{}" --time {})", toText(absolutePath(baseline)), worstRun()->worst->shot.time);
     } else if (const std::string& against = worstRun()->party(Side::Reference).backend; against != "cpu") {
         command += " --against " + against;
     }
@@ -41,45 +41,63 @@ std::string CompareReport::replayCommand() const {
 std::string headline(const CompareRun& run) {
     const auto& [reference, subject] = run.parties;
     if (!run.worst) {
-        return std::format("{}: not run. {}", subject.backend, run.notRun);
+        return formatted("{}: not run. {}", subject.backend, run.notRun);
     }
-    const std::string who = std::format("{} on {}", subject.backend, subject.device);
+    const std::string who = formatted("{} on {}", subject.backend, subject.device);
     const StageVerdict* failure = run.worst->verdict.firstFailure();
     if (failure == nullptr) {
-        const auto skipped = std::ranges::count(run.worst->verdict.stages, Outcome::NotRun, &StageVerdict::outcome);
-        return std::format(
-            "{}: passed. It agrees with {} in {}{}", who, reference.backend, counted(std::ssize(run.frames), "frame"),
-            skipped > 0 ? std::format(", but {} not run", counted(skipped, "stage was", "stages were")) : "");
+        std::string skipped;
+        for (const StageVerdict& stage : run.verdicts()) {
+            if (stage.outcome == Outcome::NotRun) {
+                skipped += formatted("{}{}", skipped.empty() ? "" : ", ", frameStages[stage.stage]);
+            }
+        }
+        const std::string frames = counted(std::ssize(run.frames), "frame");
+        if (!run.unchecked().empty()) {
+            return formatted(
+                "{}: not run in full. These stages could not be compared: {}. The others agree with {} in {}", who,
+                skipped, reference.backend, frames);
+        }
+        return formatted("{}: passed. It agrees with {} in {}{}", who, reference.backend, frames,
+                         skipped.empty() ? "" : ", with these stages turned off: " + skipped);
     }
     const auto failed =
         std::ranges::count_if(run.frames, [](const FrameVerdict& frame) { return frame.firstFailure() != nullptr; });
-    return std::format("{}: failed. It first parts from {} at the {} stage{}", who, reference.backend,
-                       frameStages[failure->stage],
-                       run.frames.size() > 1 ? std::format("; {} of {} frames fail", failed, run.frames.size()) : "");
+    return formatted("{}: failed. It first parts from {} at the {} stage{}", who, reference.backend,
+                     frameStages[failure->stage],
+                     run.frames.size() > 1 ? formatted("; {} of {} frames fail", failed, run.frames.size()) : "");
+}
+
+std::string describe(const StageVerdict& stage, const CompareRun& run) {
+    if (stage.outcome == Outcome::NotRun && std::ranges::contains(run.turnedOff, stage.stage)) {
+        return "it was turned off by a flag";
+    }
+    return stage.time == run.worst->verdict.time ? stage.summary
+                                                 : formatted("at {:.3f} s: {}", stage.time, stage.summary);
 }
 
 std::string describe(const WorstItem& worst, const CompareRun& run) {
-    return std::format("{}; {} has {}, {} has {}", describe(worst.place), run.parties[0].backend, worst.values[0],
-                       run.parties[1].backend, worst.values[1]);
+    return formatted("{}; {} has {}, {} has {}", describe(worst.place), run.parties[0].backend, worst.values[0],
+                     run.parties[1].backend, worst.values[1]);
 }
 
 std::string reportText(const CompareReport& report) {
-    std::string text = report.injected.empty() ? "" : std::format("The fault {} is injected.\n", report.injected);
+    std::string text = report.injected.empty() ? "" : formatted("The fault {} is injected.\n", report.injected);
     for (const CompareRun& run : report.runs) {
         text += headline(run) + '\n';
         if (!run.worst) {
             continue;
         }
         const FrameVerdict& frame = run.worst->verdict;
-        text += std::format("  {} at {:.3f} s covers {}\n", run.frames.size() > 1 ? "The worst frame" : "The frame",
-                            frame.time, counted(frame.covered, "pixel"));
-        for (const StageVerdict& stage : frame.stages) {
+        text += formatted("  {} at {:.3f} s covers {}\n", run.frames.size() > 1 ? "The worst frame" : "The frame",
+                          frame.time, counted(frame.covered, "pixel"));
+        for (const StageVerdict& stage : run.verdicts()) {
             if (stage.outcome != Outcome::Absent) {
-                text +=
-                    std::format("  {:<9} {:<8} {}\n", frameStages[stage.stage], outcomes[stage.outcome], stage.summary);
+                text += formatted("  {:<9} {:<8} {}\n", frameStages[stage.stage], outcomes[stage.outcome],
+                                  describe(stage, run));
             }
-            if (&stage == frame.firstFailure() && stage.worst) {
-                text += std::format("  {:<18} worst at {}\n", "", describe(*stage.worst, run));
+            if (&frame[stage.stage] == frame.firstFailure() && stage.worst) {
+                text += formatted("  {:<18} worst at {}\n", "", describe(*stage.worst, run));
             }
         }
         text += run.cloth ? plotAsText(*run.cloth) : "";

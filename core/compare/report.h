@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/listed_output.h"
 #include "core/compare/comparer.h"
 
 #include <QJsonObject>
@@ -27,6 +28,9 @@ inline constexpr std::string_view worstProjectName = "worst.rigkiln";
 
 /// The run's outcome in one line, with the first stage that failed.
 [[nodiscard]] std::string headline(const CompareRun& run);
+/// A stage's measures in words, with the time of the frame that they are from if that is not the run's worst.
+[[nodiscard]] std::string describe(const StageVerdict& stage, const CompareRun& run);
+
 /// Where the worst item is, and both its values.
 [[nodiscard]] std::string describe(const WorstItem& worst, const CompareRun& run);
 
@@ -37,12 +41,17 @@ inline constexpr std::string_view worstProjectName = "worst.rigkiln";
 /// PNG files by name.
 using ReportImages = std::map<std::string, QByteArray>;
 /// `view` is "reference", "subject", "difference" or "flip".
-[[nodiscard]] std::string imageName(const CompareRun& run, FrameStage stage, std::string_view view);
+[[nodiscard]] std::string imageName(std::string_view backend, FrameStage stage, std::string_view view);
 /// One page that holds its own images, and fetches nothing.
 [[nodiscard]] QByteArray reportHtml(const CompareReport& report, const ReportImages& images);
 
-/// Writes index.html, report.json, junit.xml, the worst frame's images and its project, all or none. The files of an
-/// earlier report there are removed.
-[[nodiscard]] Result<> writeReport(const CompareReport& report, const Path& folder);
+/// Fails if something is in the way of a report on these backends, so that it can be refused before any work.
+[[nodiscard]] Result<> claimReport(const Scene& scene, std::span<const std::string> backends, const Path& folder,
+                                   const WritePolicy& policy);
+
+/// Writes index.html, report.json, junit.xml, each stage's images and the worst frame's project, all or none, in place
+/// of an earlier report on the same source. Returns what report.json holds.
+[[nodiscard]] Result<QJsonObject> writeReport(const CompareReport& report, const Path& folder,
+                                              const WritePolicy& policy = {});
 
 } // namespace rigkiln

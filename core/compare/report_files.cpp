@@ -1,7 +1,7 @@
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/compare/pictures.h"
 #include "core/compare/report.h"
-#include "core/export/staging.h"
 #include "core/scene/project.h"
 
 #include <QJsonDocument>
@@ -10,18 +10,22 @@ namespace rigkiln {
 
 namespace {
 
+constexpr const char* reportKey = "report.json";
+constexpr const char* reportFormat = "rigkiln-report";
+
 void addImages(const CompareRun& run, ReportImages& images) {
-    const CapturePair& pair = run.worst->pair;
+    const std::string& backend = run.party(Side::Subject).backend;
     std::vector<std::pair<std::string, QImage>> pictures;
-    for (const StageVerdict& verdict : run.worst->verdict.stages) {
+    for (const StageVerdict& verdict : run.verdicts()) {
         const FrameStage stage = verdict.stage;
-        if (pair.itemCount(stage) > 0) {
-            pictures.emplace_back(imageName(run, stage, "reference"), stagePicture(pair, stage, Side::Reference));
-            pictures.emplace_back(imageName(run, stage, "subject"), stagePicture(pair, stage, Side::Subject));
-            pictures.emplace_back(imageName(run, stage, "difference"), differencePicture(pair, verdict));
+        if (const CapturePair& pair = run.decidingFrame(stage).pair; pair.itemCount(stage) > 0) {
+            pictures.emplace_back(imageName(backend, stage, "reference"), stagePicture(pair, stage, Side::Reference));
+            pictures.emplace_back(imageName(backend, stage, "subject"), stagePicture(pair, stage, Side::Subject));
+            pictures.emplace_back(imageName(backend, stage, "difference"), differencePicture(pair, verdict));
         }
     }
-    pictures.emplace_back(imageName(run, FrameStage::Colour, "flip"),
+    const CapturePair& pair = run.decidingFrame(FrameStage::Colour).pair;
+    pictures.emplace_back(imageName(backend, FrameStage::Colour, "flip"),
                           flipPicture(pair.capture(Side::Reference).colour, pair.capture(Side::Subject).colour));
     std::vector<QByteArray> encoded(pictures.size());
     parallelEach(pictures.size(), [&](std::size_t i) { encoded[i] = encodePng(pictures[i].second); });
@@ -30,34 +34,60 @@ void addImages(const CompareRun& run, ReportImages& images) {
     }
 }
 
-/// Every name that a report may have written there; none unless it holds a report.
-std::vector<std::string> earlierFiles(const Path& key) {
-    const QJsonValue earlier = QJsonValue::fromJson(readFile(key).value_or(QByteArray()));
-    std::vector<std::string> names;
-    for (const QJsonValue backend : earlier["backends"].toArray()) {
-        const CompareRun run{.parties = {Party(), Party{backend["backend"].toString().toStdString()}}};
+/// Every name that a report on these backends may have, but that of report.json.
+std::vector<std::string> possibleNames(std::span<const std::string> backends) {
+    std::vector<std::string> names{"index.html", "junit.xml", std::string(worstProjectName)};
+    for (const std::string& backend : backends) {
         for (std::size_t stage = 0; stage < frameStages.words.size(); ++stage) {
-            for (const char* view : {"reference", "subject", "difference", "flip"}) {
-                names.push_back(toText(toPath(imageName(run, static_cast<FrameStage>(stage), view)).filename()));
+            for (const char* view : {"reference", "subject", "difference"}) {
+                names.push_back(imageName(backend, static_cast<FrameStage>(stage), view));
             }
         }
-        names.emplace_back(worstProjectName);
+        names.push_back(imageName(backend, FrameStage::Colour, "flip"));
     }
     return names;
 }
 
-} // namespace
-
-std::string imageName(const CompareRun& run, FrameStage stage, std::string_view view) {
-    return std::format("{}-{}-{}.png", run.party(Side::Subject).backend, frameStages[stage], view);
+/// Rigkiln 0.1.0 kept no list of a report's files, so they are known by their names, and the page by its content too.
+EarlierOutput unlistedReport(const QJsonValue& json, const Scene& scene, const Path& folder) {
+    std::vector<std::string> backends;
+    for (const QJsonValue backend : json["backends"].toArray()) {
+        backends.push_back(fileNamePart(backend["backend"].toString().toStdString()));
+    }
+    EarlierOutput earlier{{FileRecord::measure(folder, reportKey)}};
+    for (const std::string& name : possibleNames(backends)) {
+        if (name != "index.html" || readFile(folder / name).value_or(QByteArray()).contains("Compared by Rigkiln")) {
+            earlier.files.push_back(FileRecord::measure(folder, name));
+        }
+    }
+    if (const Path source = toPath(json["source"].toString()).filename(); source != toPath(scene.source).filename()) {
+        earlier.otherOwner = formatted("the output for \"{}\"", toText(source));
+    }
+    return earlier;
 }
 
-Result<> writeReport(const CompareReport& report, const Path& folder) {
-    const Path key = absolutePath(folder) / "report.json";
-    if (isFile(folder / "index.html") && !isFile(key)) {
-        return fail("{}: its index.html is not a report's; choose another folder", toText(folder));
+ListedOutput reportIn(const Path& folder, const Scene& scene, const WritePolicy& policy) {
+    ListedOutput output(folder / reportKey, reportFormat, scene.source, policy);
+    if (const QJsonValue json = QJsonValue::fromJson(readFile(folder / reportKey).value_or(QByteArray()));
+        json["format"] == reportFormat && json["files"].isUndefined()) {
+        output.setEarlier(unlistedReport(json, scene, folder));
     }
-    RK_TRY(staging, Staging::begin(key));
+    return output;
+}
+
+} // namespace
+
+std::string imageName(std::string_view backend, FrameStage stage, std::string_view view) {
+    return formatted("{}-{}-{}.png", backend, frameStages[stage], view);
+}
+
+Result<> claimReport(const Scene& scene, std::span<const std::string> backends, const Path& folder,
+                     const WritePolicy& policy) {
+    RK_CHECK(reportIn(folder, scene, policy).claim(possibleNames(backends)));
+    return makeFolder(folder);
+}
+
+Result<QJsonObject> writeReport(const CompareReport& report, const Path& folder, const WritePolicy& policy) {
     ReportImages files;
     for (const CompareRun& run : report.runs) {
         if (run.worst) {
@@ -72,15 +102,9 @@ Result<> writeReport(const CompareReport& report, const Path& folder) {
         scene.time = shot.time;
         scene.camera = shot.camera;
         scene.picture = {shot.size, shot.samples};
-        files[std::string(worstProjectName)] = encodeProject(scene, key.parent_path());
+        files[std::string(worstProjectName)] = encodeProject(scene, absolutePath(folder / reportKey).parent_path());
     }
-    std::vector<std::string> names;
-    for (const auto& [name, bytes] : files) {
-        RK_CHECK(writeFile(staging->folder() / toPath(name), bytes));
-        names.push_back(name);
-    }
-    RK_CHECK(writeFile(staging->folder() / "report.json", QJsonDocument(reportJson(report)).toJson()));
-    return staging->commit(names, earlierFiles(key));
+    return reportIn(folder, report.scene, policy).write(reportJson(report), files);
 }
 
 } // namespace rigkiln

@@ -25,7 +25,7 @@ std::string escaped(std::string_view text) {
 }
 
 std::string tag(Outcome outcome) {
-    return std::format(R"(<span class="tag {0}">{0}</span>)", outcomes[outcome]);
+    return formatted(R"(<span class="tag {0}">{0}</span>)", outcomes[outcome]);
 }
 
 /// A bar for each frame.
@@ -37,13 +37,13 @@ std::string loadChart(std::span<const FrameVerdict> frames) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const StageVerdict& stage = frames[i].decisive();
         const double height = 2 + 96 * heightOfLoad(stage.load);
-        svg += std::format(
+        svg += formatted(
             R"(<rect x="{:.2f}" y="{:.1f}" width="{:.2f}" height="{:.1f}" fill="{}"><title>{}</title></rect>)",
             40 + width * static_cast<double>(i), 110 - height, 0.85 * width, height,
             stage.load > 1 ? "#e5483e" : "#3f9d68", describeLoad(frames[i]));
     }
     return svg +
-           std::format(
+           formatted(
                R"(<text x="40" y="125">{:.2f} s</text><text x="720" y="125" text-anchor="end">{:.2f} s</text></svg>)",
                frames.front().time, frames.back().time);
 }
@@ -53,7 +53,7 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
     std::string ring;
     if (stage.worst && stage.worst->place.pixel.x >= 0) {
         const glm::vec2 at = 100.0f * (glm::vec2(stage.worst->place.pixel) + 0.5f) / size;
-        ring = std::format(R"(<i style="left:{:.2f}%;top:{:.2f}%"></i>)", at.x, at.y);
+        ring = formatted(R"(<i style="left:{:.2f}%;top:{:.2f}%"></i>)", at.x, at.y);
     }
     std::string html;
     for (const auto& [view, caption] : std::array<std::pair<std::string_view, std::string>, 4>{
@@ -61,8 +61,9 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
               {"reference", run.party(Side::Reference).backend},
               {"difference", "Red is over the tolerance, yellow a tie, blue within it. The ring is the worst."},
               {"flip", "FLIP"}}}) {
-        if (const auto image = images.find(imageName(run, stage.stage, view)); image != images.end()) {
-            html += std::format(
+        if (const auto image = images.find(imageName(run.party(Side::Subject).backend, stage.stage, view));
+            image != images.end()) {
+            html += formatted(
                 R"(<figure tabindex="0"><div><img alt="{0}" src="data:image/png;base64,{1}">{2}</div><figcaption>{0}</figcaption></figure>)",
                 escaped(caption), image->second.toBase64().toStdString(), view == "difference" ? ring : "");
         }
@@ -71,22 +72,22 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
 }
 
 std::string section(const CompareRun& run, const ReportImages& images) {
-    std::string html = std::format("<h2>{} {}</h2>\n", tag(run.outcome()), escaped(headline(run)));
+    std::string html = formatted("<h2>{} {}</h2>\n", tag(run.outcome()), escaped(headline(run)));
     if (!run.worst) {
         return html;
     }
     const FrameVerdict& frame = run.worst->verdict;
     const Party& reference = run.party(Side::Reference);
-    html += std::format(
+    html += formatted(
         R"(<p class="faint">Against {} ({}), at {} × {}. Shown is the {}frame at {:.3f} s, which covers {}.</p>)",
         escaped(reference.backend), escaped(reference.device), run.worst->shot.size.x, run.worst->shot.size.y,
         run.frames.size() > 1 ? "worst " : "", frame.time, counted(frame.covered, "pixel"));
     html += run.frames.size() > 1 ? loadChart(run.frames) : "";
-    const StageVerdict* opened = frame.firstFailure() != nullptr ? frame.firstFailure() : &frame[FrameStage::Colour];
-    for (const StageVerdict& stage : frame.stages) {
+    const FrameStage opened = frame.firstFailure() != nullptr ? frame.firstFailure()->stage : FrameStage::Colour;
+    for (const StageVerdict& stage : run.verdicts()) {
         if (stage.outcome != Outcome::Absent) {
-            html += std::format("<details{}><summary>{} <b>{}</b> {}</summary>", &stage == opened ? " open" : "",
-                                tag(stage.outcome), frameStages[stage.stage], escaped(stage.summary));
+            html += formatted("<details{}><summary>{} <b>{}</b> {}</summary>", stage.stage == opened ? " open" : "",
+                              tag(stage.outcome), frameStages[stage.stage], escaped(describe(stage, run)));
             html += stage.worst ? "<p>Worst at " + escaped(describe(*stage.worst, run)) + "</p>" : "";
             html += figures(run, stage, images);
             html += stage.stage == FrameStage::Cloth ? plotAsSvg(*run.cloth).toStdString() : "";
@@ -100,13 +101,13 @@ std::string section(const CompareRun& run, const ReportImages& images) {
 
 QByteArray reportHtml(const CompareReport& report, const ReportImages& images) {
     const std::string name = escaped(toText(toPath(report.scene.source).filename()));
-    std::string html = std::format(
+    std::string html = formatted(
         R"(<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
         R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">)"
         "<title>{0}: {1}</title><style>{2}</style>\n<h1>{3} {0}</h1>",
         name, outcomes[report.outcome()], style, tag(report.outcome()));
-    html += std::format(R"(<p class="faint">Compared by Rigkiln {}{}.</p>)", programVersion(),
-                        report.scene.clip.empty() ? "" : ", in the clip " + escaped(report.scene.clip));
+    html += formatted(R"(<p class="faint">Compared by Rigkiln {}{}.</p>)", programVersion(),
+                      report.scene.clip.empty() ? "" : ", in the clip " + escaped(report.scene.clip));
     html += report.injected.empty()
                 ? ""
                 : "<p>The fault <b>" + escaped(report.injected) + "</b> was injected on purpose.</p>";
@@ -119,8 +120,8 @@ QByteArray reportHtml(const CompareReport& report, const ReportImages& images) {
     }
     html += "<h2>Tolerances</h2><table>";
     for (const ToleranceField& field : toleranceFields) {
-        html += std::format(R"(<tr><td>{}<td>{}<td class="faint">{})", field.key, report.scene.tolerances.*field.value,
-                            field.meaning);
+        html += formatted(R"(<tr><td>{}<td>{}<td class="faint">{})", field.key, report.scene.tolerances.*field.value,
+                          field.meaning);
     }
     return QByteArray::fromStdString(html + "</table></html>\n");
 }

@@ -43,6 +43,7 @@ QJsonObject describeStage(const StageVerdict& stage) {
     if (stage.outcome == Outcome::Absent || stage.outcome == Outcome::NotRun) {
         return json;
     }
+    json["time"] = stage.time;
     json["unit"] = toJson(errorUnits[stage.stage]);
     json["tolerance"] = number(stage.tolerance);
     json["compared"] = qint64{stage.compared};
@@ -93,6 +94,8 @@ QJsonObject describeRun(const CompareRun& run) {
                                         {"device", toJson(run.party(Side::Reference).device)}};
         json["picture"] = toJson(PictureSettings{run.worst->shot.size, run.worst->shot.samples});
         json["frames"] = toJsonArray(run.frames, describeFrame);
+        json["stages"] = toJsonArray(run.verdicts(), describeStage);
+        json["turned_off"] = toJsonArray(run.turnedOff, [](FrameStage stage) { return toJson(frameStages[stage]); });
     }
     if (run.cloth) {
         json["cloth"] = describeParity(*run.cloth);

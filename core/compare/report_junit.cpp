@@ -26,12 +26,9 @@ std::vector<Case> casesOf(const CompareRun& run) {
         return {{"compare", Outcome::NotRun, run.notRun, ""}};
     }
     std::vector<Case> cases;
-    for (const StageVerdict& any : run.worst->verdict.stages) {
-        const FrameVerdict& frame =
-            *std::ranges::max_element(run.frames, {}, [&](const FrameVerdict& each) { return each[any.stage].load; });
-        if (const StageVerdict& stage = frame[any.stage]; stage.outcome != Outcome::Absent) {
-            cases.push_back({std::string(frameStages[stage.stage]), stage.outcome,
-                             std::format("at {:.3f} s: {}", frame.time, stage.summary),
+    for (const StageVerdict& stage : run.verdicts()) {
+        if (stage.outcome != Outcome::Absent) {
+            cases.push_back({std::string(frameStages[stage.stage]), stage.outcome, describe(stage, run),
                              stage.worst ? "Worst at " + describe(*stage.worst, run) : ""});
         }
     }
@@ -72,7 +69,7 @@ QByteArray reportJunit(const CompareReport& report) {
     xml.writeStartElement("testsuites");
     for (const CompareRun& run : report.runs) {
         writeSuite(xml,
-                   std::format("{}.{}", toText(toPath(report.scene.source).stem()), run.party(Side::Subject).backend),
+                   formatted("{}.{}", toText(toPath(report.scene.source).stem()), run.party(Side::Subject).backend),
                    casesOf(run));
     }
     xml.writeEndDocument();

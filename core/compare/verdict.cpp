@@ -40,8 +40,8 @@ StageVerdict countErrors(const CapturePair& pair, FrameStage stage, float tolera
 StageVerdict judgePoints(const CapturePair& pair, FrameStage stage, float tolerance) {
     StageVerdict verdict = countErrors(pair, stage, tolerance);
     verdict.load = loadOf(verdict.worstError, tolerance);
-    verdict.summary = std::format("{} of {} differ; worst {:.3g} {} (limit {:.3g})", grouped(verdict.differing),
-                                  grouped(verdict.compared), verdict.worstError, errorUnits[stage], tolerance);
+    verdict.summary = formatted("{} of {} differ; worst {:.3g} {} (limit {:.3g})", grouped(verdict.differing),
+                                grouped(verdict.compared), verdict.worstError, errorUnits[stage], tolerance);
     return verdict;
 }
 
@@ -50,12 +50,12 @@ StageVerdict judgeCloth(const CapturePair& pair, const ClothParity& parity) {
     const ClothParity::Sample& sample = parity.tightest();
     const float limit = parity.limitOf(sample);
     const double load = loadOf(sample.device.worst, limit);
-    verdict.summary += std::format("; at frame {} of the first {}, {:.3g} (limit {:.3g})", sample.frame,
-                                   ClothParity::frames, 1000 * sample.device.worst, 1000 * limit);
+    verdict.summary += formatted("; at frame {} of the first {}, {:.3g} (limit {:.3g})", sample.frame,
+                                 ClothParity::frames, 1000 * sample.device.worst, 1000 * limit);
     if (load > 1 && verdict.load <= 1) {
         verdict.worst = {pair.place(FrameStage::Cloth, sample.device.particle),
-                         {std::format("its place at frame {}", sample.frame),
-                          std::format("one {:.3g} mm away", 1000 * sample.device.worst)}};
+                         {formatted("its place at frame {}", sample.frame),
+                          formatted("one {:.3g} mm away", 1000 * sample.device.worst)}};
     }
     const float size = boundsOf(pair.capture(Side::Reference).particles).diagonal();
     if (std::max(verdict.load, load) <= 1 && parity.limitOf(parity.samples[0]) > std::max(size / 4, 0.01f)) {
@@ -70,11 +70,11 @@ StageVerdict judgePixels(const CapturePair& pair, FrameStage stage, float tolera
     StageVerdict verdict = countErrors(pair, stage, tolerance);
     verdict.allowed = static_cast<std::int64_t>(allowed);
     verdict.load = loadOf(static_cast<double>(verdict.differing), allowed);
-    verdict.summary = std::format("{} (limit {}) and {}", counted(verdict.differing, "pixel differs", "pixels differ"),
-                                  grouped(verdict.allowed), counted(verdict.ties, "tie"));
+    verdict.summary = formatted("{} (limit {}) and {}", counted(verdict.differing, "pixel differs", "pixels differ"),
+                                grouped(verdict.allowed), counted(verdict.ties, "tie"));
     if (stage != FrameStage::Coverage) {
         verdict.summary +=
-            std::format("; worst {:.3g}, RMS {:.3g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
+            formatted("; worst {:.3g}, RMS {:.3g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
     }
     return verdict;
 }
@@ -109,9 +109,9 @@ void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limi
     colour.flipWithTies = verdict.ties > 0 ? meanFlip(pair, subject, covered).first : colour.meanFlip;
     colour.psnr = 10 * std::log10(255 * 255 * 3 * static_cast<double>(pixels) / squares);
     verdict.load = std::max(verdict.load, loadOf(std::max(colour.meanFlip, colour.pictureFlip), limit));
-    verdict.summary += std::format("; PSNR {:.1f} dB; mean FLIP {:.4f} covered, {:.4f} in all (limit {})", colour.psnr,
-                                   colour.meanFlip, colour.pictureFlip, limit);
-    verdict.summary += verdict.ties > 0 ? std::format("; {:.4f} covered with ties", colour.flipWithTies) : "";
+    verdict.summary += formatted("; PSNR {:.1f} dB; mean FLIP {:.4f} covered, {:.4f} in all (limit {})", colour.psnr,
+                                 colour.meanFlip, colour.pictureFlip, limit);
+    verdict.summary += verdict.ties > 0 ? formatted("; {:.4f} covered with ties", colour.flipWithTies) : "";
 }
 
 StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Tolerances& limits, const ClothParity* parity,
@@ -171,8 +171,8 @@ double heightOfLoad(double load) {
 }
 
 std::string describeLoad(const FrameVerdict& frame) {
-    return std::format("{:.3f} s: {} at {:.3g} of its limit", frame.time, frameStages[frame.decisive().stage],
-                       frame.decisive().load);
+    return formatted("{:.3f} s: {} at {:.3g} of its limit", frame.time, frameStages[frame.decisive().stage],
+                     frame.decisive().load);
 }
 
 FrameVerdict judge(const CapturePair& pair, const Tolerances& tolerances, const ClothParity* parity) {
@@ -182,6 +182,7 @@ FrameVerdict judge(const CapturePair& pair, const Tolerances& tolerances, const 
     }
     parallelEach(verdict.stages.size(), [&](std::size_t i) {
         verdict.stages[i] = judgeStage(pair, static_cast<FrameStage>(i), tolerances, parity, verdict.covered);
+        verdict.stages[i].time = verdict.time;
     });
     return verdict;
 }

@@ -43,6 +43,7 @@ struct StageVerdict {
     std::string summary; ///< The measures and their limits, in words.
     std::optional<WorstItem> worst;
     std::optional<ColourMeasures> colour;
+    double time = 0; ///< The frame's time, in seconds.
 };
 
 struct FrameVerdict {

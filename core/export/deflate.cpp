@@ -39,8 +39,4 @@ QByteArray deflateWithSearch(std::span<const std::uint8_t> bytes) {
     return out;
 }
 
-std::uint32_t checksum(QByteArrayView bytes) {
-    return libdeflate_crc32(0, bytes.data(), bytes.size());
-}
-
 } // namespace rigkiln

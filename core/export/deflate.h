@@ -19,7 +19,4 @@ namespace rigkiln {
 /// libdeflate's zlib stream of `bytes`.
 [[nodiscard]] QByteArray deflateWithSearch(std::span<const std::uint8_t> bytes);
 
-/// CRC-32, as zlib and PNG have it.
-[[nodiscard]] std::uint32_t checksum(QByteArrayView bytes);
-
 } // namespace rigkiln

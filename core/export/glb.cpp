@@ -15,7 +15,7 @@ void padToWord(QByteArray& bytes, char filler) {
     bytes.append((4 - bytes.size() % 4) % 4, filler);
 }
 
-QByteArray word(qsizetype value) {
+QByteArray littleEndianWord(qsizetype value) {
     const quint32_le stored(static_cast<quint32>(value));
     return {reinterpret_cast<const char*>(&stored), sizeof(stored)};
 }
@@ -49,9 +49,9 @@ public:
         }
         QByteArray json = QJsonDocument(root).toJson(QJsonDocument::Compact);
         padToWord(json, ' ');
-        const QByteArray chunks =
-            word(json.size()) + "JSON" + json + word(binary_.size()) + QByteArray("BIN", 4) + binary_;
-        return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+        const QByteArray chunks = littleEndianWord(json.size()) + "JSON" + json + littleEndianWord(binary_.size()) +
+                                  QByteArray("BIN", 4) + binary_;
+        return "glTF" + littleEndianWord(2) + littleEndianWord(12 + chunks.size()) + chunks;
     }
 
 private:

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 
 #include "core/base/parallel.h"
-#include "core/export/deflate.h"
 #include <QFile>
 #include <algorithm>
 
@@ -27,22 +26,22 @@ void forEachFile(auto& manifest, auto visit) {
 std::string textureName(const std::string& name, const VatShape& shape, std::size_t page, int stream) {
     const std::string_view extension = isPng(shape.format) ? "png" : "exr";
     if (shape.preset == Preset::OpenVat) {
-        return std::format("{}_{}.{}", name, std::array{"vat", "vnrm", "vtan"}[stream], extension);
+        return formatted("{}_{}.{}", name, std::array{"vat", "vnrm", "vtan"}[stream], extension);
     }
     if (shape.preset == Preset::Spoint) {
         // The number keeps clips apart whose names differ only in what a file's name cannot hold.
         const std::size_t clip = shape.clipOf(shape.pages[page].frames.first);
-        return std::format("{}_{}_{}_{}.{}", name, page, fileNamePart(shape.clips[clip].name), shape.streamName(stream),
-                           extension);
+        return formatted("{}_{}_{}_{}.{}", name, page, fileNamePart(shape.clips[clip].name), shape.streamName(stream),
+                         extension);
     }
-    return std::format("{}_{}_{}.{}", name, shape.streamName(stream), page, extension);
+    return formatted("{}_{}_{}.{}", name, shape.streamName(stream), page, extension);
 }
 
 } // namespace
 
-std::vector<BakedFile> Manifest::files() const {
-    std::vector<BakedFile> all;
-    forEachFile(*this, [&](const BakedFile& file) {
+std::vector<FileRecord> Manifest::files() const {
+    std::vector<FileRecord> all;
+    forEachFile(*this, [&](const FileRecord& file) {
         if (!file.name.empty() && (all.empty() || all.back().name != file.name)) {
             all.push_back(file);
         }
@@ -52,28 +51,23 @@ std::vector<BakedFile> Manifest::files() const {
 
 std::int64_t Manifest::bytes() const {
     std::int64_t sum = 0;
-    for (const BakedFile& file : files()) {
+    for (const FileRecord& file : files()) {
         sum += file.bytes;
     }
     return sum;
 }
 
-BakedFile BakedFile::measured(const Path& folder) const {
-    QFile file(folder / toPath(name));
-    const uchar* mapped = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
-    return mapped == nullptr ? BakedFile{name} : BakedFile{name, file.size(), checksum({mapped, file.size()})};
-}
-
 void Manifest::measureFiles(const Path& folder) {
-    std::vector<BakedFile*> all;
-    forEachFile(*this, [&](BakedFile& file) { all.push_back(&file); });
-    parallelEach(all.size(),
-                 [&](std::size_t i) { *all[i] = all[i]->name.empty() ? BakedFile() : all[i]->measured(folder); });
+    std::vector<FileRecord*> all;
+    forEachFile(*this, [&](FileRecord& file) { all.push_back(&file); });
+    parallelEach(all.size(), [&](std::size_t i) {
+        *all[i] = all[i]->name.empty() ? FileRecord() : FileRecord::measure(folder, all[i]->name);
+    });
 }
 
 std::vector<std::string> Manifest::changedFiles(const Path& folder) const {
-    std::vector<BakedFile> all = files();
-    std::erase_if(all, [&](const BakedFile& file) { return file.measured(folder) == file; });
+    std::vector<FileRecord> all = files();
+    std::erase_if(all, [&](const FileRecord& file) { return file.isUnchangedIn(folder); });
     return namesOf(all);
 }
 
@@ -81,11 +75,15 @@ Path manifestPath(const Path& folder, const std::string& rigName) {
     return folder / toPath(rigName + "_vat.json");
 }
 
+bool isManifestName(const Path& file) {
+    return toText(file).ends_with("_vat.json");
+}
+
 Manifest nameFiles(const std::string& name, VatShape shape, int lods, bool tracks) {
     const bool openVat = shape.preset == Preset::OpenVat;
     Manifest manifest{.name = name, .mesh = {name + (openVat ? ".glb" : "_vat.glb")}};
     for (std::size_t page = 0; page < shape.pages.size(); ++page) {
-        std::vector<BakedFile>& textures = manifest.pages.emplace_back().textures;
+        std::vector<FileRecord>& textures = manifest.pages.emplace_back().textures;
         for (int stream = 0; stream < shape.streamCount; ++stream) {
             textures.push_back({textureName(name, shape, page, shape.packed && stream == 1 ? 0 : stream)});
         }
@@ -94,7 +92,7 @@ Manifest nameFiles(const std::string& name, VatShape shape, int lods, bool track
     manifest.tracks.name = tracks ? name + "_tracks.json" : "";
     manifest.remapInfo.name = openVat ? name + "-remap_info.json" : "";
     for (int level = 1; level <= lods; ++level) {
-        manifest.lods.push_back({{std::format("{}_vat_lod{}.glb", name, level)}});
+        manifest.lods.push_back({{formatted("{}_vat_lod{}.glb", name, level)}});
     }
     manifest.shape = std::move(shape);
     return manifest;

@@ -1,38 +1,33 @@
 #pragma once
 
-#include "core/base/files.h"
+#include "core/base/ownership.h"
 #include "core/vat/accuracy.h"
 #include <QJsonObject>
 
 namespace rigkiln {
 
-/// A file of a bake, beside its manifest.
-struct BakedFile {
-    std::string name; ///< Empty where the bake has no such file.
-    std::int64_t bytes = 0;
-    std::uint32_t crc32 = 0;
-
-    /// As the file now is in `folder`; with no bytes if it is not there.
-    [[nodiscard]] BakedFile measured(const Path& folder) const;
-
-    bool operator==(const BakedFile&) const = default;
-};
-
 struct PageFiles {
-    std::vector<BakedFile> textures; ///< By stream. Packed normals name the positions' file.
-    std::vector<glm::vec3> probes;   ///< See probes.h.
+    std::vector<FileRecord> textures; ///< By stream. Packed normals name the positions' file.
+    std::vector<glm::vec3> probes;    ///< See probes.h.
 };
 
 struct LodFile {
-    BakedFile file;
+    FileRecord file;
     int triangles = 0;
     float error = 0; ///< From the full mesh, at worst over the animation.
 };
 
 /// What a bake was made from.
 struct Origin {
-    std::string source;      ///< The file's name, without its folder.
-    std::string fingerprint; ///< Of the rig, the settings and the program.
+    SourceId source;
+    std::string fingerprint; ///< A digest of the rig, the settings and the program's version.
+};
+
+/// How much of its rig a bake was meant to hold, so that a rig that has grown since can be told from a part left out.
+struct Coverage {
+    bool allClips = false;
+    bool allMeshes = false;
+    std::vector<std::string> cutClips; ///< The clips of which only a range was baked.
 };
 
 /// What a bake's JSON file says; docs/bake-format.md describes it.
@@ -42,19 +37,23 @@ struct Manifest {
     std::string name;
     Origin origin;
     VatShape shape;
-    BakedFile mesh;
+    FileRecord mesh;
 
     std::vector<glm::vec3> meshProbes; ///< See probes.h.
     std::vector<PageFiles> pages;
-    BakedFile weights;   ///< For weighted bones.
-    BakedFile tracks;    ///< Root motion and sockets.
-    BakedFile remapInfo; ///< OpenVAT's own description.
+    FileRecord weights;   ///< For weighted bones.
+    FileRecord tracks;    ///< Root motion and sockets.
+    FileRecord remapInfo; ///< OpenVAT's own description.
     std::vector<LodFile> lods;
-    bool edited = false;           ///< Its own file is not as the bake wrote it.
-    std::vector<ClipError> errors; ///< For each clip, if the bake was verified. Curves are not kept.
+    std::vector<FileRecord>
+        decoder; ///< The target's files, which the bakes in a folder share. `files` leaves them out.
+    std::optional<Coverage> coverage;   ///< Rigkiln 0.1.0 did not record it.
+    bool edited = false;                ///< The manifest's own file is not as the bake wrote it.
+    std::vector<std::string> wrongKeys; ///< The keys for engines that are missing, or that the other keys contradict.
+    std::vector<ClipError> errors;      ///< For each clip, if the bake was verified. Curves are not kept.
 
     /// Every file once, the mesh first.
-    [[nodiscard]] std::vector<BakedFile> files() const;
+    [[nodiscard]] std::vector<FileRecord> files() const;
     /// Their size on disk.
     [[nodiscard]] std::int64_t bytes() const;
     /// Sets the size and the checksum of each from `folder`.
@@ -71,5 +70,8 @@ struct Manifest {
 
 [[nodiscard]] QJsonObject toJson(const Manifest& manifest);
 [[nodiscard]] Result<Manifest> readManifest(const Path& file);
+
+/// Whether the file is named as a manifest is.
+[[nodiscard]] bool isManifestName(const Path& file);
 
 } // namespace rigkiln

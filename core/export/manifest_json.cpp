@@ -1,7 +1,6 @@
 #include "core/base/json.h"
 #include "core/export/manifest.h"
 
-#include "core/export/deflate.h"
 #include <QJsonDocument>
 #include <algorithm>
 #include <cstring>
@@ -12,10 +11,6 @@ namespace rigkiln {
 namespace {
 
 constexpr std::string_view formatName = "rigkiln-vat";
-
-QJsonObject describe(const BakedFile& file) {
-    return {{"file", toJson(file.name)}, {"bytes", qint64{file.bytes}}, {"crc32", qint64{file.crc32}}};
-}
 
 QJsonObject describe(const Box& box) {
     return {{"min", toJson(box.min)}, {"max", toJson(box.max)}};
@@ -35,7 +30,7 @@ std::vector<glm::vec3> readProbes(const Json& json) {
 }
 
 QJsonObject describe(const LodFile& lod) {
-    QJsonObject json = describe(lod.file);
+    QJsonObject json = toJson(lod.file);
     json["triangles"] = lod.triangles;
     json["error"] = toJson(lod.error);
     return json;
@@ -77,15 +72,9 @@ QJsonObject describePage(const Manifest& manifest, std::size_t index) {
                      {"normalRow", shape.rowOf(page, 1, page.frames.first, 0)},
                      {"probes", describe(manifest.pages[index].probes)}};
     for (int stream = 0; stream < shape.streamCount; ++stream) {
-        json[QString::fromUtf8(shape.streamName(stream))] = describe(manifest.pages[index].textures[stream]);
+        json[QString::fromUtf8(shape.streamName(stream))] = toJson(manifest.pages[index].textures[stream]);
     }
     return json;
-}
-
-/// A checksum of all the rest.
-qint64 sealOf(QJsonObject json) {
-    json.remove("seal");
-    return checksum(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
 Normals normalsOf(const VatShape& shape) {
@@ -95,13 +84,34 @@ Normals normalsOf(const VatShape& shape) {
     return shape.packed ? Normals::Packed : Normals::Separate;
 }
 
-BakedFile readBakedFile(const Json& json) {
-    BakedFile file{json["file"].text(), json["bytes"].integer(0, std::int64_t{1} << 40),
-                   static_cast<std::uint32_t>(json["crc32"].integerOr(0, 0, 0xffffffff))};
-    if (file.name.empty() || file.name.find_first_of("/\\") != std::string::npos) {
-        reject("{} must be the name of a file beside the manifest", json["file"].place());
+/// Engines read keys that follow from the others, and that Rigkiln works out for itself. `expected` has them so.
+std::vector<std::string> findWrongKeys(const QJsonObject& found, const QJsonObject& expected) {
+    std::vector<std::string> wrong;
+    const auto check = [&](const QJsonValue& own, const QJsonValue& right, const std::string& place,
+                           std::initializer_list<const char*> keys) {
+        for (const char* key : keys) {
+            const double number = right[key].toDouble();
+            if (own[key] != right[key] && !(own[key].isDouble() && right[key].isDouble() &&
+                                            std::abs(own[key].toDouble() - number) <= 1e-6 * number)) {
+                wrong.push_back(
+                    formatted("{}{} should be {}", place, key, right[key].toJson().trimmed().toStdString()));
+            }
+        }
+    };
+    check(found, expected, "", {"axes", "unit", "normals", "normalEncoding"});
+    for (qsizetype i = 0; i < expected["pages"].toArray().size(); ++i) {
+        check(found["pages"][i], expected["pages"][i], formatted("pages[{}].", i), {"normalRow"});
     }
-    return file;
+    for (qsizetype i = 0; i < expected["clips"].toArray().size(); ++i) {
+        check(found["clips"][i], expected["clips"][i], formatted("clips[{}].", i), {"page", "frameInPage", "fps"});
+    }
+    return wrong;
+}
+
+Coverage readCoverage(const Json& json) {
+    Coverage coverage{json["allClips"].flagOr(false), json["allMeshes"].flagOr(false)};
+    std::ranges::transform(json["cutClips"].items(), std::back_inserter(coverage.cutClips), &Json::text);
+    return coverage;
 }
 
 Box readBox(const Json& json) {
@@ -169,7 +179,7 @@ void readPages(const Json& root, Manifest& manifest) {
         frames = shape.pages.emplace_back(page).frames.end();
         PageFiles& files = manifest.pages.emplace_back();
         for (int stream = 0; stream < shape.streamCount; ++stream) {
-            files.textures.push_back(readBakedFile(json[shape.streamName(stream)]));
+            files.textures.push_back(readFileRecord(json[shape.streamName(stream)]));
         }
         files.probes = readProbes(json["probes"]);
     }
@@ -203,13 +213,15 @@ VatShape readShape(const Json& root) {
 
 QJsonObject toJson(const Manifest& manifest) {
     const VatShape& shape = manifest.shape;
-    QJsonObject mesh = describe(manifest.mesh);
+    QJsonObject mesh = toJson(manifest.mesh);
 
     mesh["probes"] = describe(manifest.meshProbes);
     QJsonObject json{{"format", toJson(formatName)},
                      {"version", Manifest::version},
                      {"name", toJson(manifest.name)},
-                     {"source", toJson(manifest.origin.source)},
+                     {"source", toJson(manifest.origin.source.name)},
+                     {"sourceId", toJson(manifest.origin.source)},
+                     {"decoder", toJsonArray(manifest.decoder, [](const FileRecord& file) { return toJson(file); })},
                      {"fingerprint", toJson(manifest.origin.fingerprint)},
                      {"preset", toJson(presets[shape.preset])},
                      {"mode", toJson(vatModes[shape.mode])},
@@ -237,11 +249,15 @@ QJsonObject toJson(const Manifest& manifest) {
     for (const auto& [key, file] :
          {std::pair{"weights", &manifest.weights}, {"tracks", &manifest.tracks}, {"remapInfo", &manifest.remapInfo}}) {
         if (!file->name.empty()) {
-            json[key] = describe(*file);
+            json[key] = toJson(*file);
         }
     }
-    json["seal"] = sealOf(json);
-    return json;
+    if (const std::optional<Coverage>& coverage = manifest.coverage) {
+        json["coverage"] = QJsonObject{{"allClips", coverage->allClips},
+                                       {"allMeshes", coverage->allMeshes},
+                                       {"cutClips", toJsonArray(coverage->cutClips, QString::fromStdString)}};
+    }
+    return sealed(std::move(json));
 }
 
 Result<Manifest> readManifest(const Path& file) {
@@ -249,24 +265,31 @@ Result<Manifest> readManifest(const Path& file) {
     return guarded(file, [&] {
         const Json root = Json::parse(text);
         checkFormat(root, formatName, Manifest::version);
-        Manifest manifest{.name = root["name"].text(),
-                          .origin = {root["source"].textOr(""), root["fingerprint"].textOr("")},
-                          .shape = readShape(root),
-                          .mesh = readBakedFile(root["mesh"])};
+        Manifest manifest{
+            .name = root["name"].text(),
+            .origin = {readSourceId(root["sourceId"], root["source"].textOr("")), root["fingerprint"].textOr("")},
+            .shape = readShape(root),
+            .mesh = readFileRecord(root["mesh"])};
         manifest.meshProbes = readProbes(root["mesh"]["probes"]);
-        manifest.edited = root["seal"].integerOr(0, 0, 0xffffffff) != sealOf(QJsonDocument::fromJson(text).object());
         readClips(root, manifest);
         readPages(root, manifest);
         const auto fileIf = [&](bool needed, const char* key) {
-            return needed || root[key].present() ? readBakedFile(root[key]) : BakedFile();
+            return needed || root[key].present() ? readFileRecord(root[key]) : FileRecord();
         };
         manifest.weights = fileIf(manifest.shape.mode == VatMode::WeightedBones, "weights");
         manifest.tracks = fileIf(manifest.shape.rootMotion == RootMotion::Extract, "tracks");
         manifest.remapInfo = fileIf(manifest.shape.preset == Preset::OpenVat, "remapInfo");
         for (const Json& json : root["lods"].items()) {
             manifest.lods.push_back(
-                {readBakedFile(json), static_cast<int>(json["triangles"].integer()), json["error"].number()});
+                {readFileRecord(json), static_cast<int>(json["triangles"].integer()), json["error"].number()});
         }
+        std::ranges::transform(root["decoder"].items(), std::back_inserter(manifest.decoder), readFileRecord);
+        if (root["coverage"].present()) {
+            manifest.coverage = readCoverage(root["coverage"]);
+        }
+        const QJsonObject json = QJsonDocument::fromJson(text).object();
+        manifest.edited = isSealBroken(json);
+        manifest.wrongKeys = findWrongKeys(json, toJson(manifest));
         return manifest;
     });
 }

@@ -25,12 +25,12 @@ VatClip clipOf(std::string name, FrameRange frames, float rate, bool loops) {
             .loops = loops};
 }
 
-std::optional<BakedFile> findFile(const Path& folder, const std::string& stem,
-                                  std::initializer_list<const char*> extensions) {
+std::optional<FileRecord> findFile(const Path& folder, const std::string& stem,
+                                   std::initializer_list<const char*> extensions) {
     for (const char* extension : extensions) {
         const std::optional<Path> file = locateFile(folder, stem + extension);
         if (file && absolutePath(*file).parent_path() == absolutePath(folder / "x").parent_path()) {
-            return BakedFile{toText(file->filename()), fileSize(*file).value_or(0)};
+            return FileRecord{toText(file->filename()), fileSize(*file).value_or(0)};
         }
     }
     return std::nullopt;
@@ -82,13 +82,18 @@ Result<bool> hasLowerHalf(RowReader& rows) {
 } // namespace
 
 Finding halfUvsFault(const Manifest& manifest) {
-    return {"half-precision-uvs", std::format("the second UVs of \"{}\" are half floats and miss their texels; export "
-                                              "and import it with full-precision UVs",
-                                              manifest.mesh.name)};
+    return {"half-precision-uvs", formatted("the second UVs of \"{}\" are half floats and miss their texels; export "
+                                            "and import it with full-precision UVs",
+                                            manifest.mesh.name)};
 }
 
 bool isRemapInfo(const Path& file) {
     return toQString(file).endsWith(QString::fromUtf8(infoSuffix), Qt::CaseInsensitive);
+}
+
+std::string exportName(const Path& remapInfo) {
+    const std::string name = toText(remapInfo.filename());
+    return name.substr(0, name.size() - infoSuffix.size());
 }
 
 QByteArray encodeRemapInfo(const VatShape& shape) {
@@ -136,8 +141,7 @@ Result<RemapInfo> readRemapInfo(const Path& file) {
 
 Result<Manifest> findOpenVatFiles(const Path& remapInfo) {
     const Path folder = remapInfo.parent_path();
-    std::string name = toText(remapInfo.filename());
-    name.resize(name.size() - infoSuffix.size());
+    const std::string name = exportName(remapInfo);
     const auto mesh = findFile(folder, name, {".glb", ".gltf", ".fbx", "_vat.glb", "_vat.fbx"});
     const auto positions = findFile(folder, name + "_vat", {".exr", ".png"});
     if (!mesh || !positions) {
@@ -156,7 +160,7 @@ Result<Manifest> findOpenVatFiles(const Path& remapInfo) {
 
 Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder, const RemapInfo& info,
                                           const Rig& mesh) {
-    std::vector<BakedFile>& textures = manifest.pages[0].textures;
+    std::vector<FileRecord>& textures = manifest.pages[0].textures;
     RK_TRY(rows, PictureFiles().open(folder / toPath(textures[0].name)));
     const glm::ivec2 size = rows->size();
     const LookupFit fit = fitLookups(mesh, size, info.frameCount);
@@ -180,7 +184,7 @@ Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder
     std::vector<VatClip>& clips = manifest.shape.clips;
     for (const VatClip& clip : info.clips) {
         if (const int gap = clip.frames.first - manifest.shape.frameCount(); gap > 0) {
-            clips.push_back(clipOf(std::format("frames {} on", clip.frames.first - gap + 1),
+            clips.push_back(clipOf(formatted("frames {} on", clip.frames.first - gap + 1),
                                    {clip.frames.first - gap, gap}, usualRate, false));
         }
         if (clip.frames.first == manifest.shape.frameCount()) {
@@ -193,8 +197,8 @@ Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder
         RK_TRY(playsNormals, textures.size() == 1 ? holdsUnitVectors(*rows, static_cast<int>(used) - 1) : false);
         if (!fills || playsNormals) {
             return Finding{"frame-count",
-                           std::format(R"("{}" says {} frames, which does not fit the {} rows of "{}")",
-                                       manifest.remapInfo.name, info.frameCount, size.y, textures[0].name)};
+                           formatted(R"("{}" says {} frames, which does not fit the {} rows of "{}")",
+                                     manifest.remapInfo.name, info.frameCount, size.y, textures[0].name)};
         }
         return std::nullopt;
     }
@@ -202,9 +206,9 @@ Result<std::optional<Finding>> inferShape(Manifest& manifest, const Path& folder
         return halfUvsFault(manifest);
     }
     return Finding{"resized",
-                   std::format("\"{}\" is likely to have been resized: at {} x {} it does not fit the mesh's second "
-                               "UVs and {} frames; turn off scaling to a power of two, and any maximum size",
-                               textures[0].name, size.x, size.y, info.frameCount)};
+                   formatted("\"{}\" is likely to have been resized: at {} x {} it does not fit the mesh's second "
+                             "UVs and {} frames; turn off scaling to a power of two, and any maximum size",
+                             textures[0].name, size.x, size.y, info.frameCount)};
 }
 
 } // namespace rigkiln

@@ -7,6 +7,8 @@ namespace rigkiln {
 // OpenVAT's exports: NAME-remap_info.json, NAME_vat.exr or .png, perhaps NAME_vnrm, and NAME.glb or .fbx.
 
 [[nodiscard]] bool isRemapInfo(const Path& file);
+/// The NAME of a NAME-remap_info.json.
+[[nodiscard]] std::string exportName(const Path& remapInfo);
 
 [[nodiscard]] QByteArray encodeRemapInfo(const VatShape& shape);
 

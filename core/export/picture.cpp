@@ -1,6 +1,7 @@
 #include "core/export/picture.h"
 
 #include "core/base/maths.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/export/exr.h"
 #include "core/export/png.h"
@@ -32,6 +33,8 @@ Result<glm::ivec2> pictureSize(const Path& file) {
 
 Result<Picture> readPicture(const Path& file, int channels) {
     RK_TRY(reader, PictureFiles().open(file));
+    RK_CHECK(checkMemory(std::int64_t{4} * channels * reader->size().x * reader->size().y, "reading " + toText(file),
+                         "bake it with a lower maximum size"));
     Picture picture(reader->size(), channels);
     std::vector<float*> rows(channels);
     for (int y = 0; y < picture.size().y; ++y) {

@@ -1,5 +1,6 @@
 #include "core/export/png.h"
 
+#include "core/base/digest.h"
 #include "core/base/parallel.h"
 #include "core/export/deflate.h"
 
@@ -10,14 +11,14 @@ namespace rigkiln {
 
 namespace {
 
-QByteArray word(qsizetype value) {
+QByteArray bigEndianWord(qsizetype value) {
     const quint32_be stored(static_cast<quint32>(value));
     return {reinterpret_cast<const char*>(&stored), sizeof(stored)};
 }
 
 QByteArray chunk(const char* type, QByteArrayView content) {
     const QByteArray body = type + content.toByteArray();
-    return word(content.size()) + body + word(checksum(body));
+    return bigEndianWord(content.size()) + body + bigEndianWord(crc32Of(body));
 }
 
 /// A row with the filter "Sub": each byte less that of the texel to its left.
@@ -76,8 +77,8 @@ QByteArray encodeDataPng(const Picture& picture, VatFormat format) {
     });
 
     constexpr char truecolour = 2;
-    const QByteArray header =
-        word(picture.size().x) + word(picture.size().y) + static_cast<char>(8 * bytes) + truecolour + QByteArray(3, 0);
+    const QByteArray header = bigEndianWord(picture.size().x) + bigEndianWord(picture.size().y) +
+                              static_cast<char>(8 * bytes) + truecolour + QByteArray(3, 0);
     QByteArray file = "\x89PNG\r\n\x1a\n" + chunk("IHDR", header);
     const QByteArray packed = deflateWithSearch(filtered);
     constexpr qsizetype longestChunk = 1 << 20;

@@ -2,9 +2,9 @@
 
 #include "core/base/maths.h"
 
+#include "core/base/staging.h"
 #include "core/export/lookups.h"
 #include "core/export/open_vat.h"
-#include "core/export/staging.h"
 #include "core/export/tracks.h"
 #include "core/import/import.h"
 #include "core/vat/bake.h"
@@ -64,9 +64,9 @@ Result<> checkTextures(StoredBake& bake) {
             if (size != wanted) {
                 bake.misfits.push_back(
                     {"resized",
-                     std::format("\"{}\" is {} x {} and should be {} x {}, so it was resized; turn off scaling to a "
-                                 "power of two, and any maximum size",
-                                 bake.manifest.pages[page].textures[stream].name, size.x, size.y, wanted.x, wanted.y)});
+                     formatted("\"{}\" is {} x {} and should be {} x {}, so it was resized; turn off scaling to a "
+                               "power of two, and any maximum size",
+                               bake.manifest.pages[page].textures[stream].name, size.x, size.y, wanted.x, wanted.y)});
             }
         }
     }
@@ -104,7 +104,7 @@ Result<StoredBake> openForeign(const Path& file) {
     for (const VatClip& clip : info.clips) {
         if (!std::ranges::contains(bake.shape().clips, clip)) {
             mesh.note("clip-left-out",
-                      std::format("clip \"{}\" shares frames with an earlier one, and is left out", clip.name));
+                      formatted("clip \"{}\" shares frames with an earlier one, and is left out", clip.name));
         }
     }
     return complete(std::move(bake), std::move(mesh));
@@ -114,6 +114,32 @@ Result<StoredBake> openChecked(const Path& folder, const Manifest& manifest) {
     RK_TRY(bake, StoredBake::open(folder, manifest));
     bake.changed = manifest.changedFiles(folder);
     return std::move(bake);
+}
+
+/// The box around the vertices in a frame of a block, or nothing if one is not finite.
+std::optional<Box> boundsOfFrame(const StoredBake& bake, std::span<const std::pair<glm::vec3, int>> vertices,
+                                 const FrameBlock& block, int frame) {
+    std::vector<glm::mat4> bones;
+    for (int bone = 0; bone < bake.shape().boneCount; ++bone) {
+        bones.push_back(boneMatrix(boneIn(block, frame, bone), boneIn(block, frame, bone), 0));
+    }
+    const Planes deltas = block.planes(0, frame);
+    Box box;
+    for (const auto& [rest, texel] : vertices) {
+        glm::vec3 position(0);
+        if (bones.empty()) {
+            position = rest + glm::vec3(deltas[0][texel], deltas[1][texel], deltas[2][texel]);
+        }
+        for (int k = 0; k < 4 && !bones.empty() && bake.weights[texel].weights[k] > 0; ++k) {
+            position += bake.weights[texel].weights[k] *
+                        transformPoint(bones[static_cast<int>(bake.weights[texel].bones[k])], rest);
+        }
+        if (!isFinite(position)) {
+            return std::nullopt;
+        }
+        box.add(position);
+    }
+    return box;
 }
 
 /// Reads rows of one page at a time.
@@ -162,19 +188,19 @@ private:
 
 Result<StoredBake> StoredBake::open(const Path& file) {
     if (isRemapInfo(file)) {
+        restoreOutputsIn(file.parent_path());
         // Our own record of an export says more than can be worked out from it.
-        const Result<Manifest> own = findOpenVatFiles(file).and_then(
-            [&](const Manifest& found) { return readManifest(manifestPath(file.parent_path(), found.name)); });
+        const Result<Manifest> own = readManifest(manifestPath(file.parent_path(), exportName(file)));
         return own && own->shape.preset == Preset::OpenVat ? openChecked(file.parent_path(), *own) : openForeign(file);
     }
-    Staging::recover(file);
+    restoreIfMissing(file);
     RK_TRY(manifest, readManifest(file));
     return openChecked(file.parent_path(), manifest);
 }
 
 Result<StoredBake> StoredBake::open(const Path& folder, Manifest manifest) {
     StoredBake bake{.folder = folder, .manifest = std::move(manifest)};
-    const auto pathOf = [&](const BakedFile& file) { return folder / toPath(file.name); };
+    const auto pathOf = [&](const FileRecord& file) { return folder / toPath(file.name); };
     RK_TRY(mesh, readMesh(folder, bake.manifest));
 
     if (bake.shape().preset == Preset::OpenVat) { // An engine goes by this file.
@@ -182,12 +208,12 @@ Result<StoredBake> StoredBake::open(const Path& folder, Manifest manifest) {
         if (info.range != bake.shape().range) {
             bake.misfits.push_back(
                 {"changed-range",
-                 std::format("the Min and Max in \"{}\" are not those that were baked", bake.manifest.remapInfo.name)});
+                 formatted("the Min and Max in \"{}\" are not those that were baked", bake.manifest.remapInfo.name)});
         }
         if (info.frameCount != bake.shape().frameCount()) {
             bake.misfits.push_back(
-                {"frame-count", std::format("\"{}\" says {} frames, and {} were baked", bake.manifest.remapInfo.name,
-                                            info.frameCount, bake.shape().frameCount())});
+                {"frame-count", formatted("\"{}\" says {} frames, and {} were baked", bake.manifest.remapInfo.name,
+                                          info.frameCount, bake.shape().frameCount())});
         }
     }
     if (bake.shape().rootMotion == RootMotion::Extract) {
@@ -217,22 +243,37 @@ Result<Vat> StoredBake::load() const {
     }
     Vat vat{.shape = shape(), .mesh = mesh, .weights = weights};
     RK_CHECK(fillTexels(vat, frames()));
-    std::vector<glm::vec3> positions;
-    for (VatClip& clip : isOurs&& changed.empty() ? std::span<VatClip>() : vat.shape.clips) {
-        clip.bounds = {};
-        for (int frame = clip.frames.first; frame < clip.frames.end(); ++frame) {
-            positions.clear();
-            for (const Mesh& part : mesh->meshes) {
-                vat.appendPositions(part, frame, positions);
-            }
-            if (!std::ranges::all_of(positions, isFinite<3>)) {
-                return fail("{}: frame {} holds values that are not finite numbers",
-                            toText(texture(shape().pageOf(frame), 0)), frame);
-            }
-            clip.bounds.add(boundsOf(positions));
+    if (!isOurs || !changed.empty() || manifest.edited) {
+        RK_TRY(bounds, measureBounds());
+        for (std::size_t i = 0; i < bounds.size(); ++i) {
+            vat.shape.clips[i].bounds = bounds[i];
         }
     }
     return vat;
+}
+
+Result<std::vector<Box>> StoredBake::measureBounds() const {
+    std::vector<std::pair<glm::vec3, int>> vertices; // Each has its rest position and its texel.
+    for (const Mesh& part : mesh->meshes) {
+        for (int i = 0; i < part.vertexCount(); ++i) {
+            vertices.emplace_back(part.positions[i], shape().lookups.indexAt(part.secondUvs[i]));
+        }
+    }
+    std::vector<std::optional<Box>> byFrame(shape().frameCount());
+    RK_CHECK(forEachBlock(shape(), {0, shape().frameCount()}, frames(), [&](const FrameBlock& block, int first) {
+        for (int frame = 0; frame < block.frames(); ++frame) {
+            byFrame[first + frame] = boundsOfFrame(*this, vertices, block, frame);
+        }
+    }));
+    std::vector<Box> bounds(shape().clips.size());
+    for (int frame = 0; frame < shape().frameCount(); ++frame) {
+        if (!byFrame[frame]) {
+            return fail("{}: frame {} holds values that are not finite numbers",
+                        toText(texture(shape().pageOf(frame), 0)), frame);
+        }
+        bounds[shape().clipOf(frame)].add(*byFrame[frame]);
+    }
+    return bounds;
 }
 
 } // namespace rigkiln

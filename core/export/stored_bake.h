@@ -26,6 +26,8 @@ struct StoredBake {
     }
     /// Its frames, decoded from the textures. It must outlive them.
     [[nodiscard]] FrameSources frames() const;
+    /// For each clip, the box around every vertex in every frame. It fails on a value that is not finite.
+    [[nodiscard]] Result<std::vector<Box>> measureBounds() const;
     /// All of it in memory.
     [[nodiscard]] Result<Vat> load() const;
 };

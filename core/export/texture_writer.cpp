@@ -1,6 +1,7 @@
 #include "core/export/texture_writer.h"
 
 #include "core/base/maths.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/export/exr.h"
 
@@ -110,7 +111,7 @@ private:
         const VatPage& page = shape_.pages[batch.page];
         if (batch.frames.first == page.frames.first) {
             files_.clear();
-            for (const BakedFile& texture : manifest_.pages[batch.page].textures) {
+            for (const FileRecord& texture : manifest_.pages[batch.page].textures) {
                 RK_TRY(file, ExrWriter::create(folder_ / toPath(texture.name), {shape_.layout.width, page.height},
                                                shape_.format, channelsInFile(shape_)));
                 files_.push_back(std::move(file));
@@ -171,6 +172,16 @@ Result<> writeWholePage(const Baker& baker, const TexelCoding& coding, const Vat
 }
 
 } // namespace
+
+Result<> checkPagesFit(const VatShape& shape) {
+    if (StreamingWriter::suits(shape)) {
+        return {};
+    }
+    const std::int64_t texels =
+        std::int64_t{shape.layout.width} * std::ranges::max(shape.pages, {}, &VatPage::height).height;
+    return checkMemory(texels * shape.channelCount() * 4 * (shape.streamCount - (shape.packed ? 1 : 0)),
+                       "a page of this bake", "lower the maximum size, or bake fewer frames");
+}
 
 Result<> writeTextures(const Baker& baker, const TexelCoding& coding, const Manifest& manifest, const Path& folder,
                        const Progress& progress) {

@@ -4,13 +4,14 @@
 #include "core/base/text.h"
 
 #include <QJsonDocument>
+#include <ranges>
 
 namespace rigkiln {
 
 namespace {
 
-constexpr std::string_view formatName = "rigkiln-tracks";
-constexpr int formatVersion = 1;
+constexpr std::string_view tracksFormat = "rigkiln-tracks";
+constexpr int tracksVersion = 1;
 
 template <class Vector>
 void append(QJsonArray& numbers, const Vector& value) {
@@ -61,15 +62,44 @@ Result<QByteArray> encodeTracks(const Rig& rig, const VatShape& shape, std::span
         }
         clips.append(QJsonObject{{"name", toJson(clip.name)}, {"root", root}, {"sockets", tracks}});
     }
-    return QJsonDocument({{"format", toJson(formatName)}, {"version", formatVersion}, {"clips", clips}})
+    return QJsonDocument({{"format", toJson(tracksFormat)}, {"version", tracksVersion}, {"clips", clips}})
         .toJson(QJsonDocument::Compact);
+}
+
+Result<std::vector<std::string>> findMovedSockets(const Path& file, const Rig& rig, const VatShape& shape,
+                                                  std::span<const Take> takes, float tolerance) {
+    RK_TRY(text, readFile(file));
+    return guarded(file, [&] {
+        const std::vector<Json> clips = Json::parse(text)["clips"].items();
+        std::vector<std::string> sockets;
+        for (const Json& socket : clips.empty() ? std::vector<Json>() : clips[0]["sockets"].items()) {
+            sockets.push_back(socket["name"].text());
+        }
+        const std::vector<Json> expected =
+            Json::parse(orReject(encodeTracks(rig, shape, takes, sockets)))["clips"].items();
+        std::vector<std::string> moved;
+        for (const auto& [clip, rightClip] : std::views::zip(clips, expected)) {
+            for (const auto& [socket, right] : std::views::zip(clip["sockets"].items(), rightClip["sockets"].items())) {
+                const auto agrees = [&](const char* key, float limit) {
+                    return std::ranges::equal(
+                        socket[key].items(), right[key].items(),
+                        [&](const Json& a, const Json& b) { return std::abs(a.real() - b.real()) <= limit; });
+                };
+                if (!agrees("positions", tolerance * shape.convention().unit) || !agrees("rotations", 1e-3f) ||
+                    !agrees("scales", 1e-3f)) {
+                    moved.push_back(formatted("{} in {}", right["name"].text(), rightClip["name"].text()));
+                }
+            }
+        }
+        return moved;
+    });
 }
 
 Result<std::vector<RootTrack>> readRootTracks(const Path& file, const VatShape& shape) {
     RK_TRY(text, readFile(file));
     return guarded(file, [&] {
         const Json root = Json::parse(text);
-        checkFormat(root, formatName, formatVersion);
+        checkFormat(root, tracksFormat, tracksVersion);
         const std::vector<Json> clips = root["clips"].items();
         if (clips.size() != shape.clips.size()) {
             reject("it has {} clips where the manifest has {}", clips.size(), shape.clips.size());

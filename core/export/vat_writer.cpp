@@ -3,35 +3,37 @@
 #include "core/crowd/lods.h"
 #include "core/export/decoders.h"
 
+#include "core/base/staging.h"
 #include "core/export/glb.h"
 #include "core/export/lookups.h"
 #include "core/export/open_vat.h"
 #include "core/export/probes.h"
-#include "core/export/staging.h"
 #include "core/export/texture_writer.h"
 #include "core/export/tracks.h"
 #include "core/export/vat_files.h"
 #include "core/vat/loops.h"
 #include "core/verify/verify.h"
 
+#include "core/export/bake_ownership.h"
 #include "core/inspect/checks.h"
+#include "core/vat/budget.h"
 #include <QJsonDocument>
 
 namespace rigkiln {
 
 namespace {
 
-std::vector<std::string> fileNames(const Manifest& manifest) {
-    return namesOf(manifest.files());
-}
-
-/// The files of the bake that is being replaced. A copied or edited manifest may list another bake's: those stay.
-std::vector<std::string> earlierFiles(const Result<Manifest>& earlier, const std::string& name) {
-    if (!earlier || earlier->name != name) {
-        return {};
+/// A manifest with all that is known before the files are written.
+Manifest planManifest(const Rig& rig, const BakeSettings& settings, const VatShape& shape, const Origin& origin) {
+    Manifest manifest = nameFiles(bakeName(rig, settings), shape, settings.lods,
+                                  !settings.sockets.empty() || settings.rootMotion == RootMotion::Extract);
+    manifest.origin = origin;
+    manifest.coverage = {
+        settings.clips.empty(), settings.meshes.empty(), {std::from_range, std::views::keys(settings.ranges)}};
+    for (const auto& [name, text] : decoderFiles(shape.preset)) {
+        manifest.decoder.push_back(FileRecord::of(name, text));
     }
-    return fileNames(
-        nameFiles(name, earlier->shape, static_cast<int>(earlier->lods.size()), !earlier->tracks.name.empty()));
+    return manifest;
 }
 
 /// All but the textures and the LOD meshes.
@@ -67,8 +69,8 @@ Result<> writeLods(const Baker& baker, const Path& folder, WrittenBake& written)
     const std::vector<Lod> lods = halveRepeatedly(vat, static_cast<int>(manifest.lods.size()));
     if (lods.size() < manifest.lods.size()) {
         written.findings.push_back(
-            {"fewer-lods", std::format("the mesh gives {}, not {}", counted(std::ssize(lods), "LOD mesh", "LOD meshes"),
-                                       manifest.lods.size())});
+            {"fewer-lods", formatted("the mesh gives {}, not {}", counted(std::ssize(lods), "LOD mesh", "LOD meshes"),
+                                     manifest.lods.size())});
     }
     manifest.lods.resize(lods.size());
     for (std::size_t i = 0; i < lods.size(); ++i) {
@@ -93,8 +95,8 @@ Result<> verifyWritten(const Baker& baker, const Path& folder, WrittenBake& writ
         findErrorFaults(stored, errors, lossOfBones(stored.shape(), baker.deformer(), baker.takes()), budget.maxError),
         std::back_inserter(faults));
     if (!faults.empty()) {
-        return different(std::format("{}: the written files fail their check, and are not kept: {}",
-                                     toText(written.manifestFile), faults[0].message));
+        return different(formatted("{}: the written files fail their check, and are not kept: {}",
+                                   toText(written.manifestFile), faults[0].message));
     }
     if (!overall(errors).moves) {
         written.findings.push_back(
@@ -121,9 +123,9 @@ void noteSurprises(const Baker& baker, std::vector<Finding>& findings) {
         shape.preset == Preset::OpenVat && clip != shape.clips.end()) {
         findings.push_back(
             {"fractional-rate",
-             std::format("OpenVAT's Godot plugin cuts rates to whole numbers, and will play {} too slowly, such as "
-                         "\"{}\" at {:.2f} fps",
-                         counted(std::ranges::count_if(shape.clips, isFractional), "clip"), clip->name, clip->rate())});
+             formatted("OpenVAT's Godot plugin cuts rates to whole numbers, and will play {} too slowly, such as "
+                       "\"{}\" at {:.2f} fps",
+                       counted(std::ranges::count_if(shape.clips, isFractional), "clip"), clip->name, clip->rate())});
     }
 }
 
@@ -131,8 +133,8 @@ void noteWhatBonesLose(const Rig& rig, const BakePlan& plan, std::vector<Finding
     for (const int index : plan.shape.hasBones() ? plan.meshes : std::vector<int>()) {
         if (const Mesh& mesh = rig.meshes[index]; !mesh.morphTargets.empty() || mesh.dualShare > 0) {
             findings.push_back(
-                {"bones-lose", std::format("bones cannot carry the {} of mesh \"{}\"; vertex mode can",
-                                           mesh.dualShare > 0 ? "dual quaternions" : "morphs", mesh.name)});
+                {"bones-lose", formatted("bones cannot carry the {} of mesh \"{}\"; vertex mode can",
+                                         mesh.dualShare > 0 ? "dual quaternions" : "morphs", mesh.name)});
         }
     }
 }
@@ -140,12 +142,16 @@ void noteWhatBonesLose(const Rig& rig, const BakePlan& plan, std::vector<Finding
 } // namespace
 
 Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, const Path& folder,
-                                 const Progress& progress, std::shared_ptr<const Cloth> cloth, const Origin& origin) {
-    if (toPath(rig.name).has_parent_path()) {
-        return fail("\"{}\" is a path, and cannot start the names of a bake's files", rig.name);
-    }
+                                 const Progress& progress, std::shared_ptr<const Cloth> cloth, const Origin& origin,
+                                 const WritePolicy& policy) {
     RK_TRY(plan, planBake(rig, settings, std::move(cloth)));
-    WrittenBake written{manifestPath(folder, rig.name)};
+    WrittenBake written{manifestPath(folder, bakeName(rig, settings)), planManifest(rig, settings, plan.shape, origin)};
+    Manifest& manifest = written.manifest;
+    if (toPath(manifest.name).has_parent_path()) {
+        return fail("\"{}\" is a path, and cannot start the names of a bake's files", manifest.name);
+    }
+    RK_CHECK(claimBake(manifest, possibleFormats(settings), ownershipFor(manifest, folder, policy)));
+    RK_CHECK(checkPagesFit(plan.shape));
     noteWhatBonesLose(rig, plan, written.findings);
     const float searched = settings.budget.maxError > 0 ? 0.4f : 0;
     const float baked = settings.verify ? (1 + 2 * searched) / 3 : 1;
@@ -153,22 +159,12 @@ Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, c
 
     RK_TRY(staging, Staging::begin(written.manifestFile));
     const Path stage = staging->folder();
-    Manifest& manifest = written.manifest;
-    manifest = nameFiles(rig.name, baker->shape(), settings.lods,
-                         !settings.sockets.empty() || settings.rootMotion == RootMotion::Extract);
-    manifest.origin = origin;
-    const Result<Manifest> earlier = readManifest(written.manifestFile);
-    const std::vector<std::string> replaced = earlierFiles(earlier, rig.name);
-    // OpenVAT's mesh has the rig's bare name, which may well be the source's.
-    if (const Path mesh = folder / toPath(manifest.mesh.name);
-        settings.preset == Preset::OpenVat && isFile(mesh) &&
-        !(std::ranges::contains(replaced, manifest.mesh.name) && earlier->mesh.measured(folder) == earlier->mesh)) {
-        return fail("{}: the bake's mesh would replace this file, which no bake wrote; choose another folder",
-                    toText(mesh));
-    }
-    if (!replaced.empty() && earlier->origin.source != origin.source) {
-        written.findings.push_back(
-            {"replaced-bake", std::format("this replaces a bake of \"{}\"", earlier->origin.source)});
+    // A budget may have added pages, and another run may have written here before this one had the lock.
+    manifest = planManifest(rig, settings, baker->shape(), origin);
+    const Ownership ownership = ownershipFor(manifest, folder, policy);
+    if (settings.budget.maxError > 0) {
+        RK_CHECK(claimBake(manifest, {&manifest.shape.format, 1}, ownership));
+        RK_CHECK(checkPagesFit(manifest.shape));
     }
 
     const TexelCoding coding(baker->shape(), *baker->mesh());
@@ -179,11 +175,12 @@ Result<WrittenBake> bakeToFolder(const Rig& rig, const BakeSettings& settings, c
     RK_CHECK(settings.lods > 0 ? writeLods(*baker, stage, written) : Result<>());
     manifest.measureFiles(stage);
     RK_CHECK(writeFile(stage / written.manifestFile.filename(), QJsonDocument(toJson(manifest)).toJson()));
-    RK_TRY(kept, writeDecoder(manifest, folder));
-    RK_CHECK(staging->commit(fileNames(manifest), replaced));
+    RK_TRY(decoder, DecoderUpdate::plan(settings.preset, folder, policy));
+    RK_CHECK(staging->commit(manifest.files(), ownership));
+    RK_CHECK(decoder.write(manifest, folder));
 
     noteSurprises(*baker, written.findings);
-    std::ranges::copy(kept, std::back_inserter(written.findings));
+    std::ranges::copy(decoder.findings, std::back_inserter(written.findings));
     std::ranges::copy(findLoopFaults(manifest.shape, baker->takes(), baker->deformer().restBounds().diagonal()),
                       std::back_inserter(written.findings));
     return written;

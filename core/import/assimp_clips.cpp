@@ -85,7 +85,7 @@ Clip readClip(const aiAnimation& source, const std::map<std::string, int>& nodes
     }
     std::erase_if(clip.channels, [](const Channel& channel) { return channel.times.empty(); });
     for (const Channel& channel : clip.channels) {
-        checkKeys(channel, std::format("clip \"{}\"", clip.name));
+        checkKeys(channel, formatted("clip \"{}\"", clip.name));
     }
     alignLoneKeys(clip);
     startAtZero(clip);

@@ -45,7 +45,7 @@ private:
             bytes = readFile(*file);
         }
         if (!bytes) {
-            rig_.note("missing-texture", std::format("texture \"{}\": {}", name, bytes.error().message));
+            rig_.note("missing-texture", formatted("texture \"{}\": {}", name, bytes.error().message));
             return -1;
         }
         rig_.textures.push_back({.name = name, .encoded = std::move(*bytes), .srgb = srgb});
@@ -63,6 +63,13 @@ private:
 void readAssimpMaterials(const aiScene& scene, const Path& folder, Rig& rig) {
     TextureReader textures(scene, folder, rig);
     for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
+        for (const aiMaterialProperty* property : std::span(source->mProperties, source->mNumProperties)) {
+            if (aiString name;
+                property->mKey == aiString(_AI_MATKEY_TEXTURE_BASE) &&
+                source->Get(_AI_MATKEY_TEXTURE_BASE, property->mSemantic, property->mIndex, name) == aiReturn_SUCCESS) {
+                linkFile(rig, folder, name.C_Str());
+            }
+        }
         // Most of these formats have no notion of a back face, and their tools draw both.
         Material material{.name = source->GetName().C_Str(), .doubleSided = true};
         material.baseColourTexture = textures.find(*source, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, true);

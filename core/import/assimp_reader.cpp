@@ -74,19 +74,25 @@ void readSkin(const aiMesh& source, const NodeByName& nodes, Mesh& mesh) {
 
 /// Assimp gives targets as whole shapes, with a default weight that is not the file's.
 void readMorphs(const aiMesh& source, Mesh& mesh) {
-    const auto deltas = [](std::vector<glm::vec3> shape, const std::vector<glm::vec3>& base) {
-        shape.resize(shape.size() == base.size() ? base.size() : 0);
-        std::ranges::transform(shape, base, shape.begin(), std::minus());
-        return shape;
+    const auto deltaAt = [](const std::vector<glm::vec3>& shape, const std::vector<glm::vec3>& base,
+                            std::size_t vertex) {
+        return shape.size() == base.size() && vertex < base.size() ? shape[vertex] - base[vertex] : glm::vec3(0);
     };
-    std::vector<std::vector<glm::vec3>> positions;
-    std::vector<std::vector<glm::vec3>> normals;
+    std::vector<std::vector<VertexDelta>> targets;
     for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
         mesh.morphTargets.push_back({.name = target->mName.C_Str()});
-        positions.push_back(deltas(toVectors(target->mVertices, target->mNumVertices), mesh.positions));
-        normals.push_back(deltas(toVectors(target->mNormals, target->mNumVertices), mesh.normals));
+        const std::vector<glm::vec3> positions = toVectors(target->mVertices, target->mNumVertices);
+        const std::vector<glm::vec3> normals = toVectors(target->mNormals, target->mNumVertices);
+        std::vector<VertexDelta>& deltas = targets.emplace_back();
+        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            if (const VertexDelta delta{vertex, deltaAt(positions, mesh.positions, vertex),
+                                        deltaAt(normals, mesh.normals, vertex)};
+                delta.moves()) {
+                deltas.push_back(delta);
+            }
+        }
     }
-    setMorphDeltas(mesh, positions, normals);
+    setMorphDeltas(mesh, targets);
 }
 
 Mesh readGeometry(const aiMesh& source) {
@@ -121,10 +127,9 @@ void readMeshes(const aiScene& scene, std::span<const aiNode* const> sources, Ri
             const aiMesh& source = *scene.mMeshes[sources[node]->mMeshes[i]];
             Mesh mesh = readGeometry(source);
             mesh.node = node;
-            mesh.name = rig.nodes[node].name + (sources[node]->mNumMeshes > 1 ? std::format(".{}", i) : "");
+            mesh.name = rig.nodes[node].name + (sources[node]->mNumMeshes > 1 ? formatted(".{}", i) : "");
             if (mesh.indices.size() != std::size_t{3} * source.mNumFaces) {
-                rig.note("not-triangles",
-                         std::format("mesh \"{}\" has points or lines, which are left out", mesh.name));
+                rig.note("not-triangles", formatted("mesh \"{}\" has points or lines, which are left out", mesh.name));
             }
             if (mesh.indices.empty()) {
                 continue;
@@ -159,7 +164,7 @@ void noteMissingLibrary(const Path& file, Rig& rig) {
     const std::string library = QRegularExpression(R"((?m)^mtllib\s+(.*\S))").match(head).captured(1).toStdString();
     if (!library.empty() && !isFile(file.parent_path() / toPath(library)) &&
         !isFile(Path(file).replace_extension(".mtl"))) {
-        rig.note("missing-materials", std::format("the material library \"{}\" is missing", library));
+        rig.note("missing-materials", formatted("the material library \"{}\" is missing", library));
     }
 }
 
@@ -176,8 +181,8 @@ void finishCollada(const MendedCollada& collada, Rig& rig) {
                  "its curved or stepped keys are played as straight lines; export with baked animation");
     }
     if (!collada.clipNames.empty() && collada.clipNames.size() != rig.clips.size()) {
-        rig.note("approximate-import", std::format("it names {} clips, and {} were read; export glTF or FBX",
-                                                   collada.clipNames.size(), rig.clips.size()));
+        rig.note("approximate-import", formatted("it names {} clips, and {} were read; export glTF or FBX",
+                                                 collada.clipNames.size(), rig.clips.size()));
     }
 }
 

@@ -12,6 +12,33 @@
 namespace rigkiln {
 namespace {
 
+struct Limit {
+    std::int64_t RigCounts::* count;
+    std::string_view noun;
+    std::int64_t limit;
+};
+
+constexpr std::array<Limit, 6> limits{{{&RigCounts::vertices, "vertices", maxVertices},
+                                       {&RigCounts::meshes, "meshes", 100'000},
+                                       {&RigCounts::triangles, "triangles", 50'000'000},
+                                       {&RigCounts::influences, "skin weights", 256'000'000},
+                                       {&RigCounts::morphDeltas, "morph offsets", 250'000'000},
+                                       {&RigCounts::keyValues, "numbers in its keys", 500'000'000}}};
+
+RigCounts sizeOf(const Rig& rig) {
+    RigCounts size;
+    for (const Mesh& mesh : rig.meshes) {
+        size += {1, mesh.vertexCount(), mesh.triangleCount(), std::ssize(mesh.influences.items),
+                 std::ssize(mesh.morphDeltas.items)};
+    }
+    for (const Clip& clip : rig.clips) {
+        for (const Channel& channel : clip.channels) {
+            size.keyValues += std::ssize(channel.times) + std::ssize(channel.values);
+        }
+    }
+    return size;
+}
+
 /// Weights stored in eight bits sum to 1 within about this much.
 constexpr float weightSumTolerance = 0.02f;
 
@@ -110,14 +137,14 @@ void normaliseWeights(Rig& rig, Mesh& mesh) {
     }
     if (!unweighted.empty()) {
         rig.note("unweighted-vertices",
-                 std::format("mesh \"{}\" has {} with no skin weight", mesh.name,
-                             counted(std::ssize(unweighted), "vertex", "vertices")),
+                 formatted("mesh \"{}\" has {} with no skin weight", mesh.name,
+                           counted(std::ssize(unweighted), "vertex", "vertices")),
                  spotOf(rig, mesh, unweighted[0]));
     }
     if (!unnormalised.empty()) {
         rig.note("unnormalised-weights",
-                 std::format("mesh \"{}\": the weights of {} summed to as far from 1 as {:.3g}, and were scaled to 1",
-                             mesh.name, counted(std::ssize(unnormalised), "vertex", "vertices"), worstSum),
+                 formatted("mesh \"{}\": the weights of {} summed to as far from 1 as {:.3g}, and were scaled to 1",
+                           mesh.name, counted(std::ssize(unnormalised), "vertex", "vertices"), worstSum),
                  spotOf(rig, mesh, unnormalised[0]));
     }
 }
@@ -129,8 +156,8 @@ void noteWeightSums(Rig& rig, const Mesh& pointSkin) {
                               [&](const Influence& influence) { sum += influence.weight; });
         if (std::abs(sum - 1) > weightSumTolerance) {
             rig.note("unnormalised-weights",
-                     std::format("mesh \"{}\": the weights of vertex {} sum to {}, and are taken as given",
-                                 pointSkin.name, vertex, sum),
+                     formatted("mesh \"{}\": the weights of vertex {} sum to {}, and are taken as given",
+                               pointSkin.name, vertex, sum),
                      spotOf(rig, pointSkin, vertex));
             return;
         }
@@ -192,7 +219,7 @@ void noteAnimatedStretch(Rig& rig) {
             if (channel.property == Property::Scale && changesShape(channel, rig.nodes[channel.target].rest.scale)) {
                 rig.note(
                     "animated-stretch",
-                    std::format(
+                    formatted(
                         R"(clip "{}" stretches or mirrors "{}": positions are exact, but normals follow the joint's own matrix, as in most engines, and shade wrongly under it)",
                         clip.name, rig.nodes[channel.target].name),
                     {.node = channel.target, .clip = static_cast<int>(&clip - rig.clips.data())});
@@ -261,10 +288,29 @@ void blankControlCharacters(Rig& rig) {
 
 } // namespace
 
-void checkVertexCount(std::int64_t count) {
-    if (count > maxVertices) {
-        reject("it has {} vertices or more, and the limit is {}", grouped(count), grouped(maxVertices));
+RigCounts& RigCounts::operator+=(const RigCounts& other) {
+    for (const auto& [count, noun, limit] : limits) {
+        this->*count += other.*count;
     }
+    return *this;
+}
+
+std::int64_t RigCounts::leastBytes() const {
+    constexpr std::int64_t vector = sizeof(glm::vec3);
+    constexpr std::int64_t influence = sizeof(Influence);
+    return vertices * 2 * vector + triangles * vector + std::max(influences, vertices) * influence + keyValues * 4;
+}
+
+void checkRigCounts(const RigCounts& size) {
+    for (const auto& [count, noun, limit] : limits) {
+        if (size.*count > limit) {
+            reject("it has {} {} or more, and the limit is {}", grouped(size.*count), noun, grouped(limit));
+        }
+    }
+}
+
+void checkVertexCount(std::int64_t count) {
+    checkRigCounts({.vertices = count});
 }
 
 void checkKeys(const Channel& channel, std::string_view where) {
@@ -278,7 +324,7 @@ void checkKeys(const Channel& channel, std::string_view where) {
 }
 
 void finishRig(Rig& rig) {
-    checkVertexCount(rig.vertexCount());
+    checkRigCounts(sizeOf(rig));
     const auto defaultMaterial = static_cast<int>(rig.materials.size());
     for (Mesh& mesh : rig.meshes) {
         checkGeometry(mesh);

@@ -9,7 +9,24 @@ namespace rigkiln {
 /// Readers leave `joints` empty on a rigid mesh, and `material` at -1 for the default.
 void finishRig(Rig& rig);
 
-/// Rejects a rig of more than maxVertices. Readers call it before they allocate.
+/// The counts that decide how much memory a rig takes.
+struct RigCounts {
+    std::int64_t meshes = 0;
+    std::int64_t vertices = 0;
+    std::int64_t triangles = 0;
+    std::int64_t influences = 0;  ///< Pairs of a joint and a weight, over all vertices.
+    std::int64_t morphDeltas = 0; ///< Pairs of a morph target and a vertex that it stores an offset for.
+    std::int64_t keyValues = 0;   ///< The numbers in all clips' keys, their times included.
+
+    RigCounts& operator+=(const RigCounts& other);
+    /// The memory that such a rig takes, without its morphs, whose offsets may all be zero.
+    [[nodiscard]] std::int64_t leastBytes() const;
+};
+
+/// Rejects a rig that is over a limit, which docs/import.md lists. Readers call it before they allocate.
+void checkRigCounts(const RigCounts& size);
+
+/// Does the same for the vertices alone.
 void checkVertexCount(std::int64_t count);
 
 /// Rejects keys that are not finite, or whose times fall.

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/import/fbx/reader.h"
 #include "core/import/finish.h"
+#include "core/import/gltf/document.h"
 #include "core/import/gltf/reader.h"
 #include "core/import/iqm.h"
 #include "core/import/md5/reader.h"
@@ -47,12 +48,25 @@ Result<Rig> read(const Path& file) {
         }
         Rig rig = reader(file);
         rig.name = toText(file.stem());
+        rig.files.push_back(toText(absolutePath(file)));
         finishRig(rig);
         return rig;
     });
 }
 
+/// Whether the file is the mesh of another program's OpenVAT export: the first of its name, in the order of reading.
+bool isOpenVatMesh(const Path& file) {
+    std::string name = toText(file.stem());
+    const auto has = [&](const char* ending) { return isFile(file.parent_path() / toPath(name + ending)); };
+    name.resize(name.size() - (name.ends_with("_vat") && !has("-remap_info.json") ? 4 : 0));
+    const std::array endings{".glb", ".gltf", ".fbx", "_vat.glb", "_vat.fbx"};
+    const auto* const first = std::ranges::find_if(endings.data(), endings.data() + endings.size(), has);
+    return has("-remap_info.json") && !has("_vat.json") && first != endings.data() + endings.size() &&
+           name + *first == toText(file.filename());
+}
+
 Result<> addClips(const Path& file, const Rig& donor, Rig& rig) {
+    std::ranges::copy(donor.files, std::back_inserter(rig.files));
     if (const Result<> merged = mergeClips(donor, rig); !merged) {
         return fail("{}: {}", toText(file), merged.error().message);
     }
@@ -75,21 +89,23 @@ Result<> importClips(const Path& file, Rig& rig) {
     return addClips(file, donor, rig);
 }
 
-std::vector<Path> rigFilesIn(const Path& folder) {
-    static const QRegularExpression baked(R"(_vat(_lod\d+)?\.glb$)");
-    std::vector<Path> files = filesIn(folder, true);
-    std::erase_if(files, [](const Path& file) {
-        const std::string extension = extensionOf(file);
-        const bool isStatic = extension == ".obj" || extension == ".ply" || extension == ".stl";
-        return !std::ranges::contains(rigExtensions(), extension) || isStatic || toQString(file).contains(baked) ||
-               isFile(Path(file).replace_extension().concat("-remap_info.json"));
-    });
-    return files;
+bool isAnimatedRigFile(const Path& file) {
+    const std::string extension = extensionOf(file);
+    const bool isStatic = extension == ".obj" || extension == ".ply" || extension == ".stl";
+    return std::ranges::contains(rigExtensions(), extension) && !isStatic && !isBakedMesh(file) && !isOpenVatMesh(file);
+}
+
+bool isBakedMesh(const Path& file) {
+    return extensionOf(file) == ".glb" && gltf::generatorOf(file) == "Rigkiln";
 }
 
 Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig) {
-    std::vector<Path> files = rigFilesIn(folder);
-    std::erase(files, own);
+    FolderListing listing = listFolder(folder, true);
+    for (const auto& [path, error] : listing.unreadable) {
+        rig.note("clip-left-out", error.message);
+    }
+    std::vector<Path>& files = listing.files;
+    std::erase_if(files, [&](const Path& file) { return file == own || !isAnimatedRigFile(file); });
     std::vector<Result<Rig>> donors(files.size());
     parallelEach(files.size(), [&](std::size_t i) {
         donors[i] = read(files[i]);
@@ -103,6 +119,7 @@ Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig) {
         const Result<> added = donors[i].and_then([&](const Rig& donor) { return addClips(files[i], donor, rig); });
         if (!added) {
             rig.note("clip-left-out", added.error().message);
+            rig.files.push_back(toText(files[i]));
         }
         outcome = outcome ? outcome : added;
     }
@@ -124,8 +141,8 @@ std::vector<Path> importClipsBeside(const Path& file, Rig& rig) {
         const Result<Rig> donor = read(clipFile);
         if (!donor) {
             rig.note("clip-left-out", donor.error().message);
-        } else if (namesOf(donor->nodes) != namesOf(rig.nodes) || !mergeClips(*donor, rig)) {
-            rig.note("clip-left-out", std::format("{} is for another skeleton", toText(clipFile.filename())));
+        } else if (namesOf(donor->nodes) != namesOf(rig.nodes) || !addClips(clipFile, *donor, rig)) {
+            rig.note("clip-left-out", formatted("{} is for another skeleton", toText(clipFile.filename())));
         } else {
             added.push_back(clipFile);
         }

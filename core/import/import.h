@@ -15,8 +15,12 @@ namespace rigkiln {
 /// finding, unless all do.
 [[nodiscard]] Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig);
 
-/// The files in and under `folder` whose format can hold clips, without those that bakes wrote.
-[[nodiscard]] std::vector<Path> rigFilesIn(const Path& folder);
+/// Whether a file that was found in a folder is to be read as a rig: its format can hold clips, and it is not the mesh
+/// of a bake.
+[[nodiscard]] bool isAnimatedRigFile(const Path& file);
+
+/// Whether Rigkiln wrote the file as a bake's mesh, whatever it is called now.
+[[nodiscard]] bool isBakedMesh(const Path& file);
 
 /// Adds the clips that belong to the rig in `file` by lying beside it, as MD5's do. Returns their files.
 std::vector<Path> importClipsBeside(const Path& file, Rig& rig);

@@ -202,7 +202,7 @@ private:
         }
         Material& material = rig_.materials.emplace_back(name);
         for (const char* extension : {"", ".png", ".jpg", ".tga"}) {
-            if (const auto bytes = locateFile(folder_, name + extension).transform(readFile);
+            if (const auto bytes = linkFile(rig_, folder_, name + extension).transform(readFile);
                 bytes && *bytes && material.baseColourTexture < 0) {
                 material = {.name = name,
                             .baseColour = glm::vec4(1),
@@ -240,7 +240,7 @@ private:
                     Channel& channel = clip.channels.emplace_back(joint + 1, property, Interpolation::Linear, width);
                     column += readChannel(poses[joint], first, stored, frames, column, channel);
                     std::ranges::for_each(channel.times, [rate](float& time) { time /= rate; });
-                    checkKeys(channel, std::format("clip \"{}\"", clip.name));
+                    checkKeys(channel, formatted("clip \"{}\"", clip.name));
                 }
             }
         }

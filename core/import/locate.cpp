@@ -42,4 +42,12 @@ std::optional<Path> locateFile(const Path& folder, std::string_view reference) {
     return parts.empty() ? std::nullopt : followInAnyCase(start, {"textures", parts.back()});
 }
 
+std::optional<Path> linkFile(Rig& rig, const Path& folder, std::string_view reference) {
+    std::optional<Path> file = locateFile(folder, reference);
+    if (file) {
+        rig.files.push_back(toText(absolutePath(*file)));
+    }
+    return file;
+}
+
 } // namespace rigkiln

@@ -56,10 +56,9 @@ void noteOtherParents(const Rig& donor, std::span<const int> nodes, Rig& rig) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const int parent = donor.nodes[i].parent < 0 ? -1 : nodes[donor.nodes[i].parent];
         if (nodes[i] >= 0 && parent >= 0 && parent != rig.nodes[nodes[i]].parent) {
-            rig.note(
-                "different-hierarchy",
-                std::format(R"("{}" hangs "{}" on another parent than the rig does, so its clips may pose wrongly)",
-                            donor.name, donor.nodes[i].name));
+            rig.note("different-hierarchy",
+                     formatted(R"("{}" hangs "{}" on another parent than the rig does, so its clips may pose wrongly)",
+                               donor.name, donor.nodes[i].name));
             break;
         }
     }
@@ -105,13 +104,13 @@ Result<> mergeClips(const Rig& donor, Rig& rig) {
     }
     if (!strays.empty()) {
         rig.note("unmatched-channel",
-                 std::format(R"("{}" animates {} with no match in the rig: {})", donor.name,
-                             counted(std::ssize(strays), "node"), listed(std::vector(strays.begin(), strays.end()))));
+                 formatted(R"("{}" animates {} with no match in the rig: {})", donor.name,
+                           counted(std::ssize(strays), "node"), listed(std::vector(strays.begin(), strays.end()))));
     }
     if (conformer.unitRatio() != 1) {
         rig.note("clip-unit",
-                 std::format(R"("{}" is in another unit than the rig, so its lengths were multiplied by {:.4g})",
-                             donor.name, conformer.unitRatio()));
+                 formatted(R"("{}" is in another unit than the rig, so its lengths were multiplied by {:.4g})",
+                           donor.name, conformer.unitRatio()));
     }
     noteOtherParents(donor, nodes, rig);
     rig.clips.insert(rig.clips.end(), std::move_iterator(clips.begin()), std::move_iterator(clips.end()));

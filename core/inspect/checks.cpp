@@ -69,7 +69,7 @@ void checkNodes(const Rig& rig, Findings& findings) {
         if (!nodes.empty()) {
             findings.push_back(
                 {code,
-                 std::format("{} {}: {}", counted(std::ssize(nodes), noun), what, listed(labelsOf(rig, nodes))),
+                 formatted("{} {}: {}", counted(std::ssize(nodes), noun), what, listed(labelsOf(rig, nodes))),
                  {.node = nodes[0]}});
         }
     };
@@ -93,7 +93,7 @@ void checkTriangles(const Rig& rig, Findings& findings) {
         }
         if (count > 0) {
             findings.push_back({"degenerate-triangles",
-                                std::format("mesh \"{}\" has {} with no area", mesh.name, counted(count, "triangle")),
+                                formatted("mesh \"{}\" has {} with no area", mesh.name, counted(count, "triangle")),
                                 {.mesh = index, .vertex = first}});
         }
     }
@@ -162,7 +162,7 @@ Result<> checkInfluences(const Rig& rig, int index, Findings& findings, const Pr
     const auto [cost, spot] = std::ranges::max(worst, {}, &std::pair<float, Spot>::first);
     findings.push_back(
         {"over-four-influences",
-         std::format(
+         formatted(
              "mesh \"{}\" has {} with more than four influences; an engine that keeps four moves them by up to {}",
              mesh.name, counted(std::ssize(crowded), "vertex", "vertices"), millimetres(cost)),
          spot});
@@ -205,7 +205,7 @@ std::optional<Finding> findImplausibleScale(const Box& rest) {
     const float size = rest.longestSide();
     if (size > largestPlausibleSize || (size > 0 && size < 0.02f)) {
         return Finding{"implausible-scale",
-                       std::format("the rig is {:.3g} m across; if that is wrong, set its unit", size)};
+                       formatted("the rig is {:.3g} m across; if that is wrong, set its unit", size)};
     }
     return std::nullopt;
 }

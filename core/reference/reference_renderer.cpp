@@ -1,5 +1,6 @@
 #include "core/reference/reference_renderer.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
 #include "core/base/text.h"
@@ -35,6 +36,13 @@ std::vector<SkinTexel> scatterSkin(const ShadingInputs& inputs, const Visibility
     return texels;
 }
 
+constexpr std::int64_t sampleBytes = sizeof(float) + sizeof(TriangleId);
+
+Result<> checkPictureFits(const Frame& frame, std::int64_t bytesPerPixel) {
+    return checkMemory(bytesPerPixel * frame.size.x * frame.size.y, "drawing this picture on the CPU",
+                       "make it smaller, or take one sample a pixel");
+}
+
 /// Each pixel is the mean of four.
 QImage halved(const QImage& large) {
     QImage small(large.size() / 2, large.format());
@@ -60,6 +68,7 @@ std::string ReferenceRenderer::deviceName() const {
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     RK_CHECK(validate(frame));
     const Frame large = frame.enlarged();
+    RK_CHECK(checkPictureFits(large, large.samples * sampleBytes + 4));
     poses_.update(large);
     const QImage picture = draw(large, Geometry(poses_, Eye::Camera));
     return large.size == frame.size ? picture : halved(picture);
@@ -92,6 +101,8 @@ QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
 }
 
 Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
+    constexpr std::int64_t capturedBytes = 57; // The sum of Capture's values for one pixel.
+    RK_CHECK(checkPictureFits(frame, sampleBytes + capturedBytes));
     RK_TRY(vertices, sampledVertices(frame));
     RK_TRY(smoothed, frame.samples > 1 ? render(frame) : QImage());
     Frame single = frame;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <ranges>
 
 namespace rigkiln {
 
@@ -48,21 +50,24 @@ void bindRigidly(Mesh& mesh) {
     std::ranges::generate(mesh.influences.first, [next = 0U]() mutable { return next++; });
 }
 
-void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> positions,
-                    std::span<const std::vector<glm::vec3>> normals) {
+void setMorphDeltas(Mesh& mesh, std::span<const std::vector<VertexDelta>> targets) {
     mesh.morphDeltas = {};
-    if (positions.empty()) {
+    if (targets.empty()) {
         return;
     }
-    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
-        for (std::uint32_t target = 0; target < positions.size(); ++target) {
-            const glm::vec3 position = positions[target].empty() ? glm::vec3(0) : positions[target][vertex];
-            const glm::vec3 normal = normals[target].empty() ? glm::vec3(0) : normals[target][vertex];
-            if (position != glm::vec3(0) || normal != glm::vec3(0)) {
-                mesh.morphDeltas.items.push_back({target, position, normal});
-            }
+    // This is a counting sort by vertex.
+    auto& [first, items] = mesh.morphDeltas;
+    first.resize(mesh.positions.size() + 1);
+    for (const VertexDelta& delta : std::views::join(targets)) {
+        ++first[delta.vertex + 1];
+    }
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    items.resize(first.back());
+    std::vector<std::uint32_t> next = first;
+    for (std::uint32_t target = 0; target < targets.size(); ++target) {
+        for (const VertexDelta& delta : targets[target]) {
+            items[next[delta.vertex]++] = {target, delta.position, delta.normal};
         }
-        mesh.morphDeltas.endVertex();
     }
 }
 

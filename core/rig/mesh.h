@@ -95,9 +95,17 @@ struct Mesh {
 /// Makes all of `mesh` follow its node.
 void bindRigidly(Mesh& mesh);
 
-/// Stores morph targets that are given in full: `positions[target][vertex]`. A target's array may be empty.
-void setMorphDeltas(Mesh& mesh, std::span<const std::vector<glm::vec3>> positions,
-                    std::span<const std::vector<glm::vec3>> normals);
+/// How far a morph target moves one vertex, in a list of that target's vertices.
+struct VertexDelta {
+    std::uint32_t vertex = 0;
+    glm::vec3 position{0};
+    glm::vec3 normal{0};
+
+    [[nodiscard]] bool moves() const { return position != glm::vec3(0) || normal != glm::vec3(0); }
+};
+
+/// Stores morph targets, each given as the vertices that it moves.
+void setMorphDeltas(Mesh& mesh, std::span<const std::vector<VertexDelta>> targets);
 
 /// Gives the mesh these of its vertices, in this order; one may come several times. Its indices stay as they are.
 void keepVertices(Mesh& mesh, std::span<const std::uint32_t> kept);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/rig/finding.h"
 #include "core/rig/material.h"
 
 #include <QImage>
 
+#include <span>
 #include <vector>
 
 namespace rigkiln {
@@ -14,7 +16,18 @@ using MipChain = std::vector<QImage>;
 
 /// Decodes `texture` and box-filters its levels, in linear light where it is sRGB. The GPU and the CPU reference
 /// sample these same levels, since drivers do not agree on how to make them.
-[[nodiscard]] Result<MipChain> makeMipChain(const Texture& texture);
+[[nodiscard]] Result<MipChain> makeMipChain(const Texture& texture, int skippedLevels = 0);
+
+/// The most texels that a rig's textures have in all when it is drawn: those of four textures of 4096 x 4096.
+inline constexpr std::int64_t maxDrawnTexels = std::int64_t{1} << 26;
+
+/// Makes the levels of all textures, leaving out the finest of the largest until they fit `maxTexels`. A texture that
+/// cannot be decoded gets no levels. `findings` is told of both.
+[[nodiscard]] std::vector<MipChain> makeMipChains(std::span<const Texture> textures, std::vector<Finding>& findings,
+                                                  std::int64_t maxTexels = maxDrawnTexels);
+
+/// Adds a finding for each texture that cannot be decoded, and keeps no image.
+void findBrokenTextures(std::span<const Texture> textures, std::vector<Finding>& findings);
 
 /// The image in `texture.encoded`.
 [[nodiscard]] Result<QImage> decodeImage(const Texture& texture);

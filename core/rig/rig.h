@@ -38,6 +38,8 @@ struct Rig {
     // What the file said of itself, which its nodes have undone.
     float fileUnit = 1; ///< Metres.
     UpAxis fileUp = UpAxis::Y;
+    /// The paths of all files that it was read from or refers to, used or not. No output may replace one.
+    std::vector<std::string> files;
 
     [[nodiscard]] std::int64_t vertexCount() const;
     [[nodiscard]] std::int64_t triangleCount() const;

@@ -1,5 +1,6 @@
 #include "core/rig/serial.h"
 
+#include "core/base/digest.h"
 #include "core/import/bytes.h"
 
 namespace rigkiln {
@@ -56,8 +57,9 @@ auto membersOf(Is<Finding> auto& finding) {
     return std::tie(code, message, spot);
 }
 
+/// The rig's files are left out, since they are no part of its content.
 auto membersOf(Is<Rig> auto& rig) {
-    auto& [name, nodes, meshes, materials, textures, clips, findings, fileUnit, fileUp] = rig;
+    auto& [name, nodes, meshes, materials, textures, clips, findings, fileUnit, fileUp, files] = rig;
     return std::tie(name, nodes, meshes, materials, textures, clips, findings, fileUnit, fileUp);
 }
 
@@ -112,13 +114,21 @@ void read(T& value, ByteReader& in) {
 
 void serialise(const Rig& rig, const std::function<void(std::string_view)>& take) {
     write(rig, take);
+    write(rig.files, take);
 }
 
 Rig deserialise(std::string_view bytes) {
     Rig rig;
     ByteReader in(bytes);
     read(rig, in);
+    read(rig.files, in);
     return rig;
+}
+
+std::string digestOf(const Rig& rig) {
+    Digest digest;
+    write(rig, [&](std::string_view bytes) { digest.add(bytes); });
+    return digest.text();
 }
 
 } // namespace rigkiln

@@ -85,13 +85,12 @@ void mapJumper(Mesh& mesh) {
 }
 
 void addBlink(Mesh& eyes) {
-    std::vector<glm::vec3> shut;
-    shut.reserve(eyes.positions.size());
-    for (const glm::vec3& p : eyes.positions) {
-        shut.emplace_back(0, 0.85f * (figure::eyeLevel - 0.004f - p.y), 0);
+    std::vector<VertexDelta> shut(eyes.positions.size());
+    for (std::uint32_t i = 0; i < shut.size(); ++i) {
+        shut[i] = {i, {0, 0.85f * (figure::eyeLevel - 0.004f - eyes.positions[i].y), 0}};
     }
     eyes.morphTargets = {{.name = "blink"}};
-    setMorphDeltas(eyes, {&shut, 1}, std::array<std::vector<glm::vec3>, 1>());
+    setMorphDeltas(eyes, {&shut, 1});
 }
 
 /// `detail` scales the number of triangles.
@@ -150,7 +149,7 @@ Rig makeBusts() {
                                                      glm::vec3(0, figure::bustFoot, 0)}});
         for (std::size_t i = 0; i < pieces.size(); ++i) {
             Mesh& mesh = rig.meshes.emplace_back(shapes[i]);
-            mesh.name = std::format("{} {}", side, pieces[i].name);
+            mesh.name = formatted("{} {}", side, pieces[i].name);
             mesh.node = node;
             mesh.material = i == 0 && node == 0 ? Eyes + 1 : pieces[i].finish;
             bindRigidly(mesh);

@@ -33,7 +33,7 @@ std::vector<Node> makeSkeleton() {
         for (int bone = Spine; bone < LimbsEnd; ++bone) {
             const std::string_view limb = side > 0 ? ".L" : ".R";
             const glm::vec3 offset = placeOf(static_cast<Bone>(bone)) - placeOf(parents[bone]);
-            nodes[boneOn(side, bone)] = {.name = std::format("{}{}", names[bone], bone >= UpperArm ? limb : ""),
+            nodes[boneOn(side, bone)] = {.name = formatted("{}{}", names[bone], bone >= UpperArm ? limb : ""),
                                          .parent = boneOn(side, parents[bone]),
                                          .rest = {.translation = offset * glm::vec3(side, 1, 1)}};
         }

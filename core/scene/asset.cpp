@@ -1,6 +1,5 @@
 #include "core/scene/asset.h"
 
-#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/deform/deform.h"
 #include "core/export/vat_files.h"
@@ -9,6 +8,14 @@
 
 namespace rigkiln {
 namespace {
+
+InputFiles inputsOf(const Rig& rig) {
+    InputFiles inputs;
+    for (const std::string& file : rig.files) {
+        inputs.add(toPath(file));
+    }
+    return inputs;
+}
 
 Result<Asset> loadBake(const Scene& scene) {
     if (!scene.animations.empty()) {
@@ -19,6 +26,7 @@ Result<Asset> loadBake(const Scene& scene) {
     }
     RK_TRY(vat, openVat(toPath(scene.source)));
     Asset asset{.rig = vat.mesh};
+    asset.inputs = inputsOf(*vat.mesh);
     for (const VatClip& clip : vat.shape.clips) {
         asset.clipLabels.push_back(clip.name);
         asset.clipDurations.push_back(clip.duration);
@@ -40,7 +48,7 @@ Result<int> Asset::clipOf(const Scene& scene) const {
 }
 
 Asset assetOf(Rig rig) {
-    Asset asset{.clipLabels = clipLabels(rig.clips)};
+    Asset asset{.clipLabels = clipLabels(rig.clips), .inputs = inputsOf(rig)};
     std::ranges::transform(rig.clips, std::back_inserter(asset.clipDurations), &Clip::duration);
     asset.rig = std::make_shared<Rig>(std::move(rig));
     return asset;
@@ -62,23 +70,19 @@ Result<Asset> loadAsset(const Scene& scene) {
     return asset;
 }
 
+Box restBoundsOf(const Rig& rig) {
+    Box bounds = boundsOf(deformRig(rig, evaluatePose(rig)));
+    if (!(bounds.diagonal() > 0) && !rig.clips.empty()) {
+        for (const float fraction : {0.5f, 1.0f}) {
+            bounds.add(boundsOf(deformRig(rig, evaluatePose(rig, 0, fraction * rig.clips[0].duration))));
+        }
+    }
+    return bounds;
+}
+
 Look prepareLook(const Rig& rig) {
-    std::vector<Result<MipChain>> decoded(rig.textures.size());
-    parallelEach(decoded.size(), [&](std::size_t i) { decoded[i] = makeMipChain(rig.textures[i]); });
-    Look look{.findings = rig.findings, .restBounds = boundsOf(deformRig(rig, evaluatePose(rig)))};
-    if (!(look.restBounds.diagonal() > 0) && !rig.clips.empty()) { // It grows from nothing.
-        for (const float share : {0.5f, 1.0f}) {
-            look.restBounds.add(boundsOf(deformRig(rig, evaluatePose(rig, 0, share * rig.clips[0].duration))));
-        }
-    }
-    auto textures = std::make_shared<std::vector<MipChain>>();
-    for (const Result<MipChain>& chain : decoded) {
-        textures->push_back(chain.value_or(MipChain()));
-        if (!chain && !std::ranges::contains(look.findings, chain.error().message, &Finding::message)) {
-            look.findings.push_back({"broken-texture", chain.error().message});
-        }
-    }
-    look.textures = std::move(textures);
+    Look look{.findings = rig.findings, .restBounds = restBoundsOf(rig)};
+    look.textures = std::make_shared<std::vector<MipChain>>(makeMipChains(rig.textures, look.findings));
     return look;
 }
 

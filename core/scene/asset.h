@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/ownership.h"
 #include "core/rig/mip_chain.h"
 #include "core/scene/scene.h"
 #include "core/vat/vat.h"
@@ -13,6 +14,8 @@ struct Asset {
     std::vector<std::string> clipLabels;
     std::vector<float> clipDurations;  ///< Seconds.
     std::vector<Path> foundAnimations; ///< Clip files that lay beside the source, where the scene named none.
+
+    InputFiles inputs; ///< Every file that was read or referred to.
 
     /// The index of the scene's clip, or restPose.
     [[nodiscard]] Result<int> clipOf(const Scene& scene) const;
@@ -29,5 +32,8 @@ struct Look {
 };
 
 [[nodiscard]] Look prepareLook(const Rig& rig);
+
+/// The box around the rig at rest, or in its first clip if at rest it has no size.
+[[nodiscard]] Box restBoundsOf(const Rig& rig);
 
 } // namespace rigkiln

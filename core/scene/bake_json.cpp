@@ -23,32 +23,36 @@ QJsonObject toJson(const BakeSettings& bake) {
     for (const auto& [clip, range] : bake.ranges) {
         ranges[QString::fromStdString(clip)] = QJsonArray{toJson(range.from), toJson(range.to)};
     }
-    return {{"preset", toJson(presets[bake.preset])},
-            {"mode", toJson(vatModes[bake.mode])},
-            {"fps", toJson(bake.fps)},
-            {"format", toJson(vatFormats[bake.format])},
-            {"maxSize", bake.maxSize},
-            {"powerOfTwo", bake.powerOfTwo},
-            {"normals", toJson(normalPlaces[bake.normals])},
-            {"tangents", toJson(switches[bake.tangents])},
-            {"clips", describe(bake.clips)},
-            {"meshes", describe(bake.meshes)},
-            {"ranges", ranges},
-            {"loop", toJson(switches[bake.loop])},
-            {"closeLoops", bake.closeLoops},
-            {"rootMotion", toJson(rootMotions[bake.rootMotion])},
-            {"rootJoint", toJson(bake.rootJoint)},
-            {"sockets", describe(bake.sockets)},
-            {"lods", bake.lods},
-            {"maxError", toJson(bake.budget.maxError)},
-            {"keepFormat", bake.budget.keepFormat},
-            {"mostFps", toJson(bake.budget.mostFps)},
-            {"verify", bake.verify}};
+    QJsonObject json{{"preset", toJson(presets[bake.preset])},
+                     {"mode", toJson(vatModes[bake.mode])},
+                     {"fps", toJson(bake.fps)},
+                     {"format", toJson(vatFormats[bake.format])},
+                     {"maxSize", bake.maxSize},
+                     {"powerOfTwo", bake.powerOfTwo},
+                     {"normals", toJson(normalPlaces[bake.normals])},
+                     {"tangents", toJson(switches[bake.tangents])},
+                     {"clips", describe(bake.clips)},
+                     {"meshes", describe(bake.meshes)},
+                     {"ranges", ranges},
+                     {"loop", toJson(switches[bake.loop])},
+                     {"closeLoops", bake.closeLoops},
+                     {"rootMotion", toJson(rootMotions[bake.rootMotion])},
+                     {"rootJoint", toJson(bake.rootJoint)},
+                     {"sockets", describe(bake.sockets)},
+                     {"lods", bake.lods},
+                     {"maxError", toJson(bake.budget.maxError)},
+                     {"keepFormat", bake.budget.keepFormat},
+                     {"mostFps", toJson(bake.budget.mostFps)},
+                     {"verify", bake.verify}};
+    if (!bake.name.empty()) {
+        json["name"] = toJson(bake.name);
+    }
+    return json;
 }
 
 BakeSettings readBake(const Json& json) {
     BakeSettings bake;
-    json.allowOnly(toJson(bake).keys() << "folder");
+    json.allowOnly(toJson(bake).keys() << "folder" << "name");
     applyPreset(json["preset"].choiceOr(presets, bake.preset), bake);
     bake.mode = json["mode"].choiceOr(vatModes, bake.mode);
     bake.fps = json["fps"].numberOr(bake.fps);
@@ -72,6 +76,7 @@ BakeSettings readBake(const Json& json) {
     bake.budget = {json["maxError"].numberOr(0), json["keepFormat"].flagOr(false),
                    json["mostFps"].numberOr(bake.budget.mostFps)};
     bake.verify = json["verify"].flagOr(bake.verify);
+    bake.name = json["name"].textOr("");
     return bake;
 }
 

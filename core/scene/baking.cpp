@@ -1,10 +1,13 @@
 #include "core/scene/baking.h"
 
+#include "core/base/digest.h"
+#include "core/base/staging.h"
 #include "core/base/versions.h"
 #include "core/cloth/cloth.h"
+#include "core/export/bake_ownership.h"
 #include "core/export/decoders.h"
-#include "core/export/fingerprint.h"
 #include "core/import/import.h"
+#include "core/rig/serial.h"
 #include "core/scene/bake_json.h"
 #include "core/scene/cloth_json.h"
 #include "core/scene/edits.h"
@@ -17,10 +20,15 @@ namespace rigkiln {
 namespace {
 
 Result<> addFolder(const Path& folder, std::vector<BatchItem>& items) {
-    std::vector<Path> files = rigFilesIn(folder);
-    std::erase_if(files, isClipFile);
-    std::ranges::copy_if(filesIn(folder, true), std::back_inserter(files), isProject);
-    if (files.empty()) {
+    const FolderListing listing = listFolder(folder, true);
+    for (const auto& [path, error] : listing.unreadable) {
+        items.push_back({.source = toText(path), .error = error});
+    }
+    std::vector<Path> files;
+    std::ranges::copy_if(listing.files, std::back_inserter(files),
+                         [](const Path& file) { return isAnimatedRigFile(file) && !isClipFile(file); });
+    std::ranges::copy_if(listing.files, std::back_inserter(files), isProject);
+    if (files.empty() && listing.unreadable.empty()) {
         return fail("{}: there is no rig or project in this folder", toText(folder));
     }
 
@@ -43,22 +51,33 @@ Result<BakeJob> BakeJob::of(const Scene& scene, const Asset& asset, std::shared_
     bake.remove("verify");
     const QByteArray recipe =
         QJsonDocument(QJsonArray{toJson(programVersion()), bake, toJson(scene.cloth)}).toJson(QJsonDocument::Compact);
-    return BakeJob{rig, cloth, scene.bake, {toText(toPath(scene.source).filename()), fingerprintOf(*rig, recipe)}};
+    const std::string content = digestOf(*rig);
+    return BakeJob{rig,           cloth,   scene.bake,
+                   scene.source,  content, digestOf(QByteArray::fromStdString(content) + recipe),
+                   {asset.inputs}};
+}
+
+Result<WrittenBake> BakeJob::run(const Path& folder, const Progress& progress) const {
+    return bakeToFolder(*rig, settings, folder, progress, cloth, {SourceId::of(source, folder, rigDigest), fingerprint},
+                        policy);
 }
 
 std::optional<WrittenBake> BakeJob::findUpToDate(const Path& folder) const {
-    const Path file = manifestPath(folder, rig->name);
+    const Path file = manifestPath(folder, bakeName(*rig, settings));
+    restoreIfMissing(file);
     const Result<Manifest> manifest = readManifest(file);
-    if (!manifest || manifest->origin.fingerprint != origin.fingerprint ||
-        (settings.verify && manifest->errors.empty())) {
+    if (!manifest || manifest->origin.fingerprint != fingerprint || (settings.verify && manifest->errors.empty())) {
         return std::nullopt;
     }
     if (manifest->edited || !manifest->changedFiles(folder).empty()) {
         return std::nullopt;
     }
-    const Result<std::vector<Finding>> decoder =
-        writeDecoder(*manifest, folder); // It may have been deleted, to get a new one.
-    return decoder ? std::optional(WrittenBake{file, *manifest, *decoder}) : std::nullopt;
+    // The decoder may have been deleted, to get a new one.
+    const Result<DecoderUpdate> decoder = DecoderUpdate::plan(settings.preset, folder, policy);
+    if (!decoder || !decoder->write(*manifest, folder)) {
+        return std::nullopt;
+    }
+    return WrittenBake{file, *manifest, decoder->findings};
 }
 
 Result<std::vector<BatchItem>> listBatch(std::span<const std::string> sources) {

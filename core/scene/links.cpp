@@ -1,5 +1,7 @@
 #include "core/scene/links.h"
 
+#include "core/base/staging.h"
+
 namespace rigkiln {
 
 namespace {
@@ -7,6 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool exists(const Path& path) {
+    restoreIfMissing(path);
     std::error_code error;
     return fs::exists(path, error);
 }
@@ -76,7 +79,7 @@ std::vector<Finding> relinkNear(Scene& scene, const Path& folder) {
                 rigkiln::exists(path) ? std::vector<Path>() : namesakesUnder(folder, path.filename());
             found.size() == 1) {
             findings.push_back(
-                {"relinked", std::format("{} is gone, and {} takes its place", toText(path), toText(found[0]))});
+                {"relinked", formatted("{} is gone, and {} takes its place", toText(path), toText(found[0]))});
             path = found[0];
         }
     });

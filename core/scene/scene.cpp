@@ -1,6 +1,7 @@
 #include "core/scene/scene.h"
 
 #include "core/base/maths.h"
+#include "core/base/staging.h"
 #include "core/samples/samples.h"
 #include "core/scene/project.h"
 
@@ -45,6 +46,7 @@ Result<Scene> sceneFor(const std::string& source) {
         return sampleScene(source);
     }
     const Path file = toPath(source);
+    restoreIfMissing(file);
     RK_CHECK(checkReadable(file));
     return isProject(file) ? readProject(file) : Scene{.source = toText(absolutePath(file))};
 }

@@ -55,7 +55,7 @@ Result<Stage> Stage::salvage(Scene scene, Asset asset, std::span<const Finding> 
     std::ranges::copy(findings, std::back_inserter(loaded->look.findings));
     for (const std::string& name : dropStaleNames(scene, loaded->asset)) {
         loaded->look.findings.push_back(
-            {"stale-name", std::format("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
+            {"stale-name", formatted("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
     }
     Result<Stage> stage = assemble(scene, loaded, nullptr, nullptr);
     if (!stage && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
@@ -109,6 +109,14 @@ Result<> Stage::chooseCloth(const Stage* previous) {
                      : std::make_shared<ClothTrack>(ClothRun{cloth_, clip_, scene_.cloth.loop});
     }
     return {};
+}
+
+InputFiles Stage::inputs() const {
+    InputFiles all = asset().inputs;
+    for (const LoadedExtra& extra : extras_) {
+        all.add(extra.asset.inputs);
+    }
+    return all;
 }
 
 float Stage::duration() const {

@@ -56,6 +56,8 @@ public:
     /// The crowd's further characters.
     [[nodiscard]] std::span<const LoadedExtra> extras() const { return extras_; }
 
+    /// The files that the scene was loaded from, those of the crowd's further characters included.
+    [[nodiscard]] InputFiles inputs() const;
     /// The size of the whole subject, a crowd included.
     [[nodiscard]] float reach() const {
         return drawsVat() ? crowd_.bounds(cast_->boxes(&Performer::restBounds)).diagonal()

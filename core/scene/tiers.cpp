@@ -165,7 +165,7 @@ std::string tierName(int tier) {
     if (tier == skinnedTier) {
         return "skinned";
     }
-    return tier == dotTier ? "dots" : std::format("LOD {}", tier - 1);
+    return tier == dotTier ? "dots" : formatted("LOD {}", tier - 1);
 }
 
 void CrowdStatistics::add(const Performer& performer, int tier, std::int64_t count) {

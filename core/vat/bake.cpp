@@ -1,16 +1,28 @@
 #include "core/vat/bake.h"
 
+#include "core/base/memory.h"
 #include "core/base/text.h"
 
 namespace rigkiln {
 
+namespace {
+
+Result<> checkPlayable(const VatShape& shape) {
+    const std::int64_t bytes = 2 * static_cast<std::int64_t>(shape.frameBytes()) * shape.frameCount();
+    constexpr std::string_view wayOut = "bake fewer clips or frames, or in a mode with bones";
+    if (bytes > maxPlayableBytes) {
+        return fail("playing this bake would take {} of memory, and the limit is {}; {}", byteSize(bytes),
+                    byteSize(maxPlayableBytes), wayOut);
+    }
+    return checkMemory(bytes, "playing this bake", wayOut);
+}
+
+} // namespace
+
 Result<> fillTexels(Vat& vat, const FrameSources& sources) {
     const VatShape& shape = vat.shape;
+    RK_CHECK(checkPlayable(shape));
     const auto bytes = static_cast<qsizetype>(shape.frameBytes()) * shape.frameCount();
-    if (2 * bytes > maxPlayableBytes) {
-        return fail("playing this bake would take {} of memory, and the limit is {}; bake fewer clips or frames",
-                    byteSize(2 * bytes), byteSize(maxPlayableBytes));
-    }
     vat.positions = QByteArray(bytes, Qt::Uninitialized);
     vat.normals = shape.streamCount > 1 ? QByteArray(bytes, Qt::Uninitialized) : QByteArray(bytes, 0);
     const std::array texels{vat.positions.data(), vat.normals.data()};
@@ -59,6 +71,7 @@ FrameSources storedFrames(const Baker& baker) {
 Result<Vat> bakeInMemory(const Rig& rig, const BakeSettings& settings, std::span<const int> clips,
                          std::shared_ptr<const Cloth> cloth) {
     RK_TRY(plan, planBake(rig, recipeOf(settings), clips, std::move(cloth)));
+    RK_CHECK(checkPlayable(plan.shape));
     RK_TRY(baker, Baker::prepare(rig, std::move(plan)));
     Vat vat{.shape = baker->shape(),
             .mesh = baker->mesh(),

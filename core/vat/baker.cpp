@@ -26,6 +26,9 @@ Result<std::unique_ptr<Baker>> Baker::prepare(const Rig& rig, BakePlan plan, con
     auto baker = std::make_unique<Baker>(rig, std::move(plan));
     RK_TRY(takes, chooseTakes(baker->deformer_, baker->plan_));
     baker->takes_ = std::move(takes);
+    if (baker->bones_) {
+        RK_CHECK(baker->checkBonesMove());
+    }
     if (baker->settings().budget.maxError > 0) {
         RK_TRY(shape, meetBudget(*baker, progress));
         baker->plan_.shape = std::move(shape);
@@ -45,6 +48,35 @@ void Baker::makeMesh() {
 
 std::span<const BoneWeights> Baker::weights() const {
     return bones_ ? bones_->weights() : std::span<const BoneWeights>();
+}
+
+Result<> Baker::checkBonesMove() const {
+    const auto moves = [&](const auto& pose, int channels) {
+        FrameBlock block;
+        for (const Take& take : takes_) {
+            std::vector<float> times = take.keyTimes();
+            times.insert(times.end(), {take.duration() / 3, take.duration()});
+            for (const float time : times) {
+                pose(std::array<Deformer::Instant, 2>{{{&take, 0}, {&take, time}}}, block);
+                for (int plane = 0; plane < 2 * channels; ++plane) {
+                    const float* first = block.plane(plane / channels, 0, plane % channels);
+                    if (!std::equal(first, first + block.texels(),
+                                    block.plane(plane / channels, 1, plane % channels))) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    };
+    if (!moves([&](const auto& instants, FrameBlock& block) { pose(instants, block); }, 4) &&
+        moves([&](const auto& instants, FrameBlock& block) { deformer_.pose(instants, block); }, 3)) {
+        return fail(
+            "\"{}\" moves only by morphs or scaling, which these bones cannot carry, so the bake would stand still; "
+            "choose vertex mode",
+            deformer_.rig().name);
+    }
+    return {};
 }
 
 Result<> Baker::measureRange() {

@@ -39,6 +39,8 @@ public:
 private:
     void makeMesh();
     [[nodiscard]] Result<> measureRange();
+    /// Fails if the rig moves and its bones do not, so that the bake would hold nothing of its motion.
+    [[nodiscard]] Result<> checkBonesMove() const;
     [[nodiscard]] Result<> checkValues(const FrameBlock& block, int frame, const std::string& clip) const;
     [[nodiscard]] Box boundsIn(const FrameBlock& block, int frame) const;
 

@@ -117,14 +117,7 @@ std::vector<Candidate> candidatesFor(const Baker& baker) {
         all.add(box);
     }
     std::vector<Candidate> candidates;
-    for (const VatFormat format : {VatFormat::Exr32, VatFormat::Exr16, VatFormat::Png16, VatFormat::Png8}) {
-        BakeSettings settings = baker.settings();
-        settings.format = format;
-        // OpenVAT's decoder for Godot reads no PNG.
-        const bool suits = validate(settings) && !(settings.preset == Preset::OpenVat && isPng(format));
-        if (settings.budget.keepFormat ? format != baker.settings().format : !suits) {
-            continue;
-        }
+    for (const VatFormat format : possibleFormats(baker.settings())) {
         Candidate& candidate = candidates.emplace_back(baker.shape());
         candidate.shape.format = format;
         candidate.shape.range = candidate.shape.isRemapped() ? rangeFor(candidate.shape, all) : candidate.shape.range;
@@ -146,7 +139,7 @@ std::unexpected<Error> bestReachable(const Baker& baker, const Gauge& gauge, con
         }
     });
     const auto worst = std::ranges::max_element(errors);
-    return different(std::format(
+    return different(formatted(
         "no rate and format reach {} for {}: the best reachable is about {}, for clip \"{}\" at {} fps as {}{}",
         millimetres(budget.maxError), counted(std::ranges::count(exactest.rates, 0.0f), "clip"),
         millimetres(*worst * 1.005f), exactest.shape.clips[worst - errors.begin()].name, budget.mostFps,
@@ -155,6 +148,19 @@ std::unexpected<Error> bestReachable(const Baker& baker, const Gauge& gauge, con
 }
 
 } // namespace
+
+std::vector<VatFormat> possibleFormats(const BakeSettings& settings) {
+    if (settings.budget.maxError == 0 || settings.budget.keepFormat) {
+        return {settings.format};
+    }
+    std::vector formats{VatFormat::Exr32, VatFormat::Exr16, VatFormat::Png16, VatFormat::Png8};
+    std::erase_if(formats, [tried = settings](VatFormat format) mutable {
+        tried.format = format;
+        // OpenVAT's decoder for Godot reads no PNG.
+        return !validate(tried) || (tried.preset == Preset::OpenVat && isPng(format));
+    });
+    return formats;
+}
 
 Result<VatShape> meetBudget(const Baker& baker, const Progress& progress) {
     const Budget& budget = baker.settings().budget;

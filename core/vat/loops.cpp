@@ -67,20 +67,20 @@ std::vector<Finding> findLoopFaults(const VatShape& shape, std::span<const Take>
         if (clip.closed && clip.seam > mostlySeam * size) {
             findings.push_back(
                 {"wide-seam",
-                 std::format("closing clip \"{}\" bends it by {}; is it a loop?", clip.name, millimetres(clip.seam)),
+                 formatted("closing clip \"{}\" bends it by {}; is it a loop?", clip.name, millimetres(clip.seam)),
                  end});
         }
         if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
             findings.push_back(
                 {"loop-seam",
-                 std::format("clip \"{}\" jumps by {} where it loops; the bake option to close loops takes that out",
-                             clip.name, millimetres(clip.seam)),
+                 formatted("clip \"{}\" jumps by {} where it loops; the bake option to close loops takes that out",
+                           clip.name, millimetres(clip.seam)),
                  end});
         }
         if (clip.loops && !clip.root.empty() && shape.rootMotion == RootMotion::Keep) {
             findings.push_back(
                 {"root-drift",
-                 std::format(
+                 formatted(
                      R"(clip "{}" travels {} with "{}", and jumps back where it loops; extracting root motion keeps it in place)",
                      clip.name, millimetres(glm::length(take.travel(clip.duration))), clip.root),
                  {.node = take.root(), .clip = end.clip, .time = end.time}});

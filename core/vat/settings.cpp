@@ -35,6 +35,11 @@ Result<> checkRanges(const BakeSettings& settings) {
 
 Result<> validate(const BakeSettings& settings) {
     RK_CHECK(checkRanges(settings));
+    const auto isForbidden = [](char c) { return (c >= 0 && c < ' ') || std::string_view(R"(/\:*?"<>|)").contains(c); };
+    if (settings.name.starts_with('.') || std::ranges::any_of(settings.name, isForbidden)) {
+        return fail(R"(a bake cannot be named "{}"; its name may not start with a dot, or contain / \ : * ? " < > |)",
+                    settings.name);
+    }
     const Convention& convention = conventionOf(settings.preset);
     const std::string_view preset = presets[settings.preset];
     if (settings.mode != VatMode::Vertices) {
@@ -65,6 +70,7 @@ BakeSettings recipeOf(BakeSettings settings) {
     settings.sockets.clear();
     settings.lods = 0;
     settings.verify = true;
+    settings.name.clear();
     return settings;
 }
 

@@ -79,6 +79,7 @@ struct BakeSettings {
     int lods = 0;                     ///< Coarser meshes to write.
     Budget budget;
     bool verify = true;
+    std::string name; ///< What the names of the files start with. If it is empty, that is the rig's name.
 
     bool operator==(const BakeSettings&) const = default;
 };

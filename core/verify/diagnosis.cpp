@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/verify/plausibility.h"
 
+#include "core/base/text.h"
 #include "core/export/open_vat.h"
 #include <QFloat16>
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace {
 Finding noMotion(const std::string& file) {
     return {
         "no-motion",
-        std::format(
+        formatted(
             "\"{}\" has no motion: every frame holds the same pose; check that the clip was active when it was baked",
             file)};
 }
@@ -23,9 +24,9 @@ Finding noMotion(const std::string& file) {
 Finding reordered(const std::string& file) {
     return {
         "vertices-reordered",
-        std::format("the texels of \"{}\" belong to other vertices than those that look them up, so the vertices were "
-                    "reordered or welded; use the mesh that was baked with it, with its second UV set untouched",
-                    file)};
+        formatted("the texels of \"{}\" belong to other vertices than those that look them up, so the vertices were "
+                  "reordered or welded; use the mesh that was baked with it, with its second UV set untouched",
+                  file)};
 }
 
 /// The mean distance of a stream's probes from their values.
@@ -81,12 +82,12 @@ std::optional<Finding> byProbes(const StoredBake& bake, const PageTexels& page, 
         return reordered(file);
     }
     if (miss < 0.05f * magnitude) {
-        return Finding{"precision-lost", std::format("\"{}\" has lost precision, as by block compression, filtering or "
-                                                     "fewer bits; keep it uncompressed and in its own format",
-                                                     file)};
+        return Finding{"precision-lost", formatted("\"{}\" has lost precision, as by block compression, filtering or "
+                                                   "fewer bits; keep it uncompressed and in its own format",
+                                                   file)};
     }
     return Finding{"differs",
-                   std::format("\"{}\" does not hold what was baked, in a way that matches no known fault", file)};
+                   formatted("\"{}\" does not hold what was baked, in a way that matches no known fault", file)};
 }
 
 std::optional<Finding> byPlausibility(const StoredBake& bake, const PageTexels& page, const PageFiles& files) {
@@ -115,8 +116,8 @@ std::optional<Finding> byPlausibility(const StoredBake& bake, const PageTexels& 
     }
     if (found.unlength > 0.1f) {
         return Finding{"differs",
-                       std::format("the normals in \"{}\" are not of length 1, in a way that matches no known fault",
-                                   files.textures[1].name)};
+                       formatted("the normals in \"{}\" are not of length 1, in a way that matches no known fault",
+                                 files.textures[1].name)};
     }
     if (found.skew > 0.15f || (found.scatter > 0.6f && found.strain > 0.4f)) {
         return reordered(files.textures[0].name);
@@ -138,8 +139,8 @@ std::optional<Finding> byMeshProbes(const StoredBake& bake) {
     }
     if (const auto repair = std::ranges::find_if(repairs(), fits); repair != repairs().end()) {
         return Finding{std::string(repair->fault),
-                       std::format("\"{}\" has had its {} changed since it was baked; use the mesh as it was written",
-                                   bake.manifest.mesh.name, repair->fault == "rescaled" ? "unit" : "axes")};
+                       formatted("\"{}\" has had its {} changed since it was baked; use the mesh as it was written",
+                                 bake.manifest.mesh.name, repair->fault == "rescaled" ? "unit" : "axes")};
     }
     const auto isHalf = [](glm::vec2 uv) { return static_cast<float>(qfloat16(uv.x)) == uv.x; };
     if (std::ranges::all_of(bake.mesh->meshes,
@@ -148,6 +149,52 @@ std::optional<Finding> byMeshProbes(const StoredBake& bake) {
         return halfUvsFault(bake.manifest);
     }
     return reordered(bake.manifest.pages[0].textures[0].name);
+}
+
+/// Whether a row of positions is blank though its neighbours in time are far from it. A sound row is blank only where
+/// all its vertices have moved alike to a corner of the range, and they get there in steps like any others.
+bool jumpsToBlank(const PageTexels& page, const VatShape& shape, int frame, int row, int count) {
+    const auto distance = [&](int a, int b) {
+        float sum = 0;
+        for (int texel = row * shape.layout.width; texel < row * shape.layout.width + count; ++texel) {
+            sum += glm::distance(page.at(0, a, texel), page.at(0, b, texel));
+        }
+        return sum / static_cast<float>(count);
+    };
+    const FrameRange clip = shape.clips[shape.clipOf(frame)].frames;
+    const bool isRestPose = glm::length(page.at(0, frame, row * shape.layout.width)) < 1e-3f * shape.range.diagonal();
+    return !isRestPose && std::ranges::any_of(std::array{-1, 1}, [&](int step) {
+        const int further = frame + 2 * step;
+        return further >= clip.first && further < clip.end() &&
+               distance(frame, frame + step) > 4 * distance(frame + step, further) + 0.05f * shape.range.diagonal();
+    });
+}
+
+/// Some exporters and image editors lose a row of a texture, which then reads as black or white.
+std::optional<Finding> byBlankRows(const StoredBake& bake, const PageTexels& page, const PageFiles& files) {
+    const VatShape& shape = bake.shape();
+    std::vector<int> used(shape.layout.rowsPerFrame); // The texels of each row, up to the last that a vertex looks up.
+    for (const Mesh& mesh : bake.mesh->meshes) {
+        for (const glm::vec2& uv : mesh.secondUvs) {
+            const glm::ivec2 texel = shape.lookups.texelAt(uv);
+            used[texel.y] = std::max(used[texel.y], texel.x + 1);
+        }
+    }
+    for (int frame = 0; frame < shape.frameCount(); ++frame) {
+        for (int row = 0; row < std::ssize(used); ++row) {
+            for (int stream = 0; stream < shape.streamCount && used[row] >= 3; ++stream) {
+                // No normal of length 1 is stored as black or white.
+                if (page.isBlank(stream, frame, row, used[row]) &&
+                    (stream > 0 || jumpsToBlank(page, shape, frame, row, used[row]))) {
+                    return Finding{
+                        "blank-row",
+                        formatted("row {} of \"{}\" is blank, which spoils frame {}; export the texture again",
+                                  shape.rowOf(shape.pages[0], stream, frame, row), files.textures[stream].name, frame)};
+                }
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<Probe> probesOf(const StoredBake& bake, std::size_t page) {
@@ -174,10 +221,13 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
     };
     add(byMeshProbes(bake));
     bool still = true;
+    std::optional<PageTexels> firstPage; // It is kept only while all frames so far have been the same.
     for (std::size_t index = 0; index < bake.shape().pages.size(); ++index) {
         RK_TRY(page, PageTexels::read(bake, index));
         const PageFiles& files = bake.manifest.pages[index];
-        still &= page.isStill(0) && (!bake.shape().hasBones() || page.isStill(1));
+        const PageTexels& first = firstPage ? *firstPage : page;
+        still = still && page.repeats(0, first) && (!bake.shape().hasBones() || page.repeats(1, first));
+        firstPage = still ? std::optional(first) : std::nullopt;
         const std::vector<Probe> probes = bake.isOurs ? probesOf(bake, index) : std::vector(known.begin(), known.end());
         for (int stream = 0; stream < bake.shape().streamCount; ++stream) {
             std::vector<Probe> own = probes;
@@ -188,6 +238,9 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
         if (probes.empty() && faults.empty() && !still && !bake.shape().hasBones()) {
             add(byPlausibility(bake, page, files));
         }
+        if (!bake.isOurs && faults.empty()) {
+            add(byBlankRows(bake, page, files));
+        }
     }
     if (still && faults.empty()) {
         add(noMotion(bake.manifest.pages[0].textures[0].name));
@@ -195,14 +248,26 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
     return faults;
 }
 
-std::vector<Finding> describeChanges(const StoredBake& bake) {
+std::vector<Finding> describeWrongKeys(const Manifest& manifest) {
+    if (manifest.wrongKeys.empty()) {
+        return {};
+    }
+    const std::string more =
+        manifest.wrongKeys.size() > 1
+            ? formatted(", and {} wrong", counted(std::ssize(manifest.wrongKeys) - 1, "more key is", "more keys are"))
+            : "";
+    return {{"wrong-manifest", formatted("engines would play it wrongly: in the manifest, {}{}; bake it again",
+                                         manifest.wrongKeys[0], more)}};
+}
+
+std::vector<Finding> describeChanges(const Path& folder, std::span<const std::string> changed) {
     std::vector<Finding> findings;
-    findings.reserve(bake.changed.size());
-    for (const std::string& file : bake.changed) {
+    findings.reserve(changed.size());
+    for (const std::string& file : changed) {
         findings.push_back(
             {"changed-file",
-             std::format("\"{}\" is {}", file,
-                         isFile(bake.folder / toPath(file)) ? "not the file that this bake wrote" : "missing")});
+             formatted("\"{}\" is {}", file,
+                       isFile(folder / toPath(file)) ? "not the file that this bake wrote" : "missing")});
     }
     return findings;
 }

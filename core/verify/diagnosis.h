@@ -11,6 +11,9 @@ namespace rigkiln {
 [[nodiscard]] Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Probe> known = {});
 
 /// A finding for each file that is missing, or not as the bake wrote it.
-[[nodiscard]] std::vector<Finding> describeChanges(const StoredBake& bake);
+[[nodiscard]] std::vector<Finding> describeChanges(const Path& folder, std::span<const std::string> changed);
+
+/// A finding if the manifest has keys that would make an engine play it otherwise than Rigkiln does.
+[[nodiscard]] std::vector<Finding> describeWrongKeys(const Manifest& manifest);
 
 } // namespace rigkiln

@@ -93,9 +93,9 @@ Result<Match> matchRig(const StoredBake& bake, const Rig& rig, const std::shared
             return match;
         }
     }
-    return different(std::format("the vertices of \"{}\" are not those of \"{}\", at rest or in the first frame; is it "
-                                 "the right rig, in the same axes and units?",
-                                 bake.manifest.mesh.name, rig.name));
+    return different(formatted("the vertices of \"{}\" are not those of \"{}\", at rest or in the first frame; is it "
+                               "the right rig, in the same axes and units?",
+                               bake.manifest.mesh.name, rig.name));
 }
 
 } // namespace rigkiln

@@ -3,6 +3,7 @@
 #include "core/base/srgb.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace rigkiln {
 
@@ -29,7 +30,7 @@ std::string spell(const glm::mat3& undo, std::string_view letters) {
     std::string text;
     for (int axis = 0; axis < 3; ++axis) {
         const int from = static_cast<int>(std::abs(undo[axis].y) + 2 * std::abs(undo[axis].z));
-        text += std::format("{}{}{}", axis > 0 ? " " : "", undo[axis][from] < 0 ? "-" : "", letters[from]);
+        text += formatted("{}{}{}", axis > 0 ? " " : "", undo[axis][from] < 0 ? "-" : "", letters[from]);
     }
     return text;
 }
@@ -56,24 +57,24 @@ std::span<const Repair> repairs() {
 
 Finding Repair::describe(const std::string& file) const {
     const auto finding = [&](std::string_view what) {
-        return Finding{std::string(fault), std::format("\"{}\" {}", file, what)};
+        return Finding{std::string(fault), formatted("\"{}\" {}", file, what)};
     };
     if (flipsRows) {
         return finding("has its rows flipped; the first frame belongs at the top, so turn off any vertical flip");
     }
     if (curve != nullptr) {
-        return finding(std::format("has had sRGB applied ({}); save and import it as linear, non-colour data",
-                                   curve(0.5f) > 0.5f ? "decoded to linear" : "encoded"));
+        return finding(formatted("has had sRGB applied ({}); save and import it as linear, non-colour data",
+                                 curve(0.5f) > 0.5f ? "decoded to linear" : "encoded"));
     }
     if (fault == "rescaled") {
-        return finding(std::format("moves the vertices {:g} times as far as suits the mesh; one of them is in "
-                                   "centimetres, and the other in metres",
-                                   1 / axes[0][0]));
+        return finding(formatted("moves the vertices {:g} times as far as suits the mesh; one of them is in "
+                                 "centimetres, and the other in metres",
+                                 1 / axes[0][0]));
     }
     const bool stored = channels != glm::mat3(1);
-    return finding(std::format("has its axes swapped: it holds {} in place of {}; bake it with the engine's preset",
-                               spell(stored ? channels : axes, stored ? "RGB" : "xyz"),
-                               stored ? "R G B" : "the mesh's x y z"));
+    return finding(formatted("has its axes swapped: it holds {} in place of {}; bake it with the engine's preset",
+                             spell(stored ? channels : axes, stored ? "RGB" : "xyz"),
+                             stored ? "R G B" : "the mesh's x y z"));
 }
 
 Result<PageTexels> PageTexels::read(const StoredBake& bake, std::size_t page) {
@@ -104,11 +105,20 @@ glm::vec3 PageTexels::at(int stream, int frame, int texel, const Repair& repair)
     return repair.axes * glm::vec3(decodings_[stream] * glm::vec4(repair.channels * (value - middle) + middle, 1));
 }
 
-bool PageTexels::isStill(int stream) const {
+bool PageTexels::isBlank(int stream, int frame, int row, int count) const {
     const Picture& picture = *pictures_[stream];
-    for (int frame = frames().first + 1; frame < frames().end(); ++frame) {
+    const int y = shape_->rowOf(page_, stream, frame, row);
+    const glm::vec3 first = picture.at(0, y);
+    return (first == glm::vec3(0) || first == glm::vec3(1)) &&
+           std::ranges::all_of(std::views::iota(0, count), [&](int x) { return glm::vec3(picture.at(x, y)) == first; });
+}
+
+bool PageTexels::repeats(int stream, const PageTexels& other) const {
+    const Picture& picture = *pictures_[stream];
+    for (int frame = frames().first; frame < frames().end(); ++frame) {
         for (int row = 0; row < shape_->layout.rowsPerFrame; ++row) {
-            const float* first = picture.row(shape_->rowOf(page_, stream, frames().first, row), 0);
+            const float* first =
+                other.pictures_[stream]->row(shape_->rowOf(other.page_, stream, other.frames().first, row), 0);
             if (!std::equal(first, first + 3 * picture.size().x,
                             picture.row(shape_->rowOf(page_, stream, frame, row), 0))) {
                 return false;

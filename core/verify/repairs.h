@@ -29,8 +29,12 @@ public:
     [[nodiscard]] FrameRange frames() const { return page_.frames; }
     /// A texel in our axes and unit, and for normals as the files have them: whole, or as deltas.
     [[nodiscard]] glm::vec3 at(int stream, int frame, int texel, const Repair& repair = {}) const;
-    /// Whether all frames of a stream are the same.
-    [[nodiscard]] bool isStill(int stream) const;
+    /// Whether the page has several frames, and those of a stream are all the same.
+    [[nodiscard]] bool isStill(int stream) const { return frames().count > 1 && repeats(stream, *this); }
+    /// Whether each frame of a stream is the same as the first frame of `other`.
+    [[nodiscard]] bool repeats(int stream, const PageTexels& other) const;
+    /// Whether a row of a frame is all black or all white. `count` is the number of its texels that are used.
+    [[nodiscard]] bool isBlank(int stream, int frame, int row, int count) const;
 
 private:
     const VatShape* shape_ = nullptr;

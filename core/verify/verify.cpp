@@ -1,9 +1,12 @@
 #include "core/verify/verify.h"
 
+#include "core/base/staging.h"
 #include "core/base/text.h"
 #include "core/export/open_vat.h"
+#include "core/import/import.h"
 #include "core/verify/diagnosis.h"
 #include "core/verify/matching.h"
+#include "core/verify/staleness.h"
 
 namespace rigkiln {
 
@@ -44,7 +47,46 @@ float allowedOnFrames(const StoredBake& bake, std::size_t clip, const Box& rest)
     return positionRounding(shape, shape.clips[clip].bounds, rest) + travelled;
 }
 
+/// Our own manifest of an OpenVAT export says more than its NAME-remap_info.json, and stands for both.
+bool describesBake(const Path& file) {
+    return isManifestName(file) || (isRemapInfo(file) && !isFile(manifestPath(file.parent_path(), exportName(file))));
+}
+
+std::vector<Path> bakesUnder(const Path& folder) {
+    std::ranges::for_each(listFolder(folder, true).folders, restoreOutputsIn);
+    const FolderListing listing = listFolder(folder, true);
+    std::set<Path> found(std::from_range, std::views::keys(listing.unreadable));
+    for (const Path& file : listing.files) {
+        if (describesBake(file)) {
+            found.insert(file);
+        } else if (toText(file).ends_with("_vat.glb") && isBakedMesh(file)) {
+            found.insert(Path(file).replace_extension(".json")); // The manifest may have been lost.
+        }
+    }
+    return {found.begin(), found.end()};
+}
+
+std::vector<Path> bakesWithFile(const Path& member) {
+    restoreOutputsIn(member.parent_path());
+    std::vector<Path> files = listFolder(member.parent_path(), false).files;
+    std::erase_if(files, [&](const Path& file) {
+        if (!describesBake(file)) {
+            return true;
+        }
+        const Result<Manifest> manifest = isRemapInfo(file) ? findOpenVatFiles(file) : readManifest(file);
+        return !manifest || !std::ranges::contains(manifest->files(), toText(member.filename()), &FileRecord::name);
+    });
+    return files;
+}
+
 } // namespace
+
+std::vector<Finding> findChangedFiles(const Path& file) {
+    const Result<Manifest> manifest =
+        readManifest(isRemapInfo(file) ? manifestPath(file.parent_path(), exportName(file)) : file);
+    return manifest ? describeChanges(file.parent_path(), manifest->changedFiles(file.parent_path()))
+                    : std::vector<Finding>();
+}
 
 std::vector<float> lossOfBones(VatShape shape, const Deformer& deformer, std::span<const Take> takes) {
     std::vector<float> losses(takes.size());
@@ -81,15 +123,15 @@ std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const Cli
         if (const float allowed = losses[i] + allowedOnFrames(bake, i, rest); !(errors[i].onFrames <= allowed)) {
             faults.push_back(
                 {"differs-from-rig",
-                 std::format("the frames of clip \"{}\" are up to {} from the rig, where the format explains {}", clip,
-                             millimetres(errors[i].onFrames), millimetres(allowed))});
+                 formatted("the frames of clip \"{}\" are up to {} from the rig, where the format explains {}", clip,
+                           millimetres(errors[i].onFrames), millimetres(allowed))});
         } else if (checksNormals && !(errors[i].normalDegrees <= mostDegrees)) {
             faults.push_back(
-                {"differs-from-rig", std::format("the normals of clip \"{}\" are up to {:.0f} degrees from the rig's",
-                                                 clip, errors[i].normalDegrees)});
+                {"differs-from-rig", formatted("the normals of clip \"{}\" are up to {:.0f} degrees from the rig's",
+                                               clip, errors[i].normalDegrees)});
         } else if (maxError > 0 && errors[i].worst > maxError) {
-            faults.push_back({"over-budget", std::format("clip \"{}\" is up to {} from the rig, over the limit of {}",
-                                                         clip, millimetres(errors[i].worst), millimetres(maxError))});
+            faults.push_back({"over-budget", formatted("clip \"{}\" is up to {} from the rig, over the limit of {}",
+                                                       clip, millimetres(errors[i].worst), millimetres(maxError))});
         }
     }
     return faults;
@@ -97,8 +139,37 @@ std::vector<Finding> findErrorFaults(const StoredBake& bake, std::span<const Cli
 
 namespace {
 
-Result<Verification> findFaults(const StoredBake& bake, const Against& against, const Progress& progress) {
+/// Engines cull by a clip's bounds, so a vertex outside them can make the character vanish.
+Result<std::vector<Finding>> findWrongBounds(const StoredBake& bake) {
+    RK_TRY(measured, bake.measureBounds());
+    for (const auto& [clip, frames] : std::views::zip(bake.shape().clips, measured)) {
+        const glm::vec3 outside = glm::max(clip.bounds.min - frames.min, frames.max - clip.bounds.max);
+        const float distance = std::max({outside.x, outside.y, outside.z});
+        if (distance > 1e-4f * (frames.diagonal() + glm::length(frames.centre()))) {
+            return std::vector<Finding>{
+                {"wrong-bounds",
+                 formatted(
+                     "clip \"{}\" reaches {} past the bounds in the manifest, which engines cull by; bake it again",
+                     clip.name, millimetres(distance))}};
+        }
+    }
+    return {};
+}
+
+/// Finds what can be told from the bake's own files.
+Result<std::vector<Finding>> findOwnFaults(const StoredBake& bake) {
     RK_TRY(faults, diagnose(bake));
+    // Texels that have changed are the likelier cause of wrong bounds, and are reported as such.
+    if (faults.empty() && bake.isOurs && (bake.changed.empty() || bake.manifest.edited)) {
+        RK_TRY(bounds, findWrongBounds(bake));
+        faults = std::move(bounds);
+    }
+    faults.append_range(describeWrongKeys(bake.manifest));
+    return std::move(faults);
+}
+
+Result<Verification> findFaults(const StoredBake& bake, const Against& against, const Progress& progress) {
+    RK_TRY(faults, findOwnFaults(bake));
     Verification found{.faults = std::move(faults)};
     if (against.rig == nullptr || !bake.misfits.empty()) {
         return found;
@@ -119,6 +190,9 @@ Result<Verification> findFaults(const StoredBake& bake, const Against& against, 
     if (!bake.isOurs && !differs) {
         found.faults.clear(); // They were guesses, and the rig knows better.
     }
+    if (!differs && found.faults.size() == 1 && found.faults[0].code == "no-motion") {
+        found.warnings = std::exchange(found.faults, {}); // The rig stands still too.
+    }
     if (!bake.isOurs && differs && found.faults.empty()) {
         RK_TRY(byRig, diagnose(bake, probesFrom(bake, *match)));
         std::ranges::copy_if(byRig, std::back_inserter(found.faults), [](const Finding& fault) {
@@ -128,6 +202,13 @@ Result<Verification> findFaults(const StoredBake& bake, const Against& against, 
     // With a cause named, a line for every clip would bury it.
     measured.resize(found.faults.empty() ? measured.size() : std::min<std::size_t>(measured.size(), 1));
     std::ranges::copy(measured, std::back_inserter(found.faults));
+    Gaps gaps = findGaps(bake, *against.rig, *match);
+    found.faults.append_range(gaps.stale);
+    found.leftOut = std::move(gaps.leftOut);
+    if (!found.leftOut.empty() && !bake.manifest.coverage) {
+        found.warnings.push_back({"partial-bake", "the bake holds only a part of the rig, and does not record whether "
+                                                  "that was meant; if the rig has grown since, bake it again"});
+    }
     return found;
 }
 
@@ -139,36 +220,31 @@ Result<Verification> verifyBake(const StoredBake& bake, const Against& against, 
     std::vector<std::string> unplayed{bake.manifest.tracks.name, bake.manifest.remapInfo.name};
     std::ranges::transform(bake.manifest.lods, std::back_inserter(unplayed),
                            [](const LodFile& lod) { return lod.file.name; });
-    std::vector<Finding> changes = found.faults.empty() ? describeChanges(bake) : std::vector<Finding>();
+    std::vector<Finding> changes =
+        found.faults.empty() ? describeChanges(bake.folder, bake.changed) : std::vector<Finding>();
     for (std::size_t i = 0; i < changes.size(); ++i) {
         const bool isPlayed = !std::ranges::contains(unplayed, bake.changed[i]);
         changes[i].message += isPlayed && against.rig == nullptr ? "; only its rig can show whether that matters" : "";
         (isPlayed && against.rig != nullptr ? found.warnings : found.faults).push_back(changes[i]);
     }
-    if (bake.manifest.edited) {
+    if (bake.manifest.edited && against.rig == nullptr && found.faults.empty()) {
+        found.faults.push_back(
+            {"changed-file", "the manifest has been edited; only its rig can show whether that matters"});
+    } else if (bake.manifest.edited) {
         found.warnings.push_back({"changed-file", "the manifest has been edited"});
     }
     return std::move(found);
 }
 
 Result<std::vector<Path>> findBakes(const Path& path) {
-    const bool whole = isFolder(path);
-    RK_CHECK(whole ? Result<>() : checkReadable(path));
-    if (!whole && extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json")) {
-        return std::vector{path};
-    }
-    const Path folder = whole ? path : path.parent_path();
     std::vector<Path> found;
-    std::vector<Path> files = filesIn(folder, whole);
-    std::erase_if(files, [](const Path& file) { return !isRemapInfo(file) && !toText(file).ends_with("_vat.json"); });
-    for (const Path& file : files) {
-        const Result<Manifest> manifest = isRemapInfo(file) ? findOpenVatFiles(file) : readManifest(file);
-        const bool hasOwnManifest =
-            isRemapInfo(file) && manifest && isFile(manifestPath(file.parent_path(), manifest->name));
-        if (!hasOwnManifest && (whole || (manifest && std::ranges::contains(manifest->files(), toText(path.filename()),
-                                                                            &BakedFile::name)))) {
-            found.push_back(file);
-        }
+    if (isFolder(path)) {
+        found = bakesUnder(path);
+    } else {
+        restoreIfMissing(path);
+        RK_CHECK(checkReadable(path));
+        const bool describes = extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json");
+        found = describes ? std::vector{path} : bakesWithFile(path);
     }
     if (found.empty()) {
         return fail("{}: there is no bake here; give a NAME_vat.json, OpenVAT's NAME-remap_info.json, or their folder",

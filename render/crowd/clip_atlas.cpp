@@ -1,6 +1,7 @@
 #include "render/crowd/clip_atlas.h"
 
 #include "core/base/maths.h"
+#include "core/base/memory.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
 
@@ -12,39 +13,75 @@ namespace {
 
 constexpr std::int64_t side = 1024; ///< Of a layer.
 
-/// Half floats are widened where another character has full ones.
-void append(QByteArray& all, QByteArrayView texels, VatFormat from, VatFormat to) {
-    if (from == to) {
-        all.append(texels);
-        return;
+/// Fills the layers of a texture in order, with only one of them in memory at a time.
+class LayerWriter {
+public:
+    LayerWriter(Device& device, QRhiTexture& texture, VatFormat format)
+        : device_(device), texture_(texture), format_(format),
+          layerBytes_(side * texture.pixelSize().height() * 4 * channelBytes(format)) {}
+
+    /// The number of texels so far.
+    [[nodiscard]] std::int64_t size() const {
+        return (layer_ * layerBytes_ + pending_.size()) / (4 * channelBytes(format_));
     }
-    all.resize(all.size() + 2 * texels.size());
-    qFloatFromFloat16(reinterpret_cast<float*>(all.end() - 2 * texels.size()),
-                      reinterpret_cast<const qfloat16*>(texels.data()), texels.size() / 2);
-}
+
+    /// Half floats are widened where another character has full ones.
+    void append(QByteArrayView texels, VatFormat from) {
+        if (from == format_) {
+            pending_.append(texels);
+        } else {
+            pending_.resize(pending_.size() + 2 * texels.size());
+            qFloatFromFloat16(reinterpret_cast<float*>(pending_.end() - 2 * texels.size()),
+                              reinterpret_cast<const qfloat16*>(texels.data()), texels.size() / 2);
+        }
+        while (pending_.size() >= layerBytes_) {
+            send();
+        }
+    }
+
+    void finish() {
+        if (!pending_.isEmpty()) {
+            pending_.resize(layerBytes_, 0);
+            send();
+        }
+    }
+
+private:
+    void send() {
+        device_.uploadLayer(texture_, layer_++, pending_.first(layerBytes_));
+        device_.run([](QRhiCommandBuffer&) {}); // This frees the staging copy.
+        pending_.remove(0, layerBytes_);
+    }
+
+    Device& device_;
+    QRhiTexture& texture_;
+    VatFormat format_;
+    std::int64_t layerBytes_;
+    int layer_ = 0;
+    QByteArray pending_;
+};
 
 template <class T>
 QByteArrayView bytesOf(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof(value)};
 }
 
-void appendCharacter(QByteArray& all, const Performer& performer, int stream, VatFormat format) {
+void appendCharacter(LayerWriter& all, const Performer& performer, int stream) {
     const Vat& vat = *performer.vat;
-    const auto weightsAt = static_cast<std::uint32_t>(all.size() / sizeof(glm::vec4));
+    const auto weightsAt = static_cast<std::uint32_t>(all.size());
     for (const BoneWeights& own : vat.weights) {
-        all.append(bytesOf(stream == 0 ? own.bones : own.weights));
+        all.append(bytesOf(stream == 0 ? own.bones : own.weights), VatFormat::Exr32);
     }
     const auto frameBytes = static_cast<qsizetype>(vat.shape.frameBytes());
     for (const int clip : performer.clips) {
         const FrameRange frames = vat.shape.clips[clip].frames;
         for (int frame = frames.first; frame < frames.end(); ++frame) {
             if (vat.shape.hasBones()) {
-                all.append(
-                    bytesOf(glm::vec4(weightsAt & 0xffff, weightsAt >> 16, 0, 0))); // Each half is exact as a float.
+                // Each half of the index is exact as a float.
+                all.append(bytesOf(glm::vec4(weightsAt & 0xffff, weightsAt >> 16, 0, 0)), VatFormat::Exr32);
             }
-            append(all,
-                   QByteArrayView(stream == 0 ? vat.positions : vat.normals).sliced(frame * frameBytes, frameBytes),
-                   vat.shape.heldFormat(), format);
+            all.append(QByteArrayView(stream == 0 ? vat.positions : vat.normals).sliced(frame * frameBytes, frameBytes),
+                       vat.shape.heldFormat());
         }
     }
 }
@@ -82,21 +119,18 @@ ClipAtlas::ClipAtlas(Device& device, const Cast& cast) {
     if (layers > std::min(device.rhi().resourceLimit(QRhi::TextureArraySizeMax), 4096)) {
         reject("the crowd's clips take {}, which is more than its textures can hold", byteSize(2 * count * texelBytes));
     }
+    if (device.isSoftware()) { // Its textures are in the process's own memory.
+        orReject(checkMemory(2 * count * texelBytes, "a copy of the crowd's clips for this driver",
+                             "play fewer clips or frames"));
+    }
     for (const int stream : {0, 1}) {
         images_[stream] = device.images(format == VatFormat::Exr16 ? QRhiTexture::RGBA16F : QRhiTexture::RGBA32F,
                                         {side, rows}, static_cast<int>(layers));
-        QByteArray all;
-        all.reserve(layers * rows * side * texelBytes);
+        LayerWriter writer(device, *images_[stream], format);
         for (const auto& performer : cast.performers) {
-            appendCharacter(all, *performer, stream, format);
+            appendCharacter(writer, *performer, stream);
         }
-        all.resize(layers * rows * side * texelBytes, 0);
-        for (int layer = 0; layer < layers; ++layer) {
-            const qsizetype bytes = rows * side * texelBytes;
-            device.uploadLayer(*images_[stream], layer,
-                               QByteArray::fromRawData(all.constData() + layer * bytes, bytes));
-        }
-        device.run([](QRhiCommandBuffer&) {}); // While the bytes are still here.
+        writer.finish();
     }
 }
 

@@ -12,7 +12,6 @@ constexpr std::size_t mostRuns = std::size_t{CrowdSettings::mostCharacters} * ti
 
 constexpr std::uint32_t binCount = 1021; ///< Mirrors shaders/fragments.glsl.
 constexpr std::size_t groupWords = 1024; ///< What one group clears or copies.
-constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
 /// The groups that clear a visibility buffer.
 glm::uvec2 clearsFor(std::size_t words) {

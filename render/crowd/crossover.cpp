@@ -87,7 +87,7 @@ float measure(Device& device) {
 float crossoverOf(Device& device) {
     QSettings cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/rigkiln/crossovers.ini",
                     QSettings::IniFormat);
-    const std::string name = std::format("{} {} {}", programVersion(), device.rhi().backendName(), device.name());
+    const std::string name = formatted("{} {} {}", programVersion(), device.rhi().backendName(), device.name());
     const QString key = QCryptographicHash::hash(QByteArrayView(name), QCryptographicHash::Sha1).toHex();
     if (const float kept = cache.value(key).toFloat(); kept > 0 && kept <= 2 * longest) {
         return kept;

@@ -12,7 +12,6 @@ namespace rigkiln::gpu {
 namespace {
 
 constexpr std::size_t stateBytes = 3 * sizeof(glm::uvec4);
-constexpr std::size_t wordBytes = sizeof(std::uint32_t);
 
 } // namespace
 

@@ -15,7 +15,7 @@ constexpr std::uint32_t largeGroupSize = 64;
 
 // These mirror the blocks of shaders/cloth.glsl and cloth_large.comp.
 struct Job {
-    std::uint32_t inputsAt, particleCount, substeps, iterations, batches;
+    std::uint32_t inputsAt, particleCount, substeps, iterations, batches, constraints;
 };
 
 struct Phase {
@@ -148,6 +148,9 @@ void DeviceClothSolver::describeJobs() {
             job.substeps = std::max<std::uint32_t>(job.substeps, garment.parameters.substeps);
             job.iterations = std::max<std::uint32_t>(job.iterations, garment.parameters.iterations);
             job.batches = std::max<std::uint32_t>(job.batches, garment.batches.size());
+            for (const Batch& batch : garment.batches) {
+                job.constraints = std::max<std::uint32_t>(job.constraints, batch.count);
+            }
             continue;
         }
         // In the order that recordLarge counts on.

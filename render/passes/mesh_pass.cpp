@@ -16,15 +16,15 @@ QRhiGraphicsPipeline* MeshPass::pipelineFor(Device& device, const Material& mate
     GraphicsPipeline& kept = pipelines_[{cut, cull}];
     if (!kept) {
         const bool crowd = subject_.crowd != nullptr;
-        const bool motion = setup_.output >= ComputeRasteriser::Output::Motion;
+        const bool motion = hasMotion();
         QRhiGraphicsPipeline* pipeline =
-            device.newPipeline(std::format("{}{}.vert", crowd ? "vat" : "mesh", motion ? "_motion" : ""),
+            device.newPipeline(formatted("{}{}.vert", crowd ? "vat" : "mesh", motion ? "_motion" : ""),
                                setup_.shader + (cut ? "_cut.frag" : ".frag"), bindings_[0].get(), *setup_.target);
         pipeline->setVertexInputLayout(MeshStreams::inputLayout(crowd, motion));
         pipeline->setCullMode(cull ? QRhiGraphicsPipeline::Back : QRhiGraphicsPipeline::None);
         pipeline->setDepthTest(true);
         pipeline->setDepthWrite(true);
-        kept = device.create(pipeline, std::format("the {} pipeline", setup_.shader));
+        kept = device.create(pipeline, formatted("the {} pipeline", setup_.shader));
     }
     return kept.get();
 }
@@ -56,7 +56,7 @@ void MeshPass::record(QRhiCommandBuffer& commands) const {
     const std::span<const MeshStreams> meshes = subject_.model.meshes();
     if (subject_.crowd == nullptr) {
         for (std::size_t i = 0; use(commands, i); ++i) {
-            meshes[i].draw(commands);
+            meshes[i].draw(commands, hasMotion());
         }
         return;
     }

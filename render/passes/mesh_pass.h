@@ -34,6 +34,7 @@ public:
     [[nodiscard]] int batches() const { return batches_; }
 
 private:
+    [[nodiscard]] bool hasMotion() const { return setup_.output >= ComputeRasteriser::Output::Motion; }
     [[nodiscard]] Eye eye() const {
         return setup_.output == ComputeRasteriser::Output::Shadow ? Eye::Sun : Eye::Camera;
     }

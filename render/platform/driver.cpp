@@ -26,7 +26,7 @@ Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api,
     QRhi* rhi = QRhi::create(api, &parameters, flags, handles);
     if (rhi == nullptr) {
         return unavailable(
-            std::format("{} found no device; install or update the graphics driver", backendTitles[backend]));
+            formatted("{} found no device; install or update the graphics driver", backendTitles[backend]));
     }
     return std::shared_ptr<QRhi>(rhi, [context = std::move(context)](QRhi* done) { delete done; });
 }
@@ -134,7 +134,7 @@ LoadedDriver loadDriver(Backend backend) {
         return std::make_shared<PlainDriver<Backend::Metal, QRhi::Metal, QRhiMetalInitParams>>();
 #endif
     default:
-        return unavailable(std::format("{} does not exist on this operating system", backendTitles[backend]));
+        return unavailable(formatted("{} does not exist on this operating system", backendTitles[backend]));
     }
 }
 

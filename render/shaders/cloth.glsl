@@ -9,6 +9,7 @@ layout(std140, binding = 0) uniform Step {
     uint substeps;
     uint iterations;
     uint batches;
+    uint constraints; // In one batch.
 }
 job;
 // Two vectors for each garment, then one for each batch: kind, first constraint, count.

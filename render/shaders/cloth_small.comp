@@ -30,9 +30,12 @@ void main() {
         synchronise();
         for (uint iteration = 0u; iteration < job.iterations; ++iteration) {
             for (uint index = 0u; index < job.batches; ++index) {
-                if (moving > 0u && iteration < garment.iterations && index < garment.batchCount) {
-                    uvec4 batch = table[garment.firstBatch + index];
-                    FOR_MINE(i, batch.z) {
+                bool due = moving > 0u && iteration < garment.iterations && index < garment.batchCount;
+                uvec4 batch = due ? table[garment.firstBatch + index] : uvec4(0);
+                // Microsoft's compiler refuses the barrier below if this loop's bound comes from a buffer.
+                for (uint first = 0u; first < job.constraints; first += gl_WorkGroupSize.x) {
+                    uint i = first + gl_LocalInvocationID.x;
+                    if (i < batch.z) {
                         solve(batch.x, batch.y + i, iteration == 0u);
                     }
                 }

@@ -3,7 +3,7 @@
 
 layout(local_size_x = 256) in;
 
-layout(std140, binding = 0) uniform Job {
+struct Job {
     uint vertexCount;
     uint jointCount;
     uint morphsAt;
@@ -15,8 +15,13 @@ layout(std140, binding = 0) uniform Job {
     uint firstOutput;
     uint outputStride;
     uint maskAt; // 0 for none.
-}
-job;
+};
+// Mesa's software Vulkan compiles a shader anew for each set of uniforms that it branches on, which costs a rig 4 ms
+// and 400 KB for each mesh. It leaves alone those behind an index, though the group's z is always 0.
+layout(std140, binding = 0) uniform Jobs {
+    Job jobs[1];
+};
+#define job jobs[gl_WorkGroupID.z]
 // All normals, then all positions, or for a point skin a point for each influence.
 layout(std430, binding = 1) readonly buffer Rest {
     float rest[];

@@ -1,6 +1,6 @@
 #include "core/scene/project.h"
-#include "tests/support/devices.h"
 #include "tests/support/gltf_builder.h"
+#include "tests/support/program/devices.h"
 
 #include <QJsonDocument>
 #include <QProcess>
@@ -139,6 +139,76 @@ private Q_SLOTS:
         QVERIFY(isFile(scratch_ / "batch/my rïg_vat.json"));
     }
 
+    void aFileInTheWayIsRefusedWithTheWaysOut() {
+        std::ignore = scratch_.write("taken/my rïg_vat.glb", "mine");
+        const Run refused = run(R"(bake "my rïg.glb" -o taken)");
+        QVERIFY2(refused.code == 2 && refused.error.contains("_vat.glb") &&
+                     refused.error.contains("--name NAME or --replace"),
+                 refused.error);
+        QCOMPARE(run(R"(bake "my rïg.glb" -o taken --name other --format png8)").code, 0);
+        QCOMPARE(read("taken/my rïg_vat.glb"), "mine");
+        QCOMPARE(run(R"(bake "my rïg.glb" -o taken --replace)").code, 0);
+        QCOMPARE(run("render taken/other_vat.json --backend cpu -o taken/other_position_0.png").code, 2);
+
+        const QString compare = R"(compare "my rïg.glb" --backend cpu --size 32x32 --report taken)";
+        QCOMPARE(run(compare).code, 0);
+        std::ignore = scratch_.write("taken/index.html", "mine");
+        QCOMPARE(run(compare).code, 2);
+        QCOMPARE(run(compare + " --replace").code, 0);
+        QCOMPARE(run("compare taken/worst.rigkiln --backend cpu --report taken --replace").code, 2);
+    }
+
+    void verifyNamesEveryBrokenBakeInAFolder() {
+        for (const QString name : {"sound", "pageless", "garbled", "unlisted"}) {
+            QCOMPARE(run(R"(bake "my rïg.glb" -o mixed --name )" + name).code, 0);
+        }
+        std::filesystem::remove(scratch_ / "mixed/pageless_position_0.exr");
+        const Run missing = run("verify mixed/pageless_vat.json --json");
+        QVERIFY(missing.code == 1 && missing.json()["bakes"][0]["faults"][0]["code"] == "changed-file");
+        std::ignore = scratch_.write("mixed/garbled_vat.json", "{");
+        std::filesystem::remove(scratch_ / "mixed/unlisted_vat.json");
+        const Run all = run(R"(verify mixed --against "my rïg.glb" --json)");
+        QVERIFY2(all.code == 2 && all.json()["bakes"].toArray().size() == 4 && all.out.count(R"("sound": true)") == 1,
+                 all.out);
+    }
+
+    void argumentsAreTakenAsTheyAreTyped() {
+        for (const QString name : {"[idle]", "[a,b]", "[[aa]]", "{}", "%%", "++"}) {
+            GltfBuilder file;
+            file.animate("translation", "LINEAR", {0, 1}, file.floats("VEC3", {0, 0, 0, 1, 0, 0}))
+                .set("animations/0/name", '"' + name + '"');
+            std::ignore = scratch_.write((name + "/odd.glb").toStdString(), file.glb());
+            const Run baked = run(QString("bake %1 --clip %1 --output=%1 --json").arg(name));
+            QVERIFY2(baked.json()["bakes"][0]["clip_results"][0]["name"] == name, baked.error);
+            QVERIFY(isFile(scratch_ / name.toStdString() / "odd_vat.json"));
+        }
+        QVERIFY(run("info cut.glb [more]").error.contains("[more]"));
+    }
+
+    void everyViewWorksWithEveryCommand() {
+        const auto small = QString("--size 96x96 --time 0.3 --view %1 ");
+        for (const std::string_view view : viewModes.words) {
+            const bool needsCrowd = view == "tiers";
+            const QString flags = small.arg(view) + (needsCrowd ? "--crowd 4 " : "");
+            QCOMPARE(run("render sample:cape --backend cpu -o view.png " + flags).code, 0);
+            const Run compared = run("compare sample:cape --report views --json " + flags);
+            NEED_BACKEND(compared.code != 3, compared.error.constData());
+            QVERIFY2(compared.code == 0, qPrintable(flags + compared.error + compared.out.left(4000)));
+            // A crowd has no view that is of the rig alone, and says so.
+            QCOMPARE(run("compare sample:crowd --crowd 4 --mesh hair --backend cpu " + small.arg(view)).code,
+                     isOfRigAlone(viewModes.parse(view, "").value()) ? 2 : 0);
+        }
+    }
+
+    void aStageThatIsNotRunIsExitThreeUnlessAFlagTurnedItOff() {
+        const QString compare = R"(compare "my rïg.glb" --size 64x64 )";
+        const Run saved = run(compare + "--no-compute --save-baseline partial.rkcapture");
+        NEED_BACKEND(saved.code != 3, saved.error.constData());
+        QCOMPARE(run(compare + "--baseline partial.rkcapture").code, 3);
+        QCOMPARE(run(compare + "--baseline partial.rkcapture --no-compute").code, 0);
+        QCOMPARE(run(compare + "--no-float-targets").code, 0);
+    }
+
     void badInputIsOneMessageAndExitCodeTwo_data() {
         QTest::addColumn<QByteArray>("words");
         for (const auto& [arguments, words] : std::map<std::string, const char*>{
@@ -245,6 +315,14 @@ private Q_SLOTS:
     }
 
 #ifdef Q_OS_LINUX
+    void aFailedWriteToStandardOutputIsAnError() {
+        QProcess process;
+        process.setStandardOutputFile("/dev/full");
+        process.start(qEnvironmentVariable("RIGKILN_PROGRAM"), {"--version"});
+        QVERIFY(process.waitForFinished() && process.exitCode() == 2);
+        QVERIFY(process.readAllStandardError().contains("standard output"));
+    }
+
     void aMissingDriverIsNeverAPass() {
         const QStringList noVulkan{"VK_DRIVER_FILES=none.json"};
         const QStringList none = noVulkan + QStringList{"__EGL_VENDOR_LIBRARY_FILENAMES=none.json"};

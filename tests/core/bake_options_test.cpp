@@ -60,7 +60,7 @@ private Q_SLOTS:
         Rig rig = squareRig();
         Mesh& mesh = rig.meshes[0];
         mesh.morphTargets = {{"spike"}};
-        setMorphDeltas(mesh, std::array{std::vector<vec3>{{}, {}, {0, 0, 1}, {}}}, std::array{std::vector<vec3>()});
+        setMorph(mesh, {{}, {}, {0, 0, 1}, {}});
         rig.clips = {{"spike",
                       1,
                       {{.property = Property::MorphWeights,
@@ -318,7 +318,7 @@ private Q_SLOTS:
         VERIFY_ERROR(planBake(rig, {.maxSize = 32, .preset = Preset::OpenVat}), "in one texture");
         const Scratch scratch;
         std::ignore = scratch.write("random.glb", "the source");
-        VERIFY_ERROR(bakeToFolder(rig, withPreset(Preset::OpenVat), scratch.path()), "would replace this file");
+        VERIFY_ERROR(bakeToFolder(rig, withPreset(Preset::OpenVat), scratch.path()), "is in the way");
         QCOMPARE(contentsOf(scratch.path()).size(), 1U);
     }
 

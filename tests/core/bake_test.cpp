@@ -1,8 +1,8 @@
 #include "core/base/json.h"
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
+#include "core/base/staging.h"
 #include "core/export/exr.h"
-#include "core/export/staging.h"
 #include "core/export/vat_files.h"
 #include "core/vat/bake.h"
 #include "core/vat/plan.h"
@@ -139,6 +139,7 @@ private Q_SLOTS:
         VERIFY_ERROR(bakeToFolder(rig, {.maxSize = 140, .clips = {"long"}}, scratch / "random_vat.glb"),
                      "cannot make this folder");
         rig.clips[1].channels[1].values[7] = 1e6;
+
         VERIFY_ERROR(bakeToFolder(rig, {}, scratch.path()), "bake as exr32");
         QVERIFY(contentsOf(scratch.path()) == before);
         VERIFY_ERROR(bakeToFolder(rig, {.format = VatFormat::Exr32, .maxSize = 64}, scratch.path()), "cannot replace");

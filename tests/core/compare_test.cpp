@@ -173,6 +173,46 @@ private Q_SLOTS:
         VERIFY_ERROR(Comparer(stageOf(squareRig()), cpu, cpu).run({&away, 1}), "sees nothing");
     }
 
+    void aRunWithAStageNotRunPassesOnlyIfThatWasTurnedOff() {
+        CompareRun run =
+            runAltered(stageOf(squareRig()), squareShot, [](Capture& capture) { capture.vertices.clear(); });
+        QCOMPARE(run.outcome(), Outcome::NotRun);
+        run.turnedOff = {FrameStage::Vertices};
+        QCOMPARE(run.outcome(), Outcome::Passed);
+    }
+
+    void aStageThatFailsOutsideTheWorstFrameFailsInEveryFormOfReport() {
+        ReferenceRenderer cpu;
+        Altered altered([frame = 0](Capture& capture) mutable {
+            if (frame++ == 0) {
+                capture.vertices[0].x += 1;
+            } else {
+                std::ranges::fill(capture.motion, glm::vec2(1));
+            }
+        });
+        std::array shots{squareShot, squareShot};
+        shots[1].time = 0.5;
+        const CompareReport report{.runs = {Comparer(stageOf(squareRig()), cpu, altered).run(shots).value()}};
+        QCOMPARE(report.runs[0].worst->shot.time, 0);
+        QVERIFY(reportText(report).contains("motion    failed   at 0.500 s"));
+        QVERIFY(reportHtml(report, {}).contains("failed</span> <b>motion"));
+        QCOMPARE(reportJunit(report).count("<failure"), 2);
+        QCOMPARE(QJsonValue(reportJson(report))["backends"][0]["stages"][static_cast<int>(FrameStage::Motion)]["status"]
+                     .toString(),
+                 "failed");
+    }
+
+    void aReportOfTheFirstReleaseIsOursButAPageBesideItIsNot() {
+        const Stage stage = stageOf(squareRig(), {.source = "sample:character"});
+        const CompareReport report{stage.scene(), {runAltered(stage, squareShot, [](Capture&) {})}};
+        const Scratch scratch;
+        std::ignore = scratch.write("report.json", QJsonValue(reportJson(report)).toJson());
+        std::ignore = scratch.write("index.html", "mine");
+        VERIFY_ERROR(writeReport(report, scratch.path()), "index.html is in the way");
+        std::ignore = scratch.write("index.html", reportHtml(report, {}));
+        VERIFY_OK(writeReport(report, scratch.path()));
+    }
+
     void aBaselineGivesBackWhatWasCaptured() {
         const Scratch scratch;
         const Stage& stage = sampleStage("cape");

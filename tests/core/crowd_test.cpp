@@ -67,7 +67,7 @@ Rig tentRig(float height) {
     std::vector<vec3> raised(400);
     raised[210].y = height;
     mesh.morphTargets = {{"tent"}};
-    setMorphDeltas(mesh, std::array{raised}, std::array{std::vector<vec3>()});
+    setMorph(mesh, raised);
     rig.meshes = {mesh};
     // So briefly that the poses which guide the simplifier miss it.
     rig.clips = {

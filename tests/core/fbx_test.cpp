@@ -31,7 +31,7 @@ std::vector<vec3> posed(const FbxBuilder& file, float time = 0) {
 }
 
 QString textOf(vec3 v) {
-    return QString::fromStdString(std::format("{},{},{}", v.x, v.y, v.z));
+    return QString::fromStdString(formatted("{},{},{}", v.x, v.y, v.z));
 }
 
 glm::mat4 moved(vec3 by) {

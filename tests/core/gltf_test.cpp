@@ -213,7 +213,8 @@ private Q_SLOTS:
         };
         row("asset/version", R"("1.0")", "glTF 1.0");
         row("extensionsRequired", R"(["EXT_unheard_of"])", "EXT_unheard_of");
-        row("accessors/0/count", "2000000000", "claims 2000000000 elements");
+        row("accessors/0/count", "2000000000", "2,000,000,000 vertices");
+        row("accessors/0/count", "3000000", "claims 3000000 elements");
         row("accessors/0/count", "-1", "accessors[0].count");
         row("accessors/0/type", R"("VEC2")", "2 numbers an element");
         row("accessors/2/count", "2", "2 elements for 3 vertices");

@@ -22,7 +22,7 @@ private Q_SLOTS:
         ReferenceRenderer cpu;
         for (const Path& folder : knownRigFolders()) {
             const double error = worstPoseError(folder, cpu);
-            QVERIFY2(error <= 1e-4, std::format("{}: {}", toText(folder), error).c_str());
+            QVERIFY2(error <= 1e-4, formatted("{}: {}", toText(folder), error).c_str());
         }
     }
 

@@ -148,7 +148,7 @@ private Q_SLOTS:
     void aTestPoseTurnsAJointAboutItsOwnAxesAndSetsMorphs() {
         Rig rig = turningSquare();
         rig.meshes[0].morphTargets = {{"out"}};
-        setMorphDeltas(rig.meshes[0], std::array{std::vector(4, vec3(0, 0, 1))}, std::array{std::vector<vec3>()});
+        setMorph(rig.meshes[0], std::vector(4, vec3(0, 0, 1)));
         TestPose test{.morphs = {{"out", 0.5f}}};
         test.turn(rig.nodeLabels()[0], 2, pi / 4);
         test.turn(rig.nodeLabels()[0], 2, pi / 4);

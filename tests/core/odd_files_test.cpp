@@ -116,10 +116,13 @@ private Q_SLOTS:
         rig.name = "..";
         rig.clips[0].name = "../../../up\\..\\c:*/\n#error";
         for (const Preset preset : {Preset::Native, Preset::Spoint, Preset::ThreeJs, Preset::Unity}) {
-            VERIFY_OK(bakeToFolder(rig, withPreset(preset), scratch / "a/b/out"));
+            VERIFY_OK(bakeToFolder(rig, withPreset(preset), scratch / "a/b/out" / presets[preset]));
         }
-        for (const Path& file : filesIn(scratch.path(), true)) {
-            QCOMPARE(file.parent_path(), scratch / "a/b/out");
+        for (const Path& file : std::filesystem::recursive_directory_iterator(scratch.path())) {
+            if (isFolder(file)) {
+                continue;
+            }
+            QCOMPARE(file.parent_path().parent_path(), scratch / "a/b/out");
             QVERIFY2(extensionOf(file) == ".glb" || !readFile(file)->contains("\n#error"), toText(file).c_str());
         }
     }

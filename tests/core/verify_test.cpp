@@ -55,7 +55,7 @@ Result<std::string> misnamedHarms(const Path& file, const Path& texture, VatForm
         }
         RK_CHECK(writePicture(texture, harmed, format));
         RK_TRY(named, likeliestFault(file, against));
-        wrong += named == code ? "" : std::format("{} as {}; ", code, named);
+        wrong += named == code ? "" : formatted("{} as {}; ", code, named);
     }
     return wrong;
 }
@@ -180,6 +180,96 @@ private Q_SLOTS:
         REQUIRE(written, bakeToFolder(rig, {.sockets = {"joint 2"}}, scratch.path()));
         std::ignore = scratch.write("random_tracks.json", "{}");
         QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), "changed-file");
+    }
+
+    void aBakeIsStaleOnceItsRigHasMoreThanWasLeftOut() {
+        Rig rig = turningSquare(2);
+        rig.nodes.push_back({.name = "hand"});
+        const std::vector<std::pair<std::function<void(Rig&)>, BakeSettings>> changes{
+            {[](Rig& own) { own.clips[0].duration = 2; }, {.ranges = {{"turn", {0, 1}}}}},
+            {[](Rig& own) { own.clips.push_back({"more", 1}); }, {.clips = {"turn"}}},
+            {[](Rig& own) { own.meshes.emplace_back(Mesh(own.meshes[0])).name = "prop"; },
+             {.meshes = {rig.meshes[0].name}}},
+            {[](Rig& own) { own.meshes[0].uvs[0].x += 0.5f; }, {}},
+            {[](Rig& own) { own.nodes.back().rest.translation.y = 1; }, {}}};
+        for (const auto& [change, leavingItOut] : changes) {
+            Rig changed = rig;
+            change(changed);
+            const Scratch scratch;
+            REQUIRE(whole, bakeToFolder(rig, {.sockets = {"hand"}}, scratch.path()));
+            QCOMPARE(likeliestFault(whole.manifestFile, {&rig}).value(), "none");
+            QCOMPARE(likeliestFault(whole.manifestFile, {&changed}).value(), "stale");
+            if (leavingItOut != BakeSettings()) {
+                VERIFY_OK(bakeToFolder(rig, leavingItOut, scratch.path()));
+                REQUIRE(found, verifyBake(*StoredBake::open(whole.manifestFile), {&changed}));
+                QVERIFY(found.faults.empty() && found.leftOut.size() == 1);
+            }
+        }
+    }
+
+    void keysThatOnlyEnginesReadAreChecked() {
+        const Rig rig = turningSquare();
+        for (const VatMode mode : {VatMode::Vertices, VatMode::WeightedBones}) {
+            const Scratch scratch;
+            REQUIRE(written, bakeToFolder(rig, {.mode = mode}, scratch.path()));
+            const QJsonObject sound = toJson(written.manifest);
+            const QJsonObject point{{"min", QJsonArray{0, 0, 0}}, {"max", QJsonArray{0, 0, 0}}};
+            for (const auto& [key, value, code] :
+                 std::vector<std::tuple<QString, QJsonValue, std::string>>{{"frameInPage", 3, "wrong-manifest"},
+                                                                           {"page", 1, "wrong-manifest"},
+                                                                           {"fps", 12, "wrong-manifest"},
+                                                                           {"bounds", point, "wrong-bounds"}}) {
+                QJsonObject clip = sound["clips"][0].toObject();
+                clip[key] = value;
+                QJsonObject edited = sound;
+                edited["clips"] = QJsonArray{clip};
+                std::ignore = scratch.write("square_vat.json", QJsonValue(sealed(edited)).toJson());
+                QCOMPARE(likeliestFault(written.manifestFile).value(), code);
+                QCOMPARE(likeliestFault(written.manifestFile, {&rig}).value(), code);
+            }
+        }
+    }
+
+    void aBlankRowIsAFaultUnlessTheMeshMovesThere() {
+        const Scratch scratch;
+        Rig sliding = squareRig(); // It ends in the lowest corner of its range, which is stored as black.
+        sliding.clips = {{"slide", 1, {{.times = {0, 1}, .values = {0, 0, 0, -1, -1, 1}}}}};
+        for (const Rig& rig : {sliding, *sampleStage("crowd").rig()}) {
+            REQUIRE(written,
+                    bakeToFolder(rig, withPreset(Preset::OpenVat, {.clips = {rig.clips.back().name}}), scratch.path()));
+            std::filesystem::remove(written.manifestFile);
+            const Path info = scratch / (rig.name + "-remap_info.json");
+            const Path texture = scratch / (rig.name + "_vat.exr");
+            QCOMPARE(likeliestFault(info).value(), "none");
+            const Picture sound = readPicture(texture).value();
+            for (const int y : {3, sound.size().y - 3}) {
+                Picture harmed = sound;
+                std::fill_n(harmed.row(y, 0), 3 * sound.size().x, 0);
+                VERIFY_OK(writePicture(texture, harmed, VatFormat::Exr16));
+                QCOMPARE_NE(likeliestFault(info).value(), "none");
+            }
+        }
+    }
+
+    void pagesOfOneFrameStillMove() {
+        const Scratch scratch;
+        REQUIRE(written, bakeToFolder(randomRig(2), {.fps = 4, .maxSize = 16}, scratch.path()));
+        QCOMPARE(written.manifest.shape.pages[0].frames.count, 1);
+        QCOMPARE(likeliestFault(written.manifestFile).value(), "none");
+    }
+
+    void bonesThatWouldStandStillAreRefused() {
+        Rig rig = squareRig();
+        rig.meshes[0].morphTargets = {{"out"}};
+        setMorph(rig.meshes[0], std::vector(4, glm::vec3(0, 0, 1)));
+        rig.clips = {
+            {"morph",
+             1,
+             {{.property = Property::MorphWeights, .width = 1, .times = {0, 0.1f, 0.2f}, .values = {0, 1, 0}}}}};
+        const Scratch scratch;
+        for (const VatMode mode : {VatMode::RigidBones, VatMode::WeightedBones}) {
+            VERIFY_ERROR(bakeToFolder(rig, {.mode = mode, .verify = false}, scratch.path()), "would stand still");
+        }
     }
 
     void damageCostsWhatItsFormulaSays() {

@@ -1,7 +1,7 @@
 #include "core/base/json.h"
 #include "core/import/import.h"
 #include "tests/support/bakes.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 #include <QProcess>

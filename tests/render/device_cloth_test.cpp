@@ -5,7 +5,7 @@
 #include "render/device_renderer.h"
 #include "render/passes/cloth_solver.h"
 #include "tests/support/cloths.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 using namespace rigkiln;

@@ -2,7 +2,7 @@
 #include "core/reference/reference_renderer.h"
 #include "render/device.h"
 #include "render/device_renderer.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 using namespace rigkiln;

@@ -1,6 +1,6 @@
 
-#include "tests/support/devices.h"
 #include "tests/support/known_poses.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 using namespace rigkiln;

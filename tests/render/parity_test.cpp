@@ -1,7 +1,7 @@
 #include "core/compare/comparer.h"
 #include "core/reference/reference_renderer.h"
 #include "core/samples/samples.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 using namespace rigkiln;
@@ -21,7 +21,7 @@ std::string firstFailure(const Stage& full, Renderer& device) {
         return run.error().message;
     }
     const StageVerdict* failure = run->frames[0].firstFailure();
-    return failure == nullptr ? "none" : std::format("{}: {}", frameStages[failure->stage], failure->summary);
+    return failure == nullptr ? "none" : formatted("{}: {}", frameStages[failure->stage], failure->summary);
 }
 
 } // namespace
@@ -51,7 +51,7 @@ private Q_SLOTS:
                                                    {Fault::NoScatter, "skin", "colour"}}) {
             OPEN_DEVICE(device, .fault = fault);
             const std::string found = firstFailure(sampleStage(sample), device);
-            QVERIFY2(found.starts_with(stage), std::format("{} gave {}", faultNames[fault], found).c_str());
+            QVERIFY2(found.starts_with(stage), formatted("{} gave {}", faultNames[fault], found).c_str());
         }
     }
 

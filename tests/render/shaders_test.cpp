@@ -1,7 +1,8 @@
 #include "render/crowd/tables.h"
+#include "render/mesh_streams.h"
 #include "render/skin_inputs.h"
 #include "render/uniforms.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -115,6 +116,24 @@ private Q_SLOTS:
         QCOMPARE(declarations, hlsl.count("groupshared"));
         QCOMPARE_LE(sharedBytes, 32'768);
         QCOMPARE_LE(maxVertices / gpu::vertexGroupSize, 65'535); // Groups along one axis.
+    }
+
+    /// Device::create holds every pipeline to this rule, so each test that draws checks its own.
+    void vertexLayoutsUseEveryBindingAndFeedEveryInput() {
+        QFETCH_GLOBAL(const QByteArray, baked);
+        const QShader shader = QShader::fromSerialized(baked);
+        const QString name = QTest::currentGlobalDataTag();
+        if (shader.stage() != QShader::VertexStage) {
+            return;
+        }
+        QRhiVertexInputLayout layout =
+            name.startsWith("screen") ? QRhiVertexInputLayout()
+                                      : gpu::MeshStreams::inputLayout(name.startsWith("vat"), name.contains("motion"));
+        QCOMPARE(gpu::findVertexInputFault(layout, shader), "");
+        QList bindings(layout.cbeginBindings(), layout.cendBindings());
+        bindings.emplace_back(12);
+        layout.setBindings(bindings.begin(), bindings.end());
+        QVERIFY(gpu::findVertexInputFault(layout, shader).contains("no attribute uses"));
     }
 
     void allThreadsReachEachBarrier() {

@@ -4,7 +4,7 @@
 #include "render/device_renderer.h"
 #include "render/model.h"
 #include "render/read_back.h"
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
 
 using namespace rigkiln;
@@ -37,7 +37,7 @@ Frame posedByCpu(Frame frame) {
 Stage slidingSquare() {
     Rig rig = squareRig();
     rig.meshes[0].morphTargets = {{}};
-    setMorphDeltas(rig.meshes[0], std::array{std::vector(4, vec3(1, 0, 0))}, std::array<std::vector<vec3>, 1>());
+    setMorph(rig.meshes[0], std::vector(4, vec3(1, 0, 0)));
     rig.clips = {{"slide", 1, {{.property = Property::MorphWeights, .width = 1, .times = {0, 1}, .values = {0, 1}}}}};
     return stageOf(rig, {.bake = {.fps = 8}, .display = ViewMode::Motion});
 }

@@ -58,7 +58,7 @@ Rig randomRig(unsigned seed, RigSize size) {
     Random random(seed);
     Rig rig{.name = "random", .materials = {{}}};
     for (int node = 0; node < size.joints; ++node) {
-        rig.nodes.push_back({std::format("joint {}", node),
+        rig.nodes.push_back({formatted("joint {}", node),
                              node == 0 ? -1 : random.below(std::min(node, 8)),
                              {random.vector(), random.rotation(), 1.0f + random.vector(0.3f)}});
     }
@@ -78,6 +78,16 @@ Rig randomRig(unsigned seed, RigSize size) {
     return rig;
 }
 
+void setMorph(Mesh& mesh, const std::vector<glm::vec3>& offsets) {
+    std::vector<VertexDelta> deltas;
+    for (std::uint32_t vertex = 0; vertex < offsets.size(); ++vertex) {
+        if (offsets[vertex] != glm::vec3(0)) {
+            deltas.push_back({vertex, offsets[vertex]});
+        }
+    }
+    setMorphDeltas(mesh, {&deltas, 1});
+}
+
 Rig squareRig() {
     Mesh mesh{.name = "square",
               .indices = {0, 1, 2, 0, 2, 3},
@@ -95,7 +105,7 @@ Stage stageOf(Rig rig, const Scene& scene) {
 const Stage& sampleStage(std::string_view name) {
     static std::map<std::string_view, Stage> loaded; // The names are literals.
     if (!loaded.contains(name)) {
-        loaded.emplace(name, orReject(Stage::build(orReject(sceneFor(std::format("sample:{}", name))))));
+        loaded.emplace(name, orReject(Stage::build(orReject(sceneFor(formatted("sample:{}", name))))));
     }
     return loaded.at(name);
 }

@@ -38,6 +38,9 @@ struct RigSize {
 /// One rigid mesh in the plane z = 0, facing +Z: a square from -1 to 1 with UVs, and no clips.
 [[nodiscard]] Rig squareRig();
 
+/// Stores the one morph target of `mesh`, from an offset for each vertex.
+void setMorph(Mesh& mesh, const std::vector<glm::vec3>& offsets);
+
 /// A stage for a rig that is in no file.
 [[nodiscard]] Stage stageOf(Rig rig, const Scene& scene = {});
 

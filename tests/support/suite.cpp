@@ -2,8 +2,6 @@
 
 #include "core/base/reject.h"
 
-#include <QApplication>
-
 #include "core/import/worker.h"
 #include <iostream>
 
@@ -18,8 +16,8 @@ std::map<std::string, QObject* (*)()>& suites() {
 } // namespace
 
 bool registerSuite(const char* file, QObject* (*make)()) noexcept {
-    const Path path(file);
-    const std::string name = toText(path.parent_path().filename() / path.stem());
+    const std::string path = toText(Path(file));
+    const std::string name = path.substr(path.rfind("tests/") + std::strlen("tests/"));
     return suites().emplace(name.substr(0, name.rfind("_test")), make).second;
 }
 
@@ -63,22 +61,21 @@ float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b) 
 
 } // namespace rigkiln::test
 
-int main(int argc, char** argv) {
+int rigkiln::test::runSuite(int argc, char** argv,
+                            const std::function<std::unique_ptr<QCoreApplication>()>& makeApplication) {
     if (const std::optional<int> code = rigkiln::serveAsImportWorker(argc, argv)) {
         return *code;
     }
     const auto& suites = rigkiln::test::suites();
     const auto suite = suites.find(argc > 1 ? argv[1] : "");
     if (suite == suites.end()) {
-        std::cerr << "usage: rigkiln_tests SUITE [QtTest arguments]\n";
+        std::cerr << "usage: " << argv[0] << " SUITE [QtTest arguments]\n";
         for (const auto& [name, make] : suites) {
             std::cerr << "  " << name << '\n';
         }
         return 2;
     }
-    const bool windows = suite->first.starts_with("render/") || suite->first.starts_with("ui/");
-    const std::unique_ptr<QCoreApplication> application(windows ? new QApplication(argc, argv)
-                                                                : new QCoreApplication(argc, argv));
+    const std::unique_ptr<QCoreApplication> application = makeApplication();
     const std::unique_ptr<QObject> tests(suite->second());
     return QTest::qExec(tests.get(), argc - 1, argv + 1);
 }

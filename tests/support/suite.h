@@ -12,6 +12,9 @@ namespace rigkiln::test {
 /// `file` is the suite's source, which gives it its name.
 bool registerSuite(const char* file, QObject* (*make)()) noexcept;
 
+/// Runs the suite that the first argument names, in the application that `makeApplication` gives.
+int runSuite(int argc, char** argv, const std::function<std::unique_ptr<QCoreApplication>()>& makeApplication);
+
 /// A folder that is removed with this object.
 class Scratch {
 public:
@@ -39,10 +42,10 @@ template <class T>
 }
 
 [[nodiscard]] inline std::string show(double value) {
-    return std::format("{}", value);
+    return formatted("{}", value);
 }
 [[nodiscard]] inline std::string show(glm::vec3 v) {
-    return std::format("({}, {}, {})", v.x, v.y, v.z);
+    return formatted("({}, {}, {})", v.x, v.y, v.z);
 }
 [[nodiscard]] inline double apart(double a, double b) {
     return std::abs(a - b);

@@ -1,6 +1,6 @@
 
 #include "core/export/vat_files.h"
-#include "tests/support/editor.h"
+#include "tests/support/program/editor.h"
 #include "ui/banner.h"
 #include "ui/panels/bake_panel.h"
 #include "ui/panels/clip_panel.h"

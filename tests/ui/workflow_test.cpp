@@ -1,11 +1,12 @@
 #include "core/scene/project.h"
-#include "tests/support/editor.h"
 #include "tests/support/gltf_builder.h"
+#include "tests/support/program/editor.h"
 #include "ui/panels/bake_panel.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/outliner.h"
 #include "ui/start_page.h"
 #include "ui/theme.h"
+#include "ui/viewport/legend.h"
 
 #include <QAbstractSpinBox>
 #include <QCheckBox>
@@ -105,6 +106,46 @@ private Q_SLOTS:
         QCOMPARE(document().scene(), saved);
         QVERIFY(window_->findChild<QDockWidget*>("Skinning")->isHidden() &&
                 window_->findChild<QDockWidget*>("Bake")->isVisible());
+    }
+
+    void aFileInTheWayIsAskedAboutAndOldResultsSaySo() {
+        const Scratch scratch;
+        std::ignore = scratch.write("out/slide_vat.glb", "mine");
+        openPaused(toQString(scratch.write("slide.glb", slidingTriangle(1))));
+        type("Folder", toQString(scratch / "out"));
+        key(Qt::CTRL | Qt::Key_B);
+        QVERIFY(settle() && bannerText().contains("slide_vat.glb is in the way"));
+        QCOMPARE(*readFile(scratch / "out/slide_vat.glb"), "mine");
+        press("Replace");
+        QVERIFY(isFile(scratch / "out/slide_vat.json") && bannerText().isEmpty());
+
+        const auto* stale = window_->findChild<BakePanel*>()->findChild<QLabel*>("caution");
+        QVERIFY(stale->isHidden());
+        type("Rate", "6");
+        QVERIFY(settle() && !stale->isHidden());
+        document().history().undo();
+        QVERIFY(settle() && stale->isHidden());
+    }
+
+    void theWindowSaysWhatIsHiddenInjectedAndChosen() {
+        openWindow({.fault = Fault::FlipNormals});
+        openPaused("sample:cape");
+        QVERIFY(window_->findChild<QLabel*>("injected")->isVisible());
+        document().edit("", [](Scene& scene) {
+            scene.hidden = {"hair"};
+            scene.bake.meshes = {"cape"};
+        });
+        QVERIFY(settle());
+        QCOMPARE(legendOf(*document().stage()), "1 mesh is hidden, and left out of the bake.");
+
+        window_->findChild<QDockWidget*>("Cloth")->raise();
+        choose("Settings", 2);
+        const auto* colliders = window_->findChild<QComboBox*>("Collider");
+        const int before = colliders->count();
+        const QList<QPushButton*> buttons = colliders->parentWidget()->findChildren<QPushButton*>();
+        (*std::ranges::find(buttons, "Add", &QPushButton::text))->click();
+        QVERIFY(settle() && before > 0);
+        QCOMPARE(colliders->currentIndex(), before);
     }
 
     void theOutlinerSearchesHidesAndIsolates() {

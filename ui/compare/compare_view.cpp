@@ -18,6 +18,9 @@ QString summaryOf(const StageView& view) {
     const StageVerdict* failure = frame.firstFailure();
     QString outcome =
         frame.covered > 0 ? CompareView::tr("They agree.") : CompareView::tr("The camera sees nothing to compare.");
+    if (std::ranges::contains(frame.stages, Outcome::NotRun, &StageVerdict::outcome)) {
+        outcome = CompareView::tr("Some stages were not run; the others agree.");
+    }
     if (failure != nullptr) {
         outcome = CompareView::tr("They first part at the %1 stage.").arg(frameStages[failure->stage]);
     }
@@ -26,7 +29,7 @@ QString summaryOf(const StageView& view) {
 
 Result<StageView> compareAnew(OpenSides& sides, const Shot& shot, StageView view) {
     RK_TRY(comparison, sides.comparer->compare(sides.nearest(shot)));
-    const std::string at = sides.saved.empty() ? "" : std::format(" at {:.2f} s", comparison->shot.time);
+    const std::string at = sides.saved.empty() ? "" : formatted(" at {:.2f} s", comparison->shot.time);
     view.comparison = comparison;
     view.names = {QString::fromStdString(sides.names[0] + at), QString::fromStdString(sides.names[1])};
     return painted(std::move(view));
@@ -83,11 +86,7 @@ void CompareView::addControls() {
         const QString file = QFileDialog::getOpenFileName(this, tr("Compare against a baseline"), {}, baselines);
         setReference(reference_, file.isEmpty() ? baseline_ : toPath(file));
     });
-    bar_->saveMenu().addAction(tr("&Report…"), this, [this] {
-        if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Save a report in")); !folder.isEmpty()) {
-            saveReport(toPath(folder));
-        }
-    });
+    bar_->saveMenu().addAction(tr("&Report…"), this, &CompareView::chooseReportFolder);
     bar_->saveMenu().addAction(tr("The subject as a &baseline…"), this, [this, baselines] {
         QFileDialog dialog(this, tr("Save a baseline"), {}, baselines);
         dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -125,6 +124,7 @@ void CompareView::startOver() {
     bar_->showSides(views_.device().backend(), reference_, baseline_);
     bar_->showVerdict(nullptr);
     summary_->setText(tr("Comparing…"));
+    worstItem_->setEnabled(false);
     showScan();
     refresh();
 }
@@ -238,26 +238,47 @@ void CompareView::goToWorstItem() {
     }
 }
 
-void CompareView::saveReport(const Path& folder) {
+void CompareView::chooseReportFolder() {
+    if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Save a report in")); !folder.isEmpty()) {
+        saveReport(toPath(folder));
+    }
+}
+
+void CompareView::saveReport(const Path& folder, bool replace) {
+    WritePolicy policy{document_.stage()->inputs(), replace};
+    policy.inputs.add(document_.file());
+    const std::string backend(backendNames[views_.device().backend()]);
+    if (const Result<> claimed = claimReport(document_.stage()->scene(), {&backend, 1}, folder, policy); !claimed) {
+        std::vector<Remedy> remedies{{tr("Another folder…"), [this] { chooseReportFolder(); }}};
+        if (claimed.error().kind == Error::Kind::InTheWay) {
+            remedies.push_back({tr("Replace"), [this, folder] { saveReport(folder, true); }});
+        }
+        Q_EMIT offered(QString::fromStdString(claimed.error().message + '.'), remedies);
+        return;
+    }
     const CompareReport blank{.scene = document_.stage()->scene(),
                               .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
                               .baseline = baseline_,
                               .replayFlags = flagsFor(options_)};
     runLong(
         tr("Saving"),
-        [blank, folder, scanned = scanned_, wanted = shot()](OpenSides& sides, const Progress& progress) -> Result<> {
+        [blank, folder, policy, turnedOff = stagesTurnedOff(options_), scanned = scanned_,
+         wanted = shot()](OpenSides& sides, const Progress& progress) -> Result<QJsonObject> {
             RK_TRY(run, scanned ? *scanned : sides.run(std::array{sides.nearest(wanted)}, progress));
+            run.turnedOff = turnedOff;
             CompareReport report = blank;
             report.runs = {std::move(run)};
-            return writeReport(report, folder);
+            return writeReport(report, folder, policy);
         },
-        [this, folder](const Result<>&) { Q_EMIT saved(tr("Saved %1").arg(toQString(folder / "index.html"))); });
+        [this, folder](const Result<QJsonObject>&) {
+            Q_EMIT saved(tr("Saved %1").arg(toQString(folder / "index.html")));
+        });
 }
 
 void CompareView::saveBaseline(const Path& file) {
     runLong(
         tr("Saving"),
-        [file, fault = options_.fault ? std::format(" with {}", faultNames[*options_.fault]) : "",
+        [file, fault = options_.fault ? formatted(" with {}", faultNames[*options_.fault]) : "",
          stage = *document_.stage(),
          shots = scanned_ ? scannedShots_ : std::vector{shot()}](OpenSides& sides, const Progress& progress) {
             return rigkiln::saveBaseline(file, stage, shots, *sides.sources[1], sides.names[1] + fault, progress);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/banner.h"
 #include "ui/compare/compare_canvas.h"
 #include "ui/compare/compare_worker.h"
 #include "ui/viewport/views.h"
@@ -23,7 +24,7 @@ public:
     /// A `baseline` that is not empty stands in for the backend.
     void setReference(Backend backend, const Path& baseline = {});
     // Both are of the scanned frames, or without a scan, of the one that is shown.
-    void saveReport(const Path& folder);
+    void saveReport(const Path& folder, bool replace = false);
     void saveBaseline(const Path& file);
 
     [[nodiscard]] CompareCanvas& canvas() const { return *canvas_; }
@@ -32,6 +33,7 @@ public:
 
 Q_SIGNALS:
     void failed(const QString& message);
+    void offered(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
     void saved(const QString& message);
 
 protected:
@@ -39,6 +41,7 @@ protected:
 
 private:
     void addControls();
+    void chooseReportFolder();
     /// Drops what was found, since the scene or a side has changed.
     void startOver();
     /// Brings the canvas up to date, with one job at a time.

@@ -64,7 +64,7 @@ Result<> CompareWorker::open(const CompareSetup& setup, const Factories& factori
             Result<std::unique_ptr<Renderer>> renderer = (*factories[side])();
             if (!renderer) {
                 return unavailable(
-                    std::format("Not run: {} is unavailable: {}", backendTitles[backend], renderer.error().message));
+                    formatted("Not run: {} is unavailable: {}", backendTitles[backend], renderer.error().message));
             }
             sides_.names[side] = backendNames[backend];
             sides_.sources[side] = std::move(*renderer);

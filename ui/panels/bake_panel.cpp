@@ -30,12 +30,21 @@ struct BakePanel::Baked {
 BakePanel::BakePanel(Document& document) : Form(document), results_(new BakeResults(document)) {
     rows().addRow(new BakeForm(document));
     addFolderRow();
+    addNameRow();
     plan_ = addNote();
     addButtons();
+    stale_ = addNote();
+    stale_->setObjectName("caution");
+    stale_->setText(tr("Out of date: the rig or a setting has changed since the bake below. Bake again."));
+    rows().setRowVisible(stale_, false);
     outcome_ = addNote();
     rows().addRow(results_);
     whenRefreshed([this] { showPlan(); });
-    connect(&document, &Document::opened, outcome_, &QLabel::clear);
+    whenRefreshed([this] { showStaleness(); });
+    connect(&document, &Document::opened, this, [this] {
+        outcome_->clear();
+        showsBake_ = false;
+    });
 }
 
 BakePanel::~BakePanel() {
@@ -56,6 +65,54 @@ void BakePanel::addFolderRow() {
     });
     connect(&document(), &Document::sceneChanged, this,
             [this, folder] { folder->setText(QDir::toNativeSeparators(toQString(document().scene().bakeFolder))); });
+}
+
+void BakePanel::addNameRow() {
+    name_ = new QLineEdit;
+    addField(tr("Name"), tr("What the names of the files start with"), name_);
+    connect(name_, &QLineEdit::editingFinished, this, [this] {
+        document().edit(tr("Change name"),
+                        [&](Scene& scene) { scene.bake.name = name_->text().trimmed().toStdString(); });
+    });
+    connect(&document(), &Document::sceneChanged, this, [this] {
+        name_->setText(QString::fromStdString(document().scene().bake.name));
+        name_->setPlaceholderText(QString::fromStdString(document().stage()->rig()->name));
+    });
+}
+
+bool BakePanel::isAsStarted() const {
+    const Scene& now = document().scene();
+    return std::tie(now.bake, now.bakeFolder, now.cloth, now.skinning, document().stage()->asset().rig) ==
+           std::tie(started_.bake, started_.bakeFolder, started_.cloth, started_.skinning, startedRig_);
+}
+
+void BakePanel::showStaleness() {
+    const bool stale = showsBake_ && !isAsStarted();
+    rows().setRowVisible(stale_, stale);
+    outcome_->setEnabled(!stale);
+    results_->setEnabled(!stale);
+}
+
+void BakePanel::showFailure(const Error& error) {
+    const QString message = QString::fromStdString(error.message);
+    if (error.kind != Error::Kind::InTheWay && error.kind != Error::Kind::InputInTheWay) {
+        outcome_->setText(tr("Failed. The folder is as it was."));
+        Q_EMIT failed(message);
+        return;
+    }
+    outcome_->setText(tr("Not baked: a file is in the way. The folder is as it was."));
+    const auto elsewhere = [this] {
+        if (chooseFolder()) {
+            bake();
+        }
+    };
+    std::vector<Remedy> remedies{{tr("Another folder…"), elsewhere},
+                                 {tr("Another name"), [this] { name_->setFocus(); }}};
+    if (error.kind == Error::Kind::InTheWay) {
+        // The answer holds only for the bake that was asked about.
+        remedies.push_back({tr("Replace"), [this] { start(isAsStarted()); }});
+    }
+    Q_EMIT offered(message + '.', remedies);
 }
 
 void BakePanel::addButtons() {
@@ -126,7 +183,7 @@ void BakePanel::showShape(const Result<VatShape>& shape) {
                             byteSize(shape->deviceBytes())));
 }
 
-void BakePanel::bake() {
+void BakePanel::start(bool replace) {
     setFocus(); // Ends any typing, so that it counts.
     if (baking_ || document().stage() == nullptr || !start_->isEnabled() ||
         (document().scene().bakeFolder.empty() && !chooseFolder())) {
@@ -137,17 +194,23 @@ void BakePanel::bake() {
     progress_->setValue(0);
     outcome_->clear();
     results_->clear();
+    started_ = document().scene();
+    startedRig_ = document().stage()->asset().rig;
+    showsBake_ = false;
+    showStaleness();
     showPlan();
+    Q_EMIT started();
     const Progress progress = [this](float done) {
         background_.post([this, done] { progress_->setValue(static_cast<int>(100 * done)); });
         return !cancelled_;
     };
     background_.run(
-        [shown = *document().stage(), scene = document().scene(), progress]() -> Result<Baked> {
+        [shown = *document().stage(), scene = document().scene(), progress, replace]() -> Result<Baked> {
             const Stopwatch clock;
             // The stage may be an edit behind, and must not be baked in place of what the fields say.
             RK_TRY(job,
                    BakeJob::of(scene, shown.asset(), shown.scene().skinning == scene.skinning ? shown.rig() : nullptr));
+            job.policy.replace = replace;
             RK_TRY(written, job.run(scene.bakeFolder, progress));
             return Baked{job.rig, scene.cloth, written, clock.seconds(),
                          openVat(written.manifestFile).transform([&](Vat vat) {
@@ -161,18 +224,20 @@ void BakePanel::bake() {
 void BakePanel::finish(const Result<Baked>& baked) {
     baking_ = false;
     showPlan();
-    if (!baked) {
-        const bool asked = baked.error().kind == Error::Kind::Cancelled;
-        outcome_->setText(asked ? tr("Cancelled. The folder is as it was.") : tr("Failed. The folder is as it was."));
-        if (!asked) {
-            Q_EMIT failed(QString::fromStdString(baked.error().message));
-        }
+    if (!baked && baked.error().kind == Error::Kind::Cancelled) {
+        outcome_->setText(tr("Cancelled. The folder is as it was."));
         return;
     }
+    if (!baked) {
+        showFailure(baked.error());
+        return;
+    }
+    showsBake_ = true;
+    showStaleness();
     const Manifest& manifest = baked->written.manifest;
     QStringList lines{tr("Wrote %1, %2, in %3 s.")
                           .arg(counted(std::ssize(manifest.files()) + 1, "file"), byteSize(manifest.bytes()),
-                               std::format("{:.2f}", baked->seconds))};
+                               formatted("{:.2f}", baked->seconds))};
     for (const LodFile& lod : manifest.lods) {
         lines << tr("LOD: %1, within %2").arg(counted(lod.triangles, "triangle"), millimetres(lod.error));
     }

@@ -27,7 +27,7 @@ Result<std::vector<Thumbnail>> makeThumbnails(const Path& folder, const Manifest
     std::vector<Thumbnail> made;
     for (std::size_t page = 0; page < shape.pages.size() && made.size() < mostThumbnails && progress(0); ++page) {
         for (int stream = 0; stream < shape.streamCount; stream += shape.packed && stream == 0 ? 2 : 1) {
-            const BakedFile& file = manifest.pages[page].textures[stream];
+            const FileRecord& file = manifest.pages[page].textures[stream];
             RK_TRY(image, thumbnailOf(folder / toPath(file.name), thumbnailSide));
             made.push_back({image,
                             QString("%1\n%2 × %3")

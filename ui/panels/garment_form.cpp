@@ -13,7 +13,7 @@ namespace {
 
 using S = ClothSettings;
 
-Form::Range millimetres(double least = 0) {
+Form::Range millimetreRange(double least = 0) {
     return {least, 1e9, 5, 1, GarmentForm::tr("mm")};
 }
 
@@ -85,7 +85,8 @@ void GarmentForm::addPull() {
     addMember(tr("Pull"), tr("The stiffness with which the cloth returns to its skinned shape"), &S::pull,
               {.step = 5, .decimals = 2, .unit = "/s²"});
     addNumber(
-        tr("Sag"), tr("The same pull, as how far a free particle would hang below the skinned shape"), millimetres(),
+        tr("Sag"), tr("The same pull, as how far a free particle would hang below the skinned shape"),
+        millimetreRange(),
         tieGarment<double>(
             [](const S& garment) { return garment.pull > 0 ? 1000 * sagOf(garment.pull, garment.gravity) : 0; },
             [=](S& garment, double sag) { setPull(garment, sag > 0 ? pullForSag(sag / 1000, garment.gravity) : 0); }))
@@ -146,7 +147,7 @@ void GarmentForm::addBrush() {
     auto* kind = new QComboBox;
     kind->addItems({tr("Off"), tr("Pin"), tr("Unpin"), tr("Paint pull"), tr("Paint max distance")});
     addField(tr("Brush"), tr("Drag over the cloth in the view. Alt-drag orbits meanwhile."), kind);
-    QDoubleSpinBox* radius = addNumberField(tr("Brush radius"), tr("On the cloth at rest"), millimetres(0.1));
+    QDoubleSpinBox* radius = addNumberField(tr("Brush radius"), tr("On the cloth at rest"), millimetreRange(0.1));
     QDoubleSpinBox* value = addNumberField(
         tr("Brush value"), tr("The share of the garment's pull, or of its max distance or else its size"),
         {0, 1000, 10, 0, "%"});
@@ -183,12 +184,12 @@ std::vector<Collider> GarmentForm::collidersIn(const Scene& scene) const {
 }
 
 void GarmentForm::addColliders() {
-    addMember(tr("Thickness"), tr("Kept between the cloth and every collider"), &S::thickness, millimetres(), 1000);
+    addMember(tr("Thickness"), tr("Kept between the cloth and every collider"), &S::thickness, millimetreRange(), 1000);
     auto* list = new QComboBox;
     addField(tr("Collider"), tr("A capsule that moves with a joint. Its ends are given at rest."), list);
     connect(list, &QComboBox::activated, this, &GarmentForm::refresh);
     whenRefreshed([this, list] {
-        const int chosen = std::max(list->currentIndex(), 0);
+        const int chosen = std::exchange(addedCollider_, std::nullopt).value_or(std::max(list->currentIndex(), 0));
         list->clear();
         for (const Collider& collider : collidersIn(document().scene())) {
             list->addItem(QString::fromStdString(collider.joint));
@@ -210,6 +211,7 @@ void GarmentForm::addColliders() {
         const glm::vec3 place = worldMatrices(*stage.rig(), restPose, 0)[joint->currentIndex()][3];
         const float radius = stage.look().restBounds.diagonal() / 25;
         garment.colliders = collidersIn(document().scene());
+        addedCollider_ = static_cast<int>(garment.colliders->size());
         garment.colliders->push_back({joint->currentText().toStdString(), place, place, radius, radius});
     });
     addButton(tr("Fit to the body"), tr("Replace these with capsules fitted to the other meshes"),
@@ -227,7 +229,7 @@ void GarmentForm::addColliderFields() {
                 place((*garment.colliders)[tools_.collider]) = static_cast<float>(value / 1000);
             }
         };
-        addNumber(label, tr("Of the chosen collider, at rest"), millimetres(least), tieGarment<double>(get, set));
+        addNumber(label, tr("Of the chosen collider, at rest"), millimetreRange(least), tieGarment<double>(get, set));
     };
     add(tr("Start radius"), 0.1, [](Collider& collider) -> float& { return collider.fromRadius; });
     add(tr("End radius"), 0.1, [](Collider& collider) -> float& { return collider.toRadius; });
@@ -238,20 +240,21 @@ void GarmentForm::addColliderFields() {
 }
 
 void GarmentForm::addLimits() {
-    addMember(tr("Max distance"), tr("From the skinned shape; 0 is no limit"), &S::maxDistance, millimetres(), 1000);
+    addMember(tr("Max distance"), tr("From the skinned shape; 0 is no limit"), &S::maxDistance, millimetreRange(),
+              1000);
     addMember(tr("Backstop"), tr("How far the cloth may go behind its skinned shape"), &S::backstopDistance,
-              millimetres(), 1000);
-    addMember(tr("Backstop radius"), tr("Of the sphere that stops it; 0 is none"), &S::backstopRadius, millimetres(),
-              1000);
+              millimetreRange(), 1000);
+    addMember(tr("Backstop radius"), tr("Of the sphere that stops it; 0 is none"), &S::backstopRadius,
+              millimetreRange(), 1000);
     addMember(tr("Frontstop"), tr("How far the cloth may go in front of its skinned shape"), &S::frontstopDistance,
-              millimetres(), 1000);
-    addMember(tr("Frontstop radius"), tr("Of the sphere that stops it; 0 is none"), &S::frontstopRadius, millimetres(),
-              1000);
+              millimetreRange(), 1000);
+    addMember(tr("Frontstop radius"), tr("Of the sphere that stops it; 0 is none"), &S::frontstopRadius,
+              millimetreRange(), 1000);
     const Range share{.step = 10, .unit = "%"};
     addMember(tr("Linear inertia"), tr("0 carries the cloth along as its joint moves"), &S::linearInertia, share, 100);
     addMember(tr("Angular inertia"), tr("0 turns the cloth as its joint turns"), &S::angularInertia, share, 100);
     addMember(tr("Teleport"), tr("A longer jump in one frame resets the cloth; 0 is never"), &S::teleportDistance,
-              millimetres(), 1000);
+              millimetreRange(), 1000);
     addMember(tr("Teleport turn"), tr("A larger turn in one frame resets the cloth; 0 is never"), &S::teleportAngle,
               {.step = 5, .unit = "°"}, 180 / pi);
 }

@@ -45,6 +45,7 @@ private:
     void addButton(const QString& label, const QString& tip, std::function<void(ClothSettings&)> change);
 
     ClothTools& tools_;
+    std::optional<int> addedCollider_; ///< The collider to choose when the list is next filled.
 };
 
 } // namespace rigkiln

@@ -38,10 +38,10 @@ void RigPanel::addFacts() {
         const Stage& stage = *document().stage();
         const Rig& rig = *stage.asset().rig;
         const glm::vec3 size = stage.look().restBounds.size();
-        facts->setText(QString::fromStdString(std::format(
-            "{}, {}\n{}, {}\n{:.3g} × {:.3g} × {:.3g} m", counted(std::ssize(rig.meshes), "mesh", "meshes"),
-            counted(std::ssize(rig.jointNodes()), "joint"), counted(rig.vertexCount(), "vertex", "vertices"),
-            counted(rig.triangleCount(), "triangle"), size.x, size.y, size.z)));
+        facts->setText(QString::fromStdString(
+            formatted("{}, {}\n{}, {}\n{:.3g} × {:.3g} × {:.3g} m", counted(std::ssize(rig.meshes), "mesh", "meshes"),
+                      counted(std::ssize(rig.jointNodes()), "joint"), counted(rig.vertexCount(), "vertex", "vertices"),
+                      counted(rig.triangleCount(), "triangle"), size.x, size.y, size.z)));
     });
 }
 

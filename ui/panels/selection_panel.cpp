@@ -29,30 +29,30 @@ std::string describe(const Rig& rig, const Spot& spot) {
 
             const std::string uv =
                 mesh.uvs.empty() ? ""
-                                 : std::format("\nUV {:.3f}, {:.3f}", mesh.uvs[spot.vertex].x, mesh.uvs[spot.vertex].y);
-            return std::format("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", spot.vertex, mesh.name, at.x,
-                               at.y, at.z, uv);
+                                 : formatted("\nUV {:.3f}, {:.3f}", mesh.uvs[spot.vertex].x, mesh.uvs[spot.vertex].y);
+            return formatted("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", spot.vertex, mesh.name, at.x, at.y,
+                             at.z, uv);
         }
-        return std::format("Mesh {}\n{}, {}\n{}\nMaterial {}", mesh.name,
-                           counted(mesh.vertexCount(), "vertex", "vertices"), counted(mesh.triangleCount(), "triangle"),
-                           mesh.rigid ? "Rigid"
-                                      : std::format("{}, up to {} a vertex", counted(std::ssize(mesh.joints), "joint"),
-                                                    mostInfluences(mesh)),
-                           rig.materials[mesh.material].name);
+        return formatted("Mesh {}\n{}, {}\n{}\nMaterial {}", mesh.name,
+                         counted(mesh.vertexCount(), "vertex", "vertices"), counted(mesh.triangleCount(), "triangle"),
+                         mesh.rigid ? "Rigid"
+                                    : formatted("{}, up to {} a vertex", counted(std::ssize(mesh.joints), "joint"),
+                                                mostInfluences(mesh)),
+                         rig.materials[mesh.material].name);
     }
     const std::string meshes = counted(std::ssize(meshesOf(rig, spot)), "mesh", "meshes");
     if (spot.node >= 0) {
         const std::vector<std::string> labels = rig.nodeLabels();
         const int parent = rig.nodes[spot.node].parent;
-        return std::format("{}{}\nMoves {}. Drag a ring to turn it.", labels[spot.node],
-                           parent < 0 ? "" : ", on " + labels[parent], meshes);
+        return formatted("{}{}\nMoves {}. Drag a ring to turn it.", labels[spot.node],
+                         parent < 0 ? "" : ", on " + labels[parent], meshes);
     }
     if (spot.material >= 0) {
         const Material& material = rig.materials[spot.material];
-        return std::format("Material {}, of {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
-                           material.roughness, material.metallic,
-                           material.baseColourTexture < 0 ? "No colour texture"
-                                                          : "Texture " + rig.textures[material.baseColourTexture].name);
+        return formatted("Material {}, of {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
+                         material.roughness, material.metallic,
+                         material.baseColourTexture < 0 ? "No colour texture"
+                                                        : "Texture " + rig.textures[material.baseColourTexture].name);
     }
     return "Click the character to see a vertex's weights, or a joint of its skeleton to turn it. Any morphs are "
            "below.";
@@ -128,7 +128,7 @@ void SelectionPanel::showWeights(const Mesh& mesh, int vertex) {
         weights_->clear();
         for (const Influence& influence : mesh.influences.of(vertex)) {
             const int node = mesh.joints[influence.joint].node;
-            addRow(*weights_, {labels[node], std::format("{:.3f}", influence.weight)})->setData(0, Qt::UserRole, node);
+            addRow(*weights_, {labels[node], formatted("{:.3f}", influence.weight)})->setData(0, Qt::UserRole, node);
         }
     }
     fitRows(*weights_, 8);

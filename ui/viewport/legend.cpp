@@ -23,7 +23,7 @@ QString keyOf(const Stage& stage) {
             "16 squares across the texture, redder along u and greener along v. A mesh with no UVs is plain.");
     case ViewMode::BakeError:
         return QObject::tr("The bake's distance from the rig. Red is the clip's worst, %1 at %2 s; RMS is %3.")
-            .arg(millimetres(stage.bakeError()->worst), std::format("{:.2f}", stage.bakeError()->worstTime),
+            .arg(millimetres(stage.bakeError()->worst), formatted("{:.2f}", stage.bakeError()->worstTime),
                  millimetres(stage.bakeError()->rms()));
     case ViewMode::Motion:
         return QObject::tr("Where each point was a frame ago: redder to the right, greener above. Grey is still.");
@@ -54,9 +54,16 @@ QString legendOf(const Stage& stage) {
     if (!stage.drawsVat() && !scene.testPose.empty()) {
         lines << QObject::tr("A test pose is on. It is never baked.");
     }
-    if (!stage.drawsVat() && !scene.hidden.empty()) {
-        lines << QObject::tr("%1 hidden, and baked all the same.")
-                     .arg(counted(std::ssize(scene.hidden), "mesh is", "meshes are"));
+    const auto isBaked = [&](const std::string& mesh) {
+        return scene.bake.meshes.empty() || std::ranges::contains(scene.bake.meshes, mesh);
+    };
+    const auto baked = std::ranges::count_if(scene.hidden, isBaked);
+    if (!stage.drawsVat() && baked > 0) {
+        lines << QObject::tr("%1 hidden, and baked all the same.").arg(counted(baked, "mesh is", "meshes are"));
+    }
+    if (!stage.drawsVat() && baked < std::ssize(scene.hidden)) {
+        lines << QObject::tr("%1 hidden, and left out of the bake.")
+                     .arg(counted(std::ssize(scene.hidden) - baked, "mesh is", "meshes are"));
     }
     if (!stage.drawsVat() && stage.cloth() && !stage.simulatesCloth()) {
         lines << QObject::tr("Cloth is not simulated meanwhile.");

@@ -30,12 +30,12 @@ std::vector<Row> rowsOf(const RenderStatus& status, double seconds) {
         rows.emplace_back("Triangles", grouped(crowd->triangles));
         rows.emplace_back("Bake textures", byteSize(crowd->textureBytes));
         if (crowd->crossover > 0) {
-            rows.emplace_back(std::format("In compute, under {:g} px", crowd->crossover), grouped(crowd->inCompute));
+            rows.emplace_back(formatted("In compute, under {:g} px", crowd->crossover), grouped(crowd->inCompute));
         }
     }
-    rows.emplace_back("CPU", std::format("{:.1f} ms", 1000 * (seconds - status.deviceSeconds)));
+    rows.emplace_back("CPU", formatted("{:.1f} ms", 1000 * (seconds - status.deviceSeconds)));
     if (status.deviceSeconds > 0) {
-        rows.emplace_back("GPU, with read-back", std::format("{:.1f} ms", 1000 * status.deviceSeconds));
+        rows.emplace_back("GPU, with read-back", formatted("{:.1f} ms", 1000 * status.deviceSeconds));
         rows.emplace_back("Resources created", grouped(status.resourcesCreated));
         rows.emplace_back("Uploaded", byteSize(static_cast<std::int64_t>(status.bytesUploaded)));
     }

@@ -67,7 +67,7 @@ private:
         const std::size_t start = at_ + 1;
         at_ = std::min(text_.find(closer, start), text_.size());
         if (at_ == text_.size()) {
-            expected(std::format("a closing {}", closer));
+            expected(formatted("a closing {}", closer));
         }
         return text_.substr(start, at_++ - start);
     }

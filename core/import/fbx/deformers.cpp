@@ -77,7 +77,7 @@ void readSkin(const Object& geometry, const Models& models, Mesh& points, Rig& r
     const std::vector<const Object*> skins = geometry.childrenOf("Deformer", "Skin");
     if (skins.size() > 1 || !geometry.childrenOf("Deformer", "VertexCacheDeformer").empty()) {
         rig.note("unsupported-deformer",
-                 std::format("mesh \"{}\" has a vertex cache or a second skin, which is left out", points.name));
+                 formatted("mesh \"{}\" has a vertex cache or a second skin, which is left out", points.name));
     }
     if (skins.empty()) {
         return;
@@ -89,14 +89,13 @@ void readSkin(const Object& geometry, const Models& models, Mesh& points, Rig& r
         const std::vector<double> toBone = (*cluster->record)["Transform"].numbers();
         if (bones.empty() || toBone.size() != 16) {
             rig.note("unsupported-deformer",
-                     std::format("mesh \"{}\" has skin weights with no bone or no bind pose, which are left out",
-                                 points.name));
+                     formatted("mesh \"{}\" has skin weights with no bone or no bind pose, which are left out",
+                               points.name));
             continue;
         }
         if ((*cluster->record)["Mode"].text() == "Additive") {
-            rig.note(
-                "unsupported-deformer",
-                std::format("mesh \"{}\" has additive skin weights, which are taken as ordinary ones", points.name));
+            rig.note("unsupported-deformer",
+                     formatted("mesh \"{}\" has additive skin weights, which are taken as ordinary ones", points.name));
         }
         const auto joint = static_cast<std::uint32_t>(points.joints.size());
         points.joints.push_back({models.nodeOf(*bones[0]), glm::make_mat4(toBone.data())});
@@ -140,7 +139,7 @@ BlendShapes::BlendShapes(const Object& geometry, const Document& document, const
                 const double percent = !perPoint && i < full.size() && std::isfinite(full[i]) ? full[i] : 100;
                 channel.stops.push_back({percent, targetCount_});
                 points.morphTargets.push_back(
-                    {i + 1 == shapes.size() ? name : std::format("{} at {:g}%", name, percent)});
+                    {i + 1 == shapes.size() ? name : formatted("{} at {:g}%", name, percent)});
                 addDeltas(*shapes[i], targetCount_, perPoint ? std::span(full) : std::span<const double>(), toModel,
                           deltas);
             }

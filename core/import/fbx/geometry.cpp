@@ -119,7 +119,7 @@ std::vector<Corner> readTriangles(const Record& geometry, const Mesh& points, bo
         if (stored < 0) {
             if (polygon.size() < 3) {
                 rig.note("not-triangles",
-                         std::format("mesh \"{}\" has points or lines, which are left out", points.name));
+                         formatted("mesh \"{}\" has points or lines, which are left out", points.name));
             }
             std::vector<std::uint32_t> order = triangulate(places);
             if (mirrored) {
@@ -176,7 +176,7 @@ std::vector<Mesh> readSurfaces(const Object& geometry, const glm::dmat3& toModel
     for (const auto& [slot, surface] : surfaces) {
         Mesh& mesh = meshes.emplace_back(surface.mesh(points, layers, glm::transpose(glm::inverse(toModel))));
         mesh.material = slot;
-        mesh.name += surfaces.size() > 1 ? std::format(".{}", meshes.size() - 1) : "";
+        mesh.name += surfaces.size() > 1 ? formatted(".{}", meshes.size() - 1) : "";
     }
     return meshes;
 }

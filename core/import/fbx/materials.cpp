@@ -19,7 +19,11 @@ std::string fileOf(const Object& object) {
 class TextureReader {
 public:
     TextureReader(const Document& document, Path folder, Rig& rig) : folder_(std::move(folder)), rig_(rig) {
-        // Of several videos of one file, only one has its content.
+        for (const Object* texture : document.all("Texture")) {
+            linkFile(rig, folder_, fileOf(*texture));
+            linkFile(rig, folder_, (*texture->record)["FileName"].text());
+        }
+        // Where several videos name one file, only one has its content.
         for (const Object* video : document.all("Video")) {
             QByteArray bytes;
             for (const Value& part : (*video->record)["Content"].values) {
@@ -57,13 +61,13 @@ private:
             bytes = embedded != embedded_.end() ? embedded->second : readFile(*file);
         }
         if (!bytes) {
-            rig_.note("missing-texture", std::format("texture \"{}\": {}", name, bytes.error().message));
+            rig_.note("missing-texture", formatted("texture \"{}\": {}", name, bytes.error().message));
             return -1;
         }
         if (texture.vector("Scaling", glm::dvec3(1)) != glm::dvec3(1) ||
             texture.vector("Translation") != texture.vector("Rotation")) {
             rig_.note("texture-left-out",
-                      std::format("texture \"{}\" is tiled, moved or turned, and is drawn as if it were not", name));
+                      formatted("texture \"{}\" is tiled, moved or turned, and is drawn as if it were not", name));
         }
         const auto wrap = [&](const char* key) { return texture.number(key) == 0 ? Wrap::Repeat : Wrap::Clamp; };
         rig_.textures.push_back({.name = name,

@@ -26,7 +26,7 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
         for (const Object* geometry : model->childrenOf("Geometry")) {
             if (!geometry->is("Geometry", "Mesh")) {
                 rig.note("not-triangles",
-                         std::format("\"{}\" is a curve or a NURBS surface, which is left out", model->name));
+                         formatted("\"{}\" is a curve or a NURBS surface, which is left out", model->name));
                 continue;
             }
             const glm::dmat4 toModel = geometricTransform(*model);
@@ -51,8 +51,7 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
 bool hasLimits(const Object& model) {
     for (const std::string_view part : {"Translation", "Rotation", "Scaling"}) {
         for (const std::string_view side : {"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"}) {
-            if (model.number(std::format("{}{}", part, side)) != 0 &&
-                model.number(std::format("{}Active", part)) != 0) {
+            if (model.number(formatted("{}{}", part, side)) != 0 && model.number(formatted("{}Active", part)) != 0) {
                 return true;
             }
         }
@@ -68,13 +67,13 @@ void noteLeftOut(const Document& document, Rig& rig) {
         }
         if (model->number("Visibility", 1) == 0 && !model->childrenOf("Geometry").empty()) {
             rig.note("hidden-mesh",
-                     std::format(R"("{}" is hidden in the file, and is shown and baked like the rest)", model->name));
+                     formatted(R"("{}" is hidden in the file, and is shown and baked like the rest)", model->name));
         }
     }
     if (!constraints.empty() && !rig.clips.empty()) {
         rig.note("unsupported-constraint",
-                 std::format(R"(constraints and limits, as of "{}", are not played; export with baked animation)",
-                             constraints[0]->name));
+                 formatted(R"(constraints and limits, as of "{}", are not played; export with baked animation)",
+                           constraints[0]->name));
     }
     if (document.brokenLinks() > 0) {
         rig.note("broken-link",
@@ -105,7 +104,7 @@ Rig read(const Path& file) {
             }
         }
         for (const Channel& channel : rig.clips[i].channels) {
-            checkKeys(channel, std::format("clip \"{}\"", rig.clips[i].name));
+            checkKeys(channel, formatted("clip \"{}\"", rig.clips[i].name));
         }
     }
     noteLeftOut(document, rig);

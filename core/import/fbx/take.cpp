@@ -129,7 +129,7 @@ void noteUnplayed(const Object& node, const Object& owner, std::string_view key,
     };
     if ((key == "Visibility" && std::ranges::any_of(node.children, hides)) ||
         (key.starts_with("Geometric") && !node.children.empty())) {
-        rig.note("unsupported-channel", std::format(R"({} of "{}" is animated, which is not played)", key, owner.name));
+        rig.note("unsupported-channel", formatted(R"({} of "{}" is animated, which is not played)", key, owner.name));
     }
 }
 
@@ -163,21 +163,21 @@ Stack::Stack(const Object& stack, const Document& document, Rig& rig) {
         addLayer(**played, document, rig);
     }
     if (!hasKeys()) {
-        rig.note("clip-left-out", std::format(R"(the take "{}" has no keys, or is muted)", stack.name));
+        rig.note("clip-left-out", formatted(R"(the take "{}" has no keys, or is muted)", stack.name));
         return;
     }
     if (layers.size() > 1 || (*played)->number("Weight", 100) != 100) {
         rig.note("unsupported-layers",
-                 std::format(R"(clip "{}" blends animation layers, and only "{}" is played, in full; )"
-                             "merge them, or export with baked animation",
-                             stack.name, (*played)->name));
+                 formatted(R"(clip "{}" blends animation layers, and only "{}" is played, in full; )"
+                           "merge them, or export with baked animation",
+                           stack.name, (*played)->name));
     }
     const double from = stack.number("LocalStart") / document.ticksPerSecond();
     const double to = stack.number("LocalStop") / document.ticksPerSecond();
     if (constexpr double slack = 1e-3; from < to && (start_ < from - slack || end_ > to + slack)) {
         rig.note("keys-outside-take",
-                 std::format(R"(clip "{}" plays all its keys, and its take covers only {:.3f} to {:.3f} s of it)",
-                             stack.name, from - start_, to - start_));
+                 formatted(R"(clip "{}" plays all its keys, and its take covers only {:.3f} to {:.3f} s of it)",
+                           stack.name, from - start_, to - start_));
     }
 }
 
@@ -218,7 +218,7 @@ Animated Stack::property(const Object& owner, std::string_view key, glm::dvec3 s
     for (int axis = 0; axis < 3; ++axis) {
         // A single number is named after its property.
         const std::string name =
-            axis == 0 && key == "DeformPercent" ? "d|DeformPercent" : std::format("d|{}", "XYZ"[axis]);
+            axis == 0 && key == "DeformPercent" ? "d|DeformPercent" : formatted("d|{}", "XYZ"[axis]);
         const auto curve = curves_.find(node.childOn(name, "AnimationCurve"));
         animated.constant[axis] = node.number(name, stored[axis]);
         animated.curves[axis] = curve != curves_.end() && !curve->second.times().empty() ? &curve->second : nullptr;

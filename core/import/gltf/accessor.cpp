@@ -91,6 +91,28 @@ void Accessor::require(int width) const {
     }
 }
 
+std::int64_t Accessor::storedCount() const {
+    return description_["bufferView"].present() ? count() : description_["sparse"]["count"].integerOr(0, 0, count());
+}
+
+template <class T>
+std::pair<std::vector<std::uint32_t>, std::vector<T>> Accessor::readSparse() const {
+    const Json sparse = description_["sparse"];
+    if (!sparse.present()) {
+        return {};
+    }
+    const std::int64_t elements = count();
+    const std::int64_t changes = sparse["count"].integer(0, elements);
+    const Json places = sparse["indices"];
+    auto indices = copy<std::uint32_t>(document_, {places, changes, 1}, places["componentType"].integer());
+    for (const std::uint32_t index : indices) {
+        if (index >= elements) {
+            reject("{} changes element {} of {}", sparse.place(), index, elements);
+        }
+    }
+    return {std::move(indices), copy<T>(document_, {sparse["values"], changes, width_}, componentType_)};
+}
+
 template <class T>
 std::vector<T> Accessor::read() const {
     // With no view, only the vertex limit bounds what the count makes us allocate.
@@ -99,19 +121,26 @@ std::vector<T> Accessor::read() const {
     std::vector<T> values =
         stored ? copy<T>(document_, {description_, count, width_}, componentType_) : std::vector<T>(count * width_);
 
-    if (const Json sparse = description_["sparse"]; sparse.present()) {
-        const std::int64_t changes = sparse["count"].integer(0, count);
-        const Json places = sparse["indices"];
-        const auto indices = copy<std::uint32_t>(document_, {places, changes, 1}, places["componentType"].integer());
-        const auto changed = copy<T>(document_, {sparse["values"], changes, width_}, componentType_);
-        for (std::int64_t i = 0; i < changes; ++i) {
-            if (indices[i] >= count) {
-                reject("{} changes element {} of {}", sparse.place(), indices[i], count);
-            }
-            std::copy_n(&changed[i * width_], width_, &values[std::size_t{indices[i]} * width_]);
-        }
+    const auto [indices, changed] = readSparse<T>();
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        std::copy_n(&changed[i * width_], width_, &values[std::size_t{indices[i]} * width_]);
     }
     return values;
+}
+
+std::vector<std::pair<std::uint32_t, glm::vec3>> Accessor::nonZeroVectors() const {
+    require(3);
+    const bool isDense = description_["bufferView"].present();
+    auto [indices, values] = isDense ? std::pair(std::vector<std::uint32_t>(), read<float>()) : readSparse<float>();
+    normalise(values);
+    std::vector<std::pair<std::uint32_t, glm::vec3>> vectors;
+    for (std::uint32_t i = 0; i < values.size() / 3; ++i) {
+        const float* const numbers = &values[std::size_t{3} * i];
+        if (const glm::vec3 value(numbers[0], numbers[1], numbers[2]); value != glm::vec3(0)) {
+            vectors.emplace_back(isDense ? i : indices[i], value);
+        }
+    }
+    return vectors;
 }
 
 std::vector<float> Accessor::floats() const {

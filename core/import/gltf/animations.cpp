@@ -63,9 +63,9 @@ void readAnimations(Document& document, std::span<const int> nodes, Rig& rig) {
             const Result<Property> property = properties.parse(target["path"].text(), "");
             if (!property || !target["node"].present()) {
                 rig.note("unsupported-channel",
-                         std::format("{} animates something other than a node's transform or morph weights; "
-                                     "that is left out",
-                                     animation.place()));
+                         formatted("{} animates something other than a node's transform or morph weights; "
+                                   "that is left out",
+                                   animation.place()));
                 continue;
             }
             const Json& sampler = samplers[description["sampler"].index(samplers.size())];

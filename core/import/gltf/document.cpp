@@ -4,6 +4,7 @@
 #include "core/import/gltf/compression.h"
 #include "core/import/locate.h"
 
+#include <QFile>
 #include <QtEndian>
 
 namespace rigkiln::gltf {
@@ -116,6 +117,28 @@ Result<QByteArray> Document::fetch(const std::string& uri) const {
         }
     }
     return fail("the file \"{}\" is missing", decoded);
+}
+
+void Document::linkFiles(Rig& rig) {
+    for (const char* name : {"buffers", "images"}) {
+        for (const Json& item : list(name)) {
+            if (const std::string uri = item["uri"].textOr("data:"); !uri.starts_with("data:")) {
+                linkFile(rig, folder_, QByteArray::fromPercentEncoding(QByteArray::fromStdString(uri)).toStdString());
+                linkFile(rig, folder_, uri);
+            }
+        }
+    }
+}
+
+std::string generatorOf(const Path& file) {
+    constexpr qsizetype jsonStart = 20; // After the file's header, and the first chunk's length and type.
+    QFile content(file);
+    const QByteArray head = isFile(file) && content.open(QIODevice::ReadOnly) ? content.read(jsonStart) : QByteArray();
+    if (head.size() < jsonStart || !head.startsWith("glTF")) {
+        return {};
+    }
+    const qint64 length = std::min<qint64>(qFromLittleEndian<quint32>(head.constData() + 12), content.size());
+    return QJsonValue::fromJson(content.read(length))["asset"]["generator"].toString().toStdString();
 }
 
 const QByteArray& Document::buffer(const Json& reference) {

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/rig/rig.h"
 
 #include <map>
 #include <optional>
@@ -25,6 +26,8 @@ public:
 
     /// The bytes behind a data URI or a file's URI.
     [[nodiscard]] Result<QByteArray> fetch(const std::string& uri) const;
+    /// Adds the files of all buffers and images to the rig's, whether they are used or not.
+    void linkFiles(Rig& rig);
 
 private:
     void openContainer(const QByteArray& bytes);
@@ -39,5 +42,8 @@ private:
     std::map<int, QByteArray> buffers_;
     std::map<int, QByteArray> decompressedViews_;
 };
+
+/// The program that wrote a GLB, read without its buffers. It is empty if the file does not say, or is no GLB.
+[[nodiscard]] std::string generatorOf(const Path& file);
 
 } // namespace rigkiln::gltf

@@ -40,7 +40,7 @@ public:
     UvMapping add(const Json& description) {
         Material& material = rig_.materials.emplace_back();
         mapping_.reset();
-        material.name = description["name"].textOr(std::format("material {}", rig_.materials.size() - 1));
+        material.name = description["name"].textOr(formatted("material {}", rig_.materials.size() - 1));
         const Json surface = description["pbrMetallicRoughness"];
         const Json glossy = description["extensions"]["KHR_materials_pbrSpecularGlossiness"];
         if (glossy.present() && !surface["baseColorTexture"].present()) {
@@ -77,7 +77,7 @@ private:
             // does.
             material.alphaCutoff = std::max(0.5f * material.baseColour.a, 0.02f);
             rig_.note("blended-material",
-                      std::format("material \"{}\" is translucent; it is drawn and baked as a cut-out", material.name));
+                      formatted("material \"{}\" is translucent; it is drawn and baked as a cut-out", material.name));
         }
     }
 
@@ -88,7 +88,7 @@ private:
         const UvMapping mapping = mappingOf(use);
         if (mapping_ && *mapping_ != mapping) {
             rig_.note("texture-left-out",
-                      std::format("{} has other UVs than the material's first texture, and is left out", use.place()));
+                      formatted("{} has other UVs than the material's first texture, and is left out", use.place()));
             return -1;
         }
         mapping_ = mapping;
@@ -104,7 +104,7 @@ private:
         const Json webp = description["extensions"]["EXT_texture_webp"]["source"];
         const Json source = description["source"].present() ? description["source"] : webp;
         if (!source.present()) {
-            rig_.note("missing-texture", std::format("{} has no PNG, JPEG or WebP image", description.place()));
+            rig_.note("missing-texture", formatted("{} has no PNG, JPEG or WebP image", description.place()));
             return -1;
         }
         const Json& image = document_.follow("images", source);
@@ -113,14 +113,17 @@ private:
         Texture texture{.name = inFile ? QByteArray::fromPercentEncoding(QByteArray::fromStdString(uri)).toStdString()
                                        : image["name"].textOr(image.place()),
                         .srgb = srgb};
-        if (image["bufferView"].present()) {
+        if (const auto known = imageBytes_.find(image.place()); known != imageBytes_.end()) {
+            texture.encoded = known->second;
+        } else if (image["bufferView"].present()) {
             texture.encoded = document_.view(image["bufferView"]).toByteArray();
         } else if (auto bytes = document_.fetch(uri)) {
             texture.encoded = std::move(*bytes);
         } else {
-            rig_.note("missing-texture", std::format("texture \"{}\": {}", texture.name, bytes.error().message));
+            rig_.note("missing-texture", formatted("texture \"{}\": {}", texture.name, bytes.error().message));
             return -1;
         }
+        imageBytes_[image.place()] = texture.encoded;
         if (description["sampler"].present()) {
             const Json& sampler = document_.follow("samplers", description["sampler"]);
             texture.nearest = sampler["magFilter"].integerOr(Linear) == Nearest;
@@ -134,7 +137,8 @@ private:
     Document& document_;
     Rig& rig_;
     std::map<std::pair<int, bool>, int> known_;
-    std::optional<UvMapping> mapping_; ///< Of the material being read.
+    std::map<std::string, QByteArray> imageBytes_; ///< Textures of one image share its bytes.
+    std::optional<UvMapping> mapping_;             ///< Of the material being read.
 };
 
 } // namespace

@@ -6,6 +6,8 @@
 #include "core/import/gltf/compression.h"
 #include "core/import/gltf/constants.h"
 
+#include <ranges>
+
 namespace rigkiln::gltf {
 namespace {
 
@@ -74,7 +76,7 @@ void readSurface(const Attributes& attributes, const UvMapping& mapping, Mesh& m
     mesh.normals = attributes.read<3>("NORMAL", count);
     mesh.tangents = attributes.read<4>("TANGENT", count);
     mesh.secondUvs = attributes.read<2>("TEXCOORD_1", count);
-    mesh.uvs = attributes.read<2>(std::format("TEXCOORD_{}", mapping.set), count);
+    mesh.uvs = attributes.read<2>(formatted("TEXCOORD_{}", mapping.set), count);
     for (glm::vec2& uv : mesh.uvs) {
         uv = mapping.transform * glm::vec3(uv, 1);
     }
@@ -91,8 +93,8 @@ void readInfluences(const Attributes& attributes, const Json& primitive, Mesh& m
     std::vector<std::vector<glm::vec4>> joints;
     std::vector<std::vector<glm::vec4>> weights;
     for (int set = 0;; ++set) {
-        auto setJoints = attributes.read<4>(std::format("JOINTS_{}", set), mesh.positions.size());
-        auto setWeights = attributes.read<4>(std::format("WEIGHTS_{}", set), mesh.positions.size());
+        auto setJoints = attributes.read<4>(formatted("JOINTS_{}", set), mesh.positions.size());
+        auto setWeights = attributes.read<4>(formatted("WEIGHTS_{}", set), mesh.positions.size());
         if (setJoints.size() != setWeights.size()) {
             reject("{0} has only one of JOINTS_{1} and WEIGHTS_{1}", primitive.place(), set);
         }
@@ -116,16 +118,35 @@ void readInfluences(const Attributes& attributes, const Json& primitive, Mesh& m
     }
 }
 
-void readMorphs(Document& document, const Json& primitive, Mesh& mesh) {
-    std::vector<std::vector<glm::vec3>> positions;
-    std::vector<std::vector<glm::vec3>> normals;
-    for (const Json& target : primitive["targets"].items()) {
-        const Attributes attributes(document, target);
-        positions.push_back(attributes.read<3>("POSITION", mesh.positions.size()));
-        normals.push_back(attributes.read<3>("NORMAL", mesh.positions.size()));
-        mesh.morphTargets.push_back({.name = std::format("morph {}", mesh.morphTargets.size())});
+/// The vertices that a morph target moves, in order.
+std::vector<VertexDelta> readMorph(Document& document, const Json& target, int vertexCount) {
+    std::map<std::uint32_t, VertexDelta> byVertex;
+    for (const auto& [name, member] :
+         {std::pair{"POSITION", &VertexDelta::position}, {"NORMAL", &VertexDelta::normal}}) {
+        if (!target[name].present()) {
+            continue;
+        }
+        const Accessor accessor(document, target[name]);
+        if (accessor.count() != vertexCount) {
+            reject("{} has {} elements for {} vertices", target[name].place(), accessor.count(), vertexCount);
+        }
+        auto hint = byVertex.begin(); // The vertices come in order, so each belongs just after the last.
+        for (const auto& [vertex, value] : accessor.nonZeroVectors()) {
+            hint = byVertex.try_emplace(hint, vertex, vertex);
+            (hint++)->second.*member = value;
+        }
     }
-    setMorphDeltas(mesh, positions, normals);
+    const auto deltas = std::views::values(byVertex);
+    return {deltas.begin(), deltas.end()};
+}
+
+void readMorphs(Document& document, const Json& primitive, Mesh& mesh) {
+    std::vector<std::vector<VertexDelta>> targets;
+    for (const Json& target : primitive["targets"].items()) {
+        targets.push_back(readMorph(document, target, mesh.vertexCount()));
+        mesh.morphTargets.push_back({.name = formatted("morph {}", mesh.morphTargets.size())});
+    }
+    setMorphDeltas(mesh, targets);
 }
 
 } // namespace
@@ -144,7 +165,9 @@ std::optional<Mesh> readPrimitive(Document& document, const Json& primitive, std
 
     Mesh mesh;
     mesh.positions = attributes.read<3>("POSITION", std::nullopt);
-    checkVertexCount(std::ssize(mesh.positions));
+    if (draco && std::ssize(mesh.positions) > Accessor(document, primitive["attributes"]["POSITION"]).count() * 3) {
+        reject("{} has far more vertices in its compressed data than its accessor says", primitive.place());
+    }
     if (draco) {
         mesh.indices = draco->indices();
     } else if (primitive["indices"].present()) {

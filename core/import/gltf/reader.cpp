@@ -4,6 +4,7 @@
 #include "core/import/finish.h"
 #include "core/import/gltf/accessor.h"
 #include "core/import/gltf/animations.h"
+#include "core/import/gltf/limits.h"
 #include "core/import/gltf/primitive.h"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -12,7 +13,7 @@ namespace rigkiln::gltf {
 namespace {
 
 Node readNode(const Json& description, int index) {
-    Node node{.name = description["name"].textOr(std::format("node {}", index))};
+    Node node{.name = description["name"].textOr(formatted("node {}", index))};
     if (description["matrix"].present()) {
         node.matrix = glm::make_mat4(description["matrix"].numbers(16).data());
         node.rest = decompose(*node.matrix);
@@ -118,21 +119,20 @@ void addMeshes(Document& document, int fileNode, std::span<const int> nodes, std
     const Json& source = document.follow("meshes", node["mesh"]);
     const std::string name = node["name"].textOr(source["name"].textOr(rig.nodes[nodes[fileNode]].name));
     if (node["extensions"]["EXT_mesh_gpu_instancing"].present()) {
-        rig.note("unsupported-instancing", std::format("mesh \"{}\" is instanced; only one copy is read", name));
+        rig.note("unsupported-instancing", formatted("mesh \"{}\" is instanced; only one copy is read", name));
     }
     const std::vector<Json> primitives = source["primitives"].items();
     for (std::size_t i = 0; i < primitives.size(); ++i) {
         std::optional<Mesh> mesh = readPrimitive(document, primitives[i], mappings);
         if (!mesh) {
-            rig.note("not-triangles", std::format("mesh \"{}\" has points or lines, which are left out", name));
+            rig.note("not-triangles", formatted("mesh \"{}\" has points or lines, which are left out", name));
             continue;
         }
         if (mesh->material >= 0 && rig.materials[mesh->material].alphaCutoff > 0 &&
             hasVertexAlpha(document, primitives[i])) {
-            rig.note("vertex-alpha",
-                     std::format("mesh \"{}\" has alpha in its vertex colours, which is left out", name));
+            rig.note("vertex-alpha", formatted("mesh \"{}\" has alpha in its vertex colours, which is left out", name));
         }
-        mesh->name = primitives.size() == 1 ? name : std::format("{}.{}", name, i);
+        mesh->name = primitives.size() == 1 ? name : formatted("{}.{}", name, i);
         mesh->node = nodes[fileNode];
         if (node["skin"].present() && !mesh->influences.items.empty()) {
             mesh->joints = readSkin(document, document.follow("skins", node["skin"]), nodes);
@@ -149,17 +149,22 @@ Rig read(const Path& file) {
     Rig rig;
     const std::vector<int> nodes = readNodes(document, rig);
     const std::vector<bool> shown = nodesInScene(document, nodes, rig);
-    const std::vector<UvMapping> mappings = readMaterials(document, rig);
+    std::vector<int> meshNodes;
     for (int i = 0; i < std::ssize(nodes); ++i) {
         if (!document.list("nodes")[i]["mesh"].present()) {
             continue;
         }
         if (shown[nodes[i]]) {
-            addMeshes(document, i, nodes, mappings, rig);
-            checkVertexCount(rig.vertexCount());
+            meshNodes.push_back(i);
         } else {
             rig.note("outside-scene", "meshes outside the file's default scene are left out");
         }
+    }
+    checkLimits(document, meshNodes);
+    document.linkFiles(rig);
+    const std::vector<UvMapping> mappings = readMaterials(document, rig);
+    for (const int node : meshNodes) {
+        addMeshes(document, node, nodes, mappings, rig);
     }
     readAnimations(document, nodes, rig);
     return rig;

@@ -38,7 +38,7 @@ int addMaterial(const std::string& shader, const Path& folder, Rig& rig) {
     }
     Material& material = rig.materials.emplace_back(Material{.name = shader});
     for (const char* ending : {"", ".tga", ".png", ".jpg", ".webp", "_d.tga", "_d.png", "_d.jpg", "_d.webp"}) {
-        const std::optional<Path> file = locateFile(folder, shader + ending);
+        const std::optional<Path> file = linkFile(rig, folder, shader + ending);
         if (Result<QByteArray> bytes = file ? readFile(*file) : fail("")) {
             material.baseColour = glm::vec4(1);
             material.baseColourTexture = static_cast<int>(rig.textures.size());
@@ -47,7 +47,7 @@ int addMaterial(const std::string& shader, const Path& folder, Rig& rig) {
         }
     }
     if (material.baseColourTexture < 0 && !shader.empty()) {
-        rig.note("missing-texture", std::format("shader \"{}\" has no image of its name beside the mesh", shader));
+        rig.note("missing-texture", formatted("shader \"{}\" has no image of its name beside the mesh", shader));
     }
     return static_cast<int>(rig.materials.size()) - 1;
 }
@@ -91,8 +91,8 @@ void readWeights(Tokens& tokens, std::span<const glm::ivec2> ranges, std::span<c
     for (const glm::ivec2 range : ranges) {
         if (range.y == 0 || range.x + range.y > std::ssize(weights) ||
             mesh.points.size() > mostUsesOfAWeight * (weights.size() + ranges.size())) {
-            tokens.fault(std::format("vertex {} of this mesh takes {} weights from number {}, and there are {}",
-                                     mesh.positions.size(), range.y, range.x, weights.size()));
+            tokens.fault(formatted("vertex {} of this mesh takes {} weights from number {}, and there are {}",
+                                   mesh.positions.size(), range.y, range.x, weights.size()));
         }
         glm::vec3& position = mesh.positions.emplace_back(0);
         for (const auto& [influence, point] : std::span(weights).subspan(range.x, range.y)) {
@@ -134,7 +134,7 @@ Rig readMesh(const Path& file) {
         tokens.expect("{");
         tokens.expect("shader");
         const std::string shader = tokens.name();
-        Mesh mesh{.name = shader.empty() ? std::format("mesh {}", i) : shader.substr(shader.find_last_of("/\\") + 1)};
+        Mesh mesh{.name = shader.empty() ? formatted("mesh {}", i) : shader.substr(shader.find_last_of("/\\") + 1)};
         const std::vector<glm::ivec2> ranges = readVertices(tokens, mesh);
         readTriangles(tokens, mesh);
         readWeights(tokens, ranges, binds, mesh);

@@ -12,7 +12,7 @@ Tokens::Tokens(QByteArray text) : text_(std::move(text)), rest_(text_.constData(
     }
     expect("MD5Version");
     if (const float version = number(); version != 10) {
-        fault(std::format("this is MD5 version {}, and only 10 is read", version));
+        fault(formatted("this is MD5 version {}, and only 10 is read", version));
     }
     if (accept("commandline")) { // It may hold quotes of its own.
         rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
@@ -39,7 +39,7 @@ std::string_view Tokens::peek() {
 std::string_view Tokens::next(std::string_view wanted) {
     const std::string_view token = peek();
     if (token.empty()) {
-        fault(std::format("the file is cut short where {} should be", wanted));
+        fault(formatted("the file is cut short where {} should be", wanted));
     }
     rest_.remove_prefix(token.size());
     return token;
@@ -51,20 +51,20 @@ bool Tokens::accept(std::string_view word) {
 
 void Tokens::expect(std::string_view word) {
     if (const std::string_view token = next(word); token != word) {
-        fault(std::format("expected {}, and found {:.40}", word, token));
+        fault(formatted("expected {}, and found {:.40}", word, token));
     }
 }
 
 void Tokens::expectEnd() {
     if (!peek().empty()) {
-        fault(std::format("{:.40} follows all that the header counts", peek()));
+        fault(formatted("{:.40} follows all that the header counts", peek()));
     }
 }
 
 std::string Tokens::name() {
     const std::string_view token = next("a name");
     if (token.size() < 2 || !token.starts_with('"') || !token.ends_with('"')) {
-        fault(std::format("expected a name in quotes, and found {:.40}", token));
+        fault(formatted("expected a name in quotes, and found {:.40}", token));
     }
     const QByteArrayView bytes(token.substr(1, token.size() - 2));
     return (bytes.isValidUtf8() ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes)).toStdString();
@@ -75,7 +75,7 @@ float Tokens::number() {
     bool valid = false;
     const double value = QByteArrayView(token).toDouble(&valid);
     if (!valid || !(std::abs(value) <= std::numeric_limits<float>::max())) {
-        fault(std::format("expected a finite number, and found {:.40}", token));
+        fault(formatted("expected a finite number, and found {:.40}", token));
     }
     return static_cast<float>(value);
 }
@@ -85,7 +85,7 @@ int Tokens::integer(int least, int most) {
     bool valid = false;
     const int value = QByteArrayView(token).toInt(&valid);
     if (!valid || value < least || value > most) {
-        fault(std::format("expected a whole number from {} to {}, and found {:.40}", least, most, token));
+        fault(formatted("expected a whole number from {} to {}, and found {:.40}", least, most, token));
     }
     return value;
 }
@@ -94,7 +94,7 @@ int Tokens::count(std::string_view word) {
     expect(word);
     const int value = integer(0, std::numeric_limits<int>::max());
     if (std::cmp_greater(value, rest_.size())) {
-        fault(std::format("{} is {}, more than the rest of the file could hold", word, value));
+        fault(formatted("{} is {}, more than the rest of the file could hold", word, value));
     }
     return value;
 }

@@ -1,4 +1,4 @@
-#include "tests/support/editor.h"
+#include "tests/support/program/editor.h"
 
 #include "ui/panels/bake_panel.h"
 #include "ui/viewport/projector.h"

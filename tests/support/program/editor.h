@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 #include "ui/compare/compare_view.h"
 #include "ui/main_window.h"
 

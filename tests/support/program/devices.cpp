@@ -1,4 +1,4 @@
-#include "tests/support/devices.h"
+#include "tests/support/program/devices.h"
 
 #include "core/compare/verdict.h"
 #include "core/reference/reference_renderer.h"
@@ -15,7 +15,7 @@ std::string verdict(Renderer& device, const Frame& frame) {
     }
     const FrameVerdict judged = judge({fixed, cpu.capture(fixed).value(), *actual, nullptr}, {});
     if (const StageVerdict* failure = judged.firstFailure()) {
-        return std::format("{}: {}", frameStages[failure->stage], failure->summary);
+        return formatted("{}: {}", frameStages[failure->stage], failure->summary);
     }
     return judged.covered > 1000 ? "agrees" : "too little is covered";
 }
