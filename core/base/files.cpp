@@ -144,11 +144,22 @@ Result<> writeFile(const Path& path, QByteArrayView bytes, const std::string& sh
     RK_CHECK(checkName(path));
     RK_CHECK(makeFolder(path.parent_path()));
     QSaveFile file(toQString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || !writeAll(file, bytes) || !file.commit()) {
         return fail("{}: cannot write it: {}", shownAs.empty() ? toText(path) : shownAs,
                     file.errorString().toStdString());
     }
     return {};
+}
+
+bool writeAll(QIODevice& device, QByteArrayView bytes) {
+    while (!bytes.empty()) {
+        const qint64 written = device.write(bytes.data(), bytes.size());
+        if (written <= 0) {
+            return false;
+        }
+        bytes = bytes.sliced(written);
+    }
+    return true;
 }
 
 Result<> makeFolder(const Path& path) {

@@ -9,6 +9,8 @@
 #include <optional>
 #include <vector>
 
+class QIODevice;
+
 namespace rigkiln {
 
 using Path = std::filesystem::path;
@@ -50,5 +52,9 @@ struct FolderListing {
 [[nodiscard]] Result<> writeFile(const Path& path, QByteArrayView bytes, const std::string& shownAs = {});
 
 [[nodiscard]] Result<> makeFolder(const Path& path);
+
+/// Writes all of `bytes`, or returns false with the system's reason in the device. Qt's own write may stop short on a
+/// full disk and give no reason.
+bool writeAll(QIODevice& device, QByteArrayView bytes);
 
 } // namespace rigkiln

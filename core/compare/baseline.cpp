@@ -78,7 +78,7 @@ public:
         index["blocks"] = blocks_;
         index["clothTimes"] = clothTimes_;
         const qint64 start = file_.pos();
-        file_.write(QJsonDocument(index).toJson(QJsonDocument::Compact));
+        writeAll(file_, QJsonDocument(index).toJson(QJsonDocument::Compact));
         file_.write(reinterpret_cast<const char*>(&start), sizeof(start));
     }
 
@@ -88,7 +88,7 @@ private:
         const QByteArray packed =
             qCompress(reinterpret_cast<const uchar*>(values.data()), static_cast<qsizetype>(values.size_bytes()), 1);
         blocks_[QString::fromStdString(name)] = QJsonArray{file_.pos(), packed.size()};
-        file_.write(packed);
+        writeAll(file_, packed); // The file remembers a failure until it is committed.
     }
 
     CaptureSource& source_;

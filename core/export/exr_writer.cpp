@@ -81,12 +81,7 @@ Result<ExrWriter> ExrWriter::create(const Path& file, glm::ivec2 size, VatFormat
         auto& to = *static_cast<QFile*>(user);
         const auto at = static_cast<qint64>(offset);
         const auto length = static_cast<qint64>(count);
-        qint64 written = to.pos() == at || to.seek(at) ? 0 : -1;
-        while (written >= 0 && written < length) { // A short write is tried again, to learn its reason.
-            const qint64 step = to.write(static_cast<const char*>(bytes) + written, length - written);
-            written = step > 0 ? written + step : -1;
-        }
-        return written;
+        return (to.pos() == at || to.seek(at)) && writeAll(to, {static_cast<const char*>(bytes), length}) ? length : -1;
     };
     int part = 0;
     RK_CHECK(state.check(exr_start_write(&state.context, "vat", EXR_WRITE_FILE_DIRECTLY, &setup)));
