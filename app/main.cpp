@@ -1,42 +1,51 @@
-#include "app/commands/commands.h"
+#include "app/cli/command.h"
+#include "core/assets/formats/assimp/worker.h"
 #include "core/base/parallel.h"
 #include "core/base/platform.h"
-#include "core/import/worker.h"
 
-#include <map>
+namespace rigkiln {
+
+// Each of these has a file in app/commands. docs/command-line.md has their flags and JSON.
+Command editCommand();
+Command infoCommand();
+Command poseCommand();
+Command bakeCommand();
+Command verifyCommand();
+Command renderCommand();
+Command compareCommand();
+Command benchCommand();
+Command doctorCommand();
 
 namespace {
 
-using namespace rigkiln;
-
-Result<Report> runCommand(const Options& options, char* program) try {
-    const std::map<std::string, Result<Report> (*)(const Options&, Host&)> commands{
-        {"info", info},     {"pose", pose},       {"bake", bake},   {"verify", verify},
-        {"render", render}, {"compare", compare}, {"bench", bench}, {"doctor", doctor}};
-    Host host(program, options.device);
+Result<Report> runCommand(const Command& command, char* program) try {
     Result<Report> outcome;
-    withThreads(options.threads, [&] { outcome = commands.at(options.command)(options, host); });
+    withThreads(command.common->threads, [&] { outcome = command.run(program); });
     return outcome.transform_error([](const Error& error) { return withWaysOut(error); });
 } catch (const std::bad_alloc&) {
     return fail("there is not enough memory for this");
 }
 
 } // namespace
+} // namespace rigkiln
 
 int main(int argc, char** argv) {
+    using namespace rigkiln;
     prepareProcess();
     if (const std::optional<int> code = serveAsImportWorker(argc, argv)) {
         return *code;
     }
     quietenQt();
-    const auto parsed = parseCommandLine(argc, argv);
+    const std::array commands{editCommand(),   infoCommand(),    poseCommand(),  bakeCommand(),  verifyCommand(),
+                              renderCommand(), compareCommand(), benchCommand(), doctorCommand()};
+    const auto parsed = parseCommandLine(commands, argc, argv);
     if (!parsed) {
         return finish(std::unexpected(parsed.error()),
                       std::ranges::contains(argv, argv + argc, std::string_view("--json")));
     }
-    if (const auto* answer = std::get_if<Answer>(&*parsed)) {
+    if (const auto* answer = std::get_if<HelpText>(&*parsed)) {
         return finish(Report{.text = answer->text}, false);
     }
-    const auto& options = std::get<Options>(*parsed);
-    return finish(options.command.empty() ? edit(options, argv[0]) : runCommand(options, argv[0]), options.json);
+    const Command& command = *std::get<const Command*>(*parsed);
+    return finish(runCommand(command, argv[0]), command.common->json);
 }

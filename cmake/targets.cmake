@@ -22,6 +22,7 @@ function(rigkiln_compile_by_folder name)
         file(STRINGS ${source} includesItself REGEX "foreach_target") # Highway compiles such a file once for each CPU.
         if(NOT includesItself)
             cmake_path(GET source PARENT_PATH folder)
+            string(REGEX REPLACE "^([^/]+/[^/]+)/.*" "\\1" folder "${folder}") # Deeper folders join their parent.
             string(MAKE_C_IDENTIFIER "in_${folder}" group)
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
         endif()
@@ -42,20 +43,19 @@ function(rigkiln_target name)
             $<$<CONFIG:Release>:-O2>)
     endif()
     rigkiln_compile_by_folder(${name})
-target_precompile_headers(${name} PRIVATE
+    target_precompile_headers(${name} PRIVATE
         <algorithm> <expected> <filesystem> <format> <ranges> <set> <functional> <map> <memory> <span> <vector>
         <glm/glm.hpp> <glm/gtc/quaternion.hpp> <QJsonObject> <QImage> ${ARGN})
 endfunction()
 
-# Fails the build of `target` when a file in the current folder includes something that matches `forbidden`.
-function(rigkiln_layer target forbidden)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "^[a-z].*\\.cpp$")
-    add_custom_command(OUTPUT layer.checked
-        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} "-DFORBIDDEN=${forbidden}"
-                -P ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake
-        COMMAND ${CMAKE_COMMAND} -E touch layer.checked
-        DEPENDS ${sources}
+# Fails the build of `target` when a file under the current folder breaks the order in cmake/order.cmake.
+function(rigkiln_check_order target)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS *.h *.cpp)
+    add_custom_command(OUTPUT order.checked
+        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}
+                -P ${PROJECT_SOURCE_DIR}/cmake/order.cmake
+        COMMAND ${CMAKE_COMMAND} -E touch order.checked
+        DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/order.cmake
         VERBATIM)
-    target_sources(${target} PRIVATE layer.checked)
+    target_sources(${target} PRIVATE order.checked)
 endfunction()

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 add_library(rigkiln_core STATIC ${sources})
 rigkiln_target(rigkiln_core)
-rigkiln_layer(rigkiln_core "rhi/|QRhi|QWidget|QtWidgets|render/|ui/|app/")
+rigkiln_check_order(rigkiln_core)
 target_link_libraries(rigkiln_core
     PUBLIC Qt6::Gui glm::glm-header-only
     PRIVATE Qt6::Xml assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
@@ -17,4 +17,4 @@ set_source_files_properties(base/versions.cpp PROPERTIES
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE decoders CONFIGURE_DEPENDS ${resources}/decoders/* ${resources}/import/*)
-qt_add_resources(rigkiln_core decoders PREFIX / BASE ${resources} FILES ${decoders})
+qt_add_resources(rigkiln_core decoders PREFIX / BASE ${resources} FILES ${decoders} ${resources}/formats.json)

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 add_library(rigkiln_render STATIC ${sources})
 rigkiln_target(rigkiln_render <rhi/qrhi.h>)
-rigkiln_layer(rigkiln_render "QWidget|QtWidgets|ui/|app/")
+rigkiln_check_order(rigkiln_render)
 target_link_libraries(rigkiln_render PUBLIC rigkiln_core PRIVATE Qt6::GuiPrivate meshoptimizer::meshoptimizer)
 if(LINUX)
     find_package(OpenGL REQUIRED COMPONENTS EGL)

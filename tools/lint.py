@@ -72,9 +72,16 @@ def tidy(source: Path, flags: list[str], record: Path) -> bool:
     return run.returncode == 0
 
 
+def sources_in(unit: Path) -> list[Path]:
+    """The files that the build compiles as `unit`. Each is checked alone, so that it must include what it uses."""
+    if unit.parent.name != "Unity":
+        return [unit.resolve()]
+    return [(unit.parent / name).resolve() for name in re.findall(r'^#include "(.+)"', unit.read_text(), re.MULTILINE)]
+
+
 def tidy_all() -> bool:
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    parsings = {Path(entry["file"]).resolve(): Parsing.of(entry["command"]) for entry in entries}
+    parsings = {file: Parsing.of(entry["command"]) for entry in entries for file in sources_in(Path(entry["file"]))}
     setup = subprocess.check_output(["clang-tidy", "--version"], text=True)
     setup += "".join((ROOT / name).read_text() for name in (".clang-tidy", "tests/.clang-tidy", "environment.yml"))
     records = {source: record_of(source, parsings[source], setup) for source in files(".cpp")}
@@ -89,7 +96,7 @@ def tidy_all() -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--format", action="store_true", help="rewrite the files instead, and skip clang-tidy")
-    code = files(".cpp", ".h", ".glsl", ".vert", ".frag", ".comp")
+    code = files(".cpp", ".h", ".glsl", ".vert", ".frag", ".comp") + sorted((ROOT / "tools").rglob("*.c"))
     if parser.parse_args().format:
         return subprocess.call(["clang-format", "-i", *code])
     formatted = subprocess.call(["clang-format", "--dry-run", "--Werror", *code]) == 0

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
 add_library(rigkiln_ui STATIC ${sources})
 rigkiln_target(rigkiln_ui <QWidget>)
-rigkiln_layer(rigkiln_ui "rhi/|QRhi|app/")
+rigkiln_check_order(rigkiln_ui)
 set_target_properties(rigkiln_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(rigkiln_ui PUBLIC rigkiln_render Qt6::Widgets)
 

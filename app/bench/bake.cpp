@@ -1,10 +1,11 @@
 #include "app/bench/benchmarks.h"
-#include "app/loading.h"
+#include "app/cli/loading.h"
+#include "core/assets/deform/deltas.h"
+#include "core/assets/image/exr.h"
+#include "core/baking/pipeline/write_bake.h"
 #include "core/base/aligned.h"
 #include "core/base/parallel.h"
-#include "core/deform/deltas.h"
-#include "core/export/exr.h"
-#include "core/export/vat_files.h"
+#include "core/base/versions.h"
 
 #include <QTemporaryDir>
 
@@ -64,15 +65,15 @@ Result<> measureKernel(Measurements& measured) {
     return {};
 }
 
-/// Loading, baking and writing a real rig.
-Result<> measureWholeBake(const Options& options, Measurements& measured) {
+/// Times loading, baking and writing a real rig.
+Result<> measureWholeBake(const BenchOptions& options, Measurements& measured) {
     const QTemporaryDir scratch;
     const Path folder = toPath(scratch.path());
     Result<WrittenBake> written;
     const auto bake = [&](bool verify) {
-        written = loadSource(options.sources[0], options).and_then([&](Loaded loaded) {
-            loaded.scene.bake.verify = verify;
-            return BakeJob::of(loaded.scene, loaded.asset).and_then([&](const BakeJob& job) {
+        written = loadSource(options.sources[0], options).and_then([&](SourceFiles opened) {
+            opened.scene.bake.verify = verify;
+            return BakeJob::of(opened.scene, opened.asset).and_then([&](const BakeJob& job) {
                 return job.run(folder);
             });
         });
@@ -89,9 +90,9 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
             ours += static_cast<double>(texture.bytes);
         }
     }
-    const VatShape& shape = written->manifest.shape;
+    const VatDescriptor& descriptor = written->manifest.descriptor;
     measured.results.insert(measured.results.end(), {{"whole_bake_vertex_frames_per_second",
-                                                      shape.vertexCount * (shape.frameCount() / seconds[0])},
+                                                      descriptor.vertexCount * (descriptor.frameCount() / seconds[0])},
                                                      {"verified_vs_unverified", seconds[1] / seconds[0]},
                                                      {"size_vs_default_zip", ours / byDefault}});
     return {};
@@ -99,7 +100,7 @@ Result<> measureWholeBake(const Options& options, Measurements& measured) {
 
 } // namespace
 
-Result<Measurements> benchBake(const Options& options, Host& /*host*/) {
+Result<Measurements> benchBake(const BenchOptions& options, Host& /*host*/) {
     Measurements measured{.device = formatted("CPU ({})", simdName())};
     RK_CHECK(measureKernel(measured));
     if (!options.sources.empty()) {

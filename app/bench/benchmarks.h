@@ -1,9 +1,15 @@
 #pragma once
 
-#include "app/host.h"
+#include "app/cli/host.h"
+#include "app/cli/scene_flags.h"
 
 // docs/performance.md gives each one's method and figures.
 namespace rigkiln {
+
+struct BenchOptions : DrawingFlags {
+    std::string benchmark;
+    std::string output; ///< The folder for pictures.
+};
 
 struct Measurements {
     std::string device;
@@ -11,11 +17,11 @@ struct Measurements {
     std::vector<Path> pictures;
 };
 
-[[nodiscard]] Result<Measurements> benchBake(const Options& options, Host& host);
-[[nodiscard]] Result<Measurements> benchCloth(const Options& options, Host& host);
-[[nodiscard]] Result<Measurements> benchCrowd(const Options& options, Host& host);
-[[nodiscard]] Result<Measurements> benchPointSkin(const Options& options, Host& host);
-[[nodiscard]] Result<Measurements> benchReference(const Options& options, Host& host);
+[[nodiscard]] Result<Measurements> benchBake(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchCloth(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchCrowd(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchPointSkin(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchReference(const BenchOptions& options, Host& host);
 
 /// The median seconds of each job over `rounds`, after one round to warm up. The jobs take turns, so that a
 /// change in the machine's load touches all alike.
@@ -24,7 +30,7 @@ struct Measurements {
 /// A mesh of scattered vertices with four different joints each, every weight above zero. It has no triangles.
 [[nodiscard]] Mesh scatteredSkin(int vertices, int joints);
 
-/// Rigid joints that differ for each `seed`.
+/// Returns a pose of rigid joints that differs for each `seed`.
 [[nodiscard]] MeshPose scatteredPose(int joints, unsigned seed);
 
 } // namespace rigkiln

@@ -1,15 +1,15 @@
 #include "app/bench/benchmarks.h"
+#include "core/assets/cloth/cpu_solver.h"
 #include "core/base/reject.h"
-#include "core/cloth/cpu_solver.h"
-#include "render/device_renderer.h"
-#include "render/passes/cloth_solver.h"
+#include "render/model/cloth_solver.h"
+#include "render/renderer/device_renderer.h"
 
 namespace rigkiln {
 namespace {
 
 constexpr float step = 1 / 60.0f;
 
-/// A reset, and then `count` steps of garments that sway in a breeze, each at its own phase.
+/// Returns a reset, and then `count` steps, of garments that sway in a breeze, each at its own phase.
 std::array<ClothSteps, 2> sway(std::span<const Garment> garments, int count) {
     std::array<ClothSteps, 2> steps{ClothSteps(garments.size()), ClothSteps(garments.size())};
     for (std::size_t i = 0; i < garments.size(); ++i) {
@@ -24,7 +24,7 @@ std::array<ClothSteps, 2> sway(std::span<const Garment> garments, int count) {
     return steps;
 }
 
-/// The cloth must have moved, and as the plain solver moves it.
+/// Checks that the cloth has moved, and that it moved as the plain solver moves it.
 void check(const ClothState& timed, const ClothState& plain, std::size_t particles) {
     float moved = 0;
     for (std::size_t i = 0; i < particles; ++i) {
@@ -64,7 +64,7 @@ Measurements measureDevice(gpu::Device& device) {
     const std::vector capes(device.isSoftware() ? 20 : 1000, makeSheet());
     const auto steps = sway(capes, count);
     gpu::DeviceClothSolver solver(device, capes);
-    // Each time runs from handing over the poses to reading a particle back.
+    // Each timing runs from handing over the poses to reading a particle back.
     const auto timed = [&](const ClothSteps& own) {
         return std::function([&] {
             solver.run(own);
@@ -80,7 +80,7 @@ Measurements measureDevice(gpu::Device& device) {
 
 } // namespace
 
-Result<Measurements> benchCloth(const Options& options, Host& host) {
+Result<Measurements> benchCloth(const BenchOptions& options, Host& host) {
     RK_TRY(onCpu, guarded("cloth", measureCpu));
     RK_TRY(renderer, host.openFirst(options.backends));
     const auto* onDevice = dynamic_cast<DeviceRenderer*>(renderer);

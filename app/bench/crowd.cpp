@@ -1,12 +1,12 @@
 #include "app/bench/benchmarks.h"
-#include "app/loading.h"
-
+#include "app/cli/loading.h"
 #include "core/base/listed_output.h"
 #include "core/base/stopwatch.h"
-#include "core/compare/verdict.h"
-#include "core/reference/reference_renderer.h"
-#include "render/device.h"
-#include "render/device_renderer.h"
+#include "core/documents/compare/verdict.h"
+#include "core/documents/workspace/frames.h"
+#include "core/playback/reference/reference_renderer.h"
+#include "render/device/device.h"
+#include "render/renderer/device_renderer.h"
 
 namespace rigkiln {
 
@@ -21,13 +21,13 @@ std::string pictureName(std::string_view view) {
 
 class CrowdBench {
 public:
-    CrowdBench(Stage stage, DeviceRenderer& device)
-        : stage_(std::move(stage)), device_(device), measured_{device.deviceName()} {}
+    CrowdBench(LoadedScene loaded, DeviceRenderer& device)
+        : loaded_(std::move(loaded)), device_(device), measured_{device.deviceName()} {}
 
     /// The PNG files of the timed frames, by name.
     [[nodiscard]] const std::map<std::string, QByteArray>& pictures() const { return pictures_; }
 
-    /// A million instances with levels of detail and shadows, from both cameras.
+    /// Times a million instances with levels of detail and shadows, from both cameras.
     Result<> million() {
         RK_CHECK(arrange(100, {}, true));
         RK_CHECK(time({[](Frame&) {}}, lowCamera(100), 31));
@@ -50,17 +50,17 @@ public:
         return {};
     }
 
-    /// Ten thousand at full detail, against the same picture from plain instanced draws.
+    /// Times ten thousand instances at full detail, against the same picture from plain instanced draws.
     Result<> againstInstancing(bool shadows) {
         RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, shadows));
         constexpr std::int64_t softwareTriangles = 8'000'000;
         const bool software = device_.device().isSoftware();
-        const auto count = static_cast<int>(
-            std::clamp<std::int64_t>(software ? softwareTriangles / stage_.rig()->triangleCount() : 10'000, 1, 10'000));
-        const Change ours = [count](Frame& frame) { frame.crowd->crowd.count = count; };
+        const auto count = static_cast<int>(std::clamp<std::int64_t>(
+            software ? softwareTriangles / loaded_.rig()->triangleCount() : 10'000, 1, 10'000));
+        const Change ours = [count](Frame& frame) { frame.crowd().crowd.count = count; };
         const Change plain = [&](Frame& frame) {
             ours(frame);
-            frame.crowd->crossover = 0;
+            frame.crowd().crossover = 0;
         };
         const Camera camera = framingCamera(100);
         RK_TRY(seconds, time({plain, ours}, camera, software ? 1 : 11));
@@ -90,24 +90,24 @@ public:
 private:
     using Change = std::function<void(Frame&)>;
 
-    [[nodiscard]] float height() const { return stage_.look().restBounds.size().y; }
+    [[nodiscard]] float height() const { return loaded_.renderAssets().restBounds.size().y; }
 
-    /// A square grid, one height apart, at random phases.
+    /// Places the instances on a square grid, one character's height apart, at random phases.
     Result<> arrange(int side, CrowdSettings settings, bool shadows) {
 
-        Scene scene = stage_.scene();
+        Scene scene = loaded_.scene();
         settings.shown = true;
         settings.count = side * side;
-        settings.spacing = std::max(height() / stage_.look().restBounds.longestSide(), 0.1f);
+        settings.spacing = std::max(height() / loaded_.renderAssets().restBounds.longestSide(), 0.1f);
         settings.crossover = scene.crowd.crossover;
         scene.crowd = settings;
         scene.shadows = shadows;
-        RK_TRY(built, Stage::build(scene, &stage_));
-        stage_ = built;
+        RK_TRY(built, LoadedScene::build(scene, &loaded_));
+        loaded_ = built;
         return {};
     }
 
-    /// Four heights above a corner, and 15 degrees down along the diagonal.
+    /// Returns a camera four character heights above a corner, looking 15 degrees down along the diagonal.
     [[nodiscard]] Camera lowCamera(int side) const {
         const float pitch = glm::radians(15.0f);
         const float corner = height() * static_cast<float>(side - 1) / 2;
@@ -119,7 +119,7 @@ private:
         return camera;
     }
 
-    /// 45 degrees down, from the nearest point that has the whole grid in view.
+    /// Returns a camera that looks 45 degrees down, from the nearest point that has the whole grid in view.
     [[nodiscard]] Camera framingCamera(int side) const {
         const float half = height() * static_cast<float>(side) / 2;
         const Box grid{{-half, 0, -half}, {half, height(), half}};
@@ -132,9 +132,12 @@ private:
         return camera;
     }
 
-    [[nodiscard]] Frame frameAt(const Camera& camera, double time) const { return stage_.frame({time, camera, size}); }
+    [[nodiscard]] Frame frameAt(const Camera& camera, double time) const {
+        return makeFrame(loaded_, {time, camera, size});
+    }
 
-    /// Whole frames, from the scene to the device's last pixel, each at another time.
+    /// Times whole frames in seconds, from the scene to the device's last pixel, each at another time of the
+    /// clip.
     Result<std::vector<double>> time(const std::vector<Change>& changes, const Camera& camera, int rounds) {
         Result<> drawn;
         std::vector<double> onHost;
@@ -177,14 +180,15 @@ private:
 
     void save(const std::string& name, const QImage& picture) { pictures_[pictureName(name)] = encodePng(picture); }
 
-    /// By the tolerances of any comparison. The CPU reference finds the ties.
+    /// Checks that two captures agree within the usual tolerances of a comparison. The CPU reference finds the
+    /// ties.
     Result<> checkAlike(const std::string& name, const Frame& frame, Capture slow, Capture fast) {
         RK_TRY(onCpu, ReferenceRenderer().capture(frame));
         slow.ties = std::move(onCpu.ties);
         const FrameVerdict verdict = judge({frame, std::move(slow), std::move(fast), nullptr}, {});
-        const double share =
+        const double fraction =
             static_cast<double>(verdict[FrameStage::Coverage].differing) / static_cast<double>(verdict.covered);
-        add(name + "coverage_differing_percent", 100 * share);
+        add(name + "coverage_differing_percent", 100 * fraction);
         add(name + "mean_flip", verdict[FrameStage::Colour].colour->meanFlip);
         if (verdict.firstFailure() != nullptr) {
             return fail("the two pictures that were timed are not alike in {}: {}",
@@ -195,27 +199,27 @@ private:
 
     void add(const std::string& key, double value) { measured_.results.emplace_back(key, value); }
 
-    Stage stage_;
+    LoadedScene loaded_;
     DeviceRenderer& device_;
     std::map<std::string, QByteArray> pictures_;
     Measurements measured_;
     float crossover_ = 0;
-    double hostSeconds_ = 0; ///< The median of the last timing, less the wait for the device.
+    double hostSeconds_ = 0; ///< The last timing's median seconds, less the wait for the device.
 };
 
 } // namespace
 
-Result<Measurements> benchCrowd(const Options& options, Host& host) {
-    RK_TRY(loaded, loadSource(options.sources.empty() ? "sample:crowd" : options.sources[0], options));
-    loaded.scene.crowd.shown = false;
+Result<Measurements> benchCrowd(const BenchOptions& options, Host& host) {
+    RK_TRY(opened, loadSource(options.sources.empty() ? "sample:crowd" : options.sources[0], options));
+    opened.scene.crowd.shown = false;
     if (options.clips.empty() && options.clipIndices.empty() &&
-        std::ranges::contains(loaded.asset.clipLabels, "Running_A")) {
-        loaded.scene.clip = "Running_A"; // The clip that the published figures are of.
+        std::ranges::contains(opened.asset.clipLabels, "Running_A")) {
+        opened.scene.clip = "Running_A"; // The published figures were measured on this clip.
     }
-    RK_TRY(stage, Stage::build(loaded.scene, std::move(loaded.asset)));
+    RK_TRY(loaded, LoadedScene::build(opened.scene, std::move(opened.asset)));
     const Path folder = toPath(options.output.empty() ? "." : options.output);
     const ListedOutput output(folder / "bench-crowd.json", "rigkiln-bench", "crowd",
-                              writePolicy(options, stage.inputs()));
+                              writePolicy(options, loaded.inputs()));
     constexpr std::array views{"full_detail",        "instanced",   "shadowed_full_detail",
                                "shadowed_instanced", "million_low", "million_high"};
     RK_CHECK(output.claim({std::from_range, std::views::transform(views, pictureName)}));
@@ -224,7 +228,7 @@ Result<Measurements> benchCrowd(const Options& options, Host& host) {
     if (device == nullptr || !device->device().hasCompute() || !device->device().hasFloatTargets()) {
         return unavailable("this benchmark needs a graphics device with compute shaders and float targets");
     }
-    CrowdBench bench(stage, *device);
+    CrowdBench bench(loaded, *device);
     RK_CHECK(bench.againstInstancing(false));
     if (!device->device().isSoftware()) {
         RK_CHECK(bench.againstInstancing(true));

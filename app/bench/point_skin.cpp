@@ -1,9 +1,9 @@
 #include "app/bench/benchmarks.h"
+#include "core/assets/rig/skinning.h"
 #include "core/base/reject.h"
-#include "core/rig/skinning.h"
-#include "render/device_renderer.h"
-#include "render/passes/pose_pass.h"
-#include "render/read_back.h"
+#include "render/device/read_back.h"
+#include "render/model/pose_pass.h"
+#include "render/renderer/device_renderer.h"
 
 namespace rigkiln {
 namespace {
@@ -11,7 +11,8 @@ namespace {
 using namespace gpu;
 
 constexpr int pointSkinJoints = 64;
-/// Four joints, weights and points and a normal in, a position and a normal out, all as floats.
+/// The bytes moved for a vertex, all as floats: four joints, weights and points and a normal are read, and a
+/// position and a normal are written.
 constexpr double bytesPerVertex = 116;
 
 /// A compute copy that reads and writes about `bytes` in all.
@@ -23,7 +24,7 @@ public:
           target_(device.buffer(QRhiBuffer::StorageBuffer, groups_ * groupBytes)),
           kernel_(device, "copy.comp",
                   std::array{reads(0, source_), Binding::bufferStore(1, Binding::ComputeStage, target_.get())}) {
-        // Varied values, in case the device compresses memory.
+        // The values vary, in case the device compresses memory.
         std::vector<float> values(groups_ * groupBytes / sizeof(float));
         std::ranges::generate(values, [next = 0.0]() mutable { return static_cast<float>(next += 0.37); });
         device.upload<float>(*source_, values);
@@ -89,7 +90,7 @@ Measurements measure(Device& device) {
                                                               [&] { runAndWait(device, repeats, positions, posing); }});
     checkPose(device, streams, mesh, scatteredPose(pointSkinJoints, seed));
 
-    // A whole frame as the calling thread sees it, the wait for the device included.
+    // This times a whole frame as the calling thread sees it, the wait for the device included.
     const int created = device.tally().created;
     const std::vector<double> frames =
         medianSeconds(7, std::array<std::function<void()>, 2>{
@@ -118,7 +119,7 @@ Measurements measure(Device& device) {
 
 } // namespace
 
-Result<Measurements> benchPointSkin(const Options& options, Host& host) {
+Result<Measurements> benchPointSkin(const BenchOptions& options, Host& host) {
     RK_TRY(renderer, host.openFirst(options.backends));
     const auto* onDevice = dynamic_cast<DeviceRenderer*>(renderer);
     if (onDevice == nullptr || !onDevice->device().hasCompute()) {

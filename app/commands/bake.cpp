@@ -1,63 +1,89 @@
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
 #include "app/commands/bake_report.h"
-#include "app/commands/commands.h"
-#include "app/loading.h"
+#include "core/baking/bake/dry_run.h"
+#include "core/baking/bake/options.h"
+#include "core/baking/files/bake_ownership.h"
 #include "core/base/json.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/export/bake_ownership.h"
-#include "core/vat/forecast.h"
+#include "core/documents/project/project.h"
 
 namespace rigkiln {
-
 namespace {
 
-Report describeShape(const VatShape& shape) {
-    return {{{"vertices", shape.vertexCount},
-             {"clips", static_cast<int>(shape.clips.size())},
-             {"frames", shape.frameCount()},
-             {"pages", static_cast<int>(shape.pages.size())},
-             {"preset", toJson(presets[shape.preset])},
-             {"mode", toJson(vatModes[shape.mode])},
-             {"format", toJson(vatFormats[shape.format])},
-             {"fps", toJson(shape.fps)},
-             {"texture_memory", qint64{shape.deviceBytes()}}},
-            formatted(
-                "{}, {} of {}, {} of {}, {} of texture memory", counted(std::ssize(shape.clips), "clip"),
-                counted(shape.frameCount(), "frame"),
-                shape.hasBones() ? counted(shape.boneCount, "bone") : counted(shape.vertexCount, "vertex", "vertices"),
-                counted(std::ssize(shape.pages), "page"), vatFormats[shape.format], byteSize(shape.deviceBytes()))};
+struct BakeOptions : CommonFlags, SceneFlags {
+    std::string output;
+    std::optional<Shard> shard;
+    bool force = false;
+    bool dryRun = false;
+};
+
+void addFlags(Flags& flags, BakeOptions& options) {
+    options.bakesClips = true;
+    flags.arguments("SOURCE", "Rig files, projects (.rigkiln), folders of them, or sample:NAME", options.sources)
+        .required();
+    options.addImport(flags);
+    flags.text("-o,--output", "DIR", "The folder to write into; a project's own by default", options.output);
+    options.addClips(flags, "Bake this clip; may be repeated. All by default");
+    flags.toggle("--force", "Bake what is up to date too", options.force);
+    flags.toggle("--dry-run", "Write nothing; give the size and error, and those of the other modes", options.dryRun);
+    flags.parsed("--shard", "I/N", "Bake only every Nth source from the Ith; I may count from 0 or from 1",
+                 options.shard, parseShard);
+    options.addReplace(flags);
+    options.addBakeSettings(flags);
+    options.addSkinning(flags);
 }
 
-/// What the job would write, and what the other modes would.
-Result<Report> forecast(const BakeJob& job) {
+Report describeDescriptor(const VatDescriptor& descriptor) {
+    return {{{"vertices", descriptor.vertexCount},
+             {"clips", static_cast<int>(descriptor.clips.size())},
+             {"frames", descriptor.frameCount()},
+             {"pages", static_cast<int>(descriptor.pages.size())},
+             {"preset", toJson(descriptor.convention->name)},
+             {"mode", toJson(descriptor.encoding->name())},
+             {"format", toJson(pixelFormats[descriptor.format])},
+             {"fps", toJson(descriptor.fps)},
+             {"texture_memory", qint64{descriptor.deviceBytes()}}},
+            formatted("{}, {} of {}, {} of {}, {} of texture memory", counted(std::ssize(descriptor.clips), "clip"),
+                      counted(descriptor.frameCount(), "frame"),
+                      counted(descriptor.encoding->usedTexels(descriptor), descriptor.traits().texelNouns[0],
+                              descriptor.traits().texelNouns[1]),
+                      counted(std::ssize(descriptor.pages), "page"), pixelFormats[descriptor.format],
+                      byteSize(descriptor.deviceBytes()))};
+}
+
+/// Reports what the job would write, and what the other modes would.
+Result<Report> dryRun(const BakeJob& job) {
     const Progress progress = consoleProgress("Measuring " + job.rig->name);
-    RK_TRY(own, forecastBake(*job.rig, job.settings, job.cloth, progress));
+    RK_TRY(own, dryRunBake({*job.rig, job.cloth}, job.settings, progress));
     warn(own.findings);
-    Report report = describeShape(own.shape);
+    Report report = describeDescriptor(own.descriptor);
     report.text = formatted("{}: would be {}\n", job.rig->name, report.text);
-    reportClips(own.shape, own.errors, report);
+    reportClips(own.descriptor, own.errors, report);
 
     QJsonArray modes;
     report.text += '\n';
-    for (const VatMode mode : {VatMode::Vertices, VatMode::RigidBones, VatMode::WeightedBones}) {
-        const Result<Forecast> other =
-            mode == job.settings.mode ? own : forecastBake(*job.rig, inMode(job.settings, mode), job.cloth, progress);
+    for (const Encoding* encoding : encodings().all) {
+        const std::string_view mode = encoding->name();
+        const Result<DryRun> other =
+            mode == job.settings.mode ? own : dryRunBake({*job.rig, job.cloth}, inMode(job.settings, mode), progress);
         if (!other && other.error().kind == Error::Kind::Cancelled) {
             return cancelled();
         }
-        QJsonObject json{{"mode", toJson(vatModes[mode])}};
+        QJsonObject json{{"mode", toJson(mode)}};
         if (other) {
-            json["texture_memory"] = qint64{other->shape.deviceBytes()};
+            json["texture_memory"] = qint64{other->descriptor.deviceBytes()};
             json["worst_error_mm"] = toJson(1000 * overall(other->errors).worst);
             json["rms_error_mm"] = toJson(1000 * overall(other->errors).rms());
         } else {
             json["error"] = toJson(other.error().message);
         }
         modes.append(json);
-        report.text += formatted(
-            "  {:<14}{}\n", vatModes[mode],
-            other ? formatted("{:>10}  {}", byteSize(other->shape.deviceBytes()), describeError(overall(other->errors)))
-                  : other.error().message);
+        report.text += formatted("  {:<14}{}\n", mode,
+                                 other ? formatted("{:>10}  {}", byteSize(other->descriptor.deviceBytes()),
+                                                   describeError(overall(other->errors)))
+                                       : other.error().message);
     }
     report.json["modes"] = modes;
     report.json["status"] = "measured";
@@ -66,12 +92,12 @@ Result<Report> forecast(const BakeJob& job) {
 
 Report describeBake(const WrittenBake& written, std::optional<double> seconds, bool withClips) {
     const Manifest& manifest = written.manifest;
-    Report report = describeShape(manifest.shape);
+    Report report = describeDescriptor(manifest.descriptor);
     const std::string checked = manifest.errors.empty() ? "not verified" : describeError(overall(manifest.errors));
     const std::string line =
         formatted("{}: {}, {} on disk; {}; {}\n", toText(written.manifestFile), std::exchange(report.text, {}),
                   byteSize(manifest.bytes()), checked, seconds ? formatted("{:.2f} s", *seconds) : "up to date");
-    reportClips(manifest.shape, manifest.errors, report);
+    reportClips(manifest.descriptor, manifest.errors, report);
     for (const LodFile& lod : manifest.lods) {
         report.text += formatted("  {}: {}, within {} of the full mesh\n", lod.file.name,
                                  counted(lod.triangles, "triangle"), millimetres(lod.error));
@@ -91,10 +117,16 @@ Report describeBake(const WrittenBake& written, std::optional<double> seconds, b
 
 class BatchRun {
 public:
-    BatchRun(const Options& options, std::span<const BatchItem> items, bool single)
+    BatchRun(const BakeOptions& options, std::span<const BatchItem> items, bool single)
         : options_(options), single_(single) {
         for (const BatchItem& item : items) {
             sources_.add(toPath(item.source));
+            // One rig's bake could otherwise replace a texture of a rig that comes later.
+            if (options.replace && items.size() > 1 && !item.error) {
+                if (const Result<SourceFiles> opened = loadSource(item.source, options); opened) {
+                    sources_.add(opened->asset.inputs);
+                }
+            }
         }
     }
 
@@ -103,22 +135,29 @@ public:
         if (item.error) {
             return std::unexpected(*item.error);
         }
-        RK_CHECK(item.clash.empty() || options_.dryRun ? Result<>() : clash(item.source, item.clash));
-        RK_TRY(loaded, loadSource(item.source, options_));
-        RK_TRY(job, BakeJob::of(loaded.scene, loaded.asset));
+        if (!item.clash.empty() && !options_.dryRun) {
+            return clash(item.source, item.clash);
+        }
+        RK_TRY(opened, loadSource(item.source, options_));
+        RK_TRY(job, BakeJob::of(opened.scene, opened.asset));
         job.policy.inputs.add(sources_);
         job.policy.replace = options_.replace;
         note(job, job.rig->findings);
+        job.project = isProject(toPath(item.source)) ? absolutePath(toPath(item.source)) : Path();
+        const Path folder =
+            options_.output.empty() ? opened.scene.bakeFolder : toPath(options_.output) / item.subfolder;
         if (options_.dryRun) {
-            return forecast(job);
+            RK_TRY(report, dryRun(job));
+            if (const Result<> clear = folder.empty() ? Result<>() : job.checkCanRun(folder); !clear) {
+                warn("the bake would be refused: " + withWaysOut(clear.error(), true).message);
+            }
+            return std::move(report);
         }
-        if (options_.output.empty() && loaded.scene.bakeFolder.empty()) {
+        if (folder.empty()) {
             return fail("name the folder to bake into with -o DIR");
         }
-        const Path folder =
-            options_.output.empty() ? loaded.scene.bakeFolder : toPath(options_.output) / item.subfolder;
-        if (const auto [earlier, isNew] =
-                taken_.try_emplace(absolutePath(manifestPath(folder, bakeName(*job.rig, job.settings))), item.source);
+        if (const auto [earlier, isNew] = taken_.try_emplace(
+                absolutePath(manifestPath(folder, bakeName(job.rig->name, job.settings))), item.source);
             !isNew) {
             return clash(item.source, earlier->second);
         }
@@ -139,15 +178,13 @@ private:
         }
     }
 
-    const Options& options_;
+    const BakeOptions& options_;
     bool single_;
-    InputFiles sources_;                ///< No bake may replace the source of another.
+    InputFiles sources_;                ///< The files that the run reads, which no bake may replace.
     std::map<Path, std::string> taken_; ///< The manifests of this run, with their sources.
 };
 
-} // namespace
-
-Result<Report> bake(const Options& options, Host& /*host*/) {
+Result<Report> bake(const BakeOptions& options, Host& /*host*/) {
     RK_TRY(items, listBatch(options.sources));
     const bool single = items.size() == 1 && items[0].source == options.sources[0] && !options.shard;
     BatchRun batch(options, items, single);
@@ -156,7 +193,7 @@ Result<Report> bake(const Options& options, Host& /*host*/) {
     std::map<QString, int> counts;
     std::string failures;
     for (std::size_t i = 0; i < items.size(); ++i) {
-        if (!options.shard.value_or(Shard()).holds(i)) {
+        if (!options.shard.value_or(Shard()).contains(i)) {
             continue;
         }
         const std::string& source = items[i].source;
@@ -186,6 +223,12 @@ Result<Report> bake(const Options& options, Host& /*host*/) {
                       : formatted("{} baked, {} up to date, {} failed\n{}", counts["baked"], counts["up-to-date"],
                                   counts["failed"], failures);
     return all;
+}
+
+} // namespace
+
+Command bakeCommand() {
+    return makeCommand<BakeOptions>("bake", "Bake clips into vertex animation textures", addFlags, bake);
 }
 
 } // namespace rigkiln

@@ -26,9 +26,10 @@ QJsonArray toJson(std::span<const Finding> findings) {
     });
 }
 
-void reportClips(const VatShape& shape, std::span<const ClipError> errors, Report& report) {
+void reportClips(const VatDescriptor& descriptor, std::span<const ClipError> errors, Report& report) {
     const std::size_t width = std::clamp<std::size_t>(
-        std::ranges::max(shape.clips, {}, [](const VatClip& clip) { return clip.name.size(); }).name.size(), 4, 40);
+        std::ranges::max(descriptor.clips, {}, [](const VatClip& clip) { return clip.name.size(); }).name.size(), 4,
+        40);
     const auto row = [&](const std::array<std::string, 4>& about, const std::array<std::string, 4>& measured) {
         report.text += formatted("  {:<{}} {:>7} {:>7}  {}", about[0], width, about[1], about[2],
                                  errors.empty() ? about[3] : formatted("{:<16}", about[3]));
@@ -38,8 +39,8 @@ void reportClips(const VatShape& shape, std::span<const ClipError> errors, Repor
     };
     row({"clip", "frames", "fps", "loop"}, {"worst", "at", "RMS", "on frames"});
     QJsonArray clips;
-    for (std::size_t i = 0; i < shape.clips.size(); ++i) {
-        const VatClip& clip = shape.clips[i];
+    for (std::size_t i = 0; i < descriptor.clips.size(); ++i) {
+        const VatClip& clip = descriptor.clips[i];
         const ClipError error = errors.empty() ? ClipError() : errors[i];
         row({clip.name, grouped(clip.frames.count), formatted("{:.1f}", clip.rate()), describeLoop(clip)},
             {millimetres(error.worst), formatted("{:.3f} s", error.worstTime), millimetres(error.rms()),

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "app/console.h"
-#include "core/vat/accuracy.h"
+#include "app/cli/console.h"
+#include "core/baking/bake/error_meter.h"
 
 namespace rigkiln {
 
-/// A table of the clips, and "clip_results"; with `errors`, also "worst_error_mm" and "rms_error_mm".
-void reportClips(const VatShape& shape, std::span<const ClipError> errors, Report& report);
+/// Adds a table of the clips and "clip_results" to the report; with `errors`, also "worst_error_mm" and
+/// "rms_error_mm".
+void reportClips(const VatDescriptor& descriptor, std::span<const ClipError> errors, Report& report);
 
-/// "worst 1.20 mm, RMS 0.150 mm".
+/// Returns text such as "worst 1.20 mm, RMS 0.150 mm".
 [[nodiscard]] std::string describeError(const ClipError& error);
 
 [[nodiscard]] QJsonArray toJson(std::span<const Finding> findings);

@@ -1,11 +1,23 @@
 #include "app/bench/benchmarks.h"
-#include "app/commands/commands.h"
+#include "app/cli/command.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
 
 namespace rigkiln {
+namespace {
 
-Result<Report> bench(const Options& options, Host& host) {
+void addFlags(Flags& flags, BenchOptions& options) {
+    options.mayLackCrowd = true;
+    flags.text("NAME", "TEXT", "Which one", options.benchmark).required();
+    options.addSource(flags);
+    options.addBackend(flags);
+    options.addClips(flags, "For crowd, the clip to play");
+    options.addCrossover(flags);
+    options.addReplace(flags);
+    flags.text("-o,--output", "DIR", "For crowd, where its pictures go; the current folder by default", options.output);
+}
+
+Result<Report> bench(const BenchOptions& options, Host& host) {
     const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd"};
     constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
@@ -25,6 +37,12 @@ Result<Report> bench(const Options& options, Host& host) {
         report.json["pictures"] = toJsonArray(measured.pictures, toQString);
     }
     return report;
+}
+
+} // namespace
+
+Command benchCommand() {
+    return makeCommand<BenchOptions>("bench", "Measure speed", addFlags, bench);
 }
 
 } // namespace rigkiln

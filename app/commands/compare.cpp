@@ -1,56 +1,91 @@
-#include "app/commands/commands.h"
-#include "app/loading.h"
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/compare/baseline.h"
-#include "core/compare/report.h"
-#include "core/reference/reference_renderer.h"
+#include "core/documents/compare/baseline.h"
+#include "core/documents/compare/report.h"
+#include "core/documents/workspace/frames.h"
+#include "core/playback/reference/reference_renderer.h"
 
 #include <QTemporaryDir>
 
 namespace rigkiln {
-
 namespace {
 
-Result<std::vector<Shot>> shotsAskedFor(const Stage& stage, const Options& options) {
-    return options.frames ? shotsFor(stage, *options.frames, stage.scene().camera) : std::vector{stage.shot()};
+struct CompareOptions : DrawingFlags {
+    std::optional<FrameSpan> frames;
+    std::optional<Backend> against;
+    std::string baseline;
+    std::string saveBaseline;
+    std::string output; ///< The report's folder.
+};
+
+void addFlags(Flags& flags, CompareOptions& options) {
+    options.addSource(flags).required();
+    options.addPose(flags);
+    options.addLook(flags);
+    options.addBackend(flags, BackendFlags::bestByDefault, true);
+    options.addPicture(flags);
+    options.addFault(flags);
+    flags
+        .parsed("--frames", "all|N|FIRST-LAST[:STEP]", "Compare these frames of the timeline, not one time",
+                options.frames, parseFrames)
+        .excludes("--time");
+    flags.choice("--against", backendNames, "the reference; cpu by default", options.against);
+    flags.text("--baseline", "FILE.rkcapture", "Take these saved captures as the reference", options.baseline)
+        .excludes("--against");
+    flags.parsedEach("--tolerance", "NAME=VALUE", "Set one of " + toleranceNames() + "; may be repeated",
+                     options.tolerances, parseTolerance);
+    flags.text("--report", "DIR", "Write a web page, JSON, JUnit XML, images and a project here", options.output);
+    flags.text("--save-baseline", "FILE.rkcapture", "Only save the backend's captures", options.saveBaseline)
+        .excludes("--against")
+        .excludes("--baseline")
+        .excludes("--report")
+        .excludes("--inject");
+    options.addReplace(flags);
 }
 
-/// The baseline's own shots, or those of them that the flags choose.
-Result<std::vector<Shot>> shotsIn(const Baseline& baseline, const Stage& stage, const Options& options) {
-    const Shot& first = baseline.shots()[0];
+Result<std::vector<FrameRequest>> requestsAskedFor(const LoadedScene& loaded, const CompareOptions& options) {
+    return options.frames ? requestsFor(loaded, *options.frames, loaded.scene().camera)
+                          : std::vector{requestFor(loaded)};
+}
+
+/// Returns the baseline's own frame requests, or those of them that the flags choose.
+Result<std::vector<FrameRequest>> requestsIn(const Baseline& baseline, const LoadedScene& loaded,
+                                             const CompareOptions& options) {
+    const FrameRequest& first = baseline.requests()[0];
     if (options.size.value_or(first.size) != first.size || options.samples.value_or(first.samples) != first.samples) {
         return fail("the baseline is {}x{} with {} a pixel; leave out --size and --samples", first.size.x, first.size.y,
                     counted(first.samples, "sample"));
     }
     if (!options.frames && !options.time) {
-        return baseline.shots();
+        return baseline.requests();
     }
-    RK_TRY(shots, shotsAskedFor(stage, options));
-    for (Shot& shot : shots) {
-        const Shot saved = nearestShot(baseline.shots(), shot.time);
-        if (std::abs(saved.time - shot.time) > 1e-3) {
-            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", shot.time, saved.time);
+    RK_TRY(requests, requestsAskedFor(loaded, options));
+    for (FrameRequest& request : requests) {
+        const FrameRequest saved = nearestRequest(baseline.requests(), request.time);
+        if (std::abs(saved.time - request.time) > 1e-3) {
+            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", request.time, saved.time);
         }
-        shot = saved;
+        request = saved;
     }
-    return shots;
+    return requests;
 }
 
-Result<Report> saveOnly(const Stage& stage, const Options& options, Host& host) {
+Result<Report> saveOnly(const LoadedScene& loaded, const CompareOptions& options, Host& host) {
     if (options.backends.size() > 1) {
         return fail("a baseline is of one backend; name it in place of \"all\"");
     }
-    RK_TRY(shots, shotsAskedFor(stage, options));
+    RK_TRY(requests, requestsAskedFor(loaded, options));
     RK_TRY(renderer, host.openFirst(options.backends));
     const std::string backend(backendNames[host.backend()]);
     RK_CHECK(
-        saveBaseline(toPath(options.saveBaseline), stage, shots, *renderer, backend, consoleProgress("Capturing")));
+        saveBaseline(toPath(options.saveBaseline), loaded, requests, *renderer, backend, consoleProgress("Capturing")));
     return Report{{{"file", toJson(options.saveBaseline)},
                    {"backend", toJson(backend)},
                    {"device", toJson(renderer->deviceName())},
-                   {"frames", std::ssize(shots) + qint64{0}}},
-                  formatted("Saved {} of {} on {} to {}\n", counted(std::ssize(shots), "frame"), backend,
+                   {"frames", std::ssize(requests) + qint64{0}}},
+                  formatted("Saved {} of {} on {} to {}\n", counted(std::ssize(requests), "frame"), backend,
                             renderer->deviceName(), options.saveBaseline)};
 }
 
@@ -58,22 +93,22 @@ Result<Report> saveOnly(const Stage& stage, const Options& options, Host& host) 
 struct Reference {
     std::unique_ptr<CaptureSource> source;
     std::string backend;
-    std::vector<Shot> shots;
+    std::vector<FrameRequest> requests;
     std::unique_ptr<QTemporaryDir> scratch;
 };
 
-Result<Reference> openReference(const Stage& stage, const Options& options, Host& host) {
+Result<Reference> openReference(const LoadedScene& loaded, const CompareOptions& options, Host& host) {
     if (!options.baseline.empty()) {
-        RK_TRY(baseline, Baseline::open(toPath(options.baseline), stage));
-        RK_TRY(shots, shotsIn(*baseline, stage, options));
-        std::string backend = baseline->party().backend;
-        return Reference{std::move(baseline), std::move(backend), std::move(shots)};
+        RK_TRY(baseline, Baseline::open(toPath(options.baseline), loaded));
+        RK_TRY(requests, requestsIn(*baseline, loaded, options));
+        std::string backend = baseline->renderer().backend;
+        return Reference{std::move(baseline), std::move(backend), std::move(requests)};
     }
-    RK_TRY(shots, shotsAskedFor(stage, options));
+    RK_TRY(requests, requestsAskedFor(loaded, options));
     const Backend against = options.against.value_or(Backend::Cpu);
     const std::string backend(backendNames[against]);
     if (against == Backend::Cpu) {
-        return Reference{std::make_unique<ReferenceRenderer>(), backend, std::move(shots)};
+        return Reference{std::make_unique<ReferenceRenderer>(), backend, std::move(requests)};
     }
     // With no display only one device can be open, so this one's captures wait in a file.
     auto scratch = std::make_unique<QTemporaryDir>();
@@ -84,20 +119,19 @@ Result<Reference> openReference(const Stage& stage, const Options& options, Host
     const DeviceOptions own = std::exchange(host.deviceOptions(), {});
     RK_TRY(renderer, host.openFirst({&against, 1}));
     host.deviceOptions() = own;
-    RK_CHECK(saveBaseline(file, stage, shots, *renderer, backend, consoleProgress("Capturing " + backend)));
-    RK_TRY(baseline, Baseline::open(file, stage));
-    return Reference{std::move(baseline), backend, std::move(shots), std::move(scratch)};
+    RK_CHECK(saveBaseline(file, loaded, requests, *renderer, backend, consoleProgress("Capturing " + backend)));
+    RK_TRY(baseline, Baseline::open(file, loaded));
+    return Reference{std::move(baseline), backend, std::move(requests), std::move(scratch)};
 }
 
-/// `wanted` is one backend, or none for the best.
-Result<CompareRun> compareOne(const Stage& stage, const Result<Reference>& reference, std::span<const Backend> wanted,
-                              Host& host) {
+/// Compares one backend with the reference. `wanted` holds that backend, or is empty for the best one.
+Result<CompareRun> compareOne(const LoadedScene& loaded, const Result<Reference>& reference,
+                              std::span<const Backend> wanted, Host& host) {
     const Result<Renderer*> renderer = reference.and_then([&](const Reference&) { return host.openFirst(wanted); });
-    const std::string backend(
-        backendNames[renderer ? host.backend() : (wanted.empty() ? deviceBackends() : wanted)[0]]);
+    const std::string backend(backendNames[renderer ? host.backend() : backendsOrAll(wanted)[0]]);
     Result<CompareRun> run = renderer.and_then([&](Renderer* subject) {
-        return Comparer(stage, *reference->source, *subject)
-            .run(reference->shots, consoleProgress("Comparing " + backend));
+        return Comparer(loaded, *reference->source, *subject)
+            .run(reference->requests, consoleProgress("Comparing " + backend));
     });
     if (run) {
         warnOfFallbacks(**renderer);
@@ -110,35 +144,36 @@ Result<CompareRun> compareOne(const Stage& stage, const Result<Reference>& refer
     } else {
         return run;
     }
-    run->parties[0].backend = reference ? reference->backend : "";
-    run->parties[1].backend = backend;
+    run->renderers[0].backend = reference ? reference->backend : "";
+    run->renderers[1].backend = backend;
     return run;
 }
 
-} // namespace
-
-Result<Report> compare(const Options& options, Host& host) {
-    RK_TRY(stage, loadStage(options));
+Result<Report> compare(const CompareOptions& options, Host& host) {
+    RK_TRY(loaded, loadForDrawing(options));
     if (!options.saveBaseline.empty()) {
-        return saveOnly(stage, options, host);
+        return saveOnly(loaded, options, host);
     }
-    const WritePolicy policy = writePolicy(options, stage.inputs());
+    WritePolicy policy = writePolicy(options, loaded.inputs());
+    if (!options.baseline.empty()) {
+        policy.inputs.add(toPath(options.baseline));
+    }
     if (!options.output.empty()) {
         std::vector<std::string> names;
-        for (const Backend backend : options.backends.empty() ? deviceBackends() : options.backends) {
+        for (const Backend backend : backendsOrAll(options.backends)) {
             names.emplace_back(backendNames[backend]);
         }
-        RK_CHECK(claimReport(stage.scene(), names, toPath(options.output), policy));
+        RK_CHECK(claimReport(loaded.scene(), names, toPath(options.output), policy));
     }
-    const Result<Reference> reference = openReference(stage, options, host);
+    const Result<Reference> reference = openReference(loaded, options, host);
     if (!reference && reference.error().kind != Error::Kind::BackendUnavailable) {
         return std::unexpected(reference.error());
     }
 
-    CompareReport report{.scene = stage.scene()};
+    CompareReport report{.scene = loaded.scene()};
     const std::span backends(options.backends);
     for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
-        RK_TRY(run, compareOne(stage, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
+        RK_TRY(run, compareOne(loaded, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
         run.turnedOff = stagesTurnedOff(options.device);
         report.runs.push_back(std::move(run));
     }
@@ -150,6 +185,13 @@ Result<Report> compare(const Options& options, Host& host) {
     RK_TRY(json, options.output.empty() ? reportJson(report) : writeReport(report, toPath(options.output), policy));
     constexpr std::array codes{ExitCode::Done, ExitCode::Different, ExitCode::BackendUnavailable};
     return Report{json, reportText(report), codes[static_cast<int>(report.outcome())]};
+}
+
+} // namespace
+
+Command compareCommand() {
+    return makeCommand<CompareOptions>("compare", "Say whether a GPU and the CPU agree, and where they first part",
+                                       addFlags, compare);
 }
 
 } // namespace rigkiln

@@ -1,11 +1,15 @@
-#include "app/commands/commands.h"
+#include "app/cli/command.h"
 #include "core/base/json.h"
 #include "core/base/versions.h"
-#include "core/samples/samples.h"
-#include "core/scene/stage.h"
+#include "core/documents/samples/samples.h"
+#include "core/documents/workspace/frames.h"
 
 namespace rigkiln {
 namespace {
+
+struct DoctorOptions : CommonFlags {};
+
+void addFlags(Flags& /*flags*/, DoctorOptions& /*options*/) {}
 
 /// A backend counts as working once it has drawn a frame.
 Result<std::string> tryBackend(Backend backend, const Frame& frame, Host& host) {
@@ -14,9 +18,7 @@ Result<std::string> tryBackend(Backend backend, const Frame& frame, Host& host) 
     return renderer->deviceName();
 }
 
-} // namespace
-
-Result<Report> doctor(const Options& /*options*/, Host& host) {
+Result<Report> doctor(const DoctorOptions& /*options*/, Host& host) {
     Report report;
     QJsonObject versions;
     for (const auto& [name, version] : componentVersions()) {
@@ -24,8 +26,8 @@ Result<Report> doctor(const Options& /*options*/, Host& host) {
         report.text += formatted("{:<10}{}\n", name, version);
     }
     report.text += "\nBackends\n";
-    RK_TRY(stage, Stage::build({.source = std::string(samples()[0].source)}));
-    const Frame frame = stage.frame(stage.shot({64, 64}));
+    RK_TRY(loaded, LoadedScene::build({.source = std::string(samples()[0].source)}));
+    const Frame frame = makeFrame(loaded, requestFor(loaded, {64, 64}));
     QJsonArray backends;
     for (std::size_t i = 0; i < backendNames.words.size(); ++i) {
         const Result<std::string> device = tryBackend(static_cast<Backend>(i), frame, host);
@@ -37,6 +39,12 @@ Result<Report> doctor(const Options& /*options*/, Host& host) {
     }
     report.json = {{"versions", versions}, {"backends", backends}};
     return report;
+}
+
+} // namespace
+
+Command doctorCommand() {
+    return makeCommand<DoctorOptions>("doctor", "Show versions and backends, and why one is missing", addFlags, doctor);
 }
 
 } // namespace rigkiln

@@ -1,16 +1,27 @@
-#include "app/commands/commands.h"
-#include "app/loading.h"
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
 #include "core/base/staging.h"
-#include "core/scene/project.h"
+#include "core/documents/project/project.h"
 #include "render/platform/headless.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QFileOpenEvent>
 
 namespace rigkiln {
 namespace {
+
+struct EditOptions : DrawingFlags {};
+
+void addFlags(Flags& flags, EditOptions& options) {
+    options.mayLackCrowd = true;
+    options.addSource(flags);
+    options.addPose(flags);
+    options.addLook(flags);
+    options.addBackend(flags);
+    options.addFault(flags);
+}
 
 /// macOS hands over a double-clicked file as an event, not as an argument.
 class Application final : public QApplication {
@@ -28,9 +39,7 @@ protected:
     }
 };
 
-} // namespace
-
-Result<Report> edit(const Options& options, char* program) {
+Result<Report> edit(const EditOptions& options, char* program) {
     const std::string source = options.sources.empty() ? "" : options.sources[0];
     restoreIfMissing(toPath(source));
     // A mistyped command lands here, and is better answered in the terminal than by a window.
@@ -43,13 +52,15 @@ Result<Report> edit(const Options& options, char* program) {
     int argc = 1;
     std::array<char*, 2> argv{program, nullptr};
     Application application(argc, argv.data());
-    QGuiApplication::setDesktopFileName("org.rigkiln.Rigkiln"); // By which Wayland finds the icon.
+    QGuiApplication::setDesktopFileName("org.rigkiln.Rigkiln"); // Wayland finds the icon by this name.
     introduceApplication();
     applyTheme();
     MainWindow window(options.backends.empty() ? std::nullopt : std::optional(options.backends[0]), options.device);
     application.open = [&](const QString& file) { window.files().open({file}); };
     window.show();
-    const Document::Loader load = [options](Scene& scene) { return loadScene(scene, options); };
+    const Document::Loader load = [options](Scene& scene, const Progress& progress) {
+        return loadScene(scene, options, progress);
+    };
     if (source.empty()) {
         window.showStartPage();
     } else if (isProject(toPath(source))) {
@@ -59,6 +70,12 @@ Result<Report> edit(const Options& options, char* program) {
     }
     QApplication::exec();
     return Report{};
+}
+
+} // namespace
+
+Command editCommand() {
+    return makeCommand<EditOptions>("", "Open the editor", addFlags, edit);
 }
 
 } // namespace rigkiln

@@ -1,20 +1,29 @@
 
-#include "app/commands/commands.h"
-#include "app/loading.h"
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
+#include "core/baking/inspect/checks.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/inspect/checks.h"
-#include "core/scene/edits.h"
+#include "core/documents/workspace/edits.h"
 
 namespace rigkiln {
 namespace {
+
+struct InfoOptions : CommonFlags, SceneFlags {
+    bool strict = false;
+};
+
+void addFlags(Flags& flags, InfoOptions& options) {
+    options.addSource(flags).required();
+    flags.toggle("--strict", "Exit with 1 if there is any finding", options.strict);
+}
 
 void listMeshes(const Rig& rig, Report& report) {
     QJsonArray meshes;
     report.text += "\nMeshes\n";
     for (const Mesh& mesh : rig.meshes) {
         const int joints = mesh.rigid ? 0 : static_cast<int>(mesh.joints.size());
-        const int influences = mesh.rigid ? 0 : mostInfluences(mesh);
+        const int influences = mesh.rigid ? 0 : maxInfluences(mesh);
         meshes.append(QJsonObject{
             {"name", toJson(mesh.name)},
             {"vertices", mesh.vertexCount()},
@@ -62,8 +71,8 @@ void listClips(const Asset& asset, Report& report) {
         report.text += formatted("{}  {:>3}  {:<36} {:7.3f} s", i == 0 ? "\nClips\n" : "", i, asset.clipLabels[i],
                                  asset.clipDurations[i]);
         if (asset.vat) {
-            clip["frames"] = asset.vat->shape.clips[i].frames.count;
-            report.text += formatted(" {:>6} frames", asset.vat->shape.clips[i].frames.count);
+            clip["frames"] = asset.vat->descriptor.clips[i].frames.count;
+            report.text += formatted(" {:>6} frames", asset.vat->descriptor.clips[i].frames.count);
         }
         report.text += '\n';
         clips.append(clip);
@@ -71,33 +80,34 @@ void listClips(const Asset& asset, Report& report) {
     report.json["clips"] = clips;
 }
 
-/// The parts of a spot that are set, by name.
-QJsonObject describe(const Spot& spot, const Asset& asset, float fps) {
+/// Returns the parts of a location that are set, by name.
+QJsonObject describe(const RigLocation& location, const Asset& asset, float fps) {
     QJsonObject json;
-    if (spot.mesh >= 0) {
-        json["mesh"] = toJson(asset.rig->meshes[spot.mesh].name);
+    if (location.mesh >= 0) {
+        json["mesh"] = toJson(asset.rig->meshes[location.mesh].name);
     }
-    if (spot.vertex >= 0) {
-        json["vertex"] = spot.vertex;
+    if (location.vertex >= 0) {
+        json["vertex"] = location.vertex;
     }
-    if (spot.node >= 0) {
-        json["joint"] = toJson(asset.rig->nodeLabels()[spot.node]);
+    if (location.node >= 0) {
+        json["joint"] = toJson(asset.rig->nodeLabels()[location.node]);
     }
-    if (spot.clip >= 0) {
-        json["clip"] = toJson(asset.clipLabels[spot.clip]);
-        json["time"] = toJson(spot.time);
-        const float duration = asset.clipDurations[spot.clip];
+    if (location.clip >= 0) {
+        json["clip"] = toJson(asset.clipLabels[location.clip]);
+        json["time"] = toJson(location.time);
+        const float duration = asset.clipDurations[location.clip];
         json["frame"] =
-            duration > 0 ? std::round(spot.time / duration * static_cast<double>(frameCountFor(duration, fps) - 1)) : 0;
+            duration > 0 ? std::round(location.time / duration * static_cast<double>(frameCountFor(duration, fps) - 1))
+                         : 0;
     }
     return json;
 }
 
-void listFindings(std::span<const Finding> findings, const Loaded& loaded, Report& report) {
+void listFindings(std::span<const Finding> findings, const SourceFiles& opened, Report& report) {
     QJsonArray all;
     report.text += findings.empty() ? "\nNo findings\n" : "\nFindings\n";
     for (const Finding& finding : findings) {
-        QJsonObject json = describe(finding.spot, loaded.asset, loaded.scene.bake.fps);
+        QJsonObject json = describe(finding.location, opened.asset, opened.scene.bake.fps);
         QStringList places;
         for (const char* key : {"mesh", "vertex", "joint", "clip", "frame"}) {
             if (json.contains(key)) {
@@ -113,15 +123,13 @@ void listFindings(std::span<const Finding> findings, const Loaded& loaded, Repor
     report.json["findings"] = all;
 }
 
-} // namespace
-
-Result<Report> info(const Options& options, Host& /*host*/) {
-    RK_TRY(loaded, loadSource(options.sources.front(), options));
-    const Rig& rig = *loaded.asset.rig;
+Result<Report> info(const InfoOptions& options, Host& /*host*/) {
+    RK_TRY(opened, loadSource(options.sources.front(), options));
+    const Rig& rig = *opened.asset.rig;
     const Box bounds = restBoundsOf(rig);
     const glm::vec3 size = bounds.size();
     Report report{{{"name", toJson(rig.name)},
-                   {"kind", loaded.asset.vat ? "bake" : "rig"},
+                   {"kind", opened.asset.vat ? "bake" : "rig"},
                    {"vertices", qint64{rig.vertexCount()}},
                    {"triangles", qint64{rig.triangleCount()}},
                    {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
@@ -129,18 +137,24 @@ Result<Report> info(const Options& options, Host& /*host*/) {
                             counted(std::ssize(rig.meshes), "mesh", "meshes"),
                             counted(rig.vertexCount(), "vertex", "vertices"), counted(rig.triangleCount(), "triangle"),
                             counted(std::ssize(rig.jointNodes()), "joint"),
-                            counted(std::ssize(loaded.asset.clipLabels), "clip"), size.x, size.y, size.z)};
+                            counted(std::ssize(opened.asset.clipLabels), "clip"), size.x, size.y, size.z)};
     listMeshes(rig, report);
     listJoints(rig, report);
-    listClips(loaded.asset, report);
-    RK_TRY(skinned, applySkinning(loaded.asset.rig, loaded.scene));
+    listClips(opened.asset, report);
+    RK_TRY(skinned, applySkinning(opened.asset.rig, opened.scene));
     RK_TRY(checked, checkRig(*skinned, consoleProgress("Checking")));
     std::vector<Finding> findings = rig.findings;
     findBrokenTextures(rig.textures, findings);
     std::ranges::copy(checked, std::back_inserter(findings));
-    listFindings(findings, loaded, report);
+    listFindings(findings, opened, report);
     report.code = options.strict && !findings.empty() ? ExitCode::Different : ExitCode::Done;
     return report;
+}
+
+} // namespace
+
+Command infoCommand() {
+    return makeCommand<InfoOptions>("info", "List a source's meshes, joints, clips and findings", addFlags, info);
 }
 
 } // namespace rigkiln

@@ -1,22 +1,35 @@
-#include "app/commands/commands.h"
-#include "app/loading.h"
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
+#include "core/assets/formats/obj_writer.h"
 #include "core/base/json.h"
 #include "core/base/maths.h"
 #include "core/base/text.h"
-#include "core/export/obj.h"
+#include "core/documents/workspace/frames.h"
 
 namespace rigkiln {
+namespace {
 
-Result<Report> pose(const Options& options, Host& host) {
-    RK_TRY(loaded, loadStage(options));
-    RK_TRY(file, outputFile(options, loaded, ".obj"));
-    Scene alone = loaded.scene();
+struct PoseOptions : DrawingFlags {
+    std::string output;
+};
+
+void addFlags(Flags& flags, PoseOptions& options) {
+    options.addSource(flags).required();
+    flags.text("-o,--output", "FILE.obj", "Where to write them", options.output).required();
+    options.addPose(flags);
+    options.addBackend(flags, "cpu by default");
+}
+
+Result<Report> pose(const PoseOptions& options, Host& host) {
+    RK_TRY(whole, loadForDrawing(options));
+    RK_TRY(file, outputFile(options.output, options, whole, ".obj"));
+    Scene alone = whole.scene();
     alone.crowd.shown = false;
     alone.display = ViewMode::Shaded;
     alone.hidden.clear();
-    RK_TRY(stage, Stage::build(alone, &loaded));
+    RK_TRY(loaded, LoadedScene::build(alone, &whole));
     RK_TRY(renderer, host.open(options.backends.empty() ? Backend::Cpu : options.backends[0]));
-    const Frame frame = stage.frame({.time = alone.time});
+    const Frame frame = makeFrame(loaded, {.time = alone.time});
     RK_TRY(posed, renderer->pose(frame));
     warnOfFallbacks(*renderer);
     for (std::size_t i = 0; i < posed.size(); ++i) {
@@ -32,6 +45,12 @@ Result<Report> pose(const Options& options, Host& host) {
                    {"vertices", qint64{frame.rig->vertexCount()}},
                    {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
                   formatted("Wrote {} to {}\n", counted(frame.rig->vertexCount(), "vertex", "vertices"), toText(file))};
+}
+
+} // namespace
+
+Command poseCommand() {
+    return makeCommand<PoseOptions>("pose", "Write every mesh's posed vertices", addFlags, pose);
 }
 
 } // namespace rigkiln

@@ -1,18 +1,40 @@
-#include "core/verify/verify.h"
+#include "core/baking/verify/verify.h"
 
+#include "app/cli/command.h"
+#include "app/cli/loading.h"
 #include "app/commands/bake_report.h"
-#include "app/commands/commands.h"
-#include "app/loading.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
 
 namespace rigkiln {
-
 namespace {
+
+struct VerifyOptions : CommonFlags, SceneFlags {
+    std::string path;
+    std::string rig; ///< The rig or project that the bakes are held against.
+    float maxError = 0;
+    bool whatIf = false;
+};
+
+void addFlags(Flags& flags, VerifyOptions& options) {
+    flags
+        .text("PATH", "TEXT",
+              "A bake's NAME_vat.json, OpenVAT's NAME-remap_info.json, another of their files, or a folder",
+              options.path)
+        .required();
+    flags.text("--against", "RIG", "Also hold every vertex against this rig or project", options.rig);
+    flags
+        .parsed("--max-error", "LENGTH", "Count a greater error as a fault, between frames too", options.maxError,
+                std::bind_front(parseLength, "--max-error"))
+        .needs("--against");
+    flags.toggle("--what-if", "Say what sRGB, compression, filtering and half-precision UVs would do", options.whatIf);
+    options.addImport(flags);
+    options.addSkinning(flags);
+}
 
 Result<> reportDamage(const StoredBake& bake, Report& report) {
     RK_TRY(vat, bake.load());
-    RK_TRY(costs, damageCosts(vat, {0, vat.shape.frameCount()}));
+    RK_TRY(costs, damageCosts(vat, {0, vat.descriptor.frameCount()}));
     QJsonObject json;
     report.text += "  What an engine's default import would do:\n";
     for (std::size_t i = 0; i < costs.size(); ++i) {
@@ -33,7 +55,7 @@ std::string listFaults(std::span<const Finding> faults) {
     return text;
 }
 
-/// Says no more than what was checked.
+/// Returns the verdict in words, claiming no more than what was checked.
 std::string verdictOf(const Verification& found, bool hasRig) {
     if (!found.faults.empty()) {
         return counted(std::ssize(found.faults), "fault");
@@ -41,41 +63,45 @@ std::string verdictOf(const Verification& found, bool hasRig) {
     if (!hasRig) {
         return "no fault found; give --against RIG to check every vertex";
     }
+    const std::string worst = millimetres(overall(found.errors).worst);
     if (found.leftOut.empty()) {
-        return "it plays as the rig does";
+        return formatted("it plays as the rig does, to within {}", worst);
     }
     const std::string more = found.leftOut.size() > 1 ? formatted(" and {} more", found.leftOut.size() - 1) : "";
-    return formatted("the baked part agrees with the rig; {}{} was not baked", found.leftOut[0], more);
+    return formatted("the baked part agrees with the rig to within {}; {}{} was not baked", worst, found.leftOut[0],
+                     more);
 }
 
-Result<Report> checkBake(const Path& file, const Against& against, const Options& options) {
+Result<Report> checkBake(const Path& file, const ReferenceRig& reference, const VerifyOptions& options) {
     RK_TRY(bake, StoredBake::open(file));
-    RK_TRY(found, verifyBake(bake, against, consoleProgress("Verifying " + bake.manifest.name)));
-    const VatShape& shape = bake.shape();
+    RK_TRY(found, verifyBake(bake, reference, consoleProgress("Verifying " + bake.manifest.name)));
+    const VatDescriptor& descriptor = bake.descriptor();
     warn(found.warnings);
-    const std::string verdict = verdictOf(found, against.rig != nullptr);
+    const std::string verdict = verdictOf(found, reference.rig != nullptr);
     Report report{{{"file", toQString(file)},
                    {"kind", bake.isOurs ? "rigkiln" : "openvat"},
                    {"sound", found.faults.empty()},
                    {"vertices", qint64{bake.mesh->vertexCount()}},
-                   {"frames", shape.frameCount()},
+                   {"frames", descriptor.frameCount()},
                    {"faults", toJson(found.faults)},
                    {"left_out", toJsonArray(found.leftOut, QString::fromStdString)},
                    {"warnings", toJson(found.warnings)}},
-                  formatted("{}: {} of {}; {}\n", toText(file), counted(shape.frameCount(), "frame"),
+                  formatted("{}: {} of {}; {}\n", toText(file), counted(descriptor.frameCount(), "frame"),
                             counted(bake.mesh->vertexCount(), "vertex", "vertices"), verdict),
                   found.faults.empty() ? ExitCode::Done : ExitCode::Different};
     report.text += listFaults(found.faults);
     if (!found.errors.empty()) {
-        reportClips(shape, found.errors, report);
+        reportClips(descriptor, found.errors, report);
     }
-    RK_CHECK(options.whatIf && found.faults.empty() ? reportDamage(bake, report) : Result<>());
+    if (options.whatIf && found.faults.empty()) {
+        RK_CHECK(reportDamage(bake, report));
+    }
     return report;
 }
 
 /// A bake whose files have been lost or damaged has a fault, though it cannot be opened.
-Result<Report> verifyOne(const Path& file, const Against& against, const Options& options) {
-    Result<Report> report = checkBake(file, against, options);
+Result<Report> verifyOne(const Path& file, const ReferenceRig& reference, const VerifyOptions& options) {
+    Result<Report> report = checkBake(file, reference, options);
     const std::vector<Finding> faults =
         report || report.error().kind != Error::Kind::BadInput ? std::vector<Finding>() : findChangedFiles(file);
     if (faults.empty()) {
@@ -102,24 +128,22 @@ std::vector<Path> bakesOf(const BakeJob& job, std::span<const Path> files) {
     return own.empty() ? std::vector(files.begin(), files.end()) : own;
 }
 
-} // namespace
-
-Result<Report> verify(const Options& options, Host& /*host*/) {
-    RK_TRY(files, findBakes(toPath(options.sources[0])));
+Result<Report> verify(const VerifyOptions& options, Host& /*host*/) {
+    RK_TRY(files, findBakes(toPath(options.path)));
     std::optional<BakeJob> job;
     if (!options.rig.empty()) {
-        RK_TRY(loaded, loadSource(options.rig, options));
-        RK_TRY(made, loaded.asset.vat ? fail("{}: --against takes a rig, and this is a bake", options.rig)
-                                      : BakeJob::of(loaded.scene, loaded.asset));
+        RK_TRY(opened, loadSource(options.rig, options));
+        RK_TRY(made, opened.asset.vat ? fail("{}: --against takes a rig, and this is a bake", options.rig)
+                                      : BakeJob::of(opened.scene, opened.asset));
         job = std::move(made);
     }
     const std::vector<Path> own = job ? bakesOf(*job, files) : std::vector<Path>();
-    const Against against = job ? Against{job->rig.get(), job->cloth, options.maxError} : Against();
+    const ReferenceRig reference = job ? ReferenceRig{job->rig.get(), job->cloth, options.maxError} : ReferenceRig();
 
     Report all;
     QJsonArray bakes;
     for (const Path& file : files) {
-        Result<Report> one = verifyOne(file, std::ranges::contains(own, file) ? against : Against(), options);
+        Result<Report> one = verifyOne(file, std::ranges::contains(own, file) ? reference : ReferenceRig(), options);
         if (!one && (files.size() == 1 || one.error().kind == Error::Kind::Cancelled)) {
             return one;
         }
@@ -135,6 +159,13 @@ Result<Report> verify(const Options& options, Host& /*host*/) {
     }
     all.json = {{"sound", all.code == ExitCode::Done}, {"bakes", bakes}};
     return all;
+}
+
+} // namespace
+
+Command verifyCommand() {
+    return makeCommand<VerifyOptions>("verify", "Check written VAT files, ours or OpenVAT's, and name the likely fault",
+                                      addFlags, verify);
 }
 
 } // namespace rigkiln

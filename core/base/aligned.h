@@ -6,7 +6,7 @@
 
 namespace rigkiln {
 
-inline constexpr std::size_t cacheLine = 64; ///< Bytes.
+inline constexpr std::size_t cacheLine = 64; ///< The size of a cache line, in bytes.
 
 /// An array of plain values that starts on a cache line, and is not cleared when made.
 template <class T>

@@ -28,6 +28,9 @@ struct Box {
     [[nodiscard]] float diagonal() const { return glm::length(size()); }
 
     [[nodiscard]] float longestSide() const { return glm::max(size().x, glm::max(size().y, size().z)); }
+    /// The distance from the origin to the furthest corner.
+    [[nodiscard]] float reach() const { return glm::length(glm::max(-min, max)); }
+
     /// Bits 0, 1 and 2 of `index` choose the far side in x, y and z.
     [[nodiscard]] glm::vec3 corner(int index) const {
         return {index & 1 ? max.x : min.x, index & 2 ? max.y : min.y, index & 4 ? max.z : min.z};

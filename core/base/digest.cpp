@@ -3,9 +3,9 @@
 #include <libdeflate.h>
 
 #define XXH_INLINE_ALL // The header is then the whole library.
-#include <xxhash.h>
-
 #include "core/base/format.h"
+
+#include <xxhash.h>
 
 namespace rigkiln {
 

@@ -25,7 +25,10 @@ void addEntries(const Path& folder, bool below, std::vector<Path>& above, Folder
         if (toText(entry.filename()).starts_with('.')) {
             continue;
         }
-        if (!isFolder(entry)) {
+        if (std::error_code unreachable; !entry.has_extension() && !fs::exists(entry, unreachable)) {
+            listing.unreadable.emplace_back(
+                entry, fail("{}: this link leads nowhere; is its disk mounted?", toText(entry)).error());
+        } else if (!isFolder(entry)) {
             listing.files.push_back(entry);
         } else if (below) {
             addEntries(entry, below, above, listing);
@@ -70,6 +73,11 @@ Path absolutePath(const Path& path) {
 bool isFile(const Path& path) {
     std::error_code error;
     return std::filesystem::is_regular_file(path, error);
+}
+
+bool isPresent(const Path& path) {
+    std::error_code error;
+    return fs::exists(fs::symlink_status(path, error));
 }
 
 bool isFolder(const Path& path) {

@@ -28,10 +28,12 @@ using Path = std::filesystem::path;
 [[nodiscard]] bool isFile(const Path& path);
 
 [[nodiscard]] bool isFolder(const Path& path);
+/// Whether anything has this name, be it a link that leads nowhere.
+[[nodiscard]] bool isPresent(const Path& path);
 struct FolderListing {
-    std::vector<Path> files;                        ///< In order. A link that leads nowhere counts as a file.
-    std::vector<Path> folders;                      ///< The folders that were looked into.
-    std::vector<std::pair<Path, Error>> unreadable; ///< The folders that could not be.
+    std::vector<Path> files;   ///< In order. A link that leads nowhere is here if its name has an extension.
+    std::vector<Path> folders; ///< The folders that were looked into.
+    std::vector<std::pair<Path, Error>> unreadable; ///< The folders and other links that could not be.
 };
 
 /// Lists a folder without its hidden entries. With `below` it lists the subfolders too, linked ones included.
@@ -40,7 +42,7 @@ struct FolderListing {
 /// Fails if a file cannot have this name: it is too long, or is not UTF-8.
 [[nodiscard]] Result<> checkName(const Path& path);
 
-/// Nothing unless `path` is a file.
+/// The size of a file in bytes, or nothing if `path` is not a file.
 [[nodiscard]] std::optional<std::int64_t> fileSize(const Path& path);
 
 /// Fails unless `path` is a readable file with something in it.

@@ -66,17 +66,17 @@ std::vector<Json> Json::items() const {
     return items;
 }
 
-std::int64_t Json::integer(std::int64_t least, std::int64_t most) const {
+std::int64_t Json::integer(std::int64_t minimum, std::int64_t maximum) const {
     const double value = value_.toDouble();
-    if (!value_.isDouble() || value != std::floor(value) || value < static_cast<double>(least) ||
-        value > static_cast<double>(most)) {
-        expected(formatted("a whole number from {} to {}", least, most));
+    if (!value_.isDouble() || value != std::floor(value) || value < static_cast<double>(minimum) ||
+        value > static_cast<double>(maximum)) {
+        expected(formatted("a whole number from {} to {}", minimum, maximum));
     }
     return static_cast<std::int64_t>(value);
 }
 
-std::int64_t Json::integerOr(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
-    return present() ? integer(least, most) : fallback;
+std::int64_t Json::integerOr(std::int64_t fallback, std::int64_t minimum, std::int64_t maximum) const {
+    return present() ? integer(minimum, maximum) : fallback;
 }
 
 int Json::index(std::size_t count) const {

@@ -3,9 +3,10 @@
 #include "core/base/names.h"
 #include "core/base/reject.h"
 
+#include <glm/glm.hpp>
+
 #include <QJsonArray>
 #include <QJsonObject>
-#include <glm/glm.hpp>
 
 #include <limits>
 #include <string>
@@ -34,10 +35,10 @@ public:
     /// The elements of an array; none where it is absent.
     [[nodiscard]] std::vector<Json> items() const;
 
-    [[nodiscard]] std::int64_t integer(std::int64_t least = 0,
-                                       std::int64_t most = std::numeric_limits<int>::max()) const;
-    [[nodiscard]] std::int64_t integerOr(std::int64_t fallback, std::int64_t least = 0,
-                                         std::int64_t most = std::numeric_limits<int>::max()) const;
+    [[nodiscard]] std::int64_t integer(std::int64_t minimum = 0,
+                                       std::int64_t maximum = std::numeric_limits<int>::max()) const;
+    [[nodiscard]] std::int64_t integerOr(std::int64_t fallback, std::int64_t minimum = 0,
+                                         std::int64_t maximum = std::numeric_limits<int>::max()) const;
     /// An index into a list of `count` things.
     [[nodiscard]] int index(std::size_t count) const;
     [[nodiscard]] double real() const;

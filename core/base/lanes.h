@@ -74,7 +74,7 @@ HWY_INLINE std::array<Floats, 4> loadTransposed(Source source) {
     return transposed({row(0), row(1), row(2), row(3)});
 }
 
-/// The reverse.
+/// Writes four vectors across the lanes as four floats for each lane, to `target(lane)`.
 template <class Target>
 HWY_INLINE void storeTransposed(const std::array<Floats, 4>& vectors, Target target) {
     const std::array<Floats, 4> rows = transposed(vectors);

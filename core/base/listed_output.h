@@ -12,7 +12,7 @@ public:
     /// Finds what an earlier run wrote to `key`, the JSON file. `format` names its kind, such as "rigkiln-report".
     ListedOutput(Path key, std::string format, const std::string& source, WritePolicy policy);
 
-    /// For an earlier output that is known in another way than by a list.
+    /// Sets the earlier output, where it is known in another way than by a list.
     void setEarlier(EarlierOutput earlier) { ownership_.earlier = std::move(earlier); }
 
     /// Fails if something is in the way of the key, or of a file of one of these names.

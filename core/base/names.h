@@ -24,7 +24,7 @@ struct Names {
         return all;
     }
 
-    /// `what` names the setting in the error.
+    /// The value that `word` stands for. `what` names the setting in the error.
     [[nodiscard]] Result<Enum> parse(std::string_view word, std::string_view what) const {
         for (std::size_t i = 0; i < Count; ++i) {
             if (words[i] == word) {

@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 
 #include <map>
 
@@ -25,8 +26,7 @@ std::unexpected<Error> inTheWay(const Path& file, std::string_view reason) {
 /// `record` is null unless the earlier output lists the file.
 Result<> claimOne(const Ownership& ownership, const Path& file, const FileRecord* record) {
     RK_CHECK(checkName(file));
-    std::error_code error;
-    if (!fs::exists(fs::symlink_status(file, error))) {
+    if (!isPresent(file)) {
         return {};
     }
     if (isFolder(file)) {
@@ -61,28 +61,37 @@ Result<> InputFiles::checkNotAmong(const Path& output) const {
     return {};
 }
 
-SourceId SourceId::of(const std::string& source, const Path& folder, std::string content) {
-    Path path = toPath(source);
-    if (path.is_absolute()) {
+SourceId SourceId::of(const std::string& source, const Path& folder, std::string content, const Path& project) {
+    const auto locationOf = [&](const Path& path) {
         // The file itself may be a link that is pointed at each new version, so only its folder is resolved.
-        path = (resolved(path.parent_path()) / path.filename()).lexically_proximate(resolved(folder));
-    }
-    return {toText(path.filename()), digestOf(toText(path)), std::move(content)};
+        return digestOf(toText(
+            path.is_absolute() ? (resolved(path.parent_path()) / path.filename()).lexically_proximate(resolved(folder))
+                               : path));
+    };
+    return {toText(toPath(source).filename()), locationOf(toPath(source)), std::move(content),
+            project.empty() ? "" : locationOf(absolutePath(project))};
 }
 
 bool SourceId::isSourceOf(const SourceId& earlierOutput) const {
     if (earlierOutput.location.empty()) {
         return name == earlierOutput.name;
     }
+    if (!project.empty() && !earlierOutput.project.empty() && project != earlierOutput.project) {
+        return false;
+    }
     return location == earlierOutput.location || (!content.empty() && content == earlierOutput.content);
 }
 
 QJsonObject toJson(const SourceId& source) {
-    return {{"location", toJson(source.location)}, {"content", toJson(source.content)}};
+    QJsonObject json{{"location", toJson(source.location)}, {"content", toJson(source.content)}};
+    if (!source.project.empty()) {
+        json["project"] = toJson(source.project);
+    }
+    return json;
 }
 
 SourceId readSourceId(const Json& json, std::string name) {
-    return {std::move(name), json["location"].textOr(""), json["content"].textOr("")};
+    return {std::move(name), json["location"].textOr(""), json["content"].textOr(""), json["project"].textOr("")};
 }
 
 Result<> Ownership::claim(std::span<const std::string> names) const {
@@ -96,10 +105,28 @@ Result<> Ownership::claim(std::span<const std::string> names) const {
             RK_CHECK(policy.inputs.checkNotAmong(folder / toPath(name)));
         }
     }
-    return parallelTry(names.size(), [&](std::size_t i) {
+    std::vector<Result<>> claims(names.size());
+    parallelEach(names.size(), [&](std::size_t i) {
         const auto found = records.find(names[i]);
-        return claimOne(*this, folder / toPath(names[i]), found == records.end() ? nullptr : found->second);
+        claims[i] = claimOne(*this, folder / toPath(names[i]), found == records.end() ? nullptr : found->second);
     });
+    Result<> first;
+    std::vector<std::string> others;
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        if (!claims[i] && claims[i].error().kind != Error::Kind::InTheWay) {
+            return claims[i];
+        }
+        if (first) {
+            first = claims[i];
+        } else if (!claims[i]) {
+            others.push_back(names[i]);
+        }
+    }
+    if (!others.empty()) {
+        constexpr std::size_t maxNamed = 6;
+        first.error().message += formatted(". Also in the way: {}", listed(others, maxNamed));
+    }
+    return first;
 }
 
 std::vector<std::string> Ownership::obsolete(std::span<const std::string> names) const {

@@ -33,9 +33,11 @@ struct SourceId {
     std::string name;     ///< The source's file name. Outputs of Rigkiln 0.1.0 record nothing more.
     std::string location; ///< A digest of its path from the output's folder, which outlasts an edit.
     std::string content;  ///< A digest of what it holds, which outlasts a move. It may be empty.
+    std::string project;  ///< A digest of its project's path from that folder. It is empty if it had no project.
 
     /// `source` is an absolute path, or the name of something built in.
-    [[nodiscard]] static SourceId of(const std::string& source, const Path& folder, std::string content = {});
+    [[nodiscard]] static SourceId of(const std::string& source, const Path& folder, std::string content = {},
+                                     const Path& project = {});
 
     [[nodiscard]] bool isSourceOf(const SourceId& earlierOutput) const;
 };
@@ -56,7 +58,9 @@ struct Ownership {
     WritePolicy policy;
     EarlierOutput earlier;
 
-    /// Fails if a file is in the way of one of `names`, as Error::Kind::InTheWay or InputInTheWay.
+    /// Fails if a file is in the way of one of `names`, as Error::Kind::InTheWay or InputInTheWay. The message names
+    /// all
+    /// that are, since allowing replacement allows it for all.
     [[nodiscard]] Result<> claim(std::span<const std::string> names) const;
     /// The earlier output's files that are not among `names`, and that may be removed.
     [[nodiscard]] std::vector<std::string> obsolete(std::span<const std::string> names) const;

@@ -2,11 +2,12 @@
 
 #include "core/base/maths.h"
 
-#include <atomic>
-#include <mutex>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+
+#include <atomic>
+#include <mutex>
 
 namespace rigkiln {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+
 #include <cstddef>
 #include <functional>
 
@@ -13,7 +14,8 @@ void parallelRuns(std::size_t count, std::size_t run, const std::function<void(s
 /// Calls `work(i)` on all threads for each i below `count`. Meant for items of ten microseconds or more.
 void parallelEach(std::size_t count, const std::function<void(std::size_t)>& work);
 
-/// The same for work that can fail. Items after a failed one may be skipped, and the earliest failure is returned.
+/// Does as parallelEach for work that can fail. Items after a failed one may be skipped, and the earliest failure
+/// is returned.
 [[nodiscard]] Result<> parallelTry(std::size_t count, const std::function<Result<>(std::size_t)>& work);
 
 /// Runs `work` with at most `threads` threads; 0 means all.

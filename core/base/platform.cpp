@@ -8,10 +8,11 @@
 #include <io.h>
 #include <windows.h>
 #else
-#include <csignal>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include <csignal>
 #endif
 
 namespace rigkiln {
@@ -66,11 +67,13 @@ void prepareProcess() {
     }
 }
 
-void limitMemory(std::int64_t bytes) {
+void limitMemory([[maybe_unused]] std::int64_t bytes) {
+#ifndef __SANITIZE_ADDRESS__ // The address sanitiser reserves terabytes, which would count against the limit.
     rlimit limit{};
     getrlimit(RLIMIT_DATA, &limit);
     limit.rlim_cur = std::min(limit.rlim_cur, static_cast<rlim_t>(bytes));
     setrlimit(RLIMIT_DATA, &limit);
+#endif
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
 }
@@ -97,7 +100,7 @@ Result<> flushToDisk(const Path& path) {
 std::int64_t memoryLeft() {
     // Only Linux has these files. Elsewhere the process counts as empty.
     const std::int64_t page = sysconf(_SC_PAGESIZE);
-    std::array<std::int64_t, 6> pages{}; // Those mapped, resident, shared, of code, of libraries and of data.
+    std::array<std::int64_t, 6> pages{}; // The counts are mapped, resident, shared, code, library and data pages.
     std::ifstream usage("/proc/self/statm");
     for (std::int64_t& count : pages) {
         usage >> count;

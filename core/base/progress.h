@@ -7,10 +7,16 @@
 
 namespace rigkiln {
 
-/// Told the share of a job that is done, 0 to 1, from any thread but one call at a time. False cancels the job.
+/// A callback that is told the fraction of a job that is done, 0 to 1, from any thread but one call at a time.
+/// Returning false cancels the job.
 using Progress = std::function<bool(float done)>;
 
-/// For one stage of a job, which takes it from `from` to `to`.
+/// Fails if the job is cancelled. It is for work that cannot say how far it has come.
+[[nodiscard]] inline Result<> carryOn(const Progress& progress) {
+    return !progress || progress(0) ? Result<>() : cancelled();
+}
+
+/// The callback for one part of a job, which takes the whole from `from` to `to`.
 [[nodiscard]] inline Progress partOf(const Progress& whole, float from, float to) {
     return whole ? [=](float done) { return whole(from + done * (to - from)); } : Progress();
 }

@@ -15,7 +15,7 @@ struct Error {
         Cancelled,
         Different,
         InTheWay,      ///< An output would replace a file that is not its own. The caller adds the ways out.
-        InputInTheWay, ///< The same for an input, which the user cannot allow.
+        InputInTheWay, ///< An output would replace an input, which the user cannot allow.
     };
 
     std::string message;

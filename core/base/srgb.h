@@ -15,7 +15,7 @@ namespace rigkiln {
     return value <= 0.0031308f ? value * 12.92f : 1.055f * std::pow(value, 1 / 2.4f) - 0.055f;
 }
 
-/// 0 to 1 as the nearest byte. NaN gives 0.
+/// Converts a value from 0 to 1 to the nearest byte. NaN gives 0.
 [[nodiscard]] inline std::uint8_t toByte(float value) {
     return value > 0 ? static_cast<std::uint8_t>(std::lrint(std::min(value, 1.0f) * 255)) : 0;
 }

@@ -21,11 +21,6 @@ Path hiddenBeside(const Path& key, std::string_view suffix) {
     return key.parent_path() / toPath(formatted(".{}{}", toText(key.filename()), suffix));
 }
 
-bool isPresent(const Path& path) {
-    std::error_code error;
-    return fs::exists(fs::symlink_status(path, error));
-}
-
 std::vector<Path> entriesOf(const Path& folder) {
     std::vector<Path> names;
     std::error_code error;
@@ -58,7 +53,8 @@ Result<std::vector<FileRecord>> readJournal(const Path& file) {
 Staging::Staging(const Path& key)
     : key_(absolutePath(key.parent_path() / ".") / key.filename()), stage_(hiddenBeside(key_, stageSuffix)),
       lock_(std::make_unique<QLockFile>(toQString(hiddenBeside(key_, ".lock")))) {
-    lock_->setStaleLockTime(0); // A lock is stale when its process is gone, however long a bake takes.
+    // Qt takes over a lock whose process is gone, or that is half a minute old and that the system says nobody holds.
+    // The second is what frees the lock of another machine, and it never ends a bake that is still running.
     if (lock_->tryLock()) {
         clear();
     }

@@ -28,7 +28,7 @@ public:
     /// that, since a file may have come into the way while the new ones were being made.
     [[nodiscard]] Result<> commit(std::span<const FileRecord> files, const Ownership& ownership);
 
-    /// Use `begin`. It takes the lock if it can, and then undoes the moves of a process that died.
+    /// Callers use `begin` instead. This takes the lock if it can, and then undoes the moves of a process that died.
     explicit Staging(const Path& key);
 
 private:
@@ -44,7 +44,8 @@ private:
 
 /// Puts back the earlier files of each set in `folder` whose writer died while moving them.
 void restoreOutputsIn(const Path& folder);
-/// Does the same for the folder of `file`, if that file is missing. Call it before opening what may be an output.
+/// Calls restoreOutputsIn on the folder of `file`, if that file is missing. Call it before opening what may be an
+/// output.
 void restoreIfMissing(const Path& file);
 
 } // namespace rigkiln

@@ -1,8 +1,8 @@
 #include "core/base/text.h"
 
 #include <QLocale>
-
 #include <QString>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -31,17 +31,17 @@ Result<int> findName(std::span<const std::string> names, const std::string& name
     if (names.empty()) {
         return fail("there is no {} named \"{}\", nor any other", noun, name);
     }
-    constexpr std::size_t mostOffered = 8;
+    constexpr std::size_t maxOffered = 8;
     std::vector<std::string> offers(names.begin(), names.end());
     std::ranges::stable_partition(offers, [start = QString::fromStdString(name).left(4)](const std::string& offer) {
         return QString::fromStdString(offer).contains(start, Qt::CaseInsensitive);
     });
     std::string list;
-    for (const std::string& offer : std::span(offers).first(std::min(offers.size(), mostOffered))) {
+    for (const std::string& offer : std::span(offers).first(std::min(offers.size(), maxOffered))) {
         list += formatted("{}\"{}\"", list.empty() ? "" : ", ", offer);
     }
-    if (offers.size() > mostOffered) {
-        list += formatted(" and {} more", offers.size() - mostOffered);
+    if (offers.size() > maxOffered) {
+        list += formatted(" and {} more", offers.size() - maxOffered);
     }
     return fail("there is no {} named \"{}\"; choose from {}", noun, name, list);
 }
@@ -65,21 +65,21 @@ std::string millimetres(double length) {
 }
 
 std::string fileNamePart(std::string name) {
-    constexpr qsizetype longest = 48; // Characters, of up to four bytes each.
+    constexpr qsizetype longest = 48; // The limit is in characters, of up to four bytes each.
     name = QString::fromStdString(name).left(longest).toStdString();
     std::ranges::replace_if(
         name, [](char c) { return (c >= 0 && c <= ' ') || std::string_view(R"(/\:*?"<>|#%.)").contains(c); }, '_');
     return name;
 }
 
-std::string listed(std::span<const std::string> names) {
-    constexpr std::size_t most = 60;
+std::string listed(std::span<const std::string> names, std::size_t maximum) {
     std::string text;
-    for (const std::string& name : names.first(std::min(names.size(), most))) {
+    for (const std::string& name : names.first(std::min(names.size(), maximum))) {
         text += formatted("{}\"{}\"", text.empty() ? "" : ", ", name);
     }
-    return names.size() > most ? formatted("{} and {} more", text, grouped(std::ssize(names) - std::int64_t{most}))
-                               : text;
+    return names.size() > maximum
+               ? formatted("{} and {} more", text, grouped(std::ssize(names) - static_cast<std::int64_t>(maximum)))
+               : text;
 }
 
 } // namespace rigkiln

@@ -10,19 +10,19 @@
 
 namespace rigkiln {
 
-/// "12,345".
+/// A number with its digits in groups of three, such as "12,345".
 [[nodiscard]] std::string grouped(std::int64_t number);
 
-/// "1 clip", "1,200 clips". `plural` is for nouns that take more than an s.
+/// A count with its noun, such as "1 clip" or "1,200 clips". `plural` is for nouns that take more than an s.
 [[nodiscard]] std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = {});
 
-/// `"a", "b" and 3 more`, with the first dozen.
-[[nodiscard]] std::string listed(std::span<const std::string> names);
+/// Lists up to `maximum` names, as in `"a", "b" and 3 more`.
+[[nodiscard]] std::string listed(std::span<const std::string> names, std::size_t maximum = 60);
 
-/// "3.2 MiB".
+/// A size in binary units, such as "3.2 MiB".
 [[nodiscard]] std::string byteSize(std::int64_t bytes);
 
-/// "0.42 mm" for 0.00042, to three digits: world units are taken for metres.
+/// A length in millimetres to three digits, such as "0.42 mm" for 0.00042. World units are taken for metres.
 [[nodiscard]] std::string millimetres(double length);
 
 /// `name` with all that a file's name cannot hold on some system replaced by an underscore.

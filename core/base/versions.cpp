@@ -1,16 +1,23 @@
 #include "core/base/versions.h"
 
 #include "core/base/parallel.h"
-#include "core/deform/deltas.h"
+#include "core/base/simd.h"
+
+#include <assimp/version.h>
+#include <hwy/targets.h>
+#include <openexr_base.h>
 
 #include <QString>
 #include <QSysInfo>
-#include <assimp/version.h>
-#include <openexr_base.h>
 
 #include <format>
 
 namespace rigkiln {
+
+std::string_view simdName() {
+    const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+    return hwy::TargetName(usable & -usable); // The best instruction set has the lowest bit.
+}
 
 std::string programVersion() {
     return RIGKILN_VERSION;

@@ -14,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import file_types
 import shell_help
 
 HERE = Path(__file__).resolve().parent
@@ -57,7 +58,11 @@ def add_desktop_files(share: Path, version: str) -> None:
     """What a system looks for under its own share/."""
     help = shell_help.read_help(PROGRAM)
     shutil.copytree(HERE / "share", share, dirs_exist_ok=True)
+    kinds = file_types.read(ROOT / "resources/formats.json")
+    desktop = "applications/org.rigkiln.Rigkiln.desktop"
     for name, content in {
+        desktop: ((HERE / "share" / desktop).read_text() + file_types.desktop_line(kinds)).encode(),
+        "mime/packages/org.rigkiln.Rigkiln.xml": file_types.mime_package(kinds),
         "icons/hicolor/scalable/apps/org.rigkiln.Rigkiln.svg": (ROOT / "resources/icons/rigkiln.svg").read_bytes(),
         "man/man1/rigkiln.1.gz": gzip.compress(shell_help.manual_page(help, version).encode(), mtime=0),
         "bash-completion/completions/rigkiln": shell_help.bash_completion(help).encode(),
@@ -107,7 +112,7 @@ def write_archive(folder: Path, version: str) -> Path:
     name = f"rigkiln-{version}-linux-{platform.machine()}"
     add_desktop_files(folder / "share", version)
     archive = ROOT / "dist" / f"{name}.tar.xz"
-    command = ["tar", "--sort=name", "--owner=0", "--group=0", f"--transform=s/^{folder.name}/{name}/", "-C", folder.parent]
+    command = ["tar", "--sort=name", "--owner=0", "--group=0", f"--transform=s/^{folder.name}/{name}/", "-C", str(folder.parent)]
     environment = os.environ | {"XZ_OPT": os.environ.get("XZ_OPT", "-T0")}
     subprocess.check_call([*command, "-cJf", archive, folder.name], env=environment)
     return archive

@@ -17,9 +17,9 @@ class Entry:
 
     @property
     def choices(self) -> list[str]:
-        """The words that a flag takes, which its text starts with."""
-        listed = re.match(r"[\w-]+(, [\w-]+)+", self.text)
-        return listed[0].split(", ") if listed and self.value in ("WORD", "B") else []
+        """The words that a flag takes, which its text starts with or gives after "One of"."""
+        listed = re.search(r"(?:^|One of )([\w-]+(, [\w-]+)+)", self.text)
+        return listed[1].split(", ") if listed and self.value in ("WORD", "B") else []
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,11 @@ def entries(text: str) -> list[Entry]:
     found = []
     for head, rest in re.findall(r"^( {2,10}\S.*)((?:\n {30}.*)*)", text, re.MULTILINE):
         has_text = len(head) > 30 and head[29] == " " and not re.search(r"Excludes:|Needs:| \.\.\. ?$| $", head[28:])
-        short = re.match(r"\s*(-\w,)?", head)[0]
+        short = re.findall(r"^\s*(?:-\w,)?", head)[0]
         names = (head[:30] if has_text else head).removeprefix(short).split()
         value = names[1] if len(names) > 1 and not names[1].startswith(("Excludes", "...")) else ""
-        found.append(Entry(names[0], short.strip(), value.removeprefix("INT:").replace("INT", "N"), " ".join(((head[30:] if has_text else "") + rest).split())))
+        meaning = " ".join(((head[30:] if has_text else "") + rest).split())
+        found.append(Entry(names[0], short.strip(), value.removeprefix("INT:").replace("INT", "N"), meaning))
     return found
 
 
@@ -65,7 +66,8 @@ def manual_page(help: Help, version: str) -> str:
     def listed(flags: list[Entry]) -> str:
         return "".join(f".TP\n\\fB{escaped(f'{flag.short} {flag.name}'.strip())}\\fR {escaped(flag.value)}\n{escaped(flag.text)}\n" for flag in flags)
 
-    page = f'.TH RIGKILN 1 "" "Rigkiln {version}"\n.SH NAME\nrigkiln \\- inspect rigs and bake vertex animation textures\n'
+    page = f'.TH RIGKILN 1 "" "Rigkiln {version}"\n'
+    page += ".SH NAME\nrigkiln \\- inspect rigs and bake vertex animation textures\n"
     page += f".SH SYNOPSIS\n.B rigkiln\n[COMMAND] [SOURCE] [OPTIONS]\n.SH DESCRIPTION\n{escaped(help.summary)}\n"
     for command in (Entry("", "", "", "The editor"), *help.commands):
         usage = " ".join(["rigkiln", command.name, *(entry.name for entry in help.arguments[command.name])])
@@ -90,7 +92,9 @@ def value_cases(help: Help, action: str) -> str:
 
 def bash_completion(help: Help) -> str:
     by_flag = value_cases(help, 'words="{}"')
-    by_command = "".join(f'        {name or "*"}) words="{words(help.flags[name])}" ;;\n' for name in reversed(help.flags))
+    by_command = "".join(
+        f'        {name or "*"}) words="{words(help.flags[name])}" ;;\n' for name in reversed(help.flags)
+    )
     return f"""_rigkiln() {{
     local words=
     ((COMP_CWORD == 1)) && words="{words(help.commands)}"

@@ -11,12 +11,12 @@ namespace rigkiln::gpu {
 
 namespace {
 
-constexpr std::int64_t side = 1024; ///< Of a layer.
+constexpr std::int64_t side = 1024; ///< The width and height of a layer, in texels.
 
 /// Fills the layers of a texture in order, with only one of them in memory at a time.
 class LayerWriter {
 public:
-    LayerWriter(Device& device, QRhiTexture& texture, VatFormat format)
+    LayerWriter(Device& device, QRhiTexture& texture, PixelFormat format)
         : device_(device), texture_(texture), format_(format),
           layerBytes_(side * texture.pixelSize().height() * 4 * channelBytes(format)) {}
 
@@ -25,8 +25,8 @@ public:
         return (layer_ * layerBytes_ + pending_.size()) / (4 * channelBytes(format_));
     }
 
-    /// Half floats are widened where another character has full ones.
-    void append(QByteArrayView texels, VatFormat from) {
+    /// Appends texels. Half floats are widened where another character has full ones.
+    void append(QByteArrayView texels, PixelFormat from) {
         if (from == format_) {
             pending_.append(texels);
         } else {
@@ -55,7 +55,7 @@ private:
 
     Device& device_;
     QRhiTexture& texture_;
-    VatFormat format_;
+    PixelFormat format_;
     std::int64_t layerBytes_;
     int layer_ = 0;
     QByteArray pending_;
@@ -66,51 +66,43 @@ QByteArrayView bytesOf(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof(value)};
 }
 
-void appendCharacter(LayerWriter& all, const Performer& performer, int stream) {
-    const Vat& vat = *performer.vat;
+void appendCharacter(LayerWriter& all, const CrowdCharacter& character, int stream) {
+    const Vat& vat = *character.vat;
     const auto weightsAt = static_cast<std::uint32_t>(all.size());
     for (const BoneWeights& own : vat.weights) {
-        all.append(bytesOf(stream == 0 ? own.bones : own.weights), VatFormat::Exr32);
+        all.append(bytesOf(stream == 0 ? own.bones : own.weights), PixelFormat::Exr32);
     }
-    const auto frameBytes = static_cast<qsizetype>(vat.shape.frameBytes());
-    for (const int clip : performer.clips) {
-        const FrameRange frames = vat.shape.clips[clip].frames;
+    const auto frameBytes = static_cast<qsizetype>(vat.descriptor.frameBytes());
+    for (const int clip : character.clips) {
+        const FrameRange frames = vat.descriptor.clips[clip].frames;
         for (int frame = frames.first; frame < frames.end(); ++frame) {
-            if (vat.shape.hasBones()) {
+            if (vat.descriptor.boneCount > 0) {
                 // Each half of the index is exact as a float.
-                all.append(bytesOf(glm::vec4(weightsAt & 0xffff, weightsAt >> 16, 0, 0)), VatFormat::Exr32);
+                all.append(bytesOf(glm::vec4(weightsAt & 0xffff, weightsAt >> 16, 0, 0)), PixelFormat::Exr32);
             }
             all.append(QByteArrayView(stream == 0 ? vat.positions : vat.normals).sliced(frame * frameBytes, frameBytes),
-                       vat.shape.heldFormat());
+                       vat.descriptor.heldFormat());
         }
     }
 }
 
 } // namespace
 
-std::uint32_t atlasStride(const VatShape& shape) {
-    return static_cast<std::uint32_t>(shape.layout.texelsPerFrame()) + (shape.hasBones() ? 1 : 0);
+std::uint32_t atlasStride(const VatDescriptor& descriptor) {
+    return static_cast<std::uint32_t>(descriptor.layout.texelsPerFrame()) + (descriptor.boneCount > 0 ? 1 : 0);
 }
 
-std::vector<std::uint32_t> texelsOf(const Cast& cast, int mesh) {
-    const VatLayout& layout = cast.performers[cast.characterOf(mesh)]->vat->shape.lookups;
-    const Mesh& own = cast.rig->meshes[mesh];
-    std::vector<std::uint32_t> texels(own.positions.size(), noTexel);
-    std::ranges::transform(own.secondUvs, texels.begin(), [&](glm::vec2 uv) { return layout.indexAt(uv); });
-    return texels;
-}
-
-ClipAtlas::ClipAtlas(Device& device, const Cast& cast) {
-    VatFormat format = VatFormat::Exr16;
+ClipAtlas::ClipAtlas(Device& device, const CrowdAssets& crowdAssets) {
+    PixelFormat format = PixelFormat::Exr16;
     std::int64_t count = 0;
-    for (const auto& performer : cast.performers) {
-        const VatShape& shape = performer->vat->shape;
-        format = std::max(format, shape.heldFormat());
-        count += std::ssize(performer->vat->weights);
+    for (const auto& character : crowdAssets.characters) {
+        const VatDescriptor& descriptor = character->vat->descriptor;
+        format = std::max(format, descriptor.heldFormat());
+        count += std::ssize(character->vat->weights);
         firsts_.emplace_back();
-        for (const int clip : performer->clips) {
+        for (const int clip : character->clips) {
             firsts_.back().push_back(static_cast<std::uint32_t>(count));
-            count += std::int64_t{atlasStride(shape)} * shape.clips[clip].frames.count;
+            count += std::int64_t{atlasStride(descriptor)} * descriptor.clips[clip].frames.count;
         }
     }
     const std::int64_t texelBytes = 4 * channelBytes(format);
@@ -124,11 +116,11 @@ ClipAtlas::ClipAtlas(Device& device, const Cast& cast) {
                              "play fewer clips or frames"));
     }
     for (const int stream : {0, 1}) {
-        images_[stream] = device.images(format == VatFormat::Exr16 ? QRhiTexture::RGBA16F : QRhiTexture::RGBA32F,
+        images_[stream] = device.images(format == PixelFormat::Exr16 ? QRhiTexture::RGBA16F : QRhiTexture::RGBA32F,
                                         {side, rows}, static_cast<int>(layers));
         LayerWriter writer(device, *images_[stream], format);
-        for (const auto& performer : cast.performers) {
-            appendCharacter(writer, *performer, stream);
+        for (const auto& character : crowdAssets.characters) {
+            appendCharacter(writer, *character, stream);
         }
         writer.finish();
     }

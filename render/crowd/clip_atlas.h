@@ -1,27 +1,21 @@
 #pragma once
 
-#include "render/device.h"
+#include "render/device/device.h"
 
 namespace rigkiln::gpu {
 
-/// What a dot's vertices have in place of a texel.
-inline constexpr std::uint32_t noTexel = 0xffffff;
+/// Shaders are given the stride with the encoding's number in the bits from this one up.
+inline constexpr int encodingShift = 29;
 
-/// For each vertex of one of a cast's meshes, its texel counted through a baked frame.
-[[nodiscard]] std::vector<std::uint32_t> texelsOf(const Cast& cast, int mesh);
-
-/// Set in a stride between frames that hold bones.
-inline constexpr std::uint32_t bonesBit = 1U << 31;
-
-/// Texels from one frame to the next in the atlas.
-[[nodiscard]] std::uint32_t atlasStride(const VatShape& shape);
+/// Returns the number of texels from one frame to the next in the atlas.
+[[nodiscard]] std::uint32_t atlasStride(const VatDescriptor& descriptor);
 
 /// The played clips of all characters, end to end in one texture of position deltas and one of normal deltas.
 /// A frame of bones has one more texel before them, which says where the character's bones and weights for each vertex
 /// start, in the first texture and the second.
 class ClipAtlas {
 public:
-    ClipAtlas(Device& device, const Cast& cast);
+    ClipAtlas(Device& device, const CrowdAssets& crowdAssets);
 
     [[nodiscard]] std::uint32_t firstTexel(std::size_t character, std::size_t clip) const {
         return firsts_[character][clip];

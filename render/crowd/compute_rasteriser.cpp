@@ -1,17 +1,17 @@
 #include "render/crowd/compute_rasteriser.h"
 
 #include "core/base/maths.h"
-#include "render/uniforms.h"
+#include "render/model/uniforms.h"
 
 namespace rigkiln::gpu {
 
 namespace {
 
 /// A batch has a run for each class at most, and each run a job for both passes.
-constexpr std::size_t mostRuns = std::size_t{CrowdSettings::mostCharacters} * tierCount;
+constexpr std::size_t maxRuns = std::size_t{CrowdSettings::maxCharacters} * tierCount;
 
 constexpr std::uint32_t binCount = 1021; ///< Mirrors shaders/fragments.glsl.
-constexpr std::size_t groupWords = 1024; ///< What one group clears or copies.
+constexpr std::size_t groupWords = 1024; ///< The number of words that one group clears or copies.
 
 /// The groups that clear a visibility buffer.
 glm::uvec2 clearsFor(std::size_t words) {
@@ -24,7 +24,7 @@ struct alignas(16) PaddedMaterial {
 
 } // namespace
 
-/// A run of instances of one class. Mirrors Job in shaders/raster.comp.
+/// A run of instances of one class. Mirrors Job in shaders/raster.glsl.
 struct ComputeRasteriser::Job {
     std::uint32_t firstSlot;
     std::uint32_t slotCount;
@@ -36,13 +36,13 @@ struct ComputeRasteriser::Job {
     glm::vec2 dotCorner;
     std::uint32_t cullsBacks;
     std::uint32_t binRoom;
-    std::uint32_t skinned; ///< Not for the shader, but to choose it.
+    std::uint32_t skinned; ///< This only chooses the shader, which does not read it.
 };
 
 ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const DeviceCrowd& crowd, Output output,
                                      const std::vector<Binding>& shared, const RenderTarget& target)
     : model_(model), crowd_(crowd), output_(output), shared_(shared), target_(target),
-      jobBytes_(device.rhi().ubufAligned(sizeof(Job))), jobs_(device.uniformBuffer(2 * mostRuns * jobBytes_)),
+      jobBytes_(device.rhi().ubufAligned(sizeof(Job))), jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)),
       visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())),
       fragments_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
@@ -71,7 +71,7 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const D
         results_ = device.images(capture ? QRhiTexture::RGBA32F : QRhiTexture::RGBA8, {1, 1}, capture ? 4 : 1,
                                  device.writable());
         merged.push_back(Binding::sampledTexture(1, Binding::FragmentStage, results_.get(), nearest));
-        runs_ = device.buffer(QRhiBuffer::StorageBuffer, mostRuns * 2 * sizeof(glm::uvec4));
+        runs_ = device.buffer(QRhiBuffer::StorageBuffer, maxRuns * 2 * sizeof(glm::uvec4));
         materials_ = device.buffer(QRhiBuffer::StorageBuffer, model.meshes().size() * sizeof(PaddedMaterial));
     }
     constexpr Names<Output, 4> merges{
@@ -79,25 +79,26 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const D
     merge_.emplace(device, std::string(merges[output]), merged, target, ScreenPass::Depth::Own);
 }
 
-std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32_t mostSlots) const {
+std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32_t maxSlots) const {
     std::vector<Batch> batches;
     std::uint32_t used = 0;
-    for (int number = 0; number < DrawClass::count(crowd_.cast()); ++number) {
-        const DrawClass own = DrawClass::numbered(number, crowd_.cast());
+    for (int number = 0; number < DrawClass::count(crowd_.crowdAssets()); ++number) {
+        const DrawClass own = DrawClass::numbered(number, crowd_.crowdAssets());
         const Meshlets::Range meshlets = crowd_.meshlets().ranges[own.character][own.tier];
-        if (!own.inCompute || (own.eye == Eye::Sun) != (output_ == Output::Shadow) || meshlets.count == 0) {
+        if (!own.inCompute || (own.viewKind == ViewKind::Sun) != (output_ == Output::Shadow) || meshlets.count == 0) {
             continue;
         }
         const bool dots = own.tier == dotTier;
         const std::uint32_t copies = dots ? Meshlets::dotsEach : 1;
-        const glm::vec2 corner = dots ? crowd_.cast().performers[own.character]->standIns->dot.uvs[3] : glm::vec2(0);
+        const glm::vec2 corner =
+            dots ? crowd_.crowdAssets().characters[own.character]->impostors->dot.uvs[3] : glm::vec2(0);
         // What does not fit goes to a further batch. An instance is never split, so one alone may exceed the limit.
         for (auto [first, left] = crowd_.lists().ranges()[number]; left > 0;) {
-            if (batches.empty() || used + meshlets.count > mostSlots) {
+            if (batches.empty() || used + meshlets.count > maxSlots) {
                 batches.emplace_back();
                 used = 0;
             }
-            const std::uint32_t taken = std::min(left, std::max((mostSlots - used) / meshlets.count, 1U) * copies);
+            const std::uint32_t taken = std::min(left, std::max((maxSlots - used) / meshlets.count, 1U) * copies);
             const std::uint32_t slots = divideUp(taken, copies) * meshlets.count;
             batches.back().push_back({used, slots, first, taken, meshlets, dots ? 1U : 0U, 0, corner,
                                       output_ == Output::Shadow ? 0U : 1U, 0, own.tier == skinnedTier ? 1U : 0U});
@@ -170,7 +171,7 @@ std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
     }
     device.resize(*results_, size, results_->arraySize());
     // Three fragments a pixel is what some ten layers leave when they come in no order.
-    const std::size_t room = std::min(3 * pixels, device.mostFragments()) / binCount;
+    const std::size_t room = std::min(3 * pixels, device.maxFragments()) / binCount;
     device.makeRoom(*fragments_, wordBytes * binCount * 3 * room);
     return static_cast<std::uint32_t>(room);
 }
@@ -213,13 +214,20 @@ int ComputeRasteriser::run(Device& device, const Frame& frame) {
         kept = std::cmp_less(
             std::ranges::max(std::span(reinterpret_cast<const std::int32_t*>(places.constData()), binCount)), binRoom);
     }
-    for (const Batch& batch : results_ ? std::span(batches) : std::span<const Batch>()) {
+    if (!results_) {
+        return static_cast<int>(batches.size());
+    }
+    for (const Batch& batch : batches) {
         prepareShading(device, frame);
         if (batches.size() > 1) {
             setJobs(device, batch);
         }
         device.compute([&](QRhiCommandBuffer& commands) {
-            kept ? findIds_.dispatch(commands, {binCount, 1}) : recordRaster(commands, batch, true);
+            if (kept) {
+                findIds_.dispatch(commands, {binCount, 1});
+            } else {
+                recordRaster(commands, batch, true);
+            }
             for (const auto& [job, shader] : shaders_) {
                 shader.dispatch(commands, divideUp(size, glm::ivec2(32)));
             }

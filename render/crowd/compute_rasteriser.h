@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/crowd/device_crowd.h"
-#include "render/model.h"
-#include "render/passes/screen_pass.h"
+#include "render/device/screen_pass.h"
+#include "render/model/model.h"
 
 namespace rigkiln::gpu {
 
@@ -15,22 +15,22 @@ class ComputeRasteriser {
 public:
     enum class Output { Shadow, Surface, Motion, Capture };
 
-    /// Holds on to the model, the crowd and the target. `shared` has the eye's uniforms, the crowd's bindings and, but
-    /// for shadows, the shadow map.
+    /// Holds on to the model, the crowd and the target. `shared` has the view's uniforms, the crowd's bindings
+    /// and, except when drawing shadows, the shadow map.
     ComputeRasteriser(Device& device, const Model& model, const DeviceCrowd& crowd, Output output,
                       const std::vector<Binding>& shared, const RenderTarget& target);
 
     /// Draws now, at the target's size, what the crowd last chose. Returns the number of batches that it took.
     int run(Device& device, const Frame& frame);
-    /// Call within the target's pass.
+    /// Merges what `run` drew into the target by depth. Call it within the target's pass.
     void merge(QRhiCommandBuffer& commands) const;
 
 private:
     struct Job;
     using Batch = std::vector<Job>;
 
-    [[nodiscard]] std::vector<Batch> planBatches(std::uint32_t mostSlots) const;
-    /// `binRoom` is 0 to keep no fragments.
+    [[nodiscard]] std::vector<Batch> planBatches(std::uint32_t maxSlots) const;
+    /// Uploads a batch's jobs. `binRoom` is the number of fragments that a bin holds, or 0 to keep none.
     void setJobs(Device& device, const Batch& batch, std::uint32_t binRoom = 0);
     /// Makes room for the target's size, and returns the fragments that a bin then holds.
     std::uint32_t makeRoom(Device& device, glm::ivec2 size);
@@ -43,27 +43,27 @@ private:
     std::vector<Binding> shared_;
     const RenderTarget& target_;
     bool drew_ = false;
-    quint32 jobBytes_; ///< With the device's alignment.
+    quint32 jobBytes_; ///< The size of a job in bytes, with the device's alignment.
     Buffer jobs_;
     Buffer visibility_;
     Image depths_;
     Kernel clear_;
     Buffer fragments_;
-    Buffer lastPlaces_; ///< In each bin.
+    Buffer lastPlaces_; ///< The last place that was filled in each bin.
     /// NVIDIA's OpenGL moves a buffer that is read back into the host's memory, where atomics are 100 times slower.
     Buffer lastPlacesCopy_;
     Kernel clearBins_;
     Kernel copyBins_;
-    std::array<Kernel, 2> rasters_; ///< For baked instances, and for skinned ones.
+    std::array<Kernel, 2> rasters_; ///< The kernels for baked and for skinned instances.
     Kernel findIds_;
     Kernel copyDepths_;
 
-    // Not for shadows.
+    // The members below are not used for shadows.
     Image results_;
     Buffer runs_;
     Buffer materials_;
     std::vector<Material> uploadedMaterials_;
-    std::vector<std::pair<Buffer, Kernel>> shaders_; ///< For each set of textures.
+    std::vector<std::pair<Buffer, Kernel>> shaders_; ///< The shading kernel for each set of textures.
 
     std::optional<ScreenPass> merge_;
 };

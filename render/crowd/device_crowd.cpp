@@ -1,15 +1,16 @@
 #include "render/crowd/device_crowd.h"
 
 #include "core/base/maths.h"
-#include "render/read_back.h"
-#include "render/uniforms.h"
+#include "render/device/read_back.h"
+#include "render/model/uniforms.h"
 
 namespace rigkiln::gpu {
 
 DeviceCrowd::DeviceCrowd(Device& device, const Frame& frame)
-    : cast_(frame.crowd->cast), rig_(frame.rig),
-      sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)), atlas_(device, *cast_),
-      live_(device), indirect_(device.hasCompute() && device.rhi().isFeatureSupported(QRhi::DrawIndirect)) {
+    : crowdAssets_(frame.crowd().crowdAssets), rig_(frame.rig),
+      sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
+      atlas_(device, *crowdAssets_), live_(device),
+      indirect_(device.hasCompute() && device.rhi().isFeatureSupported(QRhi::DrawIndirect)) {
     listDraws(device);
     std::vector<QRhiIndexedIndirectDrawCommand> commands;
     std::vector<std::uint32_t> classes;
@@ -22,22 +23,22 @@ DeviceCrowd::DeviceCrowd(Device& device, const Frame& frame)
         commands_ = device.filled<QRhiIndexedIndirectDrawCommand>(usage.setFlag(QRhiBuffer::IndirectBuffer, indirect_),
                                                                   commands);
     }
-    lists_.emplace(device, *cast_, commands_, classes);
+    lists_.emplace(device, *crowdAssets_, commands_, classes);
 }
 
 void DeviceCrowd::listDraws(Device& device) {
     std::vector<std::uint32_t> indices;
     std::map<const LodPart*, std::uint32_t> firsts;
-    for (int number = 0; number < DrawClass::count(*cast_); ++number) {
-        const DrawClass own = DrawClass::numbered(number, *cast_);
-        const Performer& performer = *cast_->performers[own.character];
+    for (int number = 0; number < DrawClass::count(*crowdAssets_); ++number) {
+        const DrawClass own = DrawClass::numbered(number, *crowdAssets_);
+        const CrowdCharacter& character = *crowdAssets_->characters[own.character];
         for (const LodPart& part :
-             performer.hasTier(own.tier) ? performer.lod(own.tier).parts : std::span<const LodPart>()) {
+             character.hasTier(own.tier) ? character.lod(own.tier).parts : std::span<const LodPart>()) {
             const auto [first, added] = firsts.try_emplace(&part, indices.size());
             if (added) {
                 indices.insert(indices.end(), part.indices.begin(), part.indices.end());
             }
-            if (const int mesh = cast_->firstMeshes[own.character] + part.mesh;
+            if (const int mesh = crowdAssets_->firstMeshes[own.character] + part.mesh;
                 !own.inCompute || !suitsCompute(*rig_, mesh)) {
                 draws_.emplace_back(mesh, number, first->second, part.indices.size());
             }
@@ -47,29 +48,29 @@ void DeviceCrowd::listDraws(Device& device) {
 }
 
 void DeviceCrowd::update(Device& device, const Frame& frame) {
-    statistics_ = statisticsOf(*cast_);
+    statistics_ = statisticsOf(*crowdAssets_);
     // Colours that change with the frame are only in the hardware path's streams.
     const bool fits = std::size_t{8} * frame.size.x * frame.size.y <= device.largestStorage();
-    statistics_.crossover = device.hasCompute() && fits && !frame.colours ? frame.crowd->crossover.value_or(0) : 0;
+    statistics_.crossover = device.hasCompute() && fits && !frame.colours ? frame.crowd().crossover.value_or(0) : 0;
     if (statistics_.crossover > 0 && !meshlets_) {
-        meshlets_.emplace(device, *cast_, *rig_);
+        meshlets_.emplace(device, *crowdAssets_, *rig_);
     }
     live_.update(device, frame);
-    lists_->update(device, frame, roleTables(*frame.crowd, atlas_, statistics_.crossover), live_);
+    lists_->update(device, frame, characterTables(frame.crowd(), atlas_, statistics_.crossover), live_);
     statistics_.instanceBytes = lists_->instanceBytes();
-    for (int number = 0; number < DrawClass::count(*cast_) / 2; ++number) {
-        const DrawClass own = DrawClass::numbered(number, *cast_);
+    for (int number = 0; number < DrawClass::count(*crowdAssets_) / 2; ++number) {
+        const DrawClass own = DrawClass::numbered(number, *crowdAssets_);
         const std::uint32_t count = lists_->ranges()[number].count;
-        statistics_.add(*cast_->performers[own.character], own.tier, count);
+        statistics_.add(*crowdAssets_->characters[own.character], own.tier, count);
         statistics_.inCompute += own.inCompute ? count : 0;
     }
 }
 
-std::vector<const DeviceCrowd::Draw*> DeviceCrowd::drawsFor(Eye eye) const {
+std::vector<const DeviceCrowd::Draw*> DeviceCrowd::drawsFor(ViewKind viewKind) const {
     std::vector<const Draw*> chosen;
     for (const Draw& draw : draws_) {
         if (lists_->ranges()[draw.drawClass].count > 0 &&
-            DrawClass::numbered(static_cast<int>(draw.drawClass), *cast_).eye == eye) {
+            DrawClass::numbered(static_cast<int>(draw.drawClass), *crowdAssets_).viewKind == viewKind) {
             chosen.push_back(&draw);
         }
     }
@@ -101,12 +102,12 @@ std::vector<PosedMesh> DeviceCrowd::read(Device& device, const Frame& frame, std
     const Buffer job = device.uniformBuffer(sizeof(glm::ivec4));
     const Buffer positions = device.buffer(QRhiBuffer::StorageBuffer, 0);
     const Buffer normals = device.buffer(QRhiBuffer::StorageBuffer, 0);
-    device.setUniforms(*view, frameUniforms(frame, Eye::Camera, glm::mat4(1)));
+    device.setUniforms(*view, frameUniforms(frame, ViewKind::Camera, glm::mat4(1)));
     std::vector<PosedMesh> posed;
     for (const int instance : instances) {
-        const int character = frame.crowd->crowd.instance(instance).character;
+        const int character = frame.crowd().crowd.instance(instance).character;
         for (const MeshStreams& mesh :
-             meshes.subspan(cast_->firstMeshes[character], cast_->meshesOf(character).size())) {
+             meshes.subspan(crowdAssets_->firstMeshes[character], crowdAssets_->meshesOf(character).size())) {
             device.makeRoom(*positions, mesh.vertexCount() * sizeof(glm::vec3));
             device.makeRoom(*normals, mesh.vertexCount() * sizeof(glm::vec3));
             device.setUniforms(*job, glm::ivec4(mesh.vertexCount(), instance, 0, 0));

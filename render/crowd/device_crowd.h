@@ -2,7 +2,7 @@
 
 #include "render/crowd/instance_lists.h"
 #include "render/crowd/meshlets.h"
-#include "render/mesh_streams.h"
+#include "render/model/mesh_streams.h"
 
 namespace rigkiln::gpu {
 
@@ -19,41 +19,41 @@ public:
 
     DeviceCrowd(Device& device, const Frame& frame);
 
-    [[nodiscard]] bool holds(const Frame& frame) const {
-        return frame.crowd && frame.crowd->cast == cast_ && frame.rig == rig_;
+    [[nodiscard]] bool matches(const Frame& frame) const {
+        return frame.isCrowd() && frame.crowd().crowdAssets == crowdAssets_ && frame.rig == rig_;
     }
 
     /// Evaluates, culls and lists the instances. An unset crossover counts as 0.
     void update(Device& device, const Frame& frame);
 
-    /// The hardware's draws for an eye that have any instances.
-    [[nodiscard]] std::vector<const Draw*> drawsFor(Eye eye) const;
-    /// Call with the pipeline and its resources set.
+    /// Returns those of the hardware's draws for a view that have any instances.
+    [[nodiscard]] std::vector<const Draw*> drawsFor(ViewKind viewKind) const;
+    /// Records one draw. Call it with the pipeline and its resources set.
     void record(QRhiCommandBuffer& commands, const Draw& draw, const MeshStreams& streams) const;
 
     /// The bindings that shaders/vat.glsl declares.
     [[nodiscard]] std::vector<Binding> bindings(Binding::StageFlags stages) const;
-    [[nodiscard]] const Cast& cast() const { return *cast_; }
+    [[nodiscard]] const CrowdAssets& crowdAssets() const { return *crowdAssets_; }
     [[nodiscard]] const InstanceLists& lists() const { return *lists_; }
-    /// Made by the first update that has work for the compute rasteriser.
+    /// The meshlets, which are made by the first update that has work for the compute rasteriser.
     [[nodiscard]] const Meshlets& meshlets() const { return *meshlets_; }
     [[nodiscard]] const CrowdStatistics& statistics() const { return statistics_; }
 
-    /// The meshes of each instance in turn, from the code that draws them. Needs compute.
+    /// Reads back the meshes of each instance in turn, posed by the code that draws them. Needs compute.
     [[nodiscard]] std::vector<PosedMesh> read(Device& device, const Frame& frame, std::span<const MeshStreams> meshes,
                                               std::span<const int> instances) const;
 
 private:
     void listDraws(Device& device);
 
-    std::shared_ptr<const Cast> cast_;
+    std::shared_ptr<const CrowdAssets> crowdAssets_;
     std::shared_ptr<const Rig> rig_;
     QRhiSampler* sampler_;
     ClipAtlas atlas_;
     LivePoses live_;
     std::vector<Draw> draws_;
     Buffer indices_;
-    Buffer commands_; ///< An indirect one for each draw; null without compute.
+    Buffer commands_; ///< An indirect command for each draw; null without compute.
     std::optional<InstanceLists> lists_;
     std::optional<Meshlets> meshlets_;
     bool indirect_;

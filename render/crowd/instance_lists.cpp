@@ -15,9 +15,9 @@ constexpr std::size_t stateBytes = 3 * sizeof(glm::uvec4);
 
 } // namespace
 
-InstanceLists::InstanceLists(Device& device, const Cast& cast, const Buffer& draws,
+InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, const Buffer& draws,
                              std::span<const std::uint32_t> drawClasses)
-    : classCount_(DrawClass::count(cast)), drawCount_(drawClasses.size()),
+    : classCount_(DrawClass::count(crowdAssets)), drawCount_(drawClasses.size()),
       states_(device.images(QRhiTexture::RGBA32UI, {3, 1}, 1, device.writable())),
       list_(device.buffer(QRhiBuffer::StorageBuffer | QRhiBuffer::VertexBuffer, 0)) {
     if (!device.hasCompute()) {
@@ -25,8 +25,8 @@ InstanceLists::InstanceLists(Device& device, const Cast& cast, const Buffer& dra
     }
     const auto storage = [&](std::size_t bytes) { return device.buffer(QRhiBuffer::StorageBuffer, bytes); };
     uniforms_ = device.uniformBuffer(sizeof(CrowdUniforms));
-    roleTables_ = storage(cast.performers.size() * sizeof(RoleTable));
-    skinned_ = storage(CrowdSettings::mostSkinned * sizeof(glm::uvec4));
+    sentTables_ = storage(crowdAssets.characters.size() * sizeof(CharacterTable));
+    skinned_ = storage(CrowdSettings::maxSkinned * sizeof(glm::uvec4));
     classes_ = storage(0);
     counts_ = storage(0);
     totals_ = storage(classCount_ * wordBytes);
@@ -35,7 +35,7 @@ InstanceLists::InstanceLists(Device& device, const Cast& cast, const Buffer& dra
     const Binding job = uniforms(0, uniforms_);
     kernels_ = {
         Kernel(device, "crowd_choose.comp",
-               std::array{job, writes(1, states_), reads(2, roleTables_), reads(3, skinned_), writes(4, classes_),
+               std::array{job, writes(1, states_), reads(2, sentTables_), reads(3, skinned_), writes(4, classes_),
                           writes(5, counts_)}),
         Kernel(device, "crowd_sum.comp", std::array{job, writes(1, counts_), writes(2, totals_)}),
         Kernel(device, "crowd_plan.comp",
@@ -45,16 +45,16 @@ InstanceLists::InstanceLists(Device& device, const Cast& cast, const Buffer& dra
 }
 
 void InstanceLists::makeRoom(Device& device, const Frame& frame) try {
-    const int count = frame.crowd->crowd.count;
+    const int count = frame.crowd().crowd.count;
     if (device.hasCompute()) {
         device.makeRoom(*counts_, wordBytes * classCount_ * divideUp(count, blockSize));
         device.makeRoom(*classes_, wordBytes * count);
     }
     device.makeRoom(*list_, 2 * wordBytes * count);
-    const int rows = divideUp(count, 1024); // Made even, so that there is next to no padding.
+    const int rows = divideUp(count, 1024); // The rows are made equally long, to leave next to no padding.
     device.resize(*states_, {3 * divideUp(count, rows), rows}, std::max(frame.previous ? 2 : 1, states_->arraySize()));
 } catch (const Rejection& rejection) {
-    reject("a crowd of {} is more than it holds, so show fewer: {}", grouped(frame.crowd->crowd.count),
+    reject("a crowd of {} is more than it holds, so show fewer: {}", grouped(frame.crowd().crowd.count),
            rejection.what());
 }
 
@@ -64,19 +64,20 @@ std::int64_t InstanceLists::instanceBytes() const {
            (classes_ ? classes_->size() : 0);
 }
 
-void InstanceLists::update(Device& device, const Frame& frame, std::vector<RoleTable> roles, const LivePoses& live) {
+void InstanceLists::update(Device& device, const Frame& frame, std::vector<CharacterTable> characterParams,
+                           const LivePoses& live) {
     makeRoom(device, frame);
-    if (roles != roles_ && device.hasCompute()) {
-        device.upload<RoleTable>(*roleTables_, roles);
+    if (characterParams != characterTables_ && device.hasCompute()) {
+        device.upload<CharacterTable>(*sentTables_, characterParams);
     }
-    roles_ = std::move(roles);
+    characterTables_ = std::move(characterParams);
     ranges_.clear();
     std::uint32_t first = 0;
-    for (const std::uint32_t total :
-         device.hasCompute() ? chooseOnDevice(device, frame, live) : chooseOnHost(device, frame, live)) {
+    const auto totals = device.hasCompute() ? chooseOnDevice(device, frame, live) : chooseOnHost(device, frame, live);
+    for (const std::uint32_t total : totals) {
         ranges_.push_back({std::exchange(first, first + total), total});
     }
-    if (first > 2 * static_cast<std::uint32_t>(frame.crowd->crowd.count)) {
+    if (first > 2 * static_cast<std::uint32_t>(frame.crowd().crowd.count)) {
         reject("it listed more instances than the crowd has");
     }
 }
@@ -99,33 +100,34 @@ std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const F
 }
 
 std::vector<std::uint32_t> InstanceLists::chooseOnHost(Device& device, const Frame& frame, const LivePoses& live) {
-    const TierChooser chooser(frame, Eye::Camera);
+    const TierChooser chooser(frame, ViewKind::Camera);
     const std::size_t room = static_cast<std::size_t>(states_->pixelSize().width() / 3) * states_->pixelSize().height();
     for (int when = 0; when < (frame.previous ? 2 : 1); ++when) {
-        const Crowd& crowd = (when == 0 ? frame.crowd : frame.previous->crowd)->crowd;
+        const Crowd& crowd = (when == 0 ? frame.crowd() : frame.previous->crowd()).crowd;
         QByteArray texels(static_cast<qsizetype>(room * stateBytes), 0);
         auto* const states = reinterpret_cast<std::array<glm::uvec4, 3>*>(texels.data());
         parallelRuns(crowd.count, 4096, [&](std::size_t begin, std::size_t end) {
             for (auto i = static_cast<int>(begin); std::cmp_less(i, end); ++i) {
                 const Instance instance = crowd.instance(i);
-                const RoleTable& role = roles_[instance.character];
+                const CharacterTable& params = characterTables_[instance.character];
                 const auto place = std::ranges::find(live.places(), i, [](glm::ivec4 own) { return own.x; });
-                states[i] = packState(instance, role,
+                states[i] = packState(instance, params,
                                       place == live.places().end() ? std::nullopt : std::optional((*place)[1 + when]));
-                if (frame.crowd->showsTiers) {
-                    states[i][2].z = role.tiers[std::max(chooser.tierOf(i, instance), 0)].z;
+                if (frame.crowd().showsTiers) {
+                    states[i][2].z = params.tiers[std::max(chooser.tierOf(i, instance), 0)].z;
                 }
             }
         });
         device.uploadLayer(*states_, when, texels);
     }
-    const std::array lists{listTiers(frame, Eye::Camera),
-                           frame.lighting.shadows ? listTiers(frame, Eye::Sun) : TierLists(roles_.size())};
+    const std::array lists{listTiers(frame, ViewKind::Camera), frame.lighting.shadows
+                                                                   ? listTiers(frame, ViewKind::Sun)
+                                                                   : TierLists(characterTables_.size())};
     std::vector<std::uint32_t> totals(classCount_);
     std::vector<std::uint32_t> list;
     for (int number = 0; number < std::ssize(totals); number += 2) {
-        const DrawClass own = DrawClass::numbered(number, *frame.crowd->cast);
-        const std::vector<std::uint32_t>& instances = lists[static_cast<int>(own.eye)][own.character][own.tier];
+        const DrawClass own = DrawClass::numbered(number, *frame.crowd().crowdAssets);
+        const std::vector<std::uint32_t>& instances = lists[static_cast<int>(own.viewKind)][own.character][own.tier];
         totals[number] = static_cast<std::uint32_t>(instances.size());
         list.insert(list.end(), instances.begin(), instances.end());
     }

@@ -5,15 +5,16 @@
 
 namespace rigkiln::gpu {
 
-/// Evaluates and culls a crowd's instances, and lists those that each eye sees by class, in order of index. Without
-/// compute the CPU does so, and its cost then grows with the crowd.
+/// Evaluates and culls a crowd's instances, and lists those that each view sees by class, in order of index.
+/// Without compute the CPU does so, and its cost then grows with the crowd.
 class InstanceLists {
 public:
     /// `draws` are indirect commands, whose counts of instances are then kept at those of `drawClasses`.
-    InstanceLists(Device& device, const Cast& cast, const Buffer& draws, std::span<const std::uint32_t> drawClasses);
+    InstanceLists(Device& device, const CrowdAssets& crowdAssets, const Buffer& draws,
+                  std::span<const std::uint32_t> drawClasses);
 
-    /// Runs now, after `live`, and waits for the counts.
-    void update(Device& device, const Frame& frame, std::vector<RoleTable> roles, const LivePoses& live);
+    /// Updates the lists at once, after posing `live`, and waits for the counts.
+    void update(Device& device, const Frame& frame, std::vector<CharacterTable> characterParams, const LivePoses& live);
 
     /// Where a class is in the list.
     struct Range {
@@ -23,8 +24,8 @@ public:
     [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
     [[nodiscard]] const Buffer& list() const { return list_; }
     [[nodiscard]] QRhiTexture* states() const { return states_.get(); }
-    /// What is kept for each instance, all together. The counts of blocks, and the states of a frame earlier that
-    /// motion needs, are scratch.
+    /// The bytes that are kept for all instances together. The counts of blocks, and the states of a frame
+    /// earlier that motion needs, are scratch.
     [[nodiscard]] std::int64_t instanceBytes() const;
 
 private:
@@ -34,21 +35,21 @@ private:
 
     std::size_t classCount_;
     std::size_t drawCount_;
-    std::vector<RoleTable> roles_;
+    std::vector<CharacterTable> characterTables_;
     std::vector<Range> ranges_;
     Image states_;
     Buffer list_;
 
-    // Only with compute.
+    // The members below exist only with compute.
     Buffer uniforms_;
-    Buffer roleTables_;
+    Buffer sentTables_;
     Buffer skinned_;
     Buffer classes_;
     Buffer counts_;
     Buffer totals_;
     Buffer starts_;
     Buffer drawClasses_;
-    std::array<Kernel, 4> kernels_; ///< Choose, sum, plan and list.
+    std::array<Kernel, 4> kernels_; ///< The choose, sum, plan and list kernels.
 };
 
 } // namespace rigkiln::gpu

@@ -1,7 +1,7 @@
 #include "render/crowd/live_poses.h"
 
+#include "core/assets/deform/deform.h"
 #include "core/base/maths.h"
-#include "core/deform/deform.h"
 
 #include <bit>
 
@@ -27,13 +27,13 @@ LivePoses::LivePoses(Device& device)
     : texture_(device.image(QRhiTexture::RGBA32F, {2 * verticesPerRow, 1}, device.writable())) {}
 
 void LivePoses::update(Device& device, const Frame& frame) {
-    const CrowdFrame& crowd = *frame.crowd;
+    const CrowdFrame& crowd = frame.crowd();
     places_.clear();
     due_.clear();
     std::vector<glm::vec4> texels;
     std::uint32_t next = 0;
-    for (int character = 0; character < std::ssize(crowd.cast->performers); ++character) {
-        const Rig* rig = crowd.cast->performers[character]->rig.get();
+    for (int character = 0; character < std::ssize(crowd.crowdAssets->characters); ++character) {
+        const Rig* rig = crowd.crowdAssets->characters[character]->rig.get();
         const std::uint32_t first = next;
         std::vector<const Pose*> poses;
         const auto add = [&](const Pose& pose) {
@@ -44,11 +44,15 @@ void LivePoses::update(Device& device, const Frame& frame) {
             if (crowd.skinned[i].character == character) {
                 const std::uint32_t now = add(crowd.skinned[i].pose);
                 places_.emplace_back(crowd.skinned[i].index, now,
-                                     frame.previous ? add(frame.previous->crowd->skinned[i].pose) : now, 0);
+                                     frame.previous ? add(frame.previous->crowd().skinned[i].pose) : now, 0);
             }
         }
         if (!poses.empty()) {
-            device.hasCompute() ? poseOnDevice(device, character, *rig, poses, first) : poseOnHost(*rig, poses, texels);
+            if (device.hasCompute()) {
+                poseOnDevice(device, character, *rig, poses, first);
+            } else {
+                poseOnHost(*rig, poses, texels);
+            }
         }
     }
     const auto rows = static_cast<int>(std::bit_ceil(divideUp<std::uint32_t>(next, verticesPerRow)));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/kernel.h"
-#include "render/skin_inputs.h"
+#include "render/device/kernel.h"
+#include "render/model/skin_inputs.h"
 
 namespace rigkiln::gpu {
 
@@ -10,7 +10,7 @@ class LivePoses {
 public:
     explicit LivePoses(Device& device);
 
-    /// Call with frames of one cast only.
+    /// Readies the poses of the frame's skinned instances. Every call must have the same CrowdAssets.
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;
 
@@ -25,13 +25,13 @@ private:
         glm::uvec2 groups{0};
     };
 
-    /// `first` is where the first of the poses goes.
+    /// Poses a character's instances in compute. `first` is where the first of the poses goes.
     void poseOnDevice(Device& device, int character, const Rig& rig, std::span<const Pose* const> poses,
                       std::uint32_t first);
 
     Image texture_;
     std::vector<glm::uvec4> places_;
-    std::map<int, std::vector<Skin>> skins_; ///< By character, for each mesh.
+    std::map<int, std::vector<Skin>> skins_; ///< The skin of each mesh, by character.
     std::vector<const Skin*> due_;
 };
 

@@ -1,7 +1,7 @@
 #include "render/crowd/meshlets.h"
 
 #include "render/crowd/clip_atlas.h"
-#include "render/uniforms.h"
+#include "render/model/uniforms.h"
 
 #include <meshoptimizer.h>
 
@@ -10,8 +10,8 @@ namespace rigkiln::gpu {
 namespace {
 
 constexpr std::size_t pointsEach = 256;
-constexpr std::size_t trianglesEach = 512; ///< Places, of which the last holds the counts.
-constexpr std::size_t mostTriangles = 508;
+constexpr std::size_t trianglesEach = 512; ///< A meshlet's places for triangles; the last holds the counts.
+constexpr std::size_t maxSampledTriangles = 508;
 
 /// The triangles of one tier, from all its meshes.
 struct Soup {
@@ -23,9 +23,9 @@ struct Soup {
 
 class Builder {
 public:
-    Builder(const Cast& cast, const Rig& rig, Meshlets& out) : rig_(rig), out_(out) {
+    Builder(const CrowdAssets& crowdAssets, const Rig& rig, Meshlets& out) : rig_(rig), out_(out) {
         for (int mesh = 0; mesh < std::ssize(rig.meshes); ++mesh) {
-            addVertices(rig.meshes[mesh], texelsOf(cast, mesh));
+            addVertices(rig.meshes[mesh], texelsOf(crowdAssets, mesh));
             sets_.push_back(textureSetOf(mesh));
         }
         if (out.textureSets.empty()) {
@@ -61,7 +61,7 @@ private:
         }
     }
 
-    /// A mesh with no textures can go with any set.
+    /// Returns the index of a mesh's set of textures. A mesh with no textures can go with any set.
     std::uint32_t textureSetOf(int mesh) {
         const auto slotsOf = [&](int index) { return textureSlots(rig_.materials[rig_.meshes[index].material]); };
         if (std::ranges::max(slotsOf(mesh)) < 0) {
@@ -126,12 +126,13 @@ private:
 
     void split(const Soup& soup) {
         std::vector<meshopt_Meshlet> meshlets(
-            meshopt_buildMeshletsBound(soup.corners.size(), pointsEach, mostTriangles));
+            meshopt_buildMeshletsBound(soup.corners.size(), pointsEach, maxSampledTriangles));
         std::vector<unsigned> used(soup.corners.size());
         std::vector<unsigned char> local(soup.corners.size());
         meshlets.resize(meshopt_buildMeshlets(meshlets.data(), used.data(), local.data(), soup.corners.data(),
                                               soup.corners.size(), reinterpret_cast<const float*>(soup.points.data()),
-                                              soup.points.size(), sizeof(glm::uvec4), pointsEach, mostTriangles, 0));
+                                              soup.points.size(), sizeof(glm::uvec4), pointsEach, maxSampledTriangles,
+                                              0));
         // meshoptimizer does not say where a triangle came from, so its corners do. Of two alike, the first would win.
         using Corners = std::array<std::uint32_t, 3>;
         std::vector<std::pair<Corners, std::size_t>> known;
@@ -155,19 +156,19 @@ private:
 
     const Rig& rig_;
     Meshlets& out_;
-    std::vector<std::uint32_t> sets_; ///< For each mesh.
+    std::vector<std::uint32_t> sets_; ///< The index of each mesh's set of textures.
 };
 
 } // namespace
 
-Meshlets::Meshlets(Device& device, const Cast& cast, const Rig& rig) {
-    Builder builder(cast, rig, *this);
-    for (const auto& performer : cast.performers) {
-        const int firstMesh = cast.firstMeshes[ranges.size()];
+Meshlets::Meshlets(Device& device, const CrowdAssets& crowdAssets, const Rig& rig) {
+    Builder builder(crowdAssets, rig, *this);
+    for (const auto& character : crowdAssets.characters) {
+        const int firstMesh = crowdAssets.firstMeshes[ranges.size()];
         std::array<Range, tierCount>& own = ranges.emplace_back();
         for (int tier = 1; tier < tierCount; ++tier) {
             own[tier] =
-                performer->hasTier(tier) ? builder.add(performer->lod(tier), firstMesh, tier == dotTier) : Range();
+                character->hasTier(tier) ? builder.add(character->lod(tier), firstMesh, tier == dotTier) : Range();
         }
         own[skinnedTier] = own[1];
     }

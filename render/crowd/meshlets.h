@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/device.h"
+#include "render/device/device.h"
 
 namespace rigkiln::gpu {
 
@@ -9,8 +9,8 @@ namespace rigkiln::gpu {
     return rig.materials[rig.meshes[mesh].material].alphaCutoff <= 0;
 }
 
-/// Every tier of a cast in pieces of up to 256 points and 508 triangles, as shaders/raster.comp and raster_shade.glsl
-/// read them.
+/// Every tier of a crowd's characters in pieces of up to 256 points and 508 triangles, as
+/// shaders/raster.glsl and raster_shade.glsl read them.
 struct Meshlets {
     struct Range {
         std::uint32_t first = 0;
@@ -20,15 +20,15 @@ struct Meshlets {
     /// A dot's meshlet holds this many copies of it, one for each instance.
     static constexpr std::uint32_t dotsEach = 16;
 
-    /// `rig` is the cast's, or a copy with other normals.
-    Meshlets(Device& device, const Cast& cast, const Rig& rig);
+    /// `rig` is that of `crowdAssets`, or a copy with other normals.
+    Meshlets(Device& device, const CrowdAssets& crowdAssets, const Rig& rig);
 
     Buffer points;
     Buffer triangles;
     Buffer sources;
-    std::uint32_t verticesAt = 0;                     ///< Vectors into the sources.
-    std::vector<std::array<Range, tierCount>> ranges; ///< For each character.
-    std::vector<int> firstVertices;                   ///< For each mesh.
+    std::uint32_t verticesAt = 0;                     ///< Where the vertices start in `sources`, in vectors.
+    std::vector<std::array<Range, tierCount>> ranges; ///< Each character's meshlets, by tier.
+    std::vector<int> firstVertices;                   ///< The index of each mesh's first vertex.
     std::vector<int> textureSets;                     ///< A mesh of each set of textures.
 };
 

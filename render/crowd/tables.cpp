@@ -20,43 +20,45 @@ glm::uvec4 clocksOf(const Crowd& crowd) {
 }
 
 /// Skin is blurred only on the hardware path, and only where the blur reaches half a pixel.
-float mostPixelsInCompute(const Frame& frame) {
-    float most = 1e30f;
-    for (const Material& material :
-         frame.scattersOnScreen() ? std::span(frame.materials) : std::span<const Material>()) {
-        most = material.skin ? std::min(most, 0.5f / material.skin->widest()) : most;
+float maxPixelsInCompute(const Frame& frame) {
+    float maximum = 1e30f;
+    const bool blurs = frame.scattersOnScreen();
+    for (const Material& material : frame.materials) {
+        if (blurs && material.skin) {
+            maximum = std::min(maximum, 0.5f / material.skin->widest());
+        }
     }
-    return most;
+    return maximum;
 }
 
 } // namespace
 
-std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atlas, float crossover) {
-    std::vector<RoleTable> tables;
-    for (const Role& role : crowd.crowd.roles) {
-        const Performer& performer = *crowd.cast->performers[tables.size()];
-        RoleTable table{.sphere = performer.sphere(),
-                        .below = role.below,
-                        .scale = role.scale,
-                        .size = performer.size(),
-                        .frameTexels =
-                            atlasStride(performer.vat->shape) | (performer.vat->shape.hasBones() ? bonesBit : 0),
-                        .clipCount = static_cast<std::uint32_t>(role.cycles.size()),
-                        .lodCount = performer.standIns ? static_cast<std::uint32_t>(performer.lods.size()) : 0,
-                        .stride = role.stride,
-                        .lapsPerStride = role.lapsPerStride,
-                        .clips = {},
-                        .tiers = {}};
-        for (int clip = 0; clip < std::ssize(role.cycles); ++clip) {
-            table.clips[clip] = {atlas.firstTexel(tables.size(), clip), performer.clip(clip).frames.count,
-                                 role.cycles[clip], 0};
+std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipAtlas& atlas, float crossover) {
+    std::vector<CharacterTable> tables;
+    for (const CharacterParams& params : crowd.crowd.characterParams) {
+        const CrowdCharacter& character = *crowd.crowdAssets->characters[tables.size()];
+        CharacterTable table{.sphere = character.sphere(),
+                             .below = params.below,
+                             .scale = params.scale,
+                             .size = character.size(),
+                             .frameTexels = atlasStride(character.vat->descriptor) |
+                                            character.vat->descriptor.traits().shader << encodingShift,
+                             .clipCount = static_cast<std::uint32_t>(params.cycles.size()),
+                             .lodCount = character.impostors ? static_cast<std::uint32_t>(character.lods.size()) : 0,
+                             .stride = params.stride,
+                             .lapsPerStride = params.lapsPerStride,
+                             .clips = {},
+                             .tiers = {}};
+        for (int clip = 0; clip < std::ssize(params.cycles); ++clip) {
+            table.clips[clip] = {atlas.firstTexel(tables.size(), clip), character.clip(clip).frames.count,
+                                 params.cycles[clip], 0};
         }
         for (int tier = 0; tier < tierCount; ++tier) {
-            if (performer.hasTier(tier)) {
-                const Lod& lod = performer.lod(tier);
-                const float most =
+            if (character.hasTier(tier)) {
+                const Lod& lod = character.lod(tier);
+                const float maximum =
                     crossover > 0 ? std::min(crossover / lod.meanEdge, longestInCompute / lod.longestEdge) : 0;
-                table.tiers[tier] = {glm::floatBitsToUint(glm::vec2(lod.error, most)), packed(tierColour(tier), 255),
+                table.tiers[tier] = {glm::floatBitsToUint(glm::vec2(lod.error, maximum)), packed(tierColour(tier), 255),
                                      0};
             }
         }
@@ -66,7 +68,7 @@ std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atla
 }
 
 CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
-    const CrowdFrame& own = *frame.crowd;
+    const CrowdFrame& own = frame.crowd();
     const Crowd& crowd = own.crowd;
     return {.frusta = {frustumOf(frame.view.toClip), frustumOf(frame.lighting.toShadow)},
             .eye = frame.view.eye,
@@ -76,7 +78,7 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .middle = crowd.middle,
             .spacing = crowd.spacing,
             .scaleSpread = crowd.scaleSpread,
-            .clocks = {clocksOf(crowd), clocksOf(frame.previous ? frame.previous->crowd->crowd : crowd)},
+            .clocks = {clocksOf(crowd), clocksOf(frame.previous ? frame.previous->crowd().crowd : crowd)},
             .count = crowd.count,
             .columns = crowd.columns,
             .placement = crowd.placement,
@@ -91,28 +93,28 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .fade = crowd.fade,
             .lodError = own.lodError,
             .sunPixels = frame.lighting.shadows ? 1 / frame.lighting.shadowTexel : 0,
-            .mostPixels = mostPixelsInCompute(frame),
+            .maxPixels = maxPixelsInCompute(frame),
             .skinnedCount = static_cast<std::uint32_t>(own.skinned.size()),
             .times = frame.previous ? 2U : 1U,
             .showsTiers = own.showsTiers ? 1U : 0U,
-            .classCount = DrawClass::count(*own.cast),
+            .classCount = DrawClass::count(*own.crowdAssets),
             .blockCount = divideUp(crowd.count, blockSize),
             .drawCount = static_cast<std::uint32_t>(drawCount)};
 }
 
-std::array<glm::uvec4, 3> packState(const Instance& instance, const RoleTable& role,
+std::array<glm::uvec4, 3> packState(const Instance& instance, const CharacterTable& params,
                                     std::optional<std::uint32_t> pose) {
     glm::uvec4 clips;
     for (const int k : {0, 1}) {
-        const glm::uvec4 clip = role.clips[instance.clips[k].clip];
+        const glm::uvec4 clip = params.clips[instance.clips[k].clip];
         const float at = instance.clips[k].phase * static_cast<float>(clip.y - 1);
         const std::uint32_t frame = std::min(static_cast<std::uint32_t>(at), clip.y - 2);
-        clips[k] = pose.value_or(clip.x + frame * (role.frameTexels & ~bonesBit));
+        clips[k] = pose.value_or(clip.x + frame * (params.frameTexels % (1U << encodingShift)));
         clips[k + 2] = glm::floatBitsToUint(at - static_cast<float>(frame));
     }
     const glm::u8vec3 tint(toByte(instance.tint.r), toByte(instance.tint.g), toByte(instance.tint.b));
     return {glm::floatBitsToUint(glm::vec4(instance.position.x, instance.position.z, instance.heading)), clips,
-            glm::uvec4(glm::floatBitsToUint(instance.blend), pose ? 0 : role.frameTexels, packed(tint, 0),
+            glm::uvec4(glm::floatBitsToUint(instance.blend), pose ? 0 : params.frameTexels, packed(tint, 0),
                        glm::floatBitsToUint(instance.scale))};
 }
 

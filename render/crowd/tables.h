@@ -4,28 +4,28 @@
 
 namespace rigkiln::gpu {
 
-/// How an instance is drawn for one eye. Instances are listed by the number of their class.
+/// How an instance is drawn for one view. Instances are listed by the number of their class.
 struct DrawClass {
-    Eye eye = Eye::Camera;
+    ViewKind viewKind = ViewKind::Camera;
     int character = 0;
     int tier = 0;
     bool inCompute = false;
 
-    [[nodiscard]] static int count(const Cast& cast) {
-        return 2 * static_cast<int>(cast.performers.size()) * tierCount * 2;
+    [[nodiscard]] static int count(const CrowdAssets& crowdAssets) {
+        return 2 * static_cast<int>(crowdAssets.characters.size()) * tierCount * 2;
     }
-    [[nodiscard]] static DrawClass numbered(int number, const Cast& cast) {
-        const int perEye = count(cast) / 2;
-        return {static_cast<Eye>(number / perEye), number % perEye / (2 * tierCount), number / 2 % tierCount,
+    [[nodiscard]] static DrawClass numbered(int number, const CrowdAssets& crowdAssets) {
+        const int perView = count(crowdAssets) / 2;
+        return {static_cast<ViewKind>(number / perView), number % perView / (2 * tierCount), number / 2 % tierCount,
                 number % 2 == 1};
     }
 };
 
-/// The instances that one group of threads chooses for.
+/// The number of instances whose classes one group of threads chooses.
 inline constexpr int blockSize = 64;
 
-/// Mirrors Role in shaders/crowd_motion.glsl.
-struct RoleTable {
+/// Mirrors CharacterParams in shaders/crowd_motion.glsl.
+struct CharacterTable {
     glm::vec4 sphere;
     std::uint32_t below;
     float scale;
@@ -35,14 +35,16 @@ struct RoleTable {
     std::uint32_t lodCount;
     float stride;
     std::uint32_t lapsPerStride;
-    std::array<glm::uvec4, CrowdSettings::mostClips> clips;
+    std::array<glm::uvec4, CrowdSettings::maxClips> clips;
     std::array<glm::uvec4, tierCount> tiers;
 
-    bool operator==(const RoleTable&) const = default;
+    bool operator==(const CharacterTable&) const = default;
 };
 
-/// `crossover` is 0 to keep everything from the compute rasteriser.
-[[nodiscard]] std::vector<RoleTable> roleTables(const CrowdFrame& crowd, const ClipAtlas& atlas, float crossover);
+/// Returns a table for each character. `crossover` is in pixels, and 0 keeps everything from the compute
+/// rasteriser.
+[[nodiscard]] std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipAtlas& atlas,
+                                                          float crossover);
 
 /// Mirrors CrowdBlock in shaders/crowd_job.glsl.
 struct CrowdUniforms {
@@ -69,7 +71,7 @@ struct CrowdUniforms {
     float fade;
     float lodError;
     float sunPixels;
-    float mostPixels;
+    float maxPixels;
     std::uint32_t skinnedCount;
     std::uint32_t times;
     std::uint32_t showsTiers;
@@ -80,9 +82,9 @@ struct CrowdUniforms {
 
 [[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount);
 
-/// An instance's state as shaders/crowd_choose.comp stores it, for a device that cannot run that. `pose` is where a
-/// skinned one's is.
-[[nodiscard]] std::array<glm::uvec4, 3> packState(const Instance& instance, const RoleTable& role,
+/// Packs an instance's state as shaders/crowd_choose.comp stores it, for a device that cannot run that.
+/// `pose` is where a skinned instance's pose starts.
+[[nodiscard]] std::array<glm::uvec4, 3> packState(const Instance& instance, const CharacterTable& params,
                                                   std::optional<std::uint32_t> pose);
 
 } // namespace rigkiln::gpu

@@ -1,7 +1,7 @@
 #include "render/passes/capture_pass.h"
 
 #include "core/base/reject.h"
-#include "render/read_back.h"
+#include "render/device/read_back.h"
 
 namespace rigkiln::gpu {
 
@@ -12,15 +12,15 @@ constexpr std::size_t targetCount = 4;
 } // namespace
 
 CapturePass::CapturePass(Device& device, const Subject& subject, glm::ivec2 size)
-    : canvas_(device, {.colours = std::vector(targetCount, QRhiTexture::RGBA32F)}, size),
-      meshes_(device, subject, {&canvas_.target(), "capture", ComputeRasteriser::Output::Capture}),
-      ground_(device, "ground_capture.frag", subject.bindings, canvas_.target()) {}
+    : framebuffer_(device, {.colours = std::vector(targetCount, QRhiTexture::RGBA32F)}, size),
+      meshes_(device, subject, {&framebuffer_.target(), "capture", ComputeRasteriser::Output::Capture}),
+      ground_(device, "ground_capture.frag", subject.bindings, framebuffer_.target()) {}
 
 void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
-    canvas_.resize(device, frame.size);
+    framebuffer_.resize(device, frame.size);
     meshes_.update(device, frame);
     device.run([&](QRhiCommandBuffer& commands) {
-        canvas_.record(commands, [&] {
+        framebuffer_.record(commands, [&] {
             meshes_.record(commands);
             ground_.record(commands);
         });
@@ -29,7 +29,7 @@ void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
     const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
     std::array<QByteArray, targetCount> results;
     for (std::size_t i = 0; i < targetCount; ++i) {
-        results[i] = readTexels(device, canvas_.colour(i), pixels * sizeof(glm::vec4));
+        results[i] = readTexels(device, framebuffer_.colour(i), pixels * sizeof(glm::vec4));
     }
     const auto unpack = [&]<class T>(int target, std::vector<T>& plane, auto pick) {
         const auto* const texels = reinterpret_cast<const glm::vec4*>(results[target].constData());

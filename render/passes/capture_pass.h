@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/scene/capture.h"
-#include "render/canvas.h"
+#include "core/playback/frame/capture.h"
+#include "render/device/framebuffer.h"
+#include "render/device/screen_pass.h"
 #include "render/passes/mesh_pass.h"
-#include "render/passes/screen_pass.h"
 
 namespace rigkiln::gpu {
 
@@ -17,7 +17,7 @@ public:
     void run(Device& device, const Frame& frame, Capture& capture);
 
 private:
-    Canvas canvas_; ///< As shaders/captured.glsl lays it out.
+    Framebuffer framebuffer_; ///< The targets, as shaders/captured.glsl lays them out.
     MeshPass meshes_;
     ScreenPass ground_;
 };

@@ -12,7 +12,7 @@ MeshPass::MeshPass(Device& device, Subject subject, Setup setup)
 
 QRhiGraphicsPipeline* MeshPass::pipelineFor(Device& device, const Material& material) {
     const bool cut = material.alphaCutoff > 0;
-    const bool cull = eye() == Eye::Camera && !material.doubleSided;
+    const bool cull = viewKind() == ViewKind::Camera && !material.doubleSided;
     GraphicsPipeline& kept = pipelines_[{cut, cull}];
     if (!kept) {
         const bool crowd = subject_.crowd != nullptr;
@@ -31,7 +31,7 @@ QRhiGraphicsPipeline* MeshPass::pipelineFor(Device& device, const Material& mate
 
 void MeshPass::update(Device& device, const Frame& frame) {
     chosen_.clear();
-    if (eye() == Eye::Camera || frame.lighting.shadows) {
+    if (viewKind() == ViewKind::Camera || frame.lighting.shadows) {
         for (const Mesh& mesh : frame.rig->meshes) {
             chosen_.push_back(pipelineFor(device, frame.materials[mesh.material]));
         }
@@ -60,7 +60,7 @@ void MeshPass::record(QRhiCommandBuffer& commands) const {
         }
         return;
     }
-    for (const DeviceCrowd::Draw* draw : subject_.crowd->drawsFor(eye())) {
+    for (const DeviceCrowd::Draw* draw : subject_.crowd->drawsFor(viewKind())) {
         if (use(commands, draw->mesh)) {
             subject_.crowd->record(commands, *draw, meshes[draw->mesh]);
         }

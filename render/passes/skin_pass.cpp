@@ -12,15 +12,15 @@ SkinPass::SkinPass(Device& device, const Subject& subject, glm::ivec2 size)
       blurAcross_(device, "skin_across.frag", reading(drawn_, {subject.bindings[0]}), across_.target()),
       blurDown_(device, "skin_down.frag", reading(across_, {subject.bindings[0]}), down_.target()) {}
 
-std::vector<Binding> SkinPass::reading(const Canvas& light, std::vector<Binding> others) const {
+std::vector<Binding> SkinPass::reading(const Framebuffer& light, std::vector<Binding> others) const {
     others.push_back(Binding::sampledTexture(9, Binding::FragmentStage, light.colour(), sampler_));
     others.push_back(Binding::sampledTexture(10, Binding::FragmentStage, drawn_.colour(1), sampler_));
     return others;
 }
 
 void SkinPass::update(Device& device, const Frame& frame) {
-    for (Canvas* canvas : {&drawn_, &across_, &down_}) {
-        canvas->resize(device, frame.size);
+    for (Framebuffer* framebuffer : {&drawn_, &across_, &down_}) {
+        framebuffer->resize(device, frame.size);
     }
     meshes_.update(device, frame);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/canvas.h"
+#include "render/device/framebuffer.h"
+#include "render/device/screen_pass.h"
 #include "render/passes/mesh_pass.h"
-#include "render/passes/screen_pass.h"
 
 namespace rigkiln::gpu {
 
@@ -19,13 +19,13 @@ public:
     [[nodiscard]] std::vector<Binding> result() const { return reading(blurs_ ? down_ : drawn_); }
 
 private:
-    [[nodiscard]] std::vector<Binding> reading(const Canvas& light, std::vector<Binding> others = {}) const;
+    [[nodiscard]] std::vector<Binding> reading(const Framebuffer& light, std::vector<Binding> others = {}) const;
 
-    bool blurs_; ///< False only under Fault::NoScatter.
+    bool blurs_; ///< Whether to blur; false only under Fault::NoScatter.
     QRhiSampler* sampler_;
-    Canvas drawn_; ///< Light and profile, and depth along the view.
-    Canvas across_;
-    Canvas down_;
+    Framebuffer drawn_; ///< The unblurred light and profile, and the depth along the view.
+    Framebuffer across_;
+    Framebuffer down_;
     MeshPass meshes_;
     ScreenPass blurAcross_;
     ScreenPass blurDown_;

@@ -2,10 +2,11 @@
 
 #include "render/platform/headless.h"
 
+#include <rhi/qrhi.h>
+
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
-#include <rhi/qrhi.h>
 
 #if QT_CONFIG(vulkan) && __has_include(<vulkan/vulkan.h>)
 #define RIGKILN_VULKAN
@@ -17,7 +18,7 @@ namespace {
 
 using LoadedDriver = Result<std::shared_ptr<const Driver>>;
 
-/// `context` is kept for as long as the device.
+/// Opens a QRhi. `context` is kept for as long as the device.
 Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api, bool software,
                                       QRhiInitParams& parameters, QRhiNativeHandles* handles = nullptr,
                                       std::shared_ptr<void> context = {}) {
@@ -31,7 +32,7 @@ Result<std::shared_ptr<QRhi>> openRhi(Backend backend, QRhi::Implementation api,
     return std::shared_ptr<QRhi>(rhi, [context = std::move(context)](QRhi* done) { delete done; });
 }
 
-/// For the APIs that need nothing from the main thread.
+/// The driver for the APIs that need nothing from the main thread.
 template <Backend Which, QRhi::Implementation Api, class Parameters>
 class PlainDriver final : public Driver {
 public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/backend.h"
+#include "render/device/options.h"
 
 class QRhi;
 
@@ -18,7 +18,7 @@ public:
     [[nodiscard]] virtual Result<std::shared_ptr<QRhi>> open(bool software) const = 0;
 };
 
-/// The error says what is missing.
+/// Loads a backend's driver. The error says what is missing.
 [[nodiscard]] Result<std::shared_ptr<const Driver>> loadDriver(Backend backend);
 
 } // namespace rigkiln

@@ -43,7 +43,7 @@ Result<std::shared_ptr<QOpenGLContext>> makeHeadlessContext() {
     eglBindAPI(EGL_OPENGL_API);
     eglChooseConfig(display, wanted.data(), &config, 1, &found);
     EGLContext native = EGL_NO_CONTEXT;
-    for (const EGLint minor : {3, 1}) { // With compute, or else without.
+    for (const EGLint minor : {3, 1}) { // Try the version with compute, then the one without.
         const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
                                             4,
                                             EGL_CONTEXT_MINOR_VERSION,

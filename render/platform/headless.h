@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/backend.h"
+#include "render/device/options.h"
 
 class QOpenGLContext;
 

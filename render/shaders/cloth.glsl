@@ -1,26 +1,29 @@
-// The parts of a cloth step, as docs/cloth.md gives them. passes/cloth_solver.cpp lays out the buffers.
-// The file that includes this one says where positions are kept, with POSITION(particle of the garment).
+// The solver is XPBD: Macklin, Müller and Chentanez, "XPBD: Position-Based Simulation of Compliant Constrained
+// Dynamics", 2016.
+//
+// The parts of a cloth step, as docs/cloth.md gives them. cloth_layout.glsl lays out the
+// buffers. The file that includes this one says where positions are kept, with POSITION(particle of the
+// garment).
+#include "cloth_layout.glsl"
 #include "common.glsl"
 
 layout(std140, binding = 0) uniform Step {
-    uint inputsAt; // This step's, in vectors.
+    uint inputsAt; // Where this step's inputs start, in vectors.
     uint particleCount;
-    // The most of any garment. Loops around a barrier run to these, since Direct3D wants them uniform.
+    // These counts are the largest of any garment. Loops around a barrier run to them, since Direct3D wants
+    // those uniform.
     uint substeps;
     uint iterations;
     uint batches;
-    uint constraints; // In one batch.
+    uint constraints; // The most constraints in one batch.
 }
 job;
-// Two vectors for each garment, then one for each batch: kind, first constraint, count.
 layout(std430, binding = 2) readonly buffer Table {
     uvec4 table[];
 };
-// Eight vectors each: bind and inverse mass, normal and pull scale, stops, max distance, then the influences.
 layout(std430, binding = 3) readonly buffer Particles {
     uvec4 particles[];
 };
-// Three pairs each: four particles, then the rest value and the compliance.
 layout(std430, binding = 4) readonly buffer Constraints {
     uvec2 constraints[];
 };
@@ -34,21 +37,7 @@ layout(std430, binding = 7) buffer Lambdas {
     float lambdas[];
 };
 
-// The planes of the state.
-const uint positions = 0u;
-const uint velocities = 1u;
-const uint frameStarts = 2u;
-const uint substepStarts = 3u;
-const uint targets = 4u;
-const uint targetNormals = 5u;
 #define STATE(plane, particle) state[(plane) * job.particleCount + garment.firstParticle + (particle)]
-
-// The values of ClothStep::Kind and ConstraintKind.
-const uint idle = 0u;
-const uint reset = 1u;
-const uint further = 3u;
-const uint distanceKind = 0u;
-const uint foldKind = 2u;
 
 const float unlimited = 1e15;
 
@@ -57,16 +46,22 @@ struct Garment {
     uint inputsAt, jointCount, colliderCount, substeps, iterations;
     bool large;
     uint kind;
-    float seconds; // Of a substep.
+    float seconds; // The length of a substep, in seconds.
 };
 Garment garment;
 
+uint garmentWord(uint index, uint word) {
+    return table[garmentVectors * index + word / 4u][word % 4u];
+}
+
 void chooseGarment(uint index) {
-    uvec4 ranges = table[2u * index];
-    uvec4 counts = table[2u * index + 1u];
-    uint at = job.inputsAt + counts.x;
-    garment = Garment(ranges.x, ranges.y, ranges.z, ranges.w, at, counts.y, counts.z, counts.w & 255u,
-                      counts.w >> 8u & 255u, counts.w >> 16u != 0u, uint(inputs[at].x), inputs[at].y);
+    uint at = job.inputsAt + garmentWord(index, inputsWord);
+    vec4 header = inputs[at + kindSecondsFreedomGap];
+    garment = Garment(garmentWord(index, firstParticleWord), garmentWord(index, particleCountWord),
+                      garmentWord(index, firstBatchWord), garmentWord(index, batchCountWord), at,
+                      garmentWord(index, jointCountWord), garmentWord(index, colliderCountWord),
+                      garmentWord(index, substepsWord), garmentWord(index, iterationsWord),
+                      garmentWord(index, isLargeWord) != 0u, uint(header.x), header.y);
 }
 
 vec4 given(uint index) {
@@ -74,14 +69,14 @@ vec4 given(uint index) {
 }
 
 vec4 constantsOf(uint particle, uint index) {
-    return uintBitsToFloat(particles[8u * (garment.firstParticle + particle) + index]);
+    return uintBitsToFloat(particles[particleVectors * (garment.firstParticle + particle) + index]);
 }
 
-// `rowsAt` is where a palette starts among the inputs.
+// Skins `value` by a particle's influences. `rowsAt` is where a palette starts among the inputs.
 vec3 skin(uint particle, uint rowsAt, vec4 value) {
     vec3 sum = vec3(0);
-    for (uint i = 0u; i < 8u; ++i) {
-        uvec4 pair = particles[8u * (garment.firstParticle + particle) + 4u + i / 2u];
+    for (uint i = 0u; i < influenceCount; ++i) {
+        uvec4 pair = particles[particleVectors * (garment.firstParticle + particle) + firstInfluences + i / 2u];
         uvec2 influence = i % 2u == 0u ? pair.xy : pair.zw;
         if (influence.y == 0u) {
             break;
@@ -94,31 +89,33 @@ vec3 skin(uint particle, uint rowsAt, vec4 value) {
 
 // Returns the particle's position, for the caller to keep.
 vec4 beginStep(uint particle) {
-    vec4 bind = constantsOf(particle, 0u);
-    vec4 onSkin = vec4(skin(particle, 8u, vec4(bind.xyz, 1)), bind.w);
-    vec4 x = garment.kind == reset ? onSkin : STATE(positions, particle);
+    vec4 bind = constantsOf(particle, bindAndInverseMass);
+    vec4 onSkin = vec4(skin(particle, headerVectors, vec4(bind.xyz, 1)), bind.w);
+    vec4 x = garment.kind == resetStep ? onSkin : STATE(positions, particle);
     STATE(targets, particle) = onSkin;
-    STATE(targetNormals, particle) =
-        vec4(unitOr(skin(particle, 8u + 3u * garment.jointCount, vec4(constantsOf(particle, 1u).xyz, 0)), vec3(0)), 0);
-    if (garment.kind != further) {
+    STATE(targetNormals, particle) = vec4(unitOr(skin(particle, headerVectors + 3u * garment.jointCount,
+                                                      vec4(constantsOf(particle, normalAndPullScale).xyz, 0)),
+                                                 vec3(0)),
+                                          0);
+    if (garment.kind != furtherStep) {
         STATE(frameStarts, particle) = x;
     }
-    if (garment.kind == reset || bind.w == 0.0) {
+    if (garment.kind == resetStep || bind.w == 0.0) {
         STATE(velocities, particle) = vec4(0);
         return onSkin;
     }
-    mat3 turn = mat3(given(5u).xyz, given(6u).xyz, given(7u).xyz);
+    mat3 turn = mat3(given(turnColumns).xyz, given(turnColumns + 1u).xyz, given(turnColumns + 2u).xyz);
     vec3 v = STATE(velocities, particle).xyz;
     STATE(velocities, particle) = vec4(v + turn * v, 0);
-    return x + vec4(turn * (x.xyz - given(3u).xyz) + given(4u).xyz, 0);
+    return x + vec4(turn * (x.xyz - given(pivotAndPull).xyz) + given(shiftAndDistanceScale).xyz, 0);
 }
 
 void predict(uint particle) {
     vec4 x = POSITION(particle);
     STATE(substepStarts, particle) = x;
     if (x.w > 0.0) {
-        vec4 fall = given(1u); // With the damping in w.
-        vec4 wind = given(2u); // With the drag.
+        vec4 fall = given(gravityAndDamping); // The velocity that gravity adds, with the damping in w.
+        vec4 wind = given(windAndDrag);       // The wind's velocity, with the drag in w.
         vec3 v = wind.xyz + (STATE(velocities, particle).xyz * fall.w - wind.xyz) * wind.w + fall.xyz;
         POSITION(particle) = vec4(x.xyz + v * garment.seconds, x.w);
     }
@@ -192,8 +189,8 @@ float keepAngle(uvec4 at, bool keepsSide, float rest, float alpha, float resiste
 }
 
 void solve(uint kind, uint constraint, bool firstIteration) {
-    uvec2 ends = constraints[3u * constraint];
-    vec2 values = uintBitsToFloat(constraints[3u * constraint + 2u]);
+    uvec2 ends = constraints[constraintPairs * constraint];
+    vec2 values = uintBitsToFloat(constraints[constraintPairs * constraint + restAndCompliance]);
     if (kind > foldKind) {
         vec4 held = POSITION(ends.y);
         vec3 apart = held.xyz - POSITION(ends.x).xyz;
@@ -204,11 +201,12 @@ void solve(uint kind, uint constraint, bool firstIteration) {
     }
     float alpha = values.y / (garment.seconds * garment.seconds);
     float lambda = firstIteration ? 0.0 : lambdas[constraint];
-    // Stored even where the constraint is skipped, or the next iteration would read the last substep's.
+    // The multiplier is stored even where the constraint is skipped, or the next iteration would read the last
+    // substep's.
     lambdas[constraint] =
         lambda + (kind == distanceKind ? keepDistance(ends, values.x, alpha, alpha * lambda)
-                                       : keepAngle(uvec4(ends, constraints[3u * constraint + 1u]), kind == foldKind,
-                                                   values.x, alpha, alpha * lambda));
+                                       : keepAngle(uvec4(ends, constraints[constraintPairs * constraint + 1u]),
+                                                   kind == foldKind, values.x, alpha, alpha * lambda));
 }
 
 vec3 eject(vec3 x, vec3 centre, float radius) {
@@ -218,28 +216,29 @@ vec3 eject(vec3 x, vec3 centre, float radius) {
 
 vec3 confine(uint particle, vec3 x, vec3 target) {
     // Dividing the offset by 1 + pull would put the divider's last bit, a thousandth of a weak pull, into every step.
-    float pull = given(3u).w * constantsOf(particle, 1u).w * garment.seconds * garment.seconds;
+    float pull =
+        given(pivotAndPull).w * constantsOf(particle, normalAndPullScale).w * garment.seconds * garment.seconds;
     if (pull > 0.0) {
         x -= (x - target) * (pull / (1.0 + pull));
     }
-    float limit = constantsOf(particle, 3u).x;
-    limit *= limit < unlimited ? given(4u).w : 1.0;
+    float limit = constantsOf(particle, maxDistanceInX).x;
+    limit *= limit < unlimited ? given(shiftAndDistanceScale).w : 1.0;
     float strayed = distance(x, target);
-    // By its bits, since a driver may take no float to be NaN.
+    // The distance is compared by its bits, since a driver may assume that no float is NaN.
     if (floatBitsToUint(strayed) >= floatBitsToUint(unlimited)) {
         x = target;
     } else if (strayed > limit) {
         x = target + (x - target) * (limit / strayed);
     }
-    vec4 stops = constantsOf(particle, 2u);
+    vec4 stops = constantsOf(particle, backstopAndFrontstop);
     vec3 normal = STATE(targetNormals, particle).xyz;
     x = eject(x, target - normal * (stops.x + stops.y), stops.y);
     x = eject(x, target + normal * (stops.z + stops.w), stops.w);
     for (uint i = 0u; i < garment.colliderCount; ++i) {
-        vec4 from = given(8u + 6u * garment.jointCount + 2u * i);
-        vec4 axis = given(9u + 6u * garment.jointCount + 2u * i) - from;
+        vec4 from = given(headerVectors + 6u * garment.jointCount + 2u * i);
+        vec4 axis = given(headerVectors + 1u + 6u * garment.jointCount + 2u * i) - from;
         vec4 nearest = from + axis * clamp(dot(x - from.xyz, axis.xyz) / max(dot(axis.xyz, axis.xyz), 1e-18), 0.0, 1.0);
-        x = eject(x, nearest.xyz, nearest.w + given(0u).w);
+        x = eject(x, nearest.xyz, nearest.w + given(kindSecondsFreedomGap).w);
     }
     return x;
 }
@@ -250,7 +249,7 @@ void finishSubstep(uint particle, bool last) {
         return;
     }
     vec3 x = confine(particle, POSITION(particle).xyz, target.xyz);
-    float freedom = last ? given(0u).z : 1.0;
+    float freedom = last ? given(kindSecondsFreedomGap).z : 1.0;
     STATE(velocities, particle) = vec4((x - STATE(substepStarts, particle).xyz) * (freedom / garment.seconds), 0);
     POSITION(particle) = vec4(freedom < 1.0 ? mix(target.xyz, x, freedom) : x, target.w);
 }

@@ -7,7 +7,7 @@ layout(local_size_x = 256) in;
 
 layout(std140, binding = 0) uniform Job {
     vec3 origin;
-    float share; // Of the way through the cloth's last frame.
+    float fraction; // The fraction of the way through the cloth's last frame, 0 to 1.
     uint vertexCount;
     uint particleCount;
 }
@@ -15,7 +15,7 @@ job;
 layout(std430, binding = 1) readonly buffer State {
     vec4 state[];
 };
-// Three vectors each, as VertexBinding in core/cloth/binding.h.
+// Each binding has three vectors, as VertexBinding in core/assets/cloth/binding.h.
 layout(std430, binding = 2) readonly buffer Bindings {
     uvec4 bindings[];
 };
@@ -27,7 +27,7 @@ layout(std430, binding = 4) buffer Normals {
 };
 
 vec3 particle(uint index) {
-    return mix(state[2u * job.particleCount + index].xyz, state[index].xyz, job.share);
+    return mix(state[2u * job.particleCount + index].xyz, state[index].xyz, job.fraction);
 }
 
 void main() {

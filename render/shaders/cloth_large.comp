@@ -7,28 +7,28 @@ layout(local_size_x = 64) in;
 #define POSITION(particle) STATE(positions, particle)
 #include "cloth.glsl"
 
-// Mirrors Phase in passes/cloth_solver.cpp.
+// Mirrors Phase in render/model/cloth_solver.cpp.
 layout(std140, binding = 1) uniform Phase {
     uint garment;
-    uint kind; // Begin, predict, solve, finish.
+    uint kind; // The phase: begin, predict, solve or finish.
     uint batch;
-    uint special; // The first iteration, or the last substep.
+    uint special; // Not 0 in the first iteration, or in the last substep.
 }
 phase;
 
 void main() {
     chooseGarment(phase.garment);
     uint i = gl_GlobalInvocationID.x;
-    if (phase.kind == 2u) {
+    if (phase.kind == solvePhase) {
         uvec4 batch = table[garment.firstBatch + phase.batch];
         if (i < batch.z) {
             solve(batch.x, batch.y + i, phase.special != 0u);
         }
     } else if (i >= garment.particleCount) {
         return;
-    } else if (phase.kind == 0u) {
+    } else if (phase.kind == beginPhase) {
         POSITION(i) = beginStep(i);
-    } else if (phase.kind == 1u) {
+    } else if (phase.kind == predictPhase) {
         predict(i);
     } else {
         finishSubstep(i, phase.special != 0u);

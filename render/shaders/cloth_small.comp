@@ -18,12 +18,12 @@ void synchronise() {
 // A thread keeps the same particles and constraints throughout, so only the positions need a barrier.
 void main() {
     chooseGarment(gl_WorkGroupID.x);
-    uint count = garment.large || garment.kind == idle ? 0u : garment.particleCount;
+    uint count = garment.large || garment.kind == idleStep ? 0u : garment.particleCount;
     FOR_MINE(i, count) {
         kept[i] = beginStep(i);
     }
     for (uint substep = 0u; substep < job.substeps; ++substep) {
-        uint moving = garment.kind != reset && substep < garment.substeps ? count : 0u;
+        uint moving = garment.kind != resetStep && substep < garment.substeps ? count : 0u;
         FOR_MINE(i, moving) {
             predict(i);
         }

@@ -1,18 +1,17 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
 #include "crowd_job.glsl"
-
 #include "crowd_motion.glsl"
 
-// Evaluates each instance, culls it, chooses its class for both eyes, and counts the classes of each block.
+// Evaluates each instance, culls it, chooses its class for both views, and counts the classes of each block.
 layout(local_size_x = 64) in;
 
 layout(binding = 1, rgba32ui) uniform writeonly highp uimage2DArray states;
-// An index, and where its pose is among the live ones, now and a frame earlier.
+// Each skinned instance has its index, and where its pose is among the live ones, now and a frame earlier.
 layout(std430, binding = 3) readonly buffer Skinned {
     uvec4 skinned[];
 };
-// The camera's in the low half, and the sun's in the high.
+// Each instance has its class for the camera in the low 16 bits, and its class for the sun in the high 16.
 layout(std430, binding = 4) buffer Classes {
     uint classes[];
 };
@@ -24,20 +23,20 @@ shared uint tally[512];
 
 const uint dotTier = 15u;
 
-uint tierAt(uint role, float pixels) {
-    if (roles[role].lodCount == 0u || crowd.lodError == 0.0) {
+uint tierAt(uint params, float pixels) {
+    if (characterParams[params].lodCount == 0u || crowd.lodError == 0.0) {
         return 1u;
     }
     uint tier = 1u;
-    for (uint i = 2u; i <= roles[role].lodCount; ++i) {
-        tier += uintBitsToFloat(roles[role].tiers[i].x) * pixels <= crowd.lodError ? 1u : 0u;
+    for (uint i = 2u; i <= characterParams[params].lodCount; ++i) {
+        tier += uintBitsToFloat(characterParams[params].tiers[i].x) * pixels <= crowd.lodError ? 1u : 0u;
     }
-    return roles[role].size * pixels < 1.5 ? dotTier : tier;
+    return characterParams[params].size * pixels < 1.5 ? dotTier : tier;
 }
 
-// Returns the class for each eye.
-uvec2 classify(uint role, Instance one, bool live) {
-    vec4 sphere = roles[role].sphere * one.scale;
+// Returns the instance's class for each view: the camera's, then the sun's.
+uvec2 classify(uint params, Instance one, bool live) {
+    vec4 sphere = characterParams[params].sphere * one.scale;
     vec3 centre = vec3(one.position.x + dot(one.heading, sphere.xz), sphere.y,
                        one.position.y + dot(one.heading, vec2(sphere.z, -sphere.x)));
     float depth = dot(centre - crowd.eye, crowd.forward) - sphere.w;
@@ -48,27 +47,27 @@ uvec2 classify(uint role, Instance one, bool live) {
         for (int side = 0; side < 6; ++side) {
             inside = min(inside, dot(crowd.planes[6 * eye + side], vec4(centre, 1)));
         }
-        uint tier = live ? 0u : tierAt(role, one.scale * (eye == 0 ? nearest : min(nearest, crowd.sunPixels)));
+        uint tier = live ? 0u : tierAt(params, one.scale * (eye == 0 ? nearest : min(nearest, crowd.sunPixels)));
         // The compute rasteriser does not clip, which only matters in perspective.
         float pixels = eye == 0 ? nearest * crowd.zoom : crowd.sunPixels;
-        bool small = pixels * one.scale < uintBitsToFloat(roles[role].tiers[tier].y) &&
-                     (eye == 1 || (pixels < crowd.mostPixels && dot(crowd.planes[0], vec4(centre, 1)) > sphere.w));
+        bool small = pixels * one.scale < uintBitsToFloat(characterParams[params].tiers[tier].y) &&
+                     (eye == 1 || (pixels < crowd.maxPixels && dot(crowd.planes[0], vec4(centre, 1)) > sphere.w));
         bool seen = inside >= -sphere.w && (eye == 0 || crowd.sunPixels > 0.0);
-        chosen[eye] = seen ? uint(eye) * crowd.classCount / 2u + 32u * role + 2u * tier + (small ? 1u : 0u) : noClass;
+        chosen[eye] = seen ? uint(eye) * crowd.classCount / 2u + 32u * params + 2u * tier + (small ? 1u : 0u) : noClass;
     }
     return chosen;
 }
 
-// As State in vat.glsl.
-void store(uint index, uint when, uint role, Instance one, uint tint, uvec4 pose) {
-    uvec4 first = roles[role].clips[one.clips.x];
-    uvec4 second = roles[role].clips[one.clips.y];
+// Stores an instance's state, laid out as State in vat.glsl.
+void store(uint index, uint when, uint params, Instance one, uint tint, uvec4 pose) {
+    uvec4 first = characterParams[params].clips[one.clips.x];
+    uvec4 second = characterParams[params].clips[one.clips.y];
     vec2 steps = vec2(first.y, second.y) - 1.0;
-    vec2 at = vec2(shareOf(one.phases.x), shareOf(one.phases.y)) * steps;
+    vec2 at = vec2(fractionOf(one.phases.x), fractionOf(one.phases.y)) * steps;
     vec2 frames = min(floor(at), steps - 1.0);
-    uint stride = pose.x == index ? 0u : roles[role].frameTexels;
+    uint stride = pose.x == index ? 0u : characterParams[params].frameTexels;
     uvec2 texels = pose.x == index ? uvec2(when == 0u ? pose.y : pose.z)
-                                   : uvec2(first.x, second.x) + uvec2(frames) * (stride & 0x7fffffffu);
+                                   : uvec2(first.x, second.x) + uvec2(frames) * (stride & 0x1fffffffu);
     uint perRow = uint(imageSize(states).x) / 3u;
     ivec3 place = ivec3(index % perRow * 3u, index / perRow, when);
     imageStore(states, place, floatBitsToUint(vec4(one.position, one.heading)));
@@ -82,21 +81,21 @@ void choose(uint index) {
     for (uint i = 0u; i < crowd.skinnedCount; ++i) {
         pose = skinned[i].x == index ? skinned[i] : pose;
     }
-    uint role = characterOf(index);
+    uint params = characterOf(index);
     uint tint = tintOf();
     for (uint when = 0u; when < crowd.times; ++when) {
-        Instance one = instanceAt(index, role, uvec4(crowd.clocks[when]));
+        Instance one = instanceAt(index, params, uvec4(crowd.clocks[when]));
         if (when == 0u) {
-            uvec2 chosen = classify(role, one, pose.x == index);
+            uvec2 chosen = classify(params, one, pose.x == index);
             classes[index] = chosen.x | (chosen.y << 16u);
-            tint = crowd.showsTiers != 0u ? roles[role].tiers[chosen.x / 2u % 16u].z : tint;
+            tint = crowd.showsTiers != 0u ? characterParams[params].tiers[chosen.x / 2u % 16u].z : tint;
             for (int eye = 0; eye < 2; ++eye) {
                 if (chosen[eye] != noClass) {
                     atomicAdd(tally[chosen[eye]], 1u);
                 }
             }
         }
-        store(index, when, role, one, tint, pose);
+        store(index, when, params, one, tint, pose);
     }
 }
 

@@ -4,9 +4,9 @@
 layout(std140, binding = 0) uniform CrowdBlock {
     vec4 planes[12]; // The camera's frustum, then the sun's.
     vec3 eye;
-    float focalLength; // Of the picture that errors are measured in.
+    float focalLength; // The focal length of the picture that errors are measured in.
     vec3 forward;
-    float zoom; // The target's pixels for each of that picture's.
+    float zoom; // The target's pixels for each pixel of that picture.
     vec2 middle;
     float spacing;
     float scaleSpread;
@@ -24,17 +24,18 @@ layout(std140, binding = 0) uniform CrowdBlock {
     uint stops;
     float fade;
     float lodError;
-    float sunPixels;  // Texels of the shadow map a unit; 0 without shadows.
-    float mostPixels; // A unit may span in compute, for the camera.
+    float sunPixels; // The shadow map's texels a world unit; 0 without shadows.
+    float maxPixels; // The most camera pixels that a world unit may span in compute.
     uint skinnedCount;
     uint times;
     uint showsTiers;
-    uint classCount; // For both eyes.
+    uint classCount; // The number of classes of both views together.
     uint blockCount;
     uint drawCount;
 }
 crowd;
 
-// A class is an eye, a character, a tier and a rasteriser, in that order of weight. A block is a group's instances.
+// A class's number is made of a view, a character, a tier and a rasteriser, most significant first. A block
+// is the instances of one group.
 const uint blockSize = 64u;
 const uint noClass = 0xffffu;

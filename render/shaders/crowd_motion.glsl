@@ -1,25 +1,26 @@
-// An instance as a closed form of seed, index and clock; docs/crowds.md has the formulas. Angles and phases are shares
-// of a turn in 32 bits.
+// An instance as a closed form of seed, index and clock; docs/crowds.md has the formulas. Angles and phases
+// are fractions of a turn in 32 bits.
 
-// Mirrors RoleTable in crowd/tables.h.
-struct Role {
+// Mirrors CharacterTable in render/crowd/tables.h.
+struct CharacterParams {
     vec4 sphere;
     uint below;
     float scale;
     float size;
     uint frameTexels;
     uint clipCount;
-    uint lodCount; // 0 where there is only the full detail, and no dot.
+    uint lodCount; // The number of levels of detail; 0 for full detail only, and no dot.
     float stride;
     uint lapsPerStride;
-    uvec4 clips[16]; // The first texel, the frames, and the cycles.
+    uvec4 clips[16]; // Each clip's first texel, frame count and cycles.
     uvec4 tiers[16]; // The bits of the error and of the most pixels a unit in compute, then the colour.
 };
-layout(std430, binding = 2) readonly buffer Roles {
-    Role roles[];
+layout(std430, binding = 2) readonly buffer Characters {
+    CharacterParams characterParams[];
 };
 
-// The values of Placement and Behaviour in core/crowd/settings.h, and what each random number is for.
+// The values of Placement and Behaviour in core/playback/crowd/settings.h, and what each random number is
+// for.
 const uint scatter = 1u, ring = 2u, crossFade = 1u, walk = 2u;
 const uint forCharacter = 0u, forPhase = 1u, forRate = 2u, forScale = 3u, forTint = 4u, forTurn = 5u, forPlace = 6u,
            forClip = 7u, forTiming = 8u;
@@ -31,7 +32,7 @@ uint pcg(uint value) {
     return (word >> 22u) ^ word;
 }
 
-uint own; // Set before any number is drawn.
+uint own; // The instance's seed, which is set before any number is drawn.
 
 uint drawn(uint purpose) {
     return pcg(own + purpose * 0x9e3779b9u);
@@ -45,11 +46,12 @@ float centred(uint bits) {
     return float(bits & 0xffffu) / 65536.0 - 0.5;
 }
 
-float shareOf(uint turns) {
+float fractionOf(uint turns) {
     return float(((turns >> 7u) + 1u) >> 1u) / 16777216.0;
 }
 
-// The cosine and the sine. A device's own may be off by 2^-11, so this takes series within the nearest quadrant.
+// Returns an angle's cosine and sine. A device's own may be off by 2^-11, so this takes series within the
+// nearest quadrant.
 vec2 direction(uint angle) {
     uint quadrant = (angle + 0x20000000u) >> 30u;
     float x = float(int(angle - (quadrant << 30u))) * (fullTurn / 4294967296.0);
@@ -82,15 +84,15 @@ uint characterOf(uint index) {
     own = pcg(pcg(crowd.seed) + index);
     uint character = 0u;
     for (uint i = 0u; i < crowd.classCount / 64u; ++i) {
-        character += drawn(forCharacter) >> 16u >= roles[i].below ? 1u : 0u;
+        character += drawn(forCharacter) >> 16u >= characterParams[i].below ? 1u : 0u;
     }
     return character;
 }
 
-// Call after characterOf.
-Instance instanceAt(uint index, uint role, uvec4 clocks) {
+// Evaluates an instance. Call it after characterOf, which seeds the random numbers.
+Instance instanceAt(uint index, uint params, uvec4 clocks) {
     Instance made;
-    made.scale = roles[role].scale * (1.0 + crowd.scaleSpread * centred(drawn(forScale)));
+    made.scale = characterParams[params].scale * (1.0 + crowd.scaleSpread * centred(drawn(forScale)));
     made.blend = 0.0;
     vec2 cell = vec2(index % crowd.columns, index / crowd.columns) - crowd.middle;
     uint heading = ((drawn(forTurn) >> 8u) - 0x800000u) * crowd.turnSpread;
@@ -103,19 +105,19 @@ Instance instanceAt(uint index, uint role, uvec4 clocks) {
     }
     made.position = cell * crowd.spacing;
 
-    uint count = roles[role].clipCount;
+    uint count = characterParams[params].clipCount;
     made.clips = uvec2(drawnBelow(forClip, count));
     if (crowd.behaviour == crossFade) {
         uint through = clocks.z + drawn(forTiming);
         uvec2 holds = (clocks.y + (through < clocks.z ? 1u : 0u) + uvec2(0u, crowd.holds - 1u)) % crowd.holds;
         made.clips = (drawn(forClip) % count + holds * (1u + drawnBelow(forClip, count - 1u))) % count;
-        made.blend = 1.0 - smoothstep(0.0, crowd.fade, shareOf(through));
+        made.blend = 1.0 - smoothstep(0.0, crowd.fade, fractionOf(through));
     } else if (crowd.behaviour == walk) {
         made.clips = uvec2(0u, min(count - 1u, 1u));
     }
     uint rate = 256u - crowd.rateSpread + drawnBelow(forRate, 2u * crowd.rateSpread + 1u);
     uint start = (drawn(forPhase) >> 8u) * crowd.phaseSpread;
-    uvec2 cycles = uvec2(roles[role].clips[made.clips.x].z, roles[role].clips[made.clips.y].z);
+    uvec2 cycles = uvec2(characterParams[params].clips[made.clips.x].z, characterParams[params].clips[made.clips.y].z);
     made.phases = start + uvec2(wholeLaps(cycles.x, rate), wholeLaps(cycles.y, rate)) * clocks.x;
 
     if (crowd.behaviour == walk) {
@@ -125,17 +127,17 @@ Instance instanceAt(uint index, uint role, uvec4 clocks) {
         made.phases.x =
             start + covered(strides, clocks.x, wave.y) + (count > 1u ? 0u : wholeLaps(cycles.x, 38u) * clocks.x);
         made.blend = count > 1u ? clamp((0.5 - speed) / 0.425, 0.0, 1.0) : 0.0;
-        uint laps = wholeLaps(strides, roles[role].lapsPerStride);
+        uint laps = wholeLaps(strides, characterParams[params].lapsPerStride);
         int side = (drawn(forTurn) & 1u) == 0u ? 1 : -1;
         heading = drawn(forTurn) + uint(side) * covered(laps, clocks.x, wave.y);
-        float radius = float(strides) * roles[role].stride * made.scale / (fullTurn * float(laps));
+        float radius = float(strides) * characterParams[params].stride * made.scale / (fullTurn * float(laps));
         made.position += direction(heading) * vec2(-side, side) * radius;
     }
     made.heading = direction(heading);
     return made;
 }
 
-// As bytes.
+// Returns the instance's tint as RGB bytes, with red in the lowest.
 uint tintOf() {
     uvec3 bytes = 255u - ((((uvec3(drawn(forTint)) >> uvec3(0, 8, 16)) & 255u) * crowd.tintSpread) >> 8u);
     return bytes.r | (bytes.g << 8u) | (bytes.b << 16u);

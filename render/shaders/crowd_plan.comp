@@ -14,7 +14,7 @@ layout(std430, binding = 2) readonly buffer DrawClasses {
 layout(std430, binding = 3) buffer Starts {
     uint starts[];
 };
-// Five words each, of which the second is the count.
+// Each indirect draw has five words, of which the second is its number of instances.
 layout(std430, binding = 4) buffer Draws {
     uint draws[];
 };

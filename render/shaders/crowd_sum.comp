@@ -2,7 +2,7 @@
 #extension GL_GOOGLE_include_directive : enable
 #include "crowd_job.glsl"
 
-// A group for each class: turns each block's count into the count of all blocks before it.
+// Turns each block's count into the count of all blocks before it. One group handles each class.
 layout(local_size_x = 256) in;
 
 layout(std430, binding = 1) buffer Counts {

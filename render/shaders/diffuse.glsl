@@ -1,10 +1,13 @@
+// Pre-integrated scattering is after Penner and Borshukov, "Pre-Integrated Skin Shading", GPU Pro 2, 2011,
+// with a closed-form fit in place of their lookup table.
+//
 // The sunlight that a mesh spreads, before its colour. docs/skin.md has the model of skin.
 #include "common.glsl"
 #include "frame.glsl"
 #include "material.glsl"
 #include "sunlight.glsl"
 
-// The values of Scattering in core/scene/scene.h.
+// The values of Scattering in core/documents/project/scene.h.
 const int preIntegrated = 1;
 const int noScattering = 2;
 
@@ -32,7 +35,7 @@ struct Sunlit {
     vec3 normal;
     float unshadowed;
     vec3 diffuse;
-    float depth; // Along the view.
+    float depth; // The depth along the view, in world units.
 };
 
 // Takes derivatives, so call it before any discard.
@@ -42,16 +45,16 @@ Sunlit sunlit() {
     vec3 n = side * (material.hasTexture.z != 0 ? mappedNormal(smoothNormal) : smoothNormal);
     float unshadowed = sunlight(worldPosition, side * smoothNormal);
     float c = dot(n, frame.toSun);
-    vec3 share = vec3(max(c, 0.0) * unshadowed);
+    vec3 fraction = vec3(max(c, 0.0) * unshadowed);
     if (material.skinProfile >= 0 && frame.scattering != noScattering) {
         vec4 profile = frame.skinProfiles[material.skinProfile];
         Slopes near = slopes();
         vec3 k = profile.rgb * (length(near.turn) / max(length(abs(near.position[0]) + abs(near.position[1])), 1e-20));
         if (frame.scattering == preIntegrated) {
             vec3 softened = unshadowed > 0.0 ? pow(vec3(unshadowed), 0.02 / (0.02 + profile.rgb)) : vec3(0);
-            share = curvedLambert(c, min(k, 10.0)) * softened;
+            fraction = curvedLambert(c, min(k, 10.0)) * softened;
         }
-        share += profile.a * max(-c, 0.0) * exp(-2.0 / max(k, 0.02));
+        fraction += profile.a * max(-c, 0.0) * exp(-2.0 / max(k, 0.02));
     }
-    return Sunlit(n, unshadowed, frame.sun.rgb * share, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
+    return Sunlit(n, unshadowed, frame.sun.rgb * fraction, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
 }

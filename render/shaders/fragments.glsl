@@ -4,7 +4,7 @@ layout(std430, binding = 6) buffer Fragments {
     uint fragments[];
 };
 
-// Cleared to all ones, which is one before the first.
+// The last place that was filled in each bin. It is cleared to all ones, which is one before the first.
 layout(std430, binding = 9) buffer LastPlaces {
     uint lastPlaces[];
 };

@@ -4,9 +4,9 @@
 
 struct Hit {
     vec3 ray;
-    float reach; // In lengths of the ray.
+    float reach; // The distance to the hit, in lengths of the ray.
     vec3 point;
-    float presence; // From 1 on the ground to 0 on the backdrop.
+    float presence; // This fades from 1 on the ground to 0 on the backdrop.
 };
 
 Hit hitGround() {

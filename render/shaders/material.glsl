@@ -12,11 +12,11 @@
     int mesh;                                                                                                          \
     int firstVertex;
 
-// Changes to the next pixel across and down.
+// How a surface's values change from one pixel to the next, across and down.
 struct Slopes {
     mat2x3 position;
     mat2 uv;
-    vec3 turn; // Of the unit normal, both ways together.
+    vec3 turn; // The change of the unit normal, both ways together.
     bool front;
 };
 

@@ -23,15 +23,15 @@ layout(std140, binding = 1) uniform Job {
     uint findsIds;
     vec2 dotCorner;
     uint cullsBacks;
-    uint binRoom; // Fragments; 0 keeps none.
+    uint binRoom; // The fragments that a bin holds; 0 keeps none.
 }
 job;
-// A rest position, and its texel.
+// Each point has a rest position, and its texel.
 layout(std430, binding = 2) readonly buffer Points {
     uvec4 points[];
 };
-// Three points in a byte each, then 1 for a double-sided triangle. A meshlet's last word has its counts
-// of points and of triangles.
+// Each triangle has three points in a byte each, then 1 if it is double-sided. A meshlet's last word has its
+// counts of points and of triangles.
 layout(std430, binding = 3) readonly buffer Triangles {
     uint triangles[];
 };
@@ -53,7 +53,7 @@ int edgeAt(ivec2 from, ivec2 to, ivec2 point) {
 }
 
 // A centre on a top or left edge is inside.
-int leastOn(ivec2 from, ivec2 to) {
+int minOn(ivec2 from, ivec2 to) {
     return to.y < from.y || (to.y == from.y && to.x > from.x) ? 0 : 1;
 }
 
@@ -82,7 +82,7 @@ void rasterise(uint word, uint id) {
     ivec2 c = corners[which.z];
     ivec2 low = max((min(a, min(b, c)) + 127) >> 8, 0);
     ivec2 high = min((max(a, max(b, c)) - 128) >> 8, ivec2(frame.size) - 1);
-    int area = edgeAt(a, b, c); // Negative from the front.
+    int area = edgeAt(a, b, c); // The area is negative when seen from the front.
     if (low.x > high.x || low.y > high.y || area == 0 || (area > 0 && job.cullsBacks > word >> 24u)) {
         return;
     }
@@ -94,14 +94,14 @@ void rasterise(uint word, uint id) {
     }
     float first = depths[which.x];
     vec2 slopes = (vec2(depths[which.y], depths[which.z]) - first) / float(abs(area));
-    ivec3 least = ivec3(leastOn(b, c), leastOn(c, a), leastOn(a, b));
+    ivec3 minimum = ivec3(minOn(b, c), minOn(c, a), minOn(a, b));
     high = min(high, low + 127);
     for (ivec2 pixel = low; pixel.y <= high.y;
          pixel = pixel.x < high.x ? pixel + ivec2(1, 0) : ivec2(low.x, pixel.y + 1)) {
         ivec2 centre = 256 * pixel + 128;
         ivec3 edges = ivec3(edgeAt(b, c, centre), edgeAt(c, a, centre), edgeAt(a, b, centre));
         float depth = first + dot(vec2(edges.yz), slopes);
-        if (all(greaterThanEqual(edges, least)) && depth >= 0.0 && depth < 1.0) {
+        if (all(greaterThanEqual(edges, minimum)) && depth >= 0.0 && depth < 1.0) {
             uint at = uint(pixel.y) * uint(frame.size.x) + uint(pixel.x);
             uint bits = floatBitsToUint(abs(depth));
             uint held = visibility[at];

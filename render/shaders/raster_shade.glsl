@@ -3,14 +3,14 @@
 #include "raster_common.glsl"
 #include "vat.glsl"
 
-layout(local_size_x = 64) in; // For a tile of 32 x 32 pixels.
+layout(local_size_x = 64) in; // One group shades a tile of 32 x 32 pixels.
 
 layout(std140, binding = 13) uniform Job {
     uint textureSet;
     uint verticesAt;
 }
 job;
-// Two vectors for each run of the batch, as raster.comp's Job starts, and then the number of runs.
+// Two vectors for each run of the batch, as raster.glsl's Job starts, and then the number of runs.
 layout(std430, binding = 14) readonly buffer Runs {
     uvec4 runs[];
 };
@@ -72,7 +72,7 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     worldBefore = before * weights;
 #endif
 
-    // Differences across the pixel's block of 2 x 2, as the hardware takes them.
+    // Differences are taken across the pixel's block of 2 x 2, as the hardware takes them.
     vec3 first = weightsAt(pixel & ~1);
     mat2x3 others = mat2x3(weightsAt((pixel & ~1) + ivec2(1, 0)), weightsAt((pixel & ~1) + ivec2(0, 1)));
     mat2x3 steps = others - mat2x3(first, first);

@@ -1,10 +1,14 @@
+// Skin scatters by a separable screen-space blur, after Jimenez et al., "Separable Subsurface Scattering",
+// 2015. The profile is from Christensen and Burley, "Approximate Reflectance Profiles for Efficient Subsurface
+// Scattering", 2015.
+//
 // Blurs the light on skin along AXIS, with thirteen taps.
 #include "frame.glsl"
 #include "skin.glsl"
 
 layout(location = 0) out vec4 result;
 
-// In lengths of the widest channel's distance.
+// The taps' offsets and outer edges, in multiples of the widest channel's scattering distance.
 const float offsets[7] = float[](0.0, 0.4, 1.1, 2.1, 3.5, 5.6, 9.0);
 const float outerEdges[7] = float[](0.2, 0.75, 1.6, 2.8, 4.55, 7.3, 1e4);
 

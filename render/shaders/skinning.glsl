@@ -1,3 +1,6 @@
+// Dual quaternion skinning follows Kavan, Collins, Žára and O'Sullivan, "Geometric Skinning with Approximate
+// Dual Quaternion Blending", 2008.
+//
 // Poses a vertex. The group's y says in which of the poses.
 #include "common.glsl"
 
@@ -10,11 +13,11 @@ struct Job {
     uint dualsAt;
     uint pointSkin;
     uint keepPrevious;
-    float dualShare;
+    float dualWeight;
     uint poseVectors;
     uint firstOutput;
     uint outputStride;
-    uint maskAt; // 0 for none.
+    uint maskAt; // Where the dual mask begins in `starts`; 0 for none.
 };
 // Mesa's software Vulkan compiles a shader anew for each set of uniforms that it branches on, which costs a rig 4 ms
 // and 400 KB for each mesh. It leaves alone those behind an index, though the group's z is always 0.
@@ -30,15 +33,15 @@ layout(std430, binding = 1) readonly buffer Rest {
 layout(std430, binding = 2) readonly buffer Starts {
     uint starts[];
 };
-// A joint, and the bits of its weight.
+// Each influence has a joint, and the bits of its weight.
 layout(std430, binding = 3) readonly buffer Influences {
     uvec2 influences[];
 };
-// Seven words each: the target, then the bits of a position and a normal.
+// Each delta has seven words: the target, then the bits of a position and a normal.
 layout(std430, binding = 4) readonly buffer MorphDeltas {
     uint morphDeltas[];
 };
-// As appendPose in skin_inputs.cpp lays them out.
+// The poses, as appendPose in skin_inputs.cpp lays them out.
 layout(std430, binding = 5) readonly buffer Pose {
     vec4 poses[];
 };
@@ -50,12 +53,12 @@ vec4 poseAt(uint at) {
 // Column 0 is a position and column 1 a normal.
 #define Vertex mat2x3
 
-// Rows as columns: multiply with the vector on the left.
+// Returns a joint's rows as columns, so multiply with the vector on the left.
 mat3x4 jointRows(uint joint) {
     return mat3x4(poseAt(3u * joint), poseAt(3u * joint + 1u), poseAt(3u * joint + 2u));
 }
 
-// `range` is of influences, whose joints count from `base`.
+// Returns the weighted sum of joint matrices. `range` is of influences, whose joints count from `base`.
 mat3x4 blendRows(uvec2 range, uint base) {
     mat3x4 sum = mat3x4(0);
     for (uint i = range.x; i < range.y; ++i) {
@@ -107,8 +110,8 @@ Vertex skinVertex(uint index, uvec2 range, vec3 normal) {
     }
     mat3x4 skin = blendRows(range, 0u);
     Vertex posed = Vertex(vec4(shaped[0], 1) * skin, vec4(shaped[1], 0) * skin);
-    float share = job.dualShare * (job.maskAt > 0u ? uintBitsToFloat(starts[job.maskAt + index]) : 1.0);
-    return job.dualShare > 0.0 ? (1.0 - share) * posed + share * skinByDuals(range, shaped) : posed;
+    float fraction = job.dualWeight * (job.maskAt > 0u ? uintBitsToFloat(starts[job.maskAt + index]) : 1.0);
+    return job.dualWeight > 0.0 ? (1.0 - fraction) * posed + fraction * skinByDuals(range, shaped) : posed;
 }
 
 Vertex sumPoints(uint index, uvec2 range, vec3 normal) {

@@ -1,4 +1,4 @@
-// The share of the sun that reaches a point.
+// The fraction of the sunlight, from 0 to 1, that reaches a point.
 layout(binding = 6) uniform highp sampler2DShadow shadowMap;
 
 float sunlight(vec3 position, vec3 normal) {

@@ -1,19 +1,19 @@
 // Plays an instance of a crowd from the state that crowd_choose.comp left for it.
-layout(binding = 7) uniform highp sampler2DArray positionDeltas; // Rows of 1024, and 1024 rows a layer.
+layout(binding = 7) uniform highp sampler2DArray positionDeltas; // A layer is 1024 x 1024 texels.
 layout(binding = 8) uniform highp sampler2DArray normalDeltas;
-layout(binding = 11) uniform highp usampler2DArray states; // Now, and a frame earlier.
+layout(binding = 11) uniform highp usampler2DArray states; // The states now, and a frame earlier.
 layout(binding = 12) uniform highp sampler2D livePoses;    // A position and a normal side by side.
 
 // What a dot's vertices have in place of a texel.
 const uint noTexel = 0xffffffu;
 
 struct State {
-    vec2 position; // x and z.
+    vec2 position; // The instance's x and z, in world units.
     vec2 heading;
-    uvec2 frames; // Where each clip's frame starts among the deltas; if skinned, x is where its pose does.
-    vec2 shares;  // Of the frame after.
+    uvec2 frames;   // Where each clip's frame starts among the deltas; if skinned, x is where its pose does.
+    vec2 fractions; // The weight of each clip's next frame, from 0 to 1.
     float blend;
-    uint stride; // From one frame to the next; 0 if skinned. Its top bit is set where the frames hold bones.
+    uint stride; // The texels from frame to frame; 0 if skinned. The top three bits hold the encoding.
     uint tint;
     float scale;
 };
@@ -36,52 +36,32 @@ vec4 texelAt(highp sampler2DArray atlas, uint at) {
     return texelFetch(atlas, ivec3(at & 1023u, at >> 10u & 1023u, at >> 20u), 0);
 }
 
-// Moves a point, or with `stream` 1 a direction, by its bones in both clips; see ClipAtlas for where they are.
-vec3 boned(State state, uint stream, vec3 rest, uint texel) {
-    vec3 sum = vec3(0);
-    uint stride = state.stride & 0x7fffffffu;
-    for (uint i = (state.stride >> 31u) * (state.blend > 0.0 ? 8u : 4u); i > 0u; --i) {
-        bool second = i > 4u;
-        uint first = second ? state.frames.y : state.frames.x;
-        float share = second ? state.shares.y : state.shares.x;
-        uvec2 halves = uvec2(texelAt(positionDeltas, first).xy);
-        uint own = halves.x + (halves.y << 16u) + texel;
-        vec4 which = vec4(equal(uvec4(i & 3u), uvec4(0, 1, 2, 3)));
-        uint at = first + 1u + uint(dot(texelAt(positionDeltas, own), which));
-
-        vec4 moved = mix(texelAt(positionDeltas, at), texelAt(positionDeltas, at + stride), share);
-        vec4 from = texelAt(normalDeltas, at);
-        vec4 to = texelAt(normalDeltas, at + stride);
-        vec4 q = mix(from, dot(from, to) < 0.0 ? -to : to, share);
-        q *= inversesqrt(max(dot(q, q), 1e-30));
-        vec3 point =
-            (rest + 2.0 * cross(q.xyz, cross(q.xyz, rest) + q.w * rest)) * moved.w + moved.xyz * float(1u - stream);
-        sum += (second ? state.blend : 1.0 - state.blend) * dot(texelAt(normalDeltas, own), which) * point;
-    }
-    return sum;
+// The number of the instance's encoding, which is Encoding::Traits::shader.
+uint encodingOf(State state) {
+    return state.stride >> 29u;
 }
 
-// `stream` is 0 for a position and 1 for a normal.
+uint strideOf(State state) {
+    return state.stride & 0x1fffffffu;
+}
+
+// Each encoding has a file, whose function gives zero for an instance of another. It does so by a loop that runs no
+// times, and not by a branch, both sides of which a software driver would run.
+#include "vat_bones.glsl"
+#include "vat_vertices.glsl"
+
+// Returns a vertex's played value. `stream` is 0 for a position and 1 for a normal.
 vec3 played(State state, highp sampler2DArray deltas, uint stream, vec3 rest, uint texel) {
-    uvec2 at = state.frames + texel;
 #ifndef NONE_SKINNED
     if (state.stride == 0u) {
-        return texelFetch(livePoses, ivec2(at.x % 2048u * 2u + stream, at.x / 2048u), 0).xyz;
+        uint at = state.frames.x + texel;
+        return texelFetch(livePoses, ivec2(at % 2048u * 2u + stream, at / 2048u), 0).xyz;
     }
 #endif
-    // Loops and not a branch, both sides of which a software driver would run.
-    vec3 delta = vec3(0);
-    uint ofVertices = 1u - (state.stride >> 31u);
-    for (uint k = ofVertices * (state.blend > 0.0 ? 2u : 1u); k > 0u; --k) {
-        uint first = k == 2u ? at.y : at.x;
-        delta += (k == 2u ? state.blend : 1.0 - state.blend) * mix(texelAt(deltas, first).xyz,
-                                                                   texelAt(deltas, first + state.stride).xyz,
-                                                                   k == 2u ? state.shares.y : state.shares.x);
-    }
-    return rest * float(ofVertices) + delta + boned(state, stream, rest, texel);
+    return playedByDeltas(state, deltas, rest, texel) + playedByBones(state, stream, rest, texel);
 }
 
-// `corner` counts only for a dot.
+// Returns a vertex's played position. `corner` counts only for a dot.
 vec3 playedPosition(State state, vec3 rest, uint texel, vec2 corner) {
     vec3 own = rest;
     vec3 aside = frame.facing[0].xyz * corner.x + frame.facing[1].xyz * corner.y;

@@ -1,4 +1,4 @@
-#include "core/scene/project.h"
+#include "core/documents/project/project.h"
 #include "tests/support/gltf_builder.h"
 #include "tests/support/program/devices.h"
 
@@ -87,7 +87,7 @@ private Q_SLOTS:
     }
 
     void bakesToABudgetAndVerifies() {
-        // It slides evenly, so two frames a clip would do; 1 a second is the least.
+        // The triangle slides evenly, so two frames a clip would do; 1 a second is the lowest rate.
         const QJsonValue baked =
             run(R"(bake "my rïg.glb" -o budget --max-error 0.1mm --preset godot --json)").json()["bakes"][0];
         QCOMPARE(baked["frames"].toInt(), 3);

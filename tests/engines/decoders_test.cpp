@@ -1,5 +1,5 @@
+#include "core/assets/formats/import.h"
 #include "core/base/json.h"
-#include "core/import/import.h"
 #include "tests/support/bakes.h"
 #include "tests/support/program/devices.h"
 #include "tests/support/rigs.h"
@@ -42,8 +42,8 @@ std::vector<vec3> vectorsOf(const QJsonArray& numbers) {
 class DecodersTest : public QObject {
     Q_OBJECT
 
-    [[nodiscard]] QByteArray decoder(Preset preset, std::string_view file) const {
-        const Path folder = scratch_ / presets[preset];
+    [[nodiscard]] QByteArray decoder(std::string_view preset, std::string_view file) const {
+        const Path folder = scratch_ / preset;
         return bakeToFolder(turningSquare(), withPreset(preset), folder)
             .and_then([&](const WrittenBake&) { return readFile(folder / toPath(file)); })
             .value();
@@ -57,18 +57,19 @@ private Q_SLOTS:
         NEED_BACKEND(has("chromium") && has("node") && !three.isEmpty(),
                      "it needs Chromium, Node.js and RIGKILN_THREE");
         Rig rig = travellingRunner();
-        rig.clips.insert(rig.clips.begin(), sampleStage("crowd").rig()->clips[0]); // So that "run" starts further down.
+        rig.clips.insert(rig.clips.begin(),
+                         loadedSample("crowd").rig()->clips[0]); // An extra clip makes "run" start further down.
         const std::vector<BakeSettings> bakes{
             {.tangents = Switch::On, .rootMotion = RootMotion::Extract, .sockets = {"hand.R"}},
-            {.format = VatFormat::Exr32, .maxSize = 512, .normals = Normals::Packed, .powerOfTwo = true},
-            {.format = VatFormat::Png8, .normals = Normals::Packed},
-            {.mode = VatMode::RigidBones},
-            {.format = VatFormat::Exr32, .mode = VatMode::WeightedBones}};
+            {.format = PixelFormat::Exr32, .maxSize = 512, .normals = Normals::Packed, .powerOfTwo = true},
+            {.format = PixelFormat::Png8, .normals = Normals::Packed},
+            {.mode = "bone"},
+            {.format = PixelFormat::Exr32, .mode = "bone-weighted"}};
         const float time = 0.41f * rig.clips[1].duration;
         std::vector<WrittenBake> written;
         QJsonArray plays;
         for (BakeSettings settings : bakes) {
-            settings.preset = Preset::ThreeJs;
+            settings.preset = "threejs";
             settings.ranges[rig.clips[0].name] = {0, 0.2f};
             const std::string folder = std::to_string(written.size());
             REQUIRE(bake, bakeToFolder(rig, settings, scratch_ / folder));
@@ -91,14 +92,14 @@ private Q_SLOTS:
             REQUIRE(vat, openVat(written[i].manifestFile));
             QCOMPARE_LT(worstDistance(positions, playedWhole(vat, 1, 0.41f)), 2e-5f);
 
-            // It is in its second lap.
+            // The clip is playing for the second time.
             const vec3 travel = i == 0 ? vectorsOf(result["root"].toArray()).at(0) - vec3(0.5f, 0, 2) : vec3(0);
             for (vec3& position : positions) {
                 position += travel;
             }
             QCOMPARE_LE(worstDistance(positions, exact.positions), 1.1f * written[i].manifest.errors[1].worst);
             QCOMPARE_LT(worstDistance(vectorsOf(result["normals"].toArray()), exact.normals),
-                        bakes[i].mode == VatMode::RigidBones ? 1.2f : 0.06f);
+                        bakes[i].mode == "bone" ? 1.2f : 0.06f);
             if (i == 0) {
                 const auto hand = std::ranges::find(rig.nodes, "hand.R", &Node::name) - rig.nodes.begin();
                 VERIFY_NEAR(vectorsOf(result["socket"].toArray()).at(4) + travel,
@@ -121,31 +122,31 @@ private Q_SLOTS:
         };
         const QStringList hlsl{
             "-D", "-V", "-e", "main", "--auto-map-bindings", "-o", toQString(scratch_ / "shader.spv")};
-        VERIFY_OK(compile(decoder(Preset::Unity, "RigkilnVat.hlsl") +
+        VERIFY_OK(compile(decoder("unity", "RigkilnVat.hlsl") +
                               "float4 main(float2 uv : TEXCOORD1, float3 p : POSITION) : SV_Position { float3 a, b, c;"
                               "RigkilnVat_float(uv, 1, p, p, p, a, b, c); return float4(a + b + c, 1); }",
                           hlsl));
         VERIFY_OK(compile(
             "Texture2D Positions, Normals, Extra; float4 Least, Most, Layout, Kind, Clip;"
             "float3 custom(float2 Lookup, float Seconds, float3 Place, float3 Facing, inout float3 NewFacing) {\n" +
-                decoder(Preset::Unreal, "RigkilnVat.hlsl") +
+                decoder("unreal", "RigkilnVat.hlsl") +
                 "} float4 main(float2 uv : TEXCOORD1, float3 p : POSITION) : SV_Position { float3 n = 0;"
                 "float3 moved = custom(uv, 1, p, p, n); return float4(moved + n, 1); }",
             hlsl));
         // Less its hints, Godot's language is GLSL ES.
         const QByteArray godot =
-            decoder(Preset::Godot, "rigkiln_vat.gdshaderinc").replace(" : filter_nearest, repeat_disable", "");
+            decoder("godot", "rigkiln_vat.gdshaderinc").replace(" : filter_nearest, repeat_disable", "");
         VERIFY_OK(compile(
             "#version 300 es\n" + godot + "void main() { vec3 p, n, t; vat_play(vec2(0), 1.0, p, n, t); }", {}));
         VERIFY_OK(outputOf("python3", {"-m", "py_compile", toQString(scratch_ / "unreal/rigkiln_import.py")}));
-        QVERIFY(decoder(Preset::Godot, "square_position_0.exr.import").contains("detect_3d/compress_to=0"));
+        QVERIFY(decoder("godot", "square_position_0.exr.import").contains("detect_3d/compress_to=0"));
     }
 
     void aChangedDecoderIsKept() {
         std::ignore = scratch_.write("unity/RigkilnVat.shader", "mine");
-        REQUIRE(written, bakeToFolder(turningSquare(), withPreset(Preset::Unity), scratch_ / "unity"));
+        REQUIRE(written, bakeToFolder(turningSquare(), withPreset("unity"), scratch_ / "unity"));
         QCOMPARE(written.findings.at(0).code, "changed-decoder");
-        QCOMPARE(decoder(Preset::Unity, "RigkilnVat.shader"), "mine");
+        QCOMPARE(decoder("unity", "RigkilnVat.shader"), "mine");
     }
 };
 

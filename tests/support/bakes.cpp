@@ -18,7 +18,7 @@ Rig turningSquare(int quarters) {
 }
 
 Rig travellingRunner() {
-    Rig rig = *sampleStage("crowd").asset().rig;
+    Rig rig = *loadedSample("crowd").asset().rig;
     std::erase_if(rig.clips, [](const Clip& clip) { return clip.name != "run"; });
     Clip& run = rig.clips[0];
     const auto head = static_cast<int>(std::ranges::find(rig.nodes, "head", &Node::name) - rig.nodes.begin());
@@ -45,7 +45,7 @@ Result<Vat> bakeAndOpen(const Rig& rig, const BakeSettings& settings, const Path
     return openVat(written.manifestFile);
 }
 
-BakeSettings withPreset(Preset preset, BakeSettings settings) {
+BakeSettings withPreset(std::string_view preset, BakeSettings settings) {
     applyPreset(preset, settings);
     return settings;
 }
@@ -63,7 +63,7 @@ std::vector<glm::vec3> playedWhole(const Vat& vat, int clip, float phase) {
     std::vector<glm::vec3> positions;
     for (const Mesh& mesh : vat.mesh->meshes) {
         for (int i = 0; i < mesh.vertexCount(); ++i) {
-            positions.push_back(vat.play(mesh, i, blendAt(phase, vat.shape.clips[clip].frames)).position);
+            positions.push_back(vat.play(mesh, i, blendAt(phase, vat.descriptor.clips[clip].frames)).position);
         }
     }
     return positions;

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/export/vat_files.h"
+#include "core/baking/bake/options.h"
+#include "core/baking/pipeline/open_bake.h"
+#include "core/baking/pipeline/write_bake.h"
+#include "core/baking/targets/registry.h"
 
 namespace rigkiln::test {
 
@@ -13,8 +16,8 @@ namespace rigkiln::test {
 
 [[nodiscard]] Result<Vat> bakeAndOpen(const Rig& rig, const BakeSettings& settings, const Path& folder);
 
-/// `settings` under a preset's own.
-[[nodiscard]] BakeSettings withPreset(Preset preset, BakeSettings settings = {});
+/// Returns `settings` with a preset's own laid over them.
+[[nodiscard]] BakeSettings withPreset(std::string_view preset, BakeSettings settings = {});
 
 /// The vertices of all meshes, numbered through.
 [[nodiscard]] PosedMesh posedWhole(const Rig& rig, int clip, float time);

@@ -55,15 +55,15 @@ ClothPose busyPose(int frame) {
     return {{joint, glm::mat4(1)}, joint, {{{-0.1f, 0.2f, -0.1f}, 0.07f, {0.2f, 0.3f, -0.1f}, 0.09f}}, {1, 0, 2}};
 }
 
-Stage hangingSquare(float pull, float step, float height) {
+LoadedScene hangingSquare(float pull, float step, float height) {
     Rig rig = squareRig();
     rig.nodes[0].rest = {{0, height, 0}, glm::quat(glm::vec3(1.5707964f, 0, 0))};
     ClothSettings garment = presetSettings(ClothPreset::Free, "square", 1);
     garment.pull = pull;
-    return stageOf(rig, {.cloth = {{garment}, step}});
+    return loadRig(rig, {.cloth = {{garment}, step}});
 }
 
-Stage abusedCloth(unsigned seed) {
+LoadedScene abusedCloth(unsigned seed) {
     Random random(seed);
     Rig rig = randomRig(seed, {.meshes = 1, .vertices = 40, .morphs = 0});
     Mesh& mesh = rig.meshes[0];
@@ -71,11 +71,11 @@ Stage abusedCloth(unsigned seed) {
     mesh.positions[1] = mesh.positions[0];
     ClothSettings garment = presetSettings(static_cast<ClothPreset>(seed % 5), mesh.name, 1);
     for (const ClothNumber<float>& number : clothFloats()) {
-        garment.*number.member = std::array{number.least, number.most, garment.*number.member}[random.below(3)];
+        garment.*number.member = std::array{number.minimum, number.maximum, garment.*number.member}[random.below(3)];
     }
     garment.gravity = random.vector(seed % 2 == 0 ? 5e5f : 10);
     garment.tethers = seed % 3 == 0;
-    return stageOf(rig, {.cloth = {{garment}, seed % 4 == 0 ? 0.25f : 0.01f}});
+    return loadRig(rig, {.cloth = {{garment}, seed % 4 == 0 ? 0.25f : 0.01f}});
 }
 
 } // namespace rigkiln::test

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cloth/solver.h"
-#include "core/scene/stage.h"
+#include "core/assets/cloth/solver.h"
+#include "core/documents/workspace/loaded_scene.h"
 
 namespace rigkiln::test {
 
@@ -14,9 +14,9 @@ namespace rigkiln::test {
 [[nodiscard]] ClothPose busyPose(int frame);
 
 /// The square as free cloth, `height` above the origin.
-[[nodiscard]] Stage hangingSquare(float pull, float step, float height = 0);
+[[nodiscard]] LoadedScene hangingSquare(float pull, float step, float height = 0);
 
 /// Degenerate, repeated and non-manifold triangles and loose vertices, under settings from the ends of their ranges.
-[[nodiscard]] Stage abusedCloth(unsigned seed);
+[[nodiscard]] LoadedScene abusedCloth(unsigned seed);
 
 } // namespace rigkiln::test

@@ -1,6 +1,6 @@
 #include "tests/support/fbx_builder.h"
 
-#include "core/import/fbx/records.h"
+#include "core/assets/formats/fbx/records.h"
 #include "tests/support/gltf_builder.h"
 
 #include <cmath>

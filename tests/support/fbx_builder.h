@@ -16,7 +16,7 @@ public:
     static constexpr int take = 3;
     static constexpr int layer = 4;
 
-    // A key's flags.
+    // The values of a key's flags.
     static constexpr int constant = 0x2;
     static constexpr int linear = 0x4;
     static constexpr int cubic = 0x408;
@@ -25,8 +25,8 @@ public:
         double seconds = 0;
         double value = 0;
         int flags = linear;
-        double slope = 0;     ///< A second, on leaving it. A whole number would be taken for a float's bits.
-        double nextSlope = 0; ///< On arriving at the next.
+        double slope = 0; ///< The slope a second on leaving the key. A whole number would be read as a float's bits.
+        double nextSlope = 0; ///< The slope on arriving at the next key.
     };
 
     FbxBuilder();
@@ -43,7 +43,7 @@ public:
 
     [[nodiscard]] static QString array(const QString& name, const QString& numbers);
     [[nodiscard]] QByteArray ascii() const;
-    /// With every array deflated. From version 7500 on, sizes have 64 bits.
+    /// Returns the file in binary form, with every array deflated. From version 7500 on, sizes have 64 bits.
     [[nodiscard]] QByteArray binary(int version = 7500) const;
 
 private:
@@ -53,7 +53,7 @@ private:
         QString properties;
     };
 
-    std::vector<Object> objects_; ///< By id.
+    std::vector<Object> objects_; ///< The objects, indexed by id.
     QStringList connections_;
 };
 

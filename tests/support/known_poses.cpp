@@ -1,7 +1,7 @@
 #include "tests/support/known_poses.h"
 
 #include "core/base/json.h"
-#include "core/scene/stage.h"
+#include "core/documents/workspace/frames.h"
 
 namespace rigkiln::test {
 namespace {
@@ -33,7 +33,7 @@ double errorOf(std::span<const PosedMesh> posed, const Json& sample) {
 
 double worstPoseError(const Path& folder, Renderer& renderer) {
     const Json expected = expectations(folder);
-    std::optional<Stage> stage;
+    std::optional<LoadedScene> loaded;
     double worst = 0;
     for (const Json& sample : expected["samples"].items()) {
         Scene scene{.source = toText(folder / toPath(expected["file"].text())), .clip = sample["clip"].textOr("")};
@@ -41,9 +41,9 @@ double worstPoseError(const Path& folder, Renderer& renderer) {
             !file.empty()) {
             scene.animations.push_back(folder / toPath(file));
         }
-        stage = orReject(Stage::build(scene, stage ? &*stage : nullptr));
-        worst =
-            std::max(worst, errorOf(orReject(renderer.pose(stage->frame({.time = sample["time"].real()}))), sample));
+        loaded = orReject(LoadedScene::build(scene, loaded ? &*loaded : nullptr));
+        worst = std::max(worst,
+                         errorOf(orReject(renderer.pose(makeFrame(*loaded, {.time = sample["time"].real()}))), sample));
     }
     return worst;
 }

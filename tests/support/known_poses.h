@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/files.h"
-#include "core/scene/renderer.h"
+#include "core/playback/frame/renderer.h"
 
 namespace rigkiln::test {
 

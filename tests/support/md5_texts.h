@@ -2,7 +2,7 @@
 
 #include <QByteArray>
 
-// Apart from their suite, because moc cannot read these strings.
+// These texts are kept apart from their suite, because moc cannot read them.
 namespace rigkiln::test {
 
 /// The first vertex has five weights, whose offsets disagree in the bind pose.

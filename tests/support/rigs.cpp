@@ -33,11 +33,14 @@ Mesh randomMesh(Random& random, RigSize size) {
         mesh.morphDeltas.endVertex();
     }
     mesh.morphTargets.resize(size.morphs);
-    mesh.dualShare = std::array{0.0f, 0.0f, 1.0f, 0.3f}[size.method % 4];
+    mesh.dualWeight = std::array{0.0f, 0.0f, 1.0f, 0.3f}[size.method % 4];
     for (int i = 0; i < size.vertices && size.method % 4 == 3; ++i) {
         mesh.dualMask.push_back(static_cast<float>(i % 5) / 4);
     }
-    for (Influence& influence : size.method % 4 == 1 ? std::span(mesh.influences.items) : std::span<Influence>()) {
+    for (Influence& influence : mesh.influences.items) {
+        if (size.method % 4 != 1) {
+            break;
+        }
         influence.weight *= static_cast<float>(random.below(4)) / 2;
         mesh.points.push_back(random.vector());
     }
@@ -98,16 +101,16 @@ Rig squareRig() {
     return {.name = "square", .nodes = {{.name = "root"}}, .meshes = {mesh}, .materials = {{}}};
 }
 
-Stage stageOf(Rig rig, const Scene& scene) {
-    return orReject(Stage::build(scene, assetOf(std::move(rig))));
+LoadedScene loadRig(Rig rig, const Scene& scene) {
+    return orReject(LoadedScene::build(scene, assetOf(std::move(rig))));
 }
 
-const Stage& sampleStage(std::string_view name) {
-    static std::map<std::string_view, Stage> loaded; // The names are literals.
+const LoadedScene& loadedSample(std::string_view name) {
+    static std::map<std::string, LoadedScene, std::less<>> loaded;
     if (!loaded.contains(name)) {
-        loaded.emplace(name, orReject(Stage::build(orReject(sceneFor(formatted("sample:{}", name))))));
+        loaded.emplace(name, orReject(LoadedScene::build(orReject(sceneFor(formatted("sample:{}", name))))));
     }
-    return loaded.at(name);
+    return loaded.find(name)->second;
 }
 
 std::vector<Path> knownRigFolders() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/stage.h"
+#include "core/documents/workspace/frames.h"
 
 #include <random>
 
@@ -10,8 +10,8 @@ class Random {
 public:
     explicit Random(unsigned seed) : engine_(seed) {}
 
-    [[nodiscard]] float between(float least, float most) {
-        return std::uniform_real_distribution(least, most)(engine_);
+    [[nodiscard]] float between(float minimum, float maximum) {
+        return std::uniform_real_distribution(minimum, maximum)(engine_);
     }
     [[nodiscard]] int below(int count) { return static_cast<int>(engine_() % count); }
     [[nodiscard]] glm::vec3 vector(float reach = 1) {
@@ -25,9 +25,9 @@ private:
 
 struct RigSize {
     int meshes = 2;
-    int vertices = 70; ///< A mesh.
+    int vertices = 70; ///< The number of vertices in each mesh.
     int joints = 6;
-    int influences = 9; ///< The most that a vertex has.
+    int influences = 9; ///< The most influences that a vertex has.
     int morphs = 3;
     int method = 0; ///< Modulo 4: linear, point skin with offsets that disagree, dual quaternion, blended.
 };
@@ -41,11 +41,11 @@ struct RigSize {
 /// Stores the one morph target of `mesh`, from an offset for each vertex.
 void setMorph(Mesh& mesh, const std::vector<glm::vec3>& offsets);
 
-/// A stage for a rig that is in no file.
-[[nodiscard]] Stage stageOf(Rig rig, const Scene& scene = {});
+/// Returns a loaded scene for a rig that is in no file.
+[[nodiscard]] LoadedScene loadRig(Rig rig, const Scene& scene = {});
 
 /// A built-in sample, loaded once.
-[[nodiscard]] const Stage& sampleStage(std::string_view name);
+[[nodiscard]] const LoadedScene& loadedSample(std::string_view name);
 
 /// The folders of public rigs that have known poses; none where RIGKILN_RIGS does not lead to them.
 [[nodiscard]] std::vector<Path> knownRigFolders();

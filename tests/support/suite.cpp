@@ -1,8 +1,8 @@
 #include "tests/support/suite.h"
 
+#include "core/assets/formats/assimp/worker.h"
 #include "core/base/reject.h"
 
-#include "core/import/worker.h"
 #include <iostream>
 
 namespace rigkiln::test {

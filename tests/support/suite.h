@@ -2,14 +2,15 @@
 
 #include "core/base/files.h"
 
+#include <glm/glm.hpp>
+
 #include <QImage>
 #include <QTemporaryDir>
 #include <QTest>
-#include <glm/glm.hpp>
 
 namespace rigkiln::test {
 
-/// `file` is the suite's source, which gives it its name.
+/// Registers a suite. `file` is the suite's source, which gives it its name.
 bool registerSuite(const char* file, QObject* (*make)()) noexcept;
 
 /// Runs the suite that the first argument names, in the application that `makeApplication` gives.
@@ -30,10 +31,11 @@ private:
 /// Every entry of a folder, hidden ones too, with the bytes of those that are files.
 [[nodiscard]] std::map<std::string, QByteArray> contentsOf(const Path& folder);
 
-/// The pixels with a channel that differs by more than 8 of 255.
+/// Counts the pixels with a channel that differs by more than 8 of 255.
 [[nodiscard]] int differingPixels(const QImage& a, const QImage& b);
 
-/// The greatest distance between namesakes; infinite where the lengths differ or a value is NaN.
+/// Returns the greatest distance between points of the same index; infinite where the lengths differ or a
+/// value is NaN.
 [[nodiscard]] float worstDistance(std::span<const glm::vec3> a, std::span<const glm::vec3> b);
 
 template <class T>

@@ -29,7 +29,8 @@ static int compile(pD3DCompile compiler, const char* profile, const char* path) 
 
 int main(int argc, char** argv) {
     const HMODULE library = argc > 1 ? LoadLibraryA(argv[1]) : NULL;
-    const pD3DCompile compiler = library != NULL ? (pD3DCompile)(void (*)(void))GetProcAddress(library, "D3DCompile") : NULL;
+    const pD3DCompile compiler =
+        library != NULL ? (pD3DCompile)(void (*)(void))GetProcAddress(library, "D3DCompile") : NULL;
     if (compiler == NULL) {
         printf("cannot load the compiler\n");
         return 2;

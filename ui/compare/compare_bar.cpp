@@ -1,6 +1,6 @@
 #include "ui/compare/compare_bar.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QButtonGroup>
 #include <QComboBox>
@@ -23,8 +23,11 @@ QIcon light(Outcome outcome) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(fills[static_cast<int>(outcome)]);
     // A failure differs in shape too, for those who cannot tell red from green.
-    outcome == Outcome::Failed ? painter.drawPolygon(QPolygon({{12, 0}, {24, 22}, {0, 22}}))
-                               : painter.drawEllipse(3, 3, 18, 18);
+    if (outcome == Outcome::Failed) {
+        painter.drawPolygon(QPolygon({{12, 0}, {24, 22}, {0, 22}}));
+    } else {
+        painter.drawEllipse(3, 3, 18, 18);
+    }
     painter.end();
     return picture;
 }
@@ -41,14 +44,14 @@ QComboBox* backendBox(const QString& name, const QString& tip) {
     return box;
 }
 
-void addButton(QButtonGroup& group, QHBoxLayout& row, const QString& text) {
+void addButton(QButtonGroup& group, QHBoxLayout& row, const QString& text, auto value) {
     auto* button = new QToolButton;
     button->setText(text);
     button->setObjectName(text);
     button->setCheckable(true);
     button->setIconSize({10, 10});
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    group.addButton(button, static_cast<int>(group.buttons().size()));
+    group.addButton(button, static_cast<int>(value));
     row.addWidget(button);
 }
 
@@ -71,9 +74,11 @@ CompareBar::CompareBar()
     top->addWidget(new QLabel(tr(" against ")));
     top->addWidget(reference_);
     top->addStretch();
-    for (const QString& mode : {tr("Side by side"), tr("Wipe"), tr("Flicker"), tr("Difference"), tr("FLIP")}) {
-        addButton(*modes_, *top, mode);
-    }
+    addButton(*modes_, *top, tr("Side by side"), CompareMode::SideBySide);
+    addButton(*modes_, *top, tr("Wipe"), CompareMode::Wipe);
+    addButton(*modes_, *top, tr("Flicker"), CompareMode::Flicker);
+    addButton(*modes_, *top, tr("Difference"), CompareMode::Difference);
+    addButton(*modes_, *top, tr("FLIP"), CompareMode::Flip);
     top->addStretch();
     auto* save = new QToolButton;
     save->setText(tr("Save… "));
@@ -81,7 +86,7 @@ CompareBar::CompareBar()
     save->setPopupMode(QToolButton::InstantPopup);
     top->addWidget(save);
     for (const std::string_view stage : frameStages.words) {
-        addButton(*stages_, *bottom, QString::fromUtf8(stage));
+        addButton(*stages_, *bottom, QString::fromUtf8(stage), frameStages.parse(stage, "").value());
     }
     bottom->addStretch();
     modes_->button(0)->setChecked(true);
@@ -94,7 +99,11 @@ CompareBar::CompareBar()
             [this] { Q_EMIT subjectChosen(static_cast<Backend>(subject_->currentData().toInt())); });
     connect(reference_, &QComboBox::activated, this, [this] {
         const int chosen = reference_->currentData().toInt();
-        chosen < 0 ? Q_EMIT baselineWanted() : Q_EMIT referenceChosen(static_cast<Backend>(chosen));
+        if (chosen < 0) {
+            Q_EMIT baselineWanted();
+        } else {
+            Q_EMIT referenceChosen(static_cast<Backend>(chosen));
+        }
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/backend.h"
+#include "render/renderer/backend.h"
 #include "ui/compare/compare_canvas.h"
 
 class QButtonGroup;
@@ -22,16 +22,16 @@ public:
     [[nodiscard]] QMenu& saveMenu() const { return *save_; }
 
     void setStage(FrameStage stage);
-    /// A `baseline` that is not empty stands in for the reference.
+    /// Shows the two sides. A `baseline` that is not empty replaces the reference backend.
     void showSides(Backend subject, Backend reference, const Path& baseline);
-    /// Null puts the lights out.
+    /// Lights each stage by its outcome. A null verdict puts the lights out.
     void showVerdict(const FrameVerdict* verdict);
 
 Q_SIGNALS:
     void subjectChosen(rigkiln::Backend backend);
     void referenceChosen(rigkiln::Backend backend);
     void baselineWanted();
-    /// The stage or the mode.
+    /// The user chose another stage or mode.
     void viewChanged();
 
 private:

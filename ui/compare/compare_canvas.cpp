@@ -1,7 +1,7 @@
 #include "ui/compare/compare_canvas.h"
 
-#include "core/compare/pictures.h"
-#include "ui/theme.h"
+#include "core/documents/compare/pictures.h"
+#include "ui/widgets/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -10,7 +10,7 @@ namespace rigkiln {
 
 namespace {
 
-constexpr double largestScale = 96; ///< Points a pixel.
+constexpr double largestScale = 96; ///< The largest zoom, in screen points for each pixel of the picture.
 
 } // namespace
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/comparer.h"
+#include "core/documents/compare/comparer.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -14,8 +14,8 @@ struct StageView {
     std::shared_ptr<const Comparison> comparison;
     FrameStage stage = FrameStage::Colour;
     CompareMode mode = CompareMode::SideBySide;
-    std::array<QString, 2> names;   ///< By Side.
-    std::array<QImage, 2> pictures; ///< By Side; the same twice for a difference or FLIP, and null if not captured.
+    std::array<QString, 2> names;   ///< The names of the sides, indexed by Side.
+    std::array<QImage, 2> pictures; ///< Each Side's picture, null if not captured; alike for a difference or FLIP.
     std::vector<int> items;         ///< What the probe finds at each pixel.
 };
 
@@ -30,17 +30,17 @@ public:
     CompareCanvas();
 
     void setView(StageView view);
-    /// In place of the pictures.
+    /// Shows a message in place of the pictures.
     void setMessage(const QString& message);
     [[nodiscard]] const StageView& view() const { return view_; }
 
     /// Zooms in on a pixel, and probes it.
     void goTo(glm::ivec2 pixel);
-    /// Both values at the probed pixel, their difference and where it is; empty if there is none.
+    /// Describes both values at the probed pixel, their difference and where it is; empty if no pixel is probed.
     [[nodiscard]] QString probeText() const;
 
 Q_SIGNALS:
-    /// In heights of the view.
+    /// The user dragged to orbit the camera. `drag` is in heights of the view.
     void orbited(glm::vec2 drag);
 
 protected:
@@ -52,7 +52,7 @@ protected:
 
 private:
     [[nodiscard]] QRectF pane(Side side) const;
-    /// From the picture's pixels to the widget.
+    /// Returns the transform from the picture's pixels to the widget.
     [[nodiscard]] QTransform placing(Side side) const;
     [[nodiscard]] QPointF toPicture(QPointF position) const;
     [[nodiscard]] double wipeAt() const { return wipe_ * width(); }
@@ -62,8 +62,8 @@ private:
 
     StageView view_;
     QString message_;
-    double zoom_ = 1;          ///< Over the scale at which the picture fits.
-    QPointF centre_{0.5, 0.5}; ///< The middle of a pane, as a share of the picture.
+    double zoom_ = 1;          ///< The zoom, where 1 is the scale at which the picture fits.
+    QPointF centre_{0.5, 0.5}; ///< The middle of a pane, as a fraction of the picture's size.
     double wipe_ = 0.5;
     bool wiping_ = false;
     glm::ivec2 probe_{-1};

@@ -27,9 +27,9 @@ QString summaryOf(const StageView& view) {
     return QString("<b>%1</b> %2: %3.").arg(outcome, frameStages[view.stage], frame[view.stage].summary);
 }
 
-Result<StageView> compareAnew(OpenSides& sides, const Shot& shot, StageView view) {
-    RK_TRY(comparison, sides.comparer->compare(sides.nearest(shot)));
-    const std::string at = sides.saved.empty() ? "" : formatted(" at {:.2f} s", comparison->shot.time);
+Result<StageView> compareAnew(OpenSides& sides, const FrameRequest& request, StageView view) {
+    RK_TRY(comparison, sides.comparer->compare(sides.nearest(request)));
+    const std::string at = sides.saved.empty() ? "" : formatted(" at {:.2f} s", comparison->request.time);
     view.comparison = comparison;
     view.names = {QString::fromStdString(sides.names[0] + at), QString::fromStdString(sides.names[1])};
     return painted(std::move(view));
@@ -61,9 +61,9 @@ CompareView::CompareView(Document& document, Playback& playback, Views& views, D
     addControls();
 
     connect(&document, &Document::opened, this, [this] { baseline_.clear(); });
-    connect(&document, &Document::stageChanged, this, &CompareView::startOver);
+    connect(&document, &Document::loadedChanged, this, &CompareView::startOver);
     connect(&views, &Views::backendChanged, this, &CompareView::startOver);
-    connect(&views, &Views::shotChanged, this, &CompareView::refresh);
+    connect(&views, &Views::requestChanged, this, &CompareView::refresh);
     connect(canvas_, &CompareCanvas::orbited, &views, &Views::orbit);
 }
 
@@ -74,7 +74,13 @@ void CompareView::addControls() {
     scan_->setToolTip(tr("Compare every frame of the timeline"));
     worstFrame_->setToolTip(tr("Go to the scanned frame that differs most, and to its stage"));
     worstItem_->setToolTip(tr("Zoom in on the pixel or vertex of this stage that differs most"));
-    connect(scan_, &QPushButton::clicked, this, [this] { busy_ ? worker_.cancel() : scan(); });
+    connect(scan_, &QPushButton::clicked, this, [this] {
+        if (busy_) {
+            worker_.cancel();
+        } else {
+            scan();
+        }
+    });
     connect(worstFrame_, &QPushButton::clicked, this, &CompareView::goToWorstFrame);
     connect(worstItem_, &QPushButton::clicked, this, &CompareView::goToWorstItem);
 
@@ -98,11 +104,11 @@ void CompareView::addControls() {
 }
 
 CompareSetup CompareView::setup() const {
-    return {*document_.stage(), revision_, views_.device().backend(), reference_, baseline_};
+    return {*document_.loaded(), revision_, views_.device().backend(), reference_, baseline_};
 }
 
-Shot CompareView::shot() const {
-    const PictureSettings& picture = document_.stage()->scene().picture;
+FrameRequest CompareView::request() const {
+    const PictureSettings& picture = document_.loaded()->scene().picture;
     return {playback_.time(), views_.camera(), picture.size, picture.samples};
 }
 
@@ -135,14 +141,14 @@ void CompareView::refresh() {
         showScan();
     }
     stale_ = showing_;
-    if (showing_ || !isVisible() || document_.stage() == nullptr) {
+    if (showing_ || !isVisible() || document_.loaded() == nullptr) {
         return;
     }
     showing_ = true;
     if (canvas_->view().comparison == nullptr) {
         canvas_->setMessage(tr("Comparing…"));
     }
-    const Shot wanted = shot();
+    const FrameRequest wanted = request();
     const auto finish = [this, wanted, revision = revision_](const Result<StageView>& view) {
         showing_ = false;
         if (revision == revision_ && view) {
@@ -159,9 +165,10 @@ void CompareView::refresh() {
     };
     const StageView blank{shown_, bar_->stage(), bar_->mode(), canvas_->view().names};
     if (shown_ && wanted.time == asked_.time && wanted.camera == asked_.camera) {
-        painter_.run([blank] { return Result<StageView>(painted(blank)); }, finish);
+        painter_.run([blank](const Progress&) { return Result<StageView>(painted(blank)); }, finish);
     } else {
-        worker_.run(setup(), [wanted, blank](OpenSides& sides) { return compareAnew(sides, wanted, blank); }, finish);
+        worker_.runBrief(
+            setup(), [wanted, blank](OpenSides& sides) { return compareAnew(sides, wanted, blank); }, finish);
     }
 }
 
@@ -175,18 +182,17 @@ void CompareView::showView(StageView view) {
 
 template <class Work, class Done>
 void CompareView::runLong(const QString& task, Work work, Done done) {
-    if (busy_ || document_.stage() == nullptr) {
+    if (busy_ || document_.loaded() == nullptr) {
         return;
     }
     busy_ = true;
     showScan();
-    const auto show = [this, task](float share) {
-        strip_->setFrames({}, QString("%1 %2%").arg(task).arg(std::lround(100 * share)));
+    const auto show = [this, task](float fraction) {
+        strip_->setFrames({}, QString("%1 %2%").arg(task).arg(std::lround(100 * fraction)));
     };
     show(0);
-    worker_.run(
-        setup(),
-        [work = std::move(work), progress = worker_.progress(show)](OpenSides& sides) { return work(sides, progress); },
+    worker_.runLong(
+        setup(), std::move(work),
         [this, done = std::move(done)](const auto& result) {
             busy_ = false;
             if (result) {
@@ -195,7 +201,8 @@ void CompareView::runLong(const QString& task, Work work, Done done) {
                 Q_EMIT failed(QString::fromStdString(result.error().message));
             }
             showScan();
-        });
+        },
+        show);
 }
 
 void CompareView::showScan() {
@@ -207,19 +214,19 @@ void CompareView::showScan() {
 }
 
 void CompareView::scan() {
-    using Scan = std::pair<CompareRun, std::vector<Shot>>;
+    using Scan = std::pair<CompareRun, std::vector<FrameRequest>>;
     runLong(
         tr("Scanning"),
-        [stage = *document_.stage(), camera = views_.camera()](OpenSides& sides,
-                                                               const Progress& progress) -> Result<Scan> {
-            RK_TRY(shots,
-                   sides.saved.empty() ? shotsFor(stage, {}, camera) : std::vector(std::from_range, sides.saved));
-            RK_TRY(run, sides.run(shots, progress));
-            return Scan{std::move(run), std::move(shots)};
+        [loaded = *document_.loaded(), camera = views_.camera()](OpenSides& sides,
+                                                                 const Progress& progress) -> Result<Scan> {
+            RK_TRY(requests,
+                   sides.saved.empty() ? requestsFor(loaded, {}, camera) : std::vector(std::from_range, sides.saved));
+            RK_TRY(run, sides.run(requests, progress));
+            return Scan{std::move(run), std::move(requests)};
         },
         [this, revision = revision_, camera = views_.camera()](const Result<Scan>& scan) {
             if (revision == revision_ && camera == views_.camera()) {
-                std::tie(scanned_, scannedShots_) = *scan;
+                std::tie(scanned_, scannedRequests_) = *scan;
                 scannedCamera_ = camera;
             }
         });
@@ -227,7 +234,7 @@ void CompareView::scan() {
 
 void CompareView::goToWorstFrame() {
     playback_.setPlaying(false);
-    playback_.seek(scanned_->worst->shot.time);
+    playback_.seek(scanned_->worst->request.time);
     bar_->setStage(scanned_->worst->verdict.decisive().stage);
 }
 
@@ -245,10 +252,10 @@ void CompareView::chooseReportFolder() {
 }
 
 void CompareView::saveReport(const Path& folder, bool replace) {
-    WritePolicy policy{document_.stage()->inputs(), replace};
+    WritePolicy policy{document_.loaded()->inputs(), replace};
     policy.inputs.add(document_.file());
     const std::string backend(backendNames[views_.device().backend()]);
-    if (const Result<> claimed = claimReport(document_.stage()->scene(), {&backend, 1}, folder, policy); !claimed) {
+    if (const Result<> claimed = claimReport(document_.loaded()->scene(), {&backend, 1}, folder, policy); !claimed) {
         std::vector<Remedy> remedies{{tr("Another folder…"), [this] { chooseReportFolder(); }}};
         if (claimed.error().kind == Error::Kind::InTheWay) {
             remedies.push_back({tr("Replace"), [this, folder] { saveReport(folder, true); }});
@@ -256,14 +263,14 @@ void CompareView::saveReport(const Path& folder, bool replace) {
         Q_EMIT offered(QString::fromStdString(claimed.error().message + '.'), remedies);
         return;
     }
-    const CompareReport blank{.scene = document_.stage()->scene(),
+    const CompareReport blank{.scene = document_.loaded()->scene(),
                               .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
                               .baseline = baseline_,
                               .replayFlags = flagsFor(options_)};
     runLong(
         tr("Saving"),
         [blank, folder, policy, turnedOff = stagesTurnedOff(options_), scanned = scanned_,
-         wanted = shot()](OpenSides& sides, const Progress& progress) -> Result<QJsonObject> {
+         wanted = request()](OpenSides& sides, const Progress& progress) -> Result<QJsonObject> {
             RK_TRY(run, scanned ? *scanned : sides.run(std::array{sides.nearest(wanted)}, progress));
             run.turnedOff = turnedOff;
             CompareReport report = blank;
@@ -279,9 +286,9 @@ void CompareView::saveBaseline(const Path& file) {
     runLong(
         tr("Saving"),
         [file, fault = options_.fault ? formatted(" with {}", faultNames[*options_.fault]) : "",
-         stage = *document_.stage(),
-         shots = scanned_ ? scannedShots_ : std::vector{shot()}](OpenSides& sides, const Progress& progress) {
-            return rigkiln::saveBaseline(file, stage, shots, *sides.sources[1], sides.names[1] + fault, progress);
+         loaded = *document_.loaded(),
+         requests = scanned_ ? scannedRequests_ : std::vector{request()}](OpenSides& sides, const Progress& progress) {
+            return rigkiln::saveBaseline(file, loaded, requests, *sides.sources[1], sides.names[1] + fault, progress);
         },
         [this, file](const Result<>&) { Q_EMIT saved(tr("Saved %1").arg(toQString(file))); });
 }

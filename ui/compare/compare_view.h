@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/banner.h"
 #include "ui/compare/compare_canvas.h"
 #include "ui/compare/compare_worker.h"
 #include "ui/viewport/views.h"
+#include "ui/widgets/banner.h"
 
 class QLabel;
 class QPushButton;
@@ -21,9 +21,9 @@ class CompareView : public QWidget {
 public:
     CompareView(Document& document, Playback& playback, Views& views, DeviceOptions options);
 
-    /// A `baseline` that is not empty stands in for the backend.
+    /// Chooses the reference. A `baseline` that is not empty replaces the backend.
     void setReference(Backend backend, const Path& baseline = {});
-    // Both are of the scanned frames, or without a scan, of the one that is shown.
+    // Both functions save the scanned frames, or without a scan, the one that is shown.
     void saveReport(const Path& folder, bool replace = false);
     void saveBaseline(const Path& file);
 
@@ -55,7 +55,7 @@ private:
     void runLong(const QString& task, Work work, Done done);
     void showScan();
     [[nodiscard]] CompareSetup setup() const;
-    [[nodiscard]] Shot shot() const;
+    [[nodiscard]] FrameRequest request() const;
 
     Document& document_;
     Playback& playback_;
@@ -73,15 +73,15 @@ private:
     Path baseline_;
     int revision_ = 0;
     std::shared_ptr<const Comparison> shown_;
-    Shot asked_; ///< What `shown_` was made for; a baseline may have given another.
+    FrameRequest asked_; ///< The request that `shown_` answers; a baseline may have given another.
     std::optional<CompareRun> scanned_;
-    std::vector<Shot> scannedShots_;
+    std::vector<FrameRequest> scannedRequests_;
     Camera scannedCamera_;
     bool showing_ = false;
     bool stale_ = false; ///< Something has changed since the frame in hand was asked for.
-    bool busy_ = false;  ///< With a scan or a save.
+    bool busy_ = false;  ///< Whether a scan or a save is running.
     CompareWorker worker_;
-    Background painter_; ///< Shows another stage or mode of the same frame, without waiting for a scan.
+    Job painter_; ///< Shows another stage or mode of the same frame, without waiting for a scan.
 };
 
 } // namespace rigkiln

@@ -2,37 +2,28 @@
 
 namespace rigkiln {
 
-Shot OpenSides::nearest(const Shot& shot) const {
-    return saved.empty() ? shot : nearestShot(saved, shot.time);
+FrameRequest OpenSides::nearest(const FrameRequest& request) const {
+    return saved.empty() ? request : nearestRequest(saved, request.time);
 }
 
-Result<CompareRun> OpenSides::run(std::span<const Shot> shots, const Progress& progress) {
-    RK_TRY(made, comparer->run(shots, progress));
-    made.parties[0].backend = names[0];
-    made.parties[1].backend = names[1];
+Result<CompareRun> OpenSides::run(std::span<const FrameRequest> requests, const Progress& progress) {
+    RK_TRY(made, comparer->run(requests, progress));
+    made.renderers[0].backend = names[0];
+    made.renderers[1].backend = names[1];
     return std::move(made);
 }
 
 CompareWorker::CompareWorker(DeviceOptions options) : options_(options) {
-    background_.keepToOneThread();
+    // A graphics device must stay with the thread that made it.
+    thread_.setMaxThreadCount(1);
+    thread_.setExpiryTimeout(-1);
 }
 
 CompareWorker::~CompareWorker() {
-    cancel();
-    background_.run(
-        [this]() -> Result<> {
-            sides_.comparer.reset();
-            sides_.sources = {};
-            return {};
-        },
-        [](const Result<>&) {});
-}
-
-Progress CompareWorker::progress(std::function<void(float)> show) {
-    return [this, show = std::move(show), started = cancellations_.load()](float done) {
-        background_.post([show, done] { show(done); });
-        return cancellations_ == started;
-    };
+    thread_.start([this] {
+        sides_.comparer.reset();
+        sides_.sources = {};
+    });
 }
 
 CompareWorker::Factories CompareWorker::factoriesFor(const CompareSetup& setup) {
@@ -56,9 +47,9 @@ Result<> CompareWorker::open(const CompareSetup& setup, const Factories& factori
     for (const int side : {0, 1}) {
         const Backend backend = side == 0 ? setup.reference : setup.subject;
         if (side == 0 && !setup.baseline.empty()) {
-            RK_TRY(baseline, Baseline::open(setup.baseline, setup.stage));
-            sides_.names[0] = baseline->party().backend;
-            sides_.saved = baseline->shots();
+            RK_TRY(baseline, Baseline::open(setup.baseline, setup.loaded));
+            sides_.names[0] = baseline->renderer().backend;
+            sides_.saved = baseline->requests();
             sides_.sources[0] = std::move(baseline);
         } else if (sides_.names[side] != backendNames[backend]) {
             Result<std::unique_ptr<Renderer>> renderer = (*factories[side])();
@@ -70,7 +61,7 @@ Result<> CompareWorker::open(const CompareSetup& setup, const Factories& factori
             sides_.sources[side] = std::move(*renderer);
         }
     }
-    sides_.comparer.emplace(setup.stage, *sides_.sources[0], *sides_.sources[1]);
+    sides_.comparer.emplace(setup.loaded, *sides_.sources[0], *sides_.sources[1]);
     sides_.revision = setup.revision;
     return {};
 }

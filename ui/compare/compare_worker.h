@@ -1,33 +1,33 @@
 #pragma once
 
-#include "core/compare/baseline.h"
-#include "core/compare/report.h"
-#include "render/backend.h"
-#include "ui/background.h"
+#include "core/documents/compare/baseline.h"
+#include "core/documents/compare/report.h"
+#include "render/renderer/backend.h"
+#include "ui/model/job.h"
 
 namespace rigkiln {
 
 /// What is to be compared.
 struct CompareSetup {
-    Stage stage;
-    int revision = 0; ///< Differs whenever anything else here does.
+    LoadedScene loaded;
+    int revision = 0; ///< A number that changes whenever anything else here does.
     Backend subject = Backend::Cpu;
     Backend reference = Backend::Cpu;
-    Path baseline; ///< If set, in place of the reference backend.
+    Path baseline; ///< A baseline's file, which if set replaces the reference backend.
 };
 
 /// The two sides of a setup, opened.
 struct OpenSides {
-    std::array<std::unique_ptr<CaptureSource>, 2> sources; ///< By Side.
+    std::array<std::unique_ptr<CaptureSource>, 2> sources; ///< The two sources, indexed by Side.
     std::array<std::string, 2> names;
     std::optional<Comparer> comparer;
-    std::span<const Shot> saved; ///< A baseline's shots, which are the only ones it can give.
+    std::span<const FrameRequest> saved; ///< A baseline's requests, the only ones that it can give.
     int revision = -1;
 
-    /// `shot`, or the baseline's nearest.
-    [[nodiscard]] Shot nearest(const Shot& shot) const;
-    /// Compares `shots`, and names the parties.
-    [[nodiscard]] Result<CompareRun> run(std::span<const Shot> shots, const Progress& progress);
+    /// Returns `request`, or with a baseline, the nearest one that the baseline has.
+    [[nodiscard]] FrameRequest nearest(const FrameRequest& request) const;
+    /// Compares the frames of `requests`, and names the two renderers.
+    [[nodiscard]] Result<CompareRun> run(std::span<const FrameRequest> requests, const Progress& progress);
 };
 
 /// Keeps both sides of a comparison open on a thread of their own, and runs jobs on them in order.
@@ -39,31 +39,40 @@ public:
     CompareWorker& operator=(const CompareWorker&) = delete;
     ~CompareWorker();
 
-    /// `work(sides)` returns a Result, which `done` is given on the main thread.
+    /// Runs `work(sides)`, which returns a Result, and gives that to `done` on the main thread.
     template <class Work, class Done>
-    void run(const CompareSetup& setup, Work work, Done done) {
-        background_.run(
-            [this, setup, factories = factoriesFor(setup), work = std::move(work)] {
-                return open(setup, factories).and_then([&] { return work(sides_); });
-            },
-            std::move(done));
+    void runBrief(const CompareSetup& setup, Work work, Done done) {
+        brief_.run(withSides(setup, [work](OpenSides& sides, const Progress&) { return work(sides); }),
+                   std::move(done));
     }
 
-    /// Tells `show` the share that is done, on the main thread, and ends the job once `cancel` is called.
-    [[nodiscard]] Progress progress(std::function<void(float)> show);
-    void cancel() { ++cancellations_; }
+    /// Runs `work(sides, progress)` likewise. It can be cancelled, and `show` is told the fraction that is done.
+    template <class Work, class Done>
+    void runLong(const CompareSetup& setup, Work work, Done done, const std::function<void(float)>& show) {
+        long_.run(withSides(setup, std::move(work)), std::move(done), show);
+    }
+
+    void cancel() { long_.cancel(); }
 
 private:
     using Factories = std::array<const RendererFactory*, 2>;
+
+    template <class Work>
+    auto withSides(const CompareSetup& setup, Work work) {
+        return [this, setup, factories = factoriesFor(setup), work = std::move(work)](const Progress& progress) {
+            return open(setup, factories).and_then([&] { return work(sides_, progress); });
+        };
+    }
 
     [[nodiscard]] Factories factoriesFor(const CompareSetup& setup);
     [[nodiscard]] Result<> open(const CompareSetup& setup, const Factories& factories);
 
     DeviceOptions options_;
-    std::map<std::pair<Side, Backend>, RendererFactory> factories_; ///< They outlive their renderers.
-    std::atomic<int> cancellations_ = 0;
-    OpenSides sides_; ///< Only the jobs' thread touches it.
-    Background background_;
+    std::map<std::pair<Side, Backend>, RendererFactory> factories_; ///< The factories outlive their renderers.
+    OpenSides sides_;                                               ///< Only the jobs' thread touches it.
+    QThreadPool thread_;
+    Job brief_{thread_};
+    Job long_{thread_};
 };
 
 } // namespace rigkiln

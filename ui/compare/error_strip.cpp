@@ -1,6 +1,6 @@
 #include "ui/compare/error_strip.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>

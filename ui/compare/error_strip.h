@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compare/verdict.h"
-#include "ui/playback.h"
+#include "core/documents/compare/verdict.h"
+#include "ui/model/playback.h"
 
 #include <QWidget>
 
@@ -14,7 +14,7 @@ class ErrorStrip : public QWidget {
 public:
     explicit ErrorStrip(Playback& playback);
 
-    /// `note` is shown where there are no frames.
+    /// Shows a bar for each of `frames`, or `note` where there are none.
     void setFrames(std::vector<FrameVerdict> frames, const QString& note = {});
 
 protected:

@@ -1,13 +1,14 @@
 #include "ui/panels/bake_panel.h"
 
+#include "core/baking/bake/baker.h"
+#include "core/baking/bake/options.h"
+#include "core/baking/pipeline/open_bake.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/scene/baking.h"
-#include "core/vat/baker.h"
+#include "core/documents/workspace/bake_job.h"
 #include "ui/panels/bake_form.h"
 #include "ui/panels/bake_results.h"
-
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QDir>
 #include <QFileDialog>
@@ -24,13 +25,12 @@ struct BakePanel::Baked {
     ClothScene cloth;
     WrittenBake written;
     double seconds = 0;
-    Result<std::shared_ptr<const Vat>> vat; ///< Read back from the files.
+    Result<std::shared_ptr<const Vat>> vat; ///< The bake, as read back from its files.
 };
 
 BakePanel::BakePanel(Document& document) : Form(document), results_(new BakeResults(document)) {
     rows().addRow(new BakeForm(document));
     addFolderRow();
-    addNameRow();
     plan_ = addNote();
     addButtons();
     stale_ = addNote();
@@ -45,10 +45,6 @@ BakePanel::BakePanel(Document& document) : Form(document), results_(new BakeResu
         outcome_->clear();
         showsBake_ = false;
     });
-}
-
-BakePanel::~BakePanel() {
-    cancel();
 }
 
 void BakePanel::addFolderRow() {
@@ -67,22 +63,9 @@ void BakePanel::addFolderRow() {
             [this, folder] { folder->setText(QDir::toNativeSeparators(toQString(document().scene().bakeFolder))); });
 }
 
-void BakePanel::addNameRow() {
-    name_ = new QLineEdit;
-    addField(tr("Name"), tr("What the names of the files start with"), name_);
-    connect(name_, &QLineEdit::editingFinished, this, [this] {
-        document().edit(tr("Change name"),
-                        [&](Scene& scene) { scene.bake.name = name_->text().trimmed().toStdString(); });
-    });
-    connect(&document(), &Document::sceneChanged, this, [this] {
-        name_->setText(QString::fromStdString(document().scene().bake.name));
-        name_->setPlaceholderText(QString::fromStdString(document().stage()->rig()->name));
-    });
-}
-
 bool BakePanel::isAsStarted() const {
     const Scene& now = document().scene();
-    return std::tie(now.bake, now.bakeFolder, now.cloth, now.skinning, document().stage()->asset().rig) ==
+    return std::tie(now.bake, now.bakeFolder, now.cloth, now.skinning, document().loaded()->asset().rig) ==
            std::tie(started_.bake, started_.bakeFolder, started_.cloth, started_.skinning, startedRig_);
 }
 
@@ -107,7 +90,7 @@ void BakePanel::showFailure(const Error& error) {
         }
     };
     std::vector<Remedy> remedies{{tr("Another folder…"), elsewhere},
-                                 {tr("Another name"), [this] { name_->setFocus(); }}};
+                                 {tr("Another name"), [this] { findChild<QLineEdit*>(tr("Name"))->setFocus(); }}};
     if (error.kind == Error::Kind::InTheWay) {
         // The answer holds only for the bake that was asked about.
         remedies.push_back({tr("Replace"), [this] { start(isAsStarted()); }});
@@ -145,72 +128,76 @@ bool BakePanel::chooseFolder() {
 }
 
 void BakePanel::showPlan() {
-    const Stage& stage = *document().stage();
+    const LoadedScene& loaded = *document().loaded();
     const BakeSettings& settings = document().scene().bake;
-    const Result<BakePlan> plan = stage.asset().vat ? fail("This is a bake. Open its rig to bake again.")
-                                                    : planBake(*stage.rig(), settings, stage.cloth());
-
-    start_->setEnabled(plan.has_value());
-    rows().setRowVisible(start_, !baking_);
-    rows().setRowVisible(running_, baking_);
-    if (!plan || settings.budget.maxError == 0) {
-        search_.cancel();
-        searched_.reset();
-        showShape(plan.transform([](const BakePlan& made) { return made.shape; }));
-    } else if (!searched_ || searched_->scene().bake != settings || searched_->rig() != stage.rig() ||
-               searched_->cloth() != stage.cloth()) {
-        searched_ = stage;
-        plan_->setText(tr("Finding the rates and the format…"));
-        search_.run(
-            [rig = stage.rig(), plan = *plan](const Progress& progress) {
-                return Baker::prepare(*rig, plan, progress).transform([](const auto& baker) { return baker->shape(); });
-            },
-            [this](const Result<VatShape>& shape) { showShape(shape); });
-    }
-}
-
-void BakePanel::showShape(const Result<VatShape>& shape) {
-    if (!shape) {
-        plan_->setText(QString::fromStdString(shape.error().message));
+    rows().setRowVisible(start_, !isBaking());
+    rows().setRowVisible(running_, isBaking());
+    if (planned_ && plannedSettings_ == settings && planned_->rig() == loaded.rig() &&
+        planned_->cloth() == loaded.cloth()) {
         return;
     }
-    const QString found = tr(", at up to %1 fps as %2").arg(shape->fps).arg(vatFormats[shape->format]);
+    planned_ = loaded;
+    plannedSettings_ = settings;
+    planning_.discard();
+    start_->setEnabled(!loaded.asset().vat);
+    if (loaded.asset().vat) {
+        showDescriptor(fail("This is a bake. Open its rig to bake again."));
+        return;
+    }
+    if (settings.budget.maxError > 0) {
+        plan_->setText(tr("Finding the rates and the format…"));
+    }
+    planning_.run(
+        [loaded, settings](const Progress& progress) -> Result<VatDescriptor> {
+            RK_TRY(plan, planBake({*loaded.rig(), loaded.cloth()}, settings));
+            if (settings.budget.maxError == 0) {
+                return plan.descriptor;
+            }
+            RK_TRY(baker, Baker::prepare(std::move(plan), progress));
+            return baker->descriptor();
+        },
+        [this](const Result<VatDescriptor>& descriptor) { showDescriptor(descriptor); });
+}
+
+void BakePanel::showDescriptor(const Result<VatDescriptor>& descriptor) {
+    start_->setEnabled(descriptor.has_value());
+    if (!descriptor) {
+        plan_->setText(QString::fromStdString(descriptor.error().message));
+        return;
+    }
+    const QString found = tr(", at up to %1 fps as %2").arg(descriptor->fps).arg(pixelFormats[descriptor->format]);
     plan_->setText(tr("%1, %2%3\n%4 of %5%6 × %7 texels\n%8 of texture memory")
-                       .arg(counted(std::ssize(shape->clips), "clip"), counted(shape->frameCount(), "frame"),
-                            searched_ ? found : QString(), counted(std::ssize(shape->pages), "page"),
-                            shape->pages.size() > 1 ? tr("up to ") : QString(), std::to_string(shape->layout.width),
-                            std::to_string(std::ranges::max(shape->pages, {}, &VatPage::height).height),
-                            byteSize(shape->deviceBytes())));
+                       .arg(counted(std::ssize(descriptor->clips), "clip"), counted(descriptor->frameCount(), "frame"),
+                            plannedSettings_.budget.maxError > 0 ? found : QString(),
+                            counted(std::ssize(descriptor->pages), "page"),
+                            descriptor->pages.size() > 1 ? tr("up to ") : QString(),
+                            std::to_string(descriptor->layout.width),
+                            std::to_string(std::ranges::max(descriptor->pages, {}, &VatPage::height).height),
+                            byteSize(descriptor->deviceBytes())));
 }
 
 void BakePanel::start(bool replace) {
     setFocus(); // Ends any typing, so that it counts.
-    if (baking_ || document().stage() == nullptr || !start_->isEnabled() ||
+    if (isBaking() || document().loaded() == nullptr || !start_->isEnabled() ||
         (document().scene().bakeFolder.empty() && !chooseFolder())) {
         return;
     }
-    baking_ = true;
-    cancelled_ = false;
     progress_->setValue(0);
     outcome_->clear();
     results_->clear();
     started_ = document().scene();
-    startedRig_ = document().stage()->asset().rig;
+    startedRig_ = document().loaded()->asset().rig;
     showsBake_ = false;
     showStaleness();
-    showPlan();
-    Q_EMIT started();
-    const Progress progress = [this](float done) {
-        background_.post([this, done] { progress_->setValue(static_cast<int>(100 * done)); });
-        return !cancelled_;
-    };
-    background_.run(
-        [shown = *document().stage(), scene = document().scene(), progress, replace]() -> Result<Baked> {
+    baking_.run(
+        [shown = *document().loaded(), scene = document().scene(), project = document().file(),
+         replace](const Progress& progress) -> Result<Baked> {
             const Stopwatch clock;
-            // The stage may be an edit behind, and must not be baked in place of what the fields say.
+            // The loaded scene may be an edit behind, and must not be baked in place of what the fields say.
             RK_TRY(job,
                    BakeJob::of(scene, shown.asset(), shown.scene().skinning == scene.skinning ? shown.rig() : nullptr));
             job.policy.replace = replace;
+            job.project = project;
             RK_TRY(written, job.run(scene.bakeFolder, progress));
             return Baked{job.rig, scene.cloth, written, clock.seconds(),
                          openVat(written.manifestFile).transform([&](Vat vat) {
@@ -218,11 +205,13 @@ void BakePanel::start(bool replace) {
                              return std::make_shared<const Vat>(std::move(vat));
                          })};
         },
-        [this](const Result<Baked>& baked) { finish(baked); });
+        [this](const Result<Baked>& baked) { finish(baked); },
+        [this](float done) { progress_->setValue(static_cast<int>(100 * done)); });
+    showPlan();
+    Q_EMIT started();
 }
 
 void BakePanel::finish(const Result<Baked>& baked) {
-    baking_ = false;
     showPlan();
     if (!baked && baked.error().kind == Error::Kind::Cancelled) {
         outcome_->setText(tr("Cancelled. The folder is as it was."));
@@ -242,12 +231,12 @@ void BakePanel::finish(const Result<Baked>& baked) {
         lines << tr("LOD: %1, within %2").arg(counted(lod.triangles, "triangle"), millimetres(lod.error));
     }
     const std::span findings(baked->written.findings);
-    constexpr std::size_t mostShown = 3;
-    for (const Finding& finding : findings.first(std::min(findings.size(), mostShown))) {
+    constexpr std::size_t maxShown = 3;
+    for (const Finding& finding : findings.first(std::min(findings.size(), maxShown))) {
         lines << "⚠ " + QString::fromStdString(finding.message);
     }
-    if (findings.size() > mostShown) {
-        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - mostShown);
+    if (findings.size() > maxShown) {
+        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - maxShown);
     }
     QStringList all;
     for (const Finding& finding : findings) {

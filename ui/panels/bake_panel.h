@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ui/banner.h"
-#include "ui/panels/form.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/form.h"
 
 #include <atomic>
 
-class QLineEdit;
 class QProgressBar;
 class QPushButton;
 
@@ -18,12 +17,11 @@ class BakePanel : public Form {
     Q_OBJECT
 public:
     explicit BakePanel(Document& document);
-    ~BakePanel() override;
 
-    /// Asks for a folder first if the scene has none.
+    /// Starts the bake. Asks for a folder first if the scene has none.
     void bake() { start(false); }
-    void cancel() { cancelled_ = true; }
-    [[nodiscard]] bool isBaking() const { return baking_; }
+    void cancel() { baking_.cancel(); }
+    [[nodiscard]] bool isBaking() const { return baking_.isRunning(); }
 
 Q_SIGNALS:
     void started();
@@ -35,11 +33,10 @@ private:
     struct Baked;
 
     void addFolderRow();
-    void addNameRow();
     void addButtons();
     bool chooseFolder();
     void showPlan();
-    void showShape(const Result<VatShape>& shape);
+    void showDescriptor(const Result<VatDescriptor>& descriptor);
     void start(bool replace);
     void finish(const Result<Baked>& baked);
     void showFailure(const Error& error);
@@ -50,19 +47,17 @@ private:
     QLabel* plan_ = nullptr;
     QLabel* outcome_ = nullptr;
     QLabel* stale_ = nullptr;
-    QLineEdit* name_ = nullptr;
     Scene started_; ///< The scene when the last bake began.
     std::shared_ptr<const Rig> startedRig_;
-    bool showsBake_ = false; ///< The results are those of that bake.
+    bool showsBake_ = false; ///< Whether the results shown are those of the last bake begun.
     BakeResults* results_;
     QPushButton* start_ = nullptr;
     QWidget* running_ = nullptr;
     QProgressBar* progress_ = nullptr;
-    bool baking_ = false;
-    std::atomic<bool> cancelled_ = false;
-    std::optional<Stage> searched_; ///< Whose budget the plan shows.
-    LatestJob search_;
-    Background background_;
+    std::optional<LoadedScene> planned_; ///< The loaded scene that the plan is for.
+    BakeSettings plannedSettings_;
+    Job planning_;
+    Job baking_;
 };
 
 } // namespace rigkiln

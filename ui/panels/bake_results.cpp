@@ -1,9 +1,9 @@
 #include "ui/panels/bake_results.h"
 
+#include "core/assets/image/thumbnail.h"
+#include "core/baking/files/stored_bake.h"
 #include "core/base/text.h"
-#include "core/export/stored_bake.h"
-#include "core/export/thumbnail.h"
-#include "ui/panels/table.h"
+#include "ui/widgets/table.h"
 
 #include <QListWidget>
 #include <QTreeWidget>
@@ -14,7 +14,7 @@ namespace rigkiln {
 namespace {
 
 constexpr int thumbnailSide = 128;
-constexpr std::size_t mostThumbnails = 12;
+constexpr std::size_t maxThumbnails = 12;
 
 struct Thumbnail {
     QImage image;
@@ -23,17 +23,17 @@ struct Thumbnail {
 };
 
 Result<std::vector<Thumbnail>> makeThumbnails(const Path& folder, const Manifest& manifest, const Progress& progress) {
-    const VatShape& shape = manifest.shape;
+    const VatDescriptor& descriptor = manifest.descriptor;
     std::vector<Thumbnail> made;
-    for (std::size_t page = 0; page < shape.pages.size() && made.size() < mostThumbnails && progress(0); ++page) {
-        for (int stream = 0; stream < shape.streamCount; stream += shape.packed && stream == 0 ? 2 : 1) {
+    for (std::size_t page = 0; page < descriptor.pages.size() && made.size() < maxThumbnails && progress(0); ++page) {
+        for (int stream = 0; stream < descriptor.streamCount; stream += descriptor.packed && stream == 0 ? 2 : 1) {
             const FileRecord& file = manifest.pages[page].textures[stream];
             RK_TRY(image, thumbnailOf(folder / toPath(file.name), thumbnailSide));
             made.push_back({image,
                             QString("%1\n%2 × %3")
-                                .arg(shape.streamName(stream))
-                                .arg(shape.layout.width)
-                                .arg(shape.pages[page].height),
+                                .arg(descriptor.streamName(stream))
+                                .arg(descriptor.layout.width)
+                                .arg(descriptor.pages[page].height),
                             QString("%1, %2").arg(file.name, byteSize(file.bytes))});
         }
     }
@@ -67,17 +67,20 @@ BakeResults::BakeResults(Document& document)
 }
 
 void BakeResults::clear() {
-    loading_.cancel();
+    loading_.discard();
     clips_->hide();
     textures_->hide();
 }
 
 void BakeResults::showOpenedBake() {
     clear();
-    if (document_.stage()->asset().vat) {
-        loading_.run(
-            [file = toPath(document_.scene().source)](const Progress&) { return StoredBake::open(file); },
-            [this](const Result<StoredBake>& bake) { bake ? showBake(bake->folder, bake->manifest) : clear(); });
+    if (document_.loaded()->asset().vat) {
+        loading_.run([file = toPath(document_.scene().source)](const Progress&) { return StoredBake::open(file); },
+                     [this](const Result<StoredBake>& bake) {
+                         if (bake) {
+                             showBake(bake->folder, bake->manifest);
+                         }
+                     });
     }
 }
 
@@ -85,7 +88,7 @@ void BakeResults::showBake(const Path& folder, const Manifest& manifest) {
     clips_->clear();
     for (std::size_t i = 0; i < manifest.errors.size(); ++i) {
         const ClipError& error = manifest.errors[i];
-        addRow(*clips_, {manifest.shape.clips[i].name, millimetres(error.worst), millimetres(error.rms())})
+        addRow(*clips_, {manifest.descriptor.clips[i].name, millimetres(error.worst), millimetres(error.rms())})
             ->setData(0, Qt::UserRole, error.worstTime);
     }
     fitRows(*clips_, 6);
@@ -102,7 +105,7 @@ void BakeResults::showBake(const Path& folder, const Manifest& manifest) {
 }
 
 void BakeResults::showWorst(const QString& clip, double time) {
-    const bool hasRig = !document_.stage()->asset().vat;
+    const bool hasRig = !document_.loaded()->asset().vat;
     document_.edit(tr("Show the bake's error"), [&](Scene& scene) {
         scene.restPose = clip.toStdString() == restLabel;
         scene.clip = scene.restPose ? scene.clip : clip.toStdString();

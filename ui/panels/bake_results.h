@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/manifest.h"
-#include "ui/document.h"
+#include "core/baking/files/manifest.h"
+#include "ui/model/document.h"
 
 #include <QWidget>
 
@@ -27,7 +27,7 @@ private:
     Document& document_;
     QTreeWidget* clips_;
     QListWidget* textures_;
-    LatestJob loading_;
+    Job loading_;
 };
 
 } // namespace rigkiln

@@ -1,9 +1,10 @@
 #include "ui/panels/check_panel.h"
 
+#include "core/baking/bake/dry_run.h"
+#include "core/baking/bake/in_memory.h"
+#include "core/baking/bake/options.h"
 #include "core/base/text.h"
-#include "core/vat/bake.h"
-#include "core/vat/forecast.h"
-#include "ui/panels/table.h"
+#include "ui/widgets/table.h"
 
 #include <QCheckBox>
 #include <QFormLayout>
@@ -12,31 +13,37 @@
 
 namespace rigkiln {
 
-QStringList modeTitles() {
-    return {QObject::tr("Vertices"), QObject::tr("Rigid bones"), QObject::tr("Weighted bones")};
+namespace {
+
+/// The table has a row for each encoding.
+std::span<const BakeEncoding* const> modeRows() {
+    return encodings().all;
 }
+
+} // namespace
 
 CheckPanel::CheckPanel(Document& document)
     : Form(document), modes_(makeTable({tr("Mode"), tr("Memory"), tr("Worst"), tr("RMS")})) {
     addHeading(tr("Each mode, with the ticked clips"));
     modes_->setAccessibleName(tr("Modes"));
     modes_->setToolTip(tr("Texture memory, and the distance from the rig. Click a mode to choose it."));
-    for (const QString& title : modeTitles()) {
-        addRow(*modes_, {title.toStdString(), "", "", ""});
+    for (const Encoding* mode : modeRows()) {
+        addRow(*modes_, {std::string(mode->traits().title), "", "", ""});
     }
-    fitRows(*modes_, 3);
+    fitRows(*modes_, modes_->topLevelItemCount());
     rows().addRow(modes_);
     modesNote_ = addNote();
     whenChosen(*modes_, [this, &document](QTreeWidgetItem& item) {
         document.edit(tr("Change mode"), [&](Scene& scene) {
-            scene.bake = inMode(scene.bake, static_cast<VatMode>(modes_->indexOfTopLevelItem(&item)));
+            scene.bake = inMode(scene.bake, modeRows()[modes_->indexOfTopLevelItem(&item)]->name());
         });
     });
     addDamages();
     whenRefreshed([this, &document] {
-        modes_->setCurrentItem(modes_->topLevelItem(static_cast<int>(document.scene().bake.mode)));
+        const auto chosen = std::ranges::find(modeRows(), document.scene().bake.mode, &Encoding::name);
+        modes_->setCurrentItem(modes_->topLevelItem(static_cast<int>(chosen - modeRows().begin())));
     });
-    connect(&document, &Document::stageChanged, this, &CheckPanel::measure);
+    connect(&document, &Document::loadedChanged, this, &CheckPanel::measure);
 }
 
 void CheckPanel::addDamages() {
@@ -63,71 +70,73 @@ void CheckPanel::setInFront(bool inFront) {
 }
 
 void CheckPanel::measure() {
-    if (!inFront_ || document().stage() == nullptr) {
+    if (!inFront_ || document().loaded() == nullptr) {
         return;
     }
-    const Stage& stage = *document().stage();
-    const bool sameBake = measured_ && measured_->rig() == stage.rig() && measured_->cloth() == stage.cloth();
+    const LoadedScene& loaded = *document().loaded();
+    const bool sameBake = measured_ && measured_->rig() == loaded.rig() && measured_->cloth() == loaded.cloth();
     if (!sameBake ||
-        inMode(measured_->scene().bake, VatMode::Vertices) != inMode(stage.scene().bake, VatMode::Vertices)) {
-        measureModes(stage);
+        inMode(measured_->scene().bake, modeRows()[0]->name()) != inMode(loaded.scene().bake, modeRows()[0]->name())) {
+        measureModes(loaded);
     }
-    if (!sameBake || measured_->scene().bake != stage.scene().bake || measured_->clip() != stage.clip()) {
-        measureDamage(stage);
+    if (!sameBake || measured_->scene().bake != loaded.scene().bake || measured_->clip() != loaded.clip()) {
+        measureDamage(loaded);
     }
-    measured_ = stage;
+    measured_ = loaded;
 }
 
-void CheckPanel::measureModes(const Stage& stage) {
+void CheckPanel::measureModes(const LoadedScene& loaded) {
     const auto show = [this](int mode, const std::array<std::string, 3>& cells) {
         for (int column = 0; column < 3; ++column) {
             modes_->topLevelItem(mode)->setText(column + 1, QString::fromStdString(cells[column]));
         }
     };
-    for (int mode = 0; mode < 3; ++mode) {
+    for (int mode = 0; mode < std::ssize(modeRows()); ++mode) {
         show(mode, {"–", "–", "–"});
     }
-    modes_->setEnabled(!stage.asset().vat);
-    modesNote_->setText(stage.asset().vat ? tr("This is a bake. Open its rig to compare modes.") : tr("Measuring…"));
-    if (stage.asset().vat) {
-        modesJob_.cancel();
+    modes_->setEnabled(!loaded.asset().vat);
+    modesNote_->setText(loaded.asset().vat ? tr("This is a bake. Open its rig to compare modes.") : tr("Measuring…"));
+    if (loaded.asset().vat) {
+        modesJob_.discard();
         return;
     }
-    using Forecasts = std::vector<Result<Forecast>>;
+    using DryRuns = std::vector<Result<DryRun>>;
     modesJob_.run(
-        [stage](const Progress& progress) -> Result<Forecasts> {
-            Forecasts all;
-            for (int mode = 0; mode < 3 && progress(0); ++mode) {
-                all.push_back(forecastBake(*stage.rig(), inMode(stage.scene().bake, static_cast<VatMode>(mode)),
-                                           stage.cloth(), progress));
+        [loaded](const Progress& progress) -> Result<DryRuns> {
+            DryRuns all;
+            for (const Encoding* mode : modeRows()) {
+                RK_CHECK(carryOn(progress));
+                all.push_back(
+                    dryRunBake({*loaded.rig(), loaded.cloth()}, inMode(loaded.scene().bake, mode->name()), progress));
             }
             return all;
         },
-        [this, show](const Result<Forecasts>& all) {
+        [this, show](const Result<DryRuns>& all) {
             QStringList reasons;
             for (int mode = 0; all && mode < std::ssize(*all); ++mode) {
-                if (const Result<Forecast>& own = (*all)[mode]; own) {
-                    show(mode, {byteSize(own->shape.deviceBytes()), millimetres(overall(own->errors).worst),
+                if (const Result<DryRun>& own = (*all)[mode]; own) {
+                    show(mode, {byteSize(own->descriptor.deviceBytes()), millimetres(overall(own->errors).worst),
                                 millimetres(overall(own->errors).rms())});
                 } else {
-                    reasons << QString("%1: %2").arg(modeTitles()[mode], own.error().message);
+                    reasons << QString("%1: %2").arg(modeRows()[mode]->traits().title, own.error().message);
                 }
             }
             modesNote_->setText(all ? reasons.join('\n') : QString::fromStdString(all.error().message));
         });
 }
 
-void CheckPanel::measureDamage(const Stage& stage) {
+void CheckPanel::measureDamage(const LoadedScene& loaded) {
     for (QLabel* cost : costs_) {
         cost->setText("…");
     }
     damageJob_.run(
-        [stage](const Progress&) {
-            if (const auto& opened = stage.asset().vat) {
-                return damageCosts(*opened, opened->shape.clips[std::max(stage.clip(), 0)].frames);
+        [loaded](const Progress& progress) {
+            if (const auto& opened = loaded.asset().vat) {
+                return damageCosts(*opened, opened->descriptor.clips[std::max(loaded.clip(), 0)].frames);
             }
-            return bakeInMemory(*stage.rig(), stage.scene().bake, std::array{stage.clip()}, stage.cloth())
-                .and_then([](const Vat& vat) { return damageCosts(vat, vat.shape.clips[0].frames); });
+            return bakeInMemory({*loaded.rig(), loaded.cloth()}, loaded.scene().bake, std::array{loaded.clip()},
+                                progress)
+                .and_then([](const Vat& vat) { return damageCosts(vat, vat.descriptor.clips[0].frames); });
         },
         [this](const auto& costs) {
             for (std::size_t i = 0; i < costs_.size(); ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/form.h"
+#include "ui/widgets/form.h"
 
 class QTreeWidget;
 
@@ -13,25 +13,22 @@ class CheckPanel : public Form {
 public:
     explicit CheckPanel(Document& document);
 
-    /// It measures only while it is in front.
+    /// Tells the panel whether it is in front. It measures only while it is.
     void setInFront(bool inFront);
 
 private:
     void addDamages();
     void measure();
-    void measureModes(const Stage& stage);
-    void measureDamage(const Stage& stage);
+    void measureModes(const LoadedScene& loaded);
+    void measureDamage(const LoadedScene& loaded);
 
     QTreeWidget* modes_;
     QLabel* modesNote_ = nullptr;
-    std::vector<QLabel*> costs_; ///< For each kind of damage.
+    std::vector<QLabel*> costs_; ///< A label for the cost of each kind of damage.
     bool inFront_ = false;
-    std::optional<Stage> measured_;
-    LatestJob modesJob_;
-    LatestJob damageJob_;
+    std::optional<LoadedScene> measured_;
+    Job modesJob_;
+    Job damageJob_;
 };
-
-/// In the order of VatMode.
-[[nodiscard]] QStringList modeTitles();
 
 } // namespace rigkiln

@@ -1,6 +1,6 @@
 #include "ui/panels/clip_panel.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
@@ -43,7 +43,7 @@ ClipPanel::ClipPanel(Document& document) : document_(document), search_(new QLin
     connect(list_, &QTreeWidget::itemChanged, this,
             [this] { bakeOnly([](const QTreeWidgetItem& item) { return item.checkState(0) == Qt::Checked; }); });
     connect(&document, &Document::sceneChanged, this, &ClipPanel::follow);
-    connect(&document, &Document::stageChanged, this, &ClipPanel::follow);
+    connect(&document, &Document::loadedChanged, this, &ClipPanel::follow);
 }
 
 void ClipPanel::addBakeActions() {
@@ -57,7 +57,7 @@ void ClipPanel::addBakeActions() {
 }
 
 void ClipPanel::fill() {
-    const Asset& asset = document_.stage()->asset();
+    const Asset& asset = document_.loaded()->asset();
     listed_ = asset.rig;
     list_->clear();
     (new QTreeWidgetItem(list_, {tr("Rest pose")}))->setForeground(0, colours::faintText);
@@ -73,7 +73,7 @@ void ClipPanel::fill() {
 
 void ClipPanel::follow() {
     const QSignalBlocker quiet(list_);
-    const Asset& asset = document_.stage()->asset();
+    const Asset& asset = document_.loaded()->asset();
     const Scene& scene = document_.scene();
     if (listed_ != asset.rig) {
         fill();
@@ -107,7 +107,7 @@ void ClipPanel::bakeOnly(const std::function<bool(const QTreeWidgetItem&)>& want
         }
     }
     if (!clips.empty()) {
-        // None stands for all, so that clips added later are baked too.
+        // An empty list stands for all clips, so that clips added later are baked too.
         clips.resize(std::ssize(clips) + 1 == list_->topLevelItemCount() ? 0 : clips.size());
         document_.edit(tr("Choose clips to bake"), [&](Scene& scene) { scene.bake.clips = clips; });
     } else if (listed_) {

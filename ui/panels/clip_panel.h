@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document.h"
+#include "ui/model/document.h"
 
 #include <QWidget>
 

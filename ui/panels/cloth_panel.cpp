@@ -38,7 +38,7 @@ ClothPanel::ClothPanel(Document& document)
     make->setMenu(new QMenu(make));
     rows().addRow(make);
     whenRefreshed([this, make, note = addNote(), opened = std::shared_ptr<const Rig>()]() mutable {
-        const Asset& asset = this->document().stage()->asset();
+        const Asset& asset = this->document().loaded()->asset();
         if (std::exchange(opened, asset.rig) != asset.rig) {
             mesh_->setCurrentIndex(likeliestMesh(*asset.rig, this->document().scene().cloth));
         }
@@ -116,14 +116,17 @@ void ClothPanel::fillMenu(QMenu& menu) {
         menu.removeAction(action);
         action->deleteLater();
     }
-    const QStringList titles{tr("A cape"), tr("A skirt"), tr("Hair"), tr("A flag")};
-    for (int preset = 0; preset < titles.size(); ++preset) {
-        menu.addAction(titles[preset], this, [this, preset] {
-            const Rig& rig = *document().stage()->asset().rig;
+    const Choices<ClothPreset> presets{{ClothPreset::Cape, tr("A cape")},
+                                       {ClothPreset::Skirt, tr("A skirt")},
+                                       {ClothPreset::Hair, tr("Hair")},
+                                       {ClothPreset::Flag, tr("A flag")}};
+    for (const auto& [preset, title] : presets) {
+        menu.addAction(title, this, [this, preset] {
+            const Rig& rig = *document().loaded()->asset().rig;
             const int mesh = mesh_->currentIndex();
             const float size = boundsOf(deformMesh(rig.meshes[mesh], evaluatePose(rig)[mesh]).positions).diagonal();
             change(tr("Make cloth"), [&](ClothScene& cloth) {
-                cloth.garments.push_back(presetSettings(static_cast<ClothPreset>(preset), tools_.mesh, size));
+                cloth.garments.push_back(presetSettings(preset, tools_.mesh, size));
                 cloth.loop = true;
             });
         });
@@ -153,7 +156,7 @@ void ClothPanel::change(const QString& label, const std::function<void(ClothScen
 }
 
 QString ClothPanel::describe() const {
-    const std::shared_ptr<const Cloth>& cloth = document().stage()->cloth();
+    const std::shared_ptr<const Cloth>& cloth = document().loaded()->cloth();
     for (std::size_t i = 0; cloth && i < cloth->garments.size(); ++i) {
         const ClothSettings& settings = cloth->settings.garments[i];
         const std::vector<Particle>& particles = cloth->garments[i].particles;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/form.h"
+#include "ui/widgets/form.h"
 
 namespace rigkiln {
 

@@ -1,7 +1,7 @@
 #include "ui/panels/crowd_panel.h"
 
 #include "core/base/text.h"
-#include "ui/panels/cast_form.h"
+#include "ui/panels/characters_form.h"
 
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -10,15 +10,16 @@
 namespace rigkiln {
 
 CrowdPanel::CrowdPanel(Document& document) : Form(document) {
-    addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::mostInstances, 100},
+    addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::maxInstances, 100},
               tie<double>([](auto& scene) -> auto& { return scene.crowd.count; }));
-    addChoice(tr("Placement"), tr("Where they stand"), {tr("Grid"), tr("Scatter"), tr("Ring")},
-              tie<int>([](auto& scene) -> auto& { return scene.crowd.placement; }));
+    addChoice(tr("Placement"), tr("Where they stand"),
+              {{Placement::Grid, tr("Grid")}, {Placement::Scatter, tr("Scatter")}, {Placement::Ring, tr("Ring")}},
+              tie<Placement>([](auto& scene) -> auto& { return scene.crowd.placement; }));
     addSetting(tr("Spacing"), &CrowdSettings::spacing, 0.1, "×");
     addNumber(tr("Seed"), tr("Decides all that differs between instances"), {0, std::numeric_limits<int>::max()},
               tie<double>([](auto& scene) -> auto& { return scene.crowd.seed; }));
     addBehaviour();
-    rows().addRow(new CastForm(document));
+    rows().addRow(new CharactersForm(document));
 
     addNote()->setText(tr("How much instances differ"));
     addSetting(tr("Phase"), &CrowdSettings::phaseSpread, 0.1);
@@ -32,14 +33,14 @@ CrowdPanel::CrowdPanel(Document& document) : Form(document) {
 
 QWidget* CrowdPanel::addSetting(const QString& label, float CrowdSettings::* value, double step, const QString& unit) {
     const CrowdNumber& number = *std::ranges::find(crowdNumbers, value, &CrowdNumber::value);
-    return addNumber(label, QString::fromUtf8(number.meaning), {number.least, number.most, step, 2, unit},
+    return addNumber(label, QString::fromUtf8(number.meaning), {number.minimum, number.maximum, step, 2, unit},
                      tie<double>([value](auto& scene) -> auto& { return scene.crowd.*value; }));
 }
 
 void CrowdPanel::addBehaviour() {
     addChoice(tr("Behaviour"), tr("Each keeps to one clip, fades from one to another, or walks and stops"),
-              {tr("Loop"), tr("Cross-fade"), tr("Walk")},
-              tie<int>([](auto& scene) -> auto& { return scene.crowd.behaviour; }));
+              {{Behaviour::Loop, tr("Loop")}, {Behaviour::CrossFade, tr("Cross-fade")}, {Behaviour::Walk, tr("Walk")}},
+              tie<Behaviour>([](auto& scene) -> auto& { return scene.crowd.behaviour; }));
     const std::array fading{addSetting(tr("Hold"), &CrowdSettings::hold, 0.5, tr("s")),
                             addSetting(tr("Fade"), &CrowdSettings::fade, 0.1, tr("s"))};
     const std::array walking{addSetting(tr("Ground speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
@@ -56,8 +57,7 @@ void CrowdPanel::addDetail() {
     addNote()->setText(tr("Detail"));
     addSetting(tr("LOD error"), &CrowdSettings::lodError, 0.25, tr("px"));
     addNumber(tr("Skinned"), tr("How many of the nearest are posed from their joints, not from the bake"),
-              {0, CrowdSettings::mostSkinned, 5},
-              tie<double>([](auto& scene) -> auto& { return scene.crowd.skinned; }));
+              {0, CrowdSettings::maxSkinned, 5}, tie<double>([](auto& scene) -> auto& { return scene.crowd.skinned; }));
     addNumber(tr("Crossover"),
               tr("Triangles with shorter edges are rasterised in compute; 0 leaves all to the hardware"),
               {-1, 64, 1, 1, tr("px")},
@@ -69,15 +69,15 @@ void CrowdPanel::addDetail() {
 }
 
 QString CrowdPanel::describe() const {
-    const Stage& stage = *document().stage();
-    if (!stage.scene().crowd.shown) {
+    const LoadedScene& loaded = *document().loaded();
+    if (!loaded.scene().crowd.shown) {
         return tr("Choose Crowd in the toolbar, or bake, to see it.");
     }
     QStringList triangles;
-    for (const Lod& lod : stage.cast()->performers[0]->lods) {
+    for (const Lod& lod : loaded.crowdAssets()->characters[0]->lods) {
         triangles << QString::fromStdString(grouped(lod.triangles));
     }
-    const bool fromFiles = stage.asset().vat || document().playsFreshBake();
+    const bool fromFiles = loaded.asset().vat || document().playsFreshBake();
     return tr("%1 Its levels of detail have %2 triangles. Press I for statistics.")
         .arg(fromFiles ? tr("Played from the baked files.") : tr("Played from a bake in memory."),
              triangles.join(" · "));

@@ -1,7 +1,7 @@
 #include "ui/panels/findings_panel.h"
 
-#include "core/inspect/checks.h"
-#include "ui/theme.h"
+#include "core/baking/inspect/checks.h"
+#include "ui/widgets/theme.h"
 
 namespace rigkiln {
 
@@ -19,21 +19,21 @@ FindingsPanel::FindingsPanel(Document& document) : document_(document) {
                 return;
             }
             const Finding finding = findings_[row(item)];
-            if (finding.spot != Spot()) {
-                document_.goTo(finding.spot);
+            if (finding.location != RigLocation()) {
+                document_.selection().goTo(finding.location);
             }
             Q_EMIT chosen(finding);
         });
     }
-    connect(&document, &Document::stageChanged, this, &FindingsPanel::check);
+    connect(&document, &Document::loadedChanged, this, &FindingsPanel::check);
 }
 
 void FindingsPanel::check() {
-    const Stage& stage = *document_.stage();
-    if (std::exchange(checked_, stage.rig()) == stage.rig()) {
+    const LoadedScene& loaded = *document_.loaded();
+    if (std::exchange(checked_, loaded.rig()) == loaded.rig()) {
         return;
     }
-    list(stage.look().findings, false);
+    list(loaded.renderAssets().findings, false);
     job_.run([rig = checked_](const Progress& progress) { return checkRig(*rig, progress); },
              [this](const Result<std::vector<Finding>>& found) {
                  std::vector<Finding> all = findings_;
@@ -51,7 +51,7 @@ void FindingsPanel::list(std::vector<Finding> findings, bool complete) {
     clear();
     for (const Finding& finding : findings_) {
         auto* item = new QListWidgetItem(icon("warning"), QString::fromStdString(finding.message), this);
-        item->setToolTip(finding.spot == Spot() ? QString() : tr("Click to go there"));
+        item->setToolTip(finding.location == RigLocation() ? QString() : tr("Click to go there"));
     }
     if (!complete || findings_.empty()) {
         (new QListWidgetItem(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document.h"
+#include "ui/model/document.h"
 
 #include <QListWidget>
 
@@ -24,7 +24,7 @@ private:
     Document& document_;
     std::shared_ptr<const Rig> checked_;
     std::vector<Finding> findings_;
-    LatestJob job_;
+    Job job_;
 };
 
 } // namespace rigkiln

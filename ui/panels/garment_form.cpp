@@ -13,8 +13,8 @@ namespace {
 
 using S = ClothSettings;
 
-Form::Range millimetreRange(double least = 0) {
-    return {least, 1e9, 5, 1, GarmentForm::tr("mm")};
+Form::Range millimetreRange(double minimum = 0) {
+    return {minimum, 1e9, 5, 1, GarmentForm::tr("mm")};
 }
 
 } // namespace
@@ -49,7 +49,7 @@ void GarmentForm::editGarment(const QString& label, const std::function<void(S&)
 
 void GarmentForm::addMember(const QString& label, const QString& tip, float S::* member, Range range, double scale) {
     const ClothNumber<float>& number = *std::ranges::find(clothFloats(), member, &ClothNumber<float>::member);
-    std::tie(range.least, range.most) = std::minmax({scale * number.least, scale * number.most});
+    std::tie(range.minimum, range.maximum) = std::minmax({scale * number.minimum, scale * number.maximum});
     addNumber(
         label, tip, range,
         tieGarment<double>([=](const S& garment) { return scale * garment.*member + 0.0; },
@@ -58,7 +58,7 @@ void GarmentForm::addMember(const QString& label, const QString& tip, float S::*
 
 void GarmentForm::addCount(const QString& label, const QString& tip, int S::* member) {
     const ClothNumber<int>& number = *std::ranges::find(clothIntegers(), member, &ClothNumber<int>::member);
-    addNumber(label, tip, {static_cast<double>(number.least), static_cast<double>(number.most)},
+    addNumber(label, tip, {static_cast<double>(number.minimum), static_cast<double>(number.maximum)},
               tieGarment<double>([=](const S& garment) { return garment.*member; },
                                  [=](S& garment, double value) { garment.*member = static_cast<int>(value); }));
 }
@@ -114,23 +114,29 @@ void GarmentForm::addMotion() {
 
 void GarmentForm::addPins() {
     addChoice(tr("Pin"), tr("The particles that keep to the skin"),
-              {tr("Nothing"), tr("Top"), tr("Left (−X)"), tr("Right (+X)"), tr("Back (−Z)"), tr("Front (+Z)"),
-               tr("By joint"), tr("By red vertex colour")},
-              tieGarment<int>([](const S& garment) { return static_cast<int>(garment.pins); },
-                              [this](S& garment, int rule) {
-                                  const bool byWeight = static_cast<PinRule>(rule) >= PinRule::Joint;
-                                  if (byWeight != (garment.pins >= PinRule::Joint)) {
-                                      garment.pinShare = byWeight ? 0.5f : S().pinShare;
-                                  }
-                                  garment.pins = static_cast<PinRule>(rule);
-                                  const Rig& rig = *document().stage()->rig();
-                                  const Mesh& mesh = *std::ranges::find(rig.meshes, garment.mesh, &Mesh::name);
-                                  garment.pinJoint =
-                                      garment.pinJoint.empty()
-                                          ? rig.nodeLabels()[mesh.joints[mesh.influences.items[0].joint].node]
-                                          : garment.pinJoint;
-                              }));
-    addMember(tr("Share"), tr("Of the mesh's extent; or the least weight, or red, that pins"), &S::pinShare,
+              {{PinRule::None, tr("Nothing")},
+               {PinRule::Top, tr("Top")},
+               {PinRule::Left, tr("Left (−X)")},
+               {PinRule::Right, tr("Right (+X)")},
+               {PinRule::Back, tr("Back (−Z)")},
+               {PinRule::Front, tr("Front (+Z)")},
+               {PinRule::Joint, tr("By joint")},
+               {PinRule::Colour, tr("By red vertex colour")}},
+              tieGarment<PinRule>([](const S& garment) { return garment.pins; },
+                                  [this](S& garment, PinRule rule) {
+                                      const bool byWeight = rule >= PinRule::Joint;
+                                      if (byWeight != (garment.pins >= PinRule::Joint)) {
+                                          garment.pinFraction = byWeight ? 0.5f : S().pinFraction;
+                                      }
+                                      garment.pins = rule;
+                                      const Rig& rig = *document().loaded()->rig();
+                                      const Mesh& mesh = *std::ranges::find(rig.meshes, garment.mesh, &Mesh::name);
+                                      garment.pinJoint =
+                                          garment.pinJoint.empty()
+                                              ? rig.nodeLabels()[mesh.joints[mesh.influences.items[0].joint].node]
+                                              : garment.pinJoint;
+                                  }));
+    addMember(tr("Share"), tr("Of the mesh's extent; or the least weight, or red, that pins"), &S::pinFraction,
               {.step = 2, .decimals = 1, .unit = "%"}, 100);
     QComboBox* joint = addSubject(tr("Pin joint"), tr("Particles with enough weight on it are pinned"),
                                   &Rig::nodeLabels, [this](const std::string& name) {
@@ -154,9 +160,9 @@ void GarmentForm::addBrush() {
     value->setValue(50);
     const auto choose = [=, this] {
         const int index = kind->currentIndex();
-        const std::array dabs{Dab(), Dab(), Dab{.value = 0}, Dab{.paint = Paint::Pull},
-                              Dab{.paint = Paint::MaxDistance}};
-        tools_.brush = dabs[index];
+        const std::array stamps{BrushStamp(), BrushStamp(), BrushStamp{.value = 0}, BrushStamp{.paint = Paint::Pull},
+                                BrushStamp{.paint = Paint::MaxDistance}};
+        tools_.brush = stamps[index];
         tools_.brush->radius = static_cast<float>(radius->value() / 1000);
         tools_.brush->value *= index > 2 ? static_cast<float>(value->value() / 100) : 1;
         tools_.brush = index == 0 ? std::nullopt : tools_.brush;
@@ -168,13 +174,13 @@ void GarmentForm::addBrush() {
     connect(value, &QDoubleSpinBox::valueChanged, this, choose);
     connect(&document(), &Document::opened, this, [=, this] {
         kind->setCurrentIndex(0);
-        radius->setValue(30 * document().stage()->look().restBounds.diagonal());
+        radius->setValue(30 * document().loaded()->renderAssets().restBounds.diagonal());
     });
-    addButton(tr("Clear painting"), tr("Remove every stroke of the brush"), [](S& garment) { garment.dabs.clear(); });
+    addButton(tr("Clear painting"), tr("Remove every stroke of the brush"), [](S& garment) { garment.stamps.clear(); });
 }
 
 std::vector<Collider> GarmentForm::collidersIn(const Scene& scene) const {
-    const std::shared_ptr<const Cloth>& cloth = document().stage()->cloth();
+    const std::shared_ptr<const Cloth>& cloth = document().loaded()->cloth();
     for (std::size_t i = 0; cloth && i < cloth->garments.size(); ++i) {
         if (cloth->settings.garments[i].mesh == tools_.mesh) {
             return garmentIn(scene).colliders.value_or(cloth->attachments[i].colliders);
@@ -207,9 +213,9 @@ void GarmentForm::addColliders() {
     });
     QComboBox* joint = addSubject(tr("New on"), tr("The joint for a new collider"), &Rig::nodeLabels);
     addButton(tr("Add"), tr("Add a sphere at that joint"), [this, joint](S& garment) {
-        const Stage& stage = *document().stage();
-        const glm::vec3 place = worldMatrices(*stage.rig(), restPose, 0)[joint->currentIndex()][3];
-        const float radius = stage.look().restBounds.diagonal() / 25;
+        const LoadedScene& loaded = *document().loaded();
+        const glm::vec3 place = worldMatrices(*loaded.rig(), restPose, 0)[joint->currentIndex()][3];
+        const float radius = loaded.renderAssets().restBounds.diagonal() / 25;
         garment.colliders = collidersIn(document().scene());
         addedCollider_ = static_cast<int>(garment.colliders->size());
         garment.colliders->push_back({joint->currentText().toStdString(), place, place, radius, radius});
@@ -219,7 +225,7 @@ void GarmentForm::addColliders() {
 }
 
 void GarmentForm::addColliderFields() {
-    const auto add = [this](const QString& label, double least, const std::function<float&(Collider&)>& place) {
+    const auto add = [this](const QString& label, double minimum, const std::function<float&(Collider&)>& place) {
         const auto get = [=, this](const S&) {
             std::vector<Collider> all = collidersIn(document().scene());
             return tools_.collider >= 0 && tools_.collider < std::ssize(all) ? 1000.0 * place(all[tools_.collider]) : 0;
@@ -229,7 +235,7 @@ void GarmentForm::addColliderFields() {
                 place((*garment.colliders)[tools_.collider]) = static_cast<float>(value / 1000);
             }
         };
-        addNumber(label, tr("Of the chosen collider, at rest"), millimetreRange(least), tieGarment<double>(get, set));
+        addNumber(label, tr("Of the chosen collider, at rest"), millimetreRange(minimum), tieGarment<double>(get, set));
     };
     add(tr("Start radius"), 0.1, [](Collider& collider) -> float& { return collider.fromRadius; });
     add(tr("End radius"), 0.1, [](Collider& collider) -> float& { return collider.toRadius; });
@@ -250,9 +256,10 @@ void GarmentForm::addLimits() {
               millimetreRange(), 1000);
     addMember(tr("Frontstop radius"), tr("Of the sphere that stops it; 0 is none"), &S::frontstopRadius,
               millimetreRange(), 1000);
-    const Range share{.step = 10, .unit = "%"};
-    addMember(tr("Linear inertia"), tr("0 carries the cloth along as its joint moves"), &S::linearInertia, share, 100);
-    addMember(tr("Angular inertia"), tr("0 turns the cloth as its joint turns"), &S::angularInertia, share, 100);
+    const Range fraction{.step = 10, .unit = "%"};
+    addMember(tr("Linear inertia"), tr("0 carries the cloth along as its joint moves"), &S::linearInertia, fraction,
+              100);
+    addMember(tr("Angular inertia"), tr("0 turns the cloth as its joint turns"), &S::angularInertia, fraction, 100);
     addMember(tr("Teleport"), tr("A longer jump in one frame resets the cloth; 0 is never"), &S::teleportDistance,
               millimetreRange(), 1000);
     addMember(tr("Teleport turn"), tr("A larger turn in one frame resets the cloth; 0 is never"), &S::teleportAngle,

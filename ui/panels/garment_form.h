@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/panels/form.h"
 #include "ui/viewport/cloth_overlay.h"
+#include "ui/widgets/form.h"
 
 namespace rigkiln {
 
@@ -14,7 +14,7 @@ public:
 
     using Form::refresh;
 
-    // The pages.
+    // These functions add the fields of each page.
     void addMotion();
     void addPins();
     void addColliders();
@@ -25,16 +25,16 @@ Q_SIGNALS:
     void toolsChanged();
 
 private:
-    /// Defaults where the mesh is not cloth.
+    /// Returns the settings of the garment being edited, or defaults where the mesh is not cloth.
     [[nodiscard]] const ClothSettings& garmentIn(const Scene& scene) const;
     void editGarment(const QString& label, const std::function<void(ClothSettings&)>& change);
-    /// As set, or as fitted.
+    /// Returns the garment's colliders as they were set, or else as they were fitted.
     [[nodiscard]] std::vector<Collider> collidersIn(const Scene& scene) const;
 
     template <class T>
     [[nodiscard]] Tie<T> tieGarment(std::function<T(const ClothSettings&)> get,
                                     std::function<void(ClothSettings&, T)> set) const;
-    /// The field shows `scale` times the member, within the member's own range.
+    /// Adds a field that shows `scale` times the member, within the member's own range.
     void addMember(const QString& label, const QString& tip, float ClothSettings::* member, Range range,
                    double scale = 1);
     void addCount(const QString& label, const QString& tip, int ClothSettings::* member);

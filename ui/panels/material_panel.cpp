@@ -1,7 +1,7 @@
 #include "ui/panels/material_panel.h"
 
 #include "core/base/text.h"
-#include "core/scene/edits.h"
+#include "core/documents/workspace/edits.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -15,35 +15,40 @@ MaterialPanel::MaterialPanel(Document& document)
                                            [](const Rig& rig) { return namesOf(rig.materials); })) {
     whenRefreshed([this, opened = std::shared_ptr<const Rig>()]() mutable { // A scene opens on its skin, if it has any.
         const auto& skins = this->document().scene().skinMaterials;
-        if (const auto& rig = this->document().stage()->asset().rig;
+        if (const auto& rig = this->document().loaded()->asset().rig;
             std::exchange(opened, rig) != rig && !skins.empty()) {
             material_->setCurrentText(QString::fromStdString(skins.begin()->first));
         }
     });
-    const QCheckBox* skin =
-        addCheck(tr("Skin"), tr("Light spreads under this material, and shines through its thin parts"),
-                 {[this](const Scene& scene) { return scene.skinMaterials.contains(material()); },
-                  [this](Scene& scene, bool on) {
-                      on ? markAsSkin(scene, material(), this->document().stage()->look().restBounds.diagonal())
-                         : void(scene.skinMaterials.erase(material()));
-                  }});
-    const Range share{0, 1, 0.05, 2};
+    const QCheckBox* skin = addCheck(
+        tr("Skin"), tr("Light spreads under this material, and shines through its thin parts"),
+        {[this](const Scene& scene) { return scene.skinMaterials.contains(material()); },
+         [this](Scene& scene, bool on) {
+             if (on) {
+                 markAsSkin(scene, material(), this->document().loaded()->renderAssets().restBounds.diagonal());
+             } else {
+                 scene.skinMaterials.erase(material());
+             }
+         }});
+    const Range fraction{0, 1, 0.05, 2};
     const QString spread = tr("This colour's share of the radius");
     const std::array<QWidget*, 7> fields{
         addNumber(tr("Radius"), tr("How far light spreads, if the rig is in metres"), {0.01, 1e6, 1, 2, tr("mm")},
                   tieProfile([](Skin& own) -> float& { return own.radius; }, 1000)),
-        addNumber(tr("Red"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.r; })),
-        addNumber(tr("Green"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.g; })),
-        addNumber(tr("Blue"), spread, share, tieProfile([](Skin& own) -> float& { return own.colour.b; })),
-        addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), share,
+        addNumber(tr("Red"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.r; })),
+        addNumber(tr("Green"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.g; })),
+        addNumber(tr("Blue"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.b; })),
+        addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), fraction,
                   tieProfile([](Skin& own) -> float& { return own.transmission; })),
-        addChoice(tr("Profile"), tr("Materials with the same profile share these values"),
-                  {"0", "1", "2", "3", "4", "5", "6", "7"},
-                  {[this](const Scene& scene) { return skinIn(scene).profile; },
-                   [this](Scene& scene, int profile) { setProfile(scene, profile); }}),
+        addChoice<int>(tr("Profile"), tr("Materials with the same profile share these values"),
+                       {{0, "0"}, {1, "1"}, {2, "2"}, {3, "3"}, {4, "4"}, {5, "5"}, {6, "6"}, {7, "7"}},
+                       {[this](const Scene& scene) { return skinIn(scene).profile; },
+                        [this](Scene& scene, int profile) { setProfile(scene, profile); }}),
         addChoice(tr("Scattering"), tr("For all skin. Pre-integrated is cheaper, and does not soften shadows as well."),
-                  {tr("Screen space"), tr("Pre-integrated"), tr("Off")},
-                  tie<int>([](auto& scene) -> auto& { return scene.scattering; }))};
+                  {{Scattering::ScreenSpace, tr("Screen space")},
+                   {Scattering::PreIntegrated, tr("Pre-integrated")},
+                   {Scattering::Off, tr("Off")}},
+                  tie<Scattering>([](auto& scene) -> auto& { return scene.scattering; }))};
     whenRefreshed([this, skin, fields] {
         for (QWidget* field : fields) {
             rows().setRowVisible(field, skin->isChecked());

@@ -1,12 +1,13 @@
 #include "ui/panels/outliner.h"
 
 #include "core/base/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QLineEdit>
 #include <QMenu>
 #include <QTreeWidget>
 #include <QVBoxLayout>
+
 #include <ranges>
 
 namespace rigkiln {
@@ -37,22 +38,22 @@ Outliner::Outliner(Document& document) : document_(document), search_(new QLineE
                        [&](Scene& scene) { setMember(scene.hidden, item->text(0).toStdString(), !shown); });
     });
     connect(&document, &Document::sceneChanged, this, &Outliner::follow);
-    connect(&document, &Document::stageChanged, this, &Outliner::follow);
-    connect(&document, &Document::selectionChanged, this, &Outliner::followSelection);
+    connect(&document, &Document::loadedChanged, this, &Outliner::follow);
+    connect(&document.selection(), &Selection::changed, this, &Outliner::followSelection);
 }
 
 QTreeWidgetItem* Outliner::addItem(QTreeWidgetItem* parent, const std::string& name, const QString& picture,
-                                   const Spot& spot) {
+                                   const RigLocation& location) {
     auto* item = new QTreeWidgetItem(parent, {QString::fromStdString(name)});
     item->setIcon(0, icon(picture));
     item->setToolTip(0, "<nobr>" + item->text(0).toHtmlEscaped());
     item->setData(0, Qt::UserRole, static_cast<int>(items_.size()));
-    items_.emplace_back(item, spot);
+    items_.emplace_back(item, location);
     return item;
 }
 
 void Outliner::fill() {
-    const Asset& asset = document_.stage()->asset();
+    const Asset& asset = document_.loaded()->asset();
     const Rig& rig = *(listed_ = asset.rig);
     tree_->clear();
     items_.clear();
@@ -96,10 +97,10 @@ void Outliner::fill() {
 
 void Outliner::follow() {
     const QSignalBlocker quiet(tree_);
-    if (listed_ != document_.stage()->asset().rig) {
+    if (listed_ != document_.loaded()->asset().rig) {
         fill();
     }
-    for (std::size_t mesh = 0; mesh < listed_->meshes.size() && !document_.stage()->asset().vat; ++mesh) {
+    for (std::size_t mesh = 0; mesh < listed_->meshes.size() && !document_.loaded()->asset().vat; ++mesh) {
         items_[mesh].first->setCheckState(
             0, document_.scene().hidden.contains(listed_->meshes[mesh].name) ? Qt::Unchecked : Qt::Checked);
     }
@@ -107,10 +108,11 @@ void Outliner::follow() {
 
 void Outliner::followSelection() {
     const QSignalBlocker quiet(tree_);
-    const Spot& selection = document_.selection();
-    const Spot wanted = selection.mesh >= 0 ? Spot{.mesh = selection.mesh}
-                                            : Spot{.node = selection.node, .material = selection.material};
-    const auto found = std::ranges::find(items_, wanted, &std::pair<QTreeWidgetItem*, Spot>::second);
+    const RigLocation& selection = document_.selection().location();
+    const RigLocation wanted = selection.mesh >= 0
+                                   ? RigLocation{.mesh = selection.mesh}
+                                   : RigLocation{.node = selection.node, .material = selection.material};
+    const auto found = std::ranges::find(items_, wanted, &std::pair<QTreeWidgetItem*, RigLocation>::second);
     tree_->setCurrentItem(found == items_.end() ? nullptr : found->first);
     tree_->scrollToItem(tree_->currentItem());
 }
@@ -135,11 +137,11 @@ void Outliner::choose(const QTreeWidgetItem* item) {
     if (item == nullptr || item->parent() == nullptr) {
         return;
     }
-    const Spot spot = items_[item->data(0, Qt::UserRole).toInt()].second;
-    if (spot.clip >= 0) {
-        document_.showClip(spot.clip);
+    const RigLocation location = items_[item->data(0, Qt::UserRole).toInt()].second;
+    if (location.clip >= 0) {
+        document_.showClip(location.clip);
     } else {
-        document_.select(spot);
+        document_.selection().select(location);
         Q_EMIT picked();
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document.h"
+#include "ui/model/document.h"
 
 #include <QWidget>
 
@@ -23,7 +23,7 @@ Q_SIGNALS:
 private:
     void fill();
     QTreeWidgetItem* addItem(QTreeWidgetItem* parent, const std::string& name, const QString& picture,
-                             const Spot& spot);
+                             const RigLocation& location);
     void follow();
     void followSelection();
     void filter();
@@ -33,7 +33,7 @@ private:
     QLineEdit* search_;
     QTreeWidget* tree_;
     std::shared_ptr<const Rig> listed_;
-    std::vector<std::pair<QTreeWidgetItem*, Spot>> items_; ///< Parents first.
+    std::vector<std::pair<QTreeWidgetItem*, RigLocation>> items_; ///< Each item with its location, parents first.
 };
 
 } // namespace rigkiln

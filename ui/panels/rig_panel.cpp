@@ -12,17 +12,9 @@ namespace rigkiln {
 
 namespace {
 
-/// The first choice is to leave it unset.
-template <class Enum>
-Form::Tie<int> tieOptional(std::optional<Enum> Orientation::* member) {
-    return {[member](const Scene& scene) {
-                return (scene.orientation.*member)
-                    .transform([](Enum value) { return 1 + static_cast<int>(value); })
-                    .value_or(0);
-            },
-            [member](Scene& scene, int index) {
-                scene.orientation.*member = index == 0 ? std::nullopt : std::optional(static_cast<Enum>(index - 1));
-            }};
+template <class T>
+Form::Tie<T> tieOrientation(T Orientation::* member) {
+    return Form::tie<T>([member](auto& scene) -> auto& { return scene.orientation.*member; });
 }
 
 } // namespace
@@ -35,9 +27,9 @@ RigPanel::RigPanel(Document& document) : Form(document) {
 
 void RigPanel::addFacts() {
     whenRefreshed([this, facts = addNote()] {
-        const Stage& stage = *document().stage();
-        const Rig& rig = *stage.asset().rig;
-        const glm::vec3 size = stage.look().restBounds.size();
+        const LoadedScene& loaded = *document().loaded();
+        const Rig& rig = *loaded.asset().rig;
+        const glm::vec3 size = loaded.renderAssets().restBounds.size();
         facts->setText(QString::fromStdString(
             formatted("{}, {}\n{}, {}\n{:.3g} × {:.3g} × {:.3g} m", counted(std::ssize(rig.meshes), "mesh", "meshes"),
                       counted(std::ssize(rig.jointNodes()), "joint"), counted(rig.vertexCount(), "vertex", "vertices"),
@@ -46,14 +38,19 @@ void RigPanel::addFacts() {
 }
 
 void RigPanel::addOrientation() {
-    QComboBox* unit =
-        addChoice(tr("Unit"), tr("What a length of 1 in the file is"),
-                  {QString(), tr("Metres"), tr("Centimetres"), tr("Millimetres"), tr("Inches"), tr("Feet")},
-                  tieOptional(&Orientation::unit));
-    QComboBox* up = addChoice(tr("Up axis"), tr("Which way is up in the file"), {QString(), "X", "Y", "Z"},
-                              tieOptional(&Orientation::up));
+    QComboBox* unit = addChoice(tr("Unit"), tr("What a length of 1 in the file is"),
+                                {{std::nullopt, QString()},
+                                 {Unit::Metres, tr("Metres")},
+                                 {Unit::Centimetres, tr("Centimetres")},
+                                 {Unit::Millimetres, tr("Millimetres")},
+                                 {Unit::Inches, tr("Inches")},
+                                 {Unit::Feet, tr("Feet")}},
+                                tieOrientation(&Orientation::unit));
+    QComboBox* up = addChoice(tr("Up axis"), tr("Which way is up in the file"),
+                              {{std::nullopt, QString()}, {UpAxis::X, "X"}, {UpAxis::Y, "Y"}, {UpAxis::Z, "Z"}},
+                              tieOrientation(&Orientation::up));
     whenRefreshed([this, unit, up] {
-        const Asset& asset = document().stage()->asset();
+        const Asset& asset = document().loaded()->asset();
         unit->setItemText(0, tr("The file's, %1 m").arg(asset.rig->fileUnit));
         up->setItemText(0, tr("The file's, %1").arg("XYZ"[static_cast<int>(asset.rig->fileUp)]));
         setEnabled(!asset.vat);

@@ -1,10 +1,10 @@
 #include "ui/panels/selection_panel.h"
 
+#include "core/baking/inspect/picking.h"
 #include "core/base/text.h"
-#include "core/inspect/picking.h"
-#include "ui/panels/table.h"
+#include "ui/widgets/table.h"
+#include "ui/widgets/theme.h"
 
-#include "ui/theme.h"
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
@@ -19,36 +19,37 @@ namespace {
 
 constexpr int sliderSteps = 100;
 
-std::string describe(const Rig& rig, const Spot& spot) {
-    if (spot.mesh >= 0) {
-        const Mesh& mesh = rig.meshes[spot.mesh];
-        if (spot.vertex >= 0) {
+std::string describe(const Rig& rig, const RigLocation& location) {
+    if (location.mesh >= 0) {
+        const Mesh& mesh = rig.meshes[location.mesh];
+        if (location.vertex >= 0) {
             const glm::vec3 at =
-                glm::round(1000.0f * deformVertex(mesh, evaluatePose(rig)[spot.mesh], spot.vertex).position) / 1000.0f +
-                0.0f; // No -0.
+                glm::round(1000.0f * deformVertex(mesh, evaluatePose(rig)[location.mesh], location.vertex).position) /
+                    1000.0f +
+                0.0f; // This avoids showing -0.
 
-            const std::string uv =
-                mesh.uvs.empty() ? ""
-                                 : formatted("\nUV {:.3f}, {:.3f}", mesh.uvs[spot.vertex].x, mesh.uvs[spot.vertex].y);
-            return formatted("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", spot.vertex, mesh.name, at.x, at.y,
-                             at.z, uv);
+            const std::string uv = mesh.uvs.empty() ? ""
+                                                    : formatted("\nUV {:.3f}, {:.3f}", mesh.uvs[location.vertex].x,
+                                                                mesh.uvs[location.vertex].y);
+            return formatted("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", location.vertex, mesh.name, at.x,
+                             at.y, at.z, uv);
         }
         return formatted("Mesh {}\n{}, {}\n{}\nMaterial {}", mesh.name,
                          counted(mesh.vertexCount(), "vertex", "vertices"), counted(mesh.triangleCount(), "triangle"),
                          mesh.rigid ? "Rigid"
                                     : formatted("{}, up to {} a vertex", counted(std::ssize(mesh.joints), "joint"),
-                                                mostInfluences(mesh)),
+                                                maxInfluences(mesh)),
                          rig.materials[mesh.material].name);
     }
-    const std::string meshes = counted(std::ssize(meshesOf(rig, spot)), "mesh", "meshes");
-    if (spot.node >= 0) {
+    const std::string meshes = counted(std::ssize(meshesOf(rig, location)), "mesh", "meshes");
+    if (location.node >= 0) {
         const std::vector<std::string> labels = rig.nodeLabels();
-        const int parent = rig.nodes[spot.node].parent;
-        return formatted("{}{}\nMoves {}. Drag a ring to turn it.", labels[spot.node],
+        const int parent = rig.nodes[location.node].parent;
+        return formatted("{}{}\nMoves {}. Drag a ring to turn it.", labels[location.node],
                          parent < 0 ? "" : ", on " + labels[parent], meshes);
     }
-    if (spot.material >= 0) {
-        const Material& material = rig.materials[spot.material];
+    if (location.material >= 0) {
+        const Material& material = rig.materials[location.material];
         return formatted("Material {}, of {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
                          material.roughness, material.metallic,
                          material.baseColourTexture < 0 ? "No colour texture"
@@ -68,9 +69,9 @@ SelectionPanel::SelectionPanel(Document& document)
     weights_->setToolTip(tr("Click a joint to select it"));
     rows().addRow(weights_);
     whenChosen(*weights_, [&document](const QTreeWidgetItem& item) {
-        Spot spot = document.selection();
-        spot.node = item.data(0, Qt::UserRole).toInt();
-        document.select(spot);
+        RigLocation location = document.selection().location();
+        location.node = item.data(0, Qt::UserRole).toInt();
+        document.selection().select(location);
     });
     addTurns();
     rows().addRow(morphs_);
@@ -85,13 +86,14 @@ SelectionPanel::SelectionPanel(Document& document)
         rows().setRowVisible(reset, !document.scene().testPose.empty());
         showMorphs();
     });
-    connect(&document, &Document::selectionChanged, this, &SelectionPanel::showSelection);
+    connect(&document.selection(), &Selection::changed, this, &SelectionPanel::showSelection);
 }
 
 void SelectionPanel::addTurns() {
     const auto name = [this] {
-        return document().selection().node < 0 ? ""
-                                               : document().stage()->rig()->nodeLabels()[document().selection().node];
+        return document().selection().location().node < 0
+                   ? ""
+                   : document().loaded()->rig()->nodeLabels()[document().selection().location().node];
     };
     for (int axis = 0; axis < 3; ++axis) {
         const auto get = [=](const Scene& scene) -> double {
@@ -104,17 +106,17 @@ void SelectionPanel::addTurns() {
         };
         QWidget* field = addNumber(tr("Turn %1").arg("XYZ"[axis]), tr("About the joint's own axis, on top of the clip"),
                                    {-180, 180, 5, 1, "°"}, {get, set});
-        whenRefreshed([this, field] { rows().setRowVisible(field, document().selection().node >= 0); });
+        whenRefreshed([this, field] { rows().setRowVisible(field, document().selection().location().node >= 0); });
     }
 }
 
 void SelectionPanel::showSelection() {
-    const Rig& rig = *document().stage()->rig();
-    const Spot& spot = document().selection();
-    facts_->setText(QString::fromStdString(describe(rig, spot)));
-    rows().setRowVisible(weights_, spot.vertex >= 0);
-    if (spot.vertex >= 0) {
-        showWeights(rig.meshes[spot.mesh], spot.vertex);
+    const Rig& rig = *document().loaded()->rig();
+    const RigLocation& location = document().selection().location();
+    facts_->setText(QString::fromStdString(describe(rig, location)));
+    rows().setRowVisible(weights_, location.vertex >= 0);
+    if (location.vertex >= 0) {
+        showWeights(rig.meshes[location.mesh], location.vertex);
     } else {
         listed_ = {};
     }
@@ -122,7 +124,7 @@ void SelectionPanel::showSelection() {
 }
 
 void SelectionPanel::showWeights(const Mesh& mesh, int vertex) {
-    const std::vector<std::string> labels = document().stage()->rig()->nodeLabels();
+    const std::vector<std::string> labels = document().loaded()->rig()->nodeLabels();
     // The rows stay while their vertex does, since a click on one leads here.
     if (const std::pair now(&mesh, vertex); std::exchange(listed_, now) != now) {
         weights_->clear();
@@ -165,7 +167,7 @@ void SelectionPanel::addMorph(const std::string& name) {
 }
 
 void SelectionPanel::showMorphs() {
-    const Rig& rig = *document().stage()->rig();
+    const Rig& rig = *document().loaded()->rig();
     const std::vector<MorphTarget> targets = morphsOf(rig);
     if (std::exchange(morphNames_, namesOf(targets)) != morphNames_) {
         while (morphs_->rowCount() > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/form.h"
+#include "ui/widgets/form.h"
 
 class QTreeWidget;
 
@@ -22,9 +22,9 @@ private:
 
     QLabel* facts_ = nullptr;
     QTreeWidget* weights_;
-    std::pair<const Mesh*, int> listed_; ///< The vertex whose weights those are.
+    std::pair<const Mesh*, int> listed_; ///< The mesh and vertex whose weights are listed.
     QFormLayout* morphs_;
-    std::vector<std::string> morphNames_; ///< Those that have sliders.
+    std::vector<std::string> morphNames_; ///< The names of the morphs that have sliders.
 };
 
 } // namespace rigkiln

@@ -15,24 +15,24 @@ QString describe(std::span<const Mesh> meshes) {
     int influences = 0;
     std::size_t morphs = 0;
     for (const Mesh& mesh : meshes) {
-        influences = std::max(influences, mostInfluences(mesh));
+        influences = std::max(influences, maxInfluences(mesh));
         morphs = std::max(morphs, mesh.morphTargets.size());
     }
     return SkinningPanel::tr("Up to %1 a vertex, %2.")
         .arg(counted(influences, "joint"), counted(static_cast<std::int64_t>(morphs), "morph target"));
 }
 
-/// As the mesh was imported.
+/// Returns the choice of skinning that the mesh was imported with.
 SkinningChoice ownChoice(const Mesh& mesh) {
     const SkinMethod dual =
-        mesh.dualShare == 1 && mesh.dualMask.empty() ? SkinMethod::DualQuaternion : SkinMethod::Blended;
-    return {.method = mesh.dualShare > 0 ? dual : SkinMethod::Linear, .points = mesh.isPointSkinned()};
+        mesh.dualWeight == 1 && mesh.dualMask.empty() ? SkinMethod::DualQuaternion : SkinMethod::Blended;
+    return {.method = mesh.dualWeight > 0 ? dual : SkinMethod::Linear, .points = mesh.isPointSkinned()};
 }
 
 } // namespace
 
 std::span<const Mesh> SkinningPanel::meshes() const {
-    const std::span<const Mesh> all = document().stage()->asset().rig->meshes;
+    const std::span<const Mesh> all = document().loaded()->asset().rig->meshes;
     return mesh_->currentIndex() > 0 ? all.subspan(mesh_->currentIndex() - 1, 1) : all;
 }
 
@@ -65,7 +65,10 @@ SkinningPanel::SkinningPanel(Document& document)
       })) {
     QComboBox* method =
         addChoice(tr("Method"), tr("Dual quaternions keep the volume that linear skinning loses at a twist"),
-                  {tr("Linear"), tr("Dual quaternion"), tr("Blended")}, tiePart<int>(&SkinningChoice::method));
+                  {{SkinMethod::Linear, tr("Linear")},
+                   {SkinMethod::DualQuaternion, tr("Dual quaternion")},
+                   {SkinMethod::Blended, tr("Blended")}},
+                  tiePart<SkinMethod>(&SkinningChoice::method));
     QDoubleSpinBox* blend = addNumber(tr("Blend"), tr("0 is linear, and 1 is dual quaternion"), {0, 1, 0.1, 2},
                                       tiePart<double>(&SkinningChoice::blend));
     QCheckBox* points =
@@ -76,7 +79,7 @@ SkinningPanel::SkinningPanel(Document& document)
     whenRefreshed([this, method, blend, points, note = addNote()] {
         const SkinningChoice choice = choiceIn(this->document().scene());
         const bool stored = std::ranges::all_of(meshes(), &Mesh::isPointSkinned);
-        setEnabled(!this->document().stage()->asset().vat);
+        setEnabled(!this->document().loaded()->asset().vat);
         const auto any = [this](auto has) {
             const auto& choices = this->document().scene().skinning;
             return std::ranges::any_of(meshes(), [&](const Mesh& mesh) {

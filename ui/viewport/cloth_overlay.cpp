@@ -1,13 +1,13 @@
 #include "ui/viewport/cloth_overlay.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
 namespace rigkiln {
 
 ClothOverlay::ClothOverlay(const Frame& frame, std::span<const glm::vec3> particles, QSizeF size)
-    : frame_(frame), cloth_(frame.cloth->track->cloth()), particles_(particles), size_(size) {}
+    : frame_(frame), cloth_(frame.cloth().track->cloth()), particles_(particles), size_(size) {}
 
 ClothOverlay::Seen ClothOverlay::see(glm::vec3 point) const {
     return Projector(frame_, size_).see(point + cloth_.origin);
@@ -26,7 +26,7 @@ std::optional<std::pair<std::size_t, std::size_t>> ClothOverlay::pick(const Clot
     const auto garment =
         static_cast<std::size_t>(std::ranges::find(garments, tools.mesh, &ClothSettings::mesh) - garments.begin());
     std::optional<std::pair<std::size_t, std::size_t>> picked;
-    double nearest = 40; // Pixels.
+    double nearest = 40; // A particle is picked within this many pixels.
     for (std::size_t i = 0; garment < garments.size() && i < particlesOf(garment).size(); ++i) {
         const Seen seen = see(particlesOf(garment)[i]);
         if (const double apart = QLineF(seen.place, cursor).length(); seen.pixelsPerUnit > 0 && apart < nearest) {
@@ -37,14 +37,14 @@ std::optional<std::pair<std::size_t, std::size_t>> ClothOverlay::pick(const Clot
     return picked;
 }
 
-std::optional<Dab> ClothOverlay::dabAt(const ClothTools& tools, QPointF cursor) const {
+std::optional<BrushStamp> ClothOverlay::stampAt(const ClothTools& tools, QPointF cursor) const {
     const auto picked = tools.brush ? pick(tools, cursor) : std::nullopt;
     if (!picked) {
         return std::nullopt;
     }
-    Dab dab = *tools.brush;
-    dab.centre = cloth_.attachments[picked->first].rest[picked->second];
-    return dab;
+    BrushStamp stamp = *tools.brush;
+    stamp.centre = cloth_.attachments[picked->first].rest[picked->second];
+    return stamp;
 }
 
 void ClothOverlay::paintSkinnedShape(QPainter& painter, std::size_t garment, const ClothPose& pose) const {
@@ -105,8 +105,8 @@ void ClothOverlay::paintParticles(QPainter& painter, std::size_t garment, const 
 }
 
 void ClothOverlay::paint(QPainter& painter, const ClothTools& tools, QPointF cursor) const {
-    const ClothRun& run = frame_.cloth->track->run();
-    const std::vector<ClothPose> poses = cloth_.poses(run.clip, run.clipTime(frame_.cloth->time), 0);
+    const ClothRun& run = frame_.cloth().track->run();
+    const std::vector<ClothPose> poses = cloth_.poses(run.clip, run.clipTime(frame_.cloth().time), 0);
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t garment = 0; garment < poses.size(); ++garment) {
         if (tools.skinnedShape) {

@@ -12,9 +12,9 @@ struct ClothTools {
     bool pins = false;
     bool colliders = false;
     bool skinnedShape = false;
-    std::string mesh;         ///< The garment being edited.
-    int collider = -1;        ///< The one being edited.
-    std::optional<Dab> brush; ///< While it is set, dragging paints.
+    std::string mesh;                ///< The mesh of the garment being edited.
+    int collider = -1;               ///< The index of the collider being edited, or -1.
+    std::optional<BrushStamp> brush; ///< While it is set, dragging paints.
 
     [[nodiscard]] bool showsAnything() const { return particles || pins || colliders || skinnedShape || brush; }
 };
@@ -28,15 +28,15 @@ public:
     /// Draws through the meshes, so that nothing is hidden. `cursor` is where the brush is.
     void paint(QPainter& painter, const ClothTools& tools, QPointF cursor) const;
 
-    /// The brush's dab on the particle under `cursor`, if there is one.
-    [[nodiscard]] std::optional<Dab> dabAt(const ClothTools& tools, QPointF cursor) const;
+    /// Returns the brush's stamp on the particle under `cursor`, if there is one.
+    [[nodiscard]] std::optional<BrushStamp> stampAt(const ClothTools& tools, QPointF cursor) const;
 
 private:
     using Seen = Projector::Seen;
 
     [[nodiscard]] Seen see(glm::vec3 point) const;
     [[nodiscard]] std::span<const glm::vec3> particlesOf(std::size_t garment) const;
-    /// The garment and its particle.
+    /// Returns the indices of the garment and of its particle under the cursor, if there is one.
     [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> pick(const ClothTools& tools,
                                                                           QPointF cursor) const;
     void paintSkinnedShape(QPainter& painter, std::size_t garment, const ClothPose& pose) const;

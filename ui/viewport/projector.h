@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/scene/frame.h"
+#include "core/playback/frame/frame.h"
 
 #include <QPointF>
 #include <QSizeF>
 
 namespace rigkiln {
 
-/// Between the world and a widget of `size` that shows a frame at its full height.
+/// Projects between the world and a widget of `size` that shows a frame at its full height.
 class Projector {
 public:
     /// Holds on to the frame.
@@ -17,7 +17,7 @@ public:
         QPointF place;
         double pixelsPerUnit = 0;
 
-        /// False behind the eye.
+        /// Whether the point is in front of the eye.
         explicit operator bool() const { return pixelsPerUnit > 0; }
     };
 

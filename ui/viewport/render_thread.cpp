@@ -61,9 +61,9 @@ void RenderThread::run() {
         const Stopwatch clock;
         if (Result<QImage> picture = draw(**renderer, *frame)) {
             const double seconds = clock.seconds();
-            picture->convertTo(QImage::Format_RGB32); // What the window takes without converting.
+            picture->convertTo(QImage::Format_RGB32); // The window takes this format without converting.
             DrawnFrame result{std::move(*picture), seconds, (*renderer)->status(), *frame};
-            if (readParticles_ && frame->cloth && result.status.loaded == 1) {
+            if (readParticles_ && frame->hasCloth() && result.status.loaded == 1) {
                 result.particles = (*renderer)->particles(*frame).value_or(result.particles);
             }
             Q_EMIT drawn(result);

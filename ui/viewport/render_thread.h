@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/backend.h"
+#include "render/renderer/backend.h"
 
 #include <QThread>
 
@@ -12,10 +12,10 @@ namespace rigkiln {
 
 struct DrawnFrame {
     QImage picture;
-    double seconds = 0; ///< To draw it and read it back.
+    double seconds = 0; ///< The seconds taken to draw the frame and read it back.
     RenderStatus status;
     Frame frame;
-    std::vector<glm::vec3> particles; ///< Of its cloth, if they were asked for.
+    std::vector<glm::vec3> particles; ///< The particles of the frame's cloth, if they were asked for.
 };
 
 /// Owns one backend's renderer and draws on its own thread. Of the frames asked for, only the newest waits.
@@ -44,7 +44,7 @@ protected:
     void run() override;
 
 private:
-    /// Waits for one, unless there is an `unfinished` frame to draw again.
+    /// Waits for a frame to be asked for, unless there is an `unfinished` one to draw again.
     [[nodiscard]] std::optional<Frame> nextFrame(std::optional<Frame> unfinished);
 
     RendererFactory factory_;

@@ -1,8 +1,8 @@
 #include "ui/viewport/rig_overlay.h"
 
+#include "core/assets/deform/deform.h"
 #include "core/base/maths.h"
-#include "core/deform/deform.h"
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 
@@ -10,9 +10,9 @@ namespace rigkiln {
 
 namespace {
 
-// In logical pixels.
+// These lengths are in logical pixels.
 constexpr double ringRadius = 62;
-constexpr double reach = 9; ///< Of the cursor.
+constexpr double reach = 9; ///< How near the cursor must be to pick something.
 
 constexpr QColor boneColour(150, 215, 255);
 constexpr QColor selectedColour(255, 190, 60);
@@ -27,10 +27,11 @@ void paintDot(QPainter& painter, QPointF place, double radius, QColor colour) {
 } // namespace
 
 RigOverlay::RigOverlay(const Frame& frame, const RigTools& tools, QSizeF size)
-    : frame_(frame), tools_(tools), projector_(frame, size), fits_(tools.rig && frame.posed == tools.rig) {}
+    : frame_(frame), tools_(tools), projector_(frame, size),
+      fits_(tools.rig && !frame.isCrowd() && frame.character().posed == tools.rig) {}
 
 glm::mat3 RigOverlay::selectedAxes() const {
-    const glm::mat4& matrix = frame_.nodes[tools_.selection.node];
+    const glm::mat4& matrix = frame_.character().nodes[tools_.selection.node];
     return {unitOr(matrix[0], {1, 0, 0}), unitOr(matrix[1], {0, 1, 0}), unitOr(matrix[2], {0, 0, 1})};
 }
 
@@ -44,7 +45,7 @@ QPolygonF RigOverlay::ringOf(int axis) const {
         const glm::vec3 outward =
             selectedAxes()[(axis + 1) % 3] * std::cos(angle) + selectedAxes()[(axis + 2) % 3] * std::sin(angle);
         ring << projector_
-                    .see(glm::vec3(frame_.nodes[node][3]) +
+                    .see(glm::vec3(frame_.character().nodes[node][3]) +
                          outward * static_cast<float>(ringRadius / centre.pixelsPerUnit))
                     .place;
     }
@@ -73,15 +74,19 @@ float RigOverlay::turnOf(int ring, QPointF from, QPointF to) const {
     const auto anticlockwise =
         static_cast<float>(std::remainder(QLineF(centre, from).angleTo(QLineF(centre, to)), 360));
     // A turn looks anticlockwise where its axis points at the eye, unless the node is mirrored.
-    const float facing = glm::dot(selectedAxes()[ring], frame_.view.eye - glm::vec3(frame_.nodes[node][3])) *
-                         glm::determinant(selectedAxes());
+    const float facing =
+        glm::dot(selectedAxes()[ring], frame_.view.eye - glm::vec3(frame_.character().nodes[node][3])) *
+        glm::determinant(selectedAxes());
     return glm::radians(facing < 0 ? -anticlockwise : anticlockwise);
 }
 
 int RigOverlay::jointAt(QPointF cursor) const {
     int found = -1;
     double nearest = reach;
-    for (const int joint : fits_&& tools_.skeleton ? std::span(tools_.joints) : std::span<const int>()) {
+    if (!fits_ || !tools_.skeleton) {
+        return found;
+    }
+    for (const int joint : tools_.joints) {
         if (const Projector::Seen seen = seeNode(joint); seen && QLineF(seen.place, cursor).length() < nearest) {
             std::tie(found, nearest) = std::pair(joint, QLineF(seen.place, cursor).length());
         }
@@ -96,7 +101,7 @@ void RigOverlay::paintSkeleton(QPainter& painter) const {
             parent = tools_.rig->nodes[parent].parent;
         }
         if (const Projector::Seen tip = seeNode(joint); parent >= 0 && tip && seeNode(parent)) {
-            // A wedge, widest near its parent.
+            // A bone is drawn as a wedge, widest near its parent.
             const QLineF bone(seeNode(parent).place, tip.place);
             const QPointF aside = QPointF(-bone.dy(), bone.dx()) * std::min(0.08, 4.5 / std::max(bone.length(), 1.0));
             QColor colour = parent == tools_.selection.node ? selectedColour : boneColour;
@@ -115,11 +120,12 @@ void RigOverlay::paintSkeleton(QPainter& painter) const {
 }
 
 void RigOverlay::paintVertex(QPainter& painter) const {
-    const Spot& spot = tools_.selection;
-    const Mesh& mesh = tools_.rig->meshes[spot.mesh];
-    const Projector::Seen vertex = projector_.see(deformVertex(mesh, frame_.pose[spot.mesh], spot.vertex).position);
+    const RigLocation& location = tools_.selection;
+    const Mesh& mesh = tools_.rig->meshes[location.mesh];
+    const Projector::Seen vertex =
+        projector_.see(deformVertex(mesh, frame_.character().pose[location.mesh], location.vertex).position);
     for (const Influence& influence :
-         vertex && !mesh.rigid ? mesh.influences.of(spot.vertex) : std::span<const Influence>()) {
+         vertex && !mesh.rigid ? mesh.influences.of(location.vertex) : std::span<const Influence>()) {
         if (const Projector::Seen joint = seeNode(mesh.joints[influence.joint].node)) {
             painter.setPen(QPen(selectedColour, 0.5 + 2.5 * influence.weight, Qt::DotLine));
             painter.drawLine(vertex.place, joint.place);
@@ -131,13 +137,13 @@ void RigOverlay::paintVertex(QPainter& painter) const {
     }
 }
 
-/// The corners of the box around it.
+/// Paints the corners of the box around the selected mesh.
 void RigOverlay::paintMesh(QPainter& painter) const {
     const int index = tools_.selection.mesh;
     const Mesh& mesh = tools_.rig->meshes[index];
     Box box;
     for (int vertex = 0; vertex < mesh.vertexCount(); vertex += 1 + mesh.vertexCount() / 4000) {
-        box.add(deformVertex(mesh, frame_.pose[index], vertex).position);
+        box.add(deformVertex(mesh, frame_.character().pose[index], vertex).position);
     }
     painter.setPen(QPen(selectedColour, 1.5));
     for (int corner = 0; corner < 8; ++corner) {
@@ -160,7 +166,11 @@ void RigOverlay::paint(QPainter& painter, int ring) const {
         paintSkeleton(painter);
     }
     if (tools_.selection.mesh >= 0) {
-        tools_.selection.vertex >= 0 ? paintVertex(painter) : paintMesh(painter);
+        if (tools_.selection.vertex >= 0) {
+            paintVertex(painter);
+        } else {
+            paintMesh(painter);
+        }
     }
     for (int axis = 0; axis < 3; ++axis) {
         painter.setPen(axis == ring ? QPen(Qt::white, 3) : QPen(axisColours[axis], 2));

@@ -2,7 +2,7 @@
 
 #include "core/base/srgb.h"
 #include "core/base/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/renderer.h"
+#include "core/playback/frame/renderer.h"
 
 class QPainter;
 

@@ -1,7 +1,7 @@
 #include "ui/viewport/viewport.h"
 
-#include "ui/theme.h"
 #include "ui/viewport/statistics_overlay.h"
+#include "ui/widgets/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -38,7 +38,7 @@ void Viewport::setBackend(Backend backend, DeviceOptions options) {
     listen(&RenderThread::ready, [this](const QString& device) { device_ = device; });
     listen(&RenderThread::frameFailed, [this](const QString& reason) { problem_ = reason; });
     listen(&RenderThread::drawn, [this](const DrawnFrame& frame) {
-        // Eased, so that the figure can be read; a first frame or a change of scene shows at once.
+        // The time is eased, so that the figure can be read; a first frame or a change of scene shows at once.
         const bool steady = std::abs(frame.seconds - shown_.seconds) < 0.5 * shown_.seconds;
         const double seconds = steady ? std::lerp(shown_.seconds, frame.seconds, 0.15) : frame.seconds;
         shown_ = frame;
@@ -109,9 +109,9 @@ bool Viewport::brush(const QMouseEvent& event) {
         return false;
     }
     if (event.buttons() == Qt::LeftButton && !shown_.particles.empty()) {
-        if (const std::optional<Dab> dab =
-                ClothOverlay(shown_.frame, shown_.particles, size()).dabAt(tools_, event.position())) {
-            Q_EMIT brushed(*dab);
+        if (const std::optional<BrushStamp> stamp =
+                ClothOverlay(shown_.frame, shown_.particles, size()).stampAt(tools_, event.position())) {
+            Q_EMIT brushed(*stamp);
         }
     }
     update();
@@ -136,7 +136,7 @@ void Viewport::paintStatus(QPainter& painter) const {
         lines << tr("This device has %1.").arg(status.notice);
     }
     const QRect area = rect().adjusted(12, 12, -12, -10);
-    if (!shown_.picture.isNull() && (statistics_ || (shown_.frame.crowd && shown_.frame.crowd->showsTiers))) {
+    if (!shown_.picture.isNull() && (statistics_ || (shown_.frame.isCrowd() && shown_.frame.crowd().showsTiers))) {
         const int taken =
             lines.empty() ? 0 : painter.boundingRect(area, Qt::TextWordWrap, lines.join('\n')).height() + 6;
         paintStatistics(painter, area.adjusted(0, 0, 0, -taken), status, shown_.seconds);
@@ -220,7 +220,8 @@ void Viewport::navigate(const QMouseEvent& event, glm::vec2 drag) {
 }
 
 void Viewport::mouseReleaseEvent(QMouseEvent* /*event*/) {
-    if (const auto place = std::exchange(click_, {}); place && shown_.frame.posed) {
+    if (const auto place = std::exchange(click_, {});
+        place && !shown_.frame.isCrowd() && shown_.frame.character().posed) {
         Q_EMIT clicked(overlay().jointAt(*place), Projector(shown_.frame, size()).rayAt(*place));
     }
 }

@@ -2,8 +2,8 @@
 
 #include "ui/viewport/cloth_overlay.h"
 #include "ui/viewport/render_thread.h"
-
 #include "ui/viewport/rig_overlay.h"
+
 #include <QPointer>
 #include <QWidget>
 
@@ -18,7 +18,7 @@ public:
     void setBackend(Backend backend, DeviceOptions options);
     [[nodiscard]] Backend backend() const { return backend_; }
 
-    /// Never waits: the picture appears when it is ready.
+    /// Asks for a frame and never waits: the picture appears when it is ready.
     void draw(Frame frame);
     [[nodiscard]] const QImage& picture() const { return shown_.picture; }
     [[nodiscard]] const RenderStatus& status() const { return shown_.status; }
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] QString drawnWith() const;
     /// Whether every frame asked for has been drawn.
     [[nodiscard]] bool isIdle() const { return thread_ && thread_->isIdle(); }
-    /// In device pixels.
+    /// The size of the view, in device pixels.
     [[nodiscard]] glm::ivec2 pixelSize() const;
 
 Q_SIGNALS:
@@ -38,8 +38,8 @@ Q_SIGNALS:
     void orbited(glm::vec2 drag);
     void panned(glm::vec2 drag);
     void zoomed(float factor);
-    void brushed(const rigkiln::Dab& dab);
-    /// A click: on a joint, or else -1 and the ray from the eye.
+    void brushed(const rigkiln::BrushStamp& stamp);
+    /// The user clicked on `joint`, or if that is -1, along the ray from the eye in `direction`.
     void clicked(int joint, glm::vec3 direction);
     /// The selected joint was turned about one of its axes.
     void turned(int axis, float radians);
@@ -56,7 +56,7 @@ protected:
 
 private:
     void paintCaption(QPainter& painter) const;
-    /// False where the event is not a stroke of the brush.
+    /// Paints with the cloth brush. Returns false where the event is not a stroke of it.
     bool brush(const QMouseEvent& event);
     void paintStatus(QPainter& painter) const;
     void navigate(const QMouseEvent& event, glm::vec2 drag);
@@ -66,12 +66,12 @@ private:
     QPointer<RenderThread> thread_;
     DrawnFrame shown_;
     QString device_;
-    QString problem_; ///< Shown in place of the picture.
+    QString problem_; ///< A message that is shown in place of the picture.
     QPointF lastMouse_;
     bool statistics_ = false;
     ClothTools tools_;
     RigTools rigTools_;
-    int ring_ = -1;                ///< Under the mouse, or being dragged.
+    int ring_ = -1;                ///< The ring under the mouse or being dragged, or -1.
     std::optional<QPointF> click_; ///< Where a press began, until it turns into a drag.
 };
 

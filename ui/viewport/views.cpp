@@ -1,8 +1,10 @@
 #include "ui/viewport/views.h"
 
-#include "core/inspect/picking.h"
-#include "core/scene/posing.h"
+#include "core/baking/inspect/picking.h"
+#include "core/documents/workspace/frames.h"
+#include "core/playback/frame/posing.h"
 #include "ui/viewport/legend.h"
+
 #include <QHBoxLayout>
 
 namespace rigkiln {
@@ -21,22 +23,22 @@ Views::Views(Document& document, Playback& playback, DeviceOptions options)
     connect(&redraw_, &QTimer::timeout, this, &Views::redraw);
     connect(device_, &Viewport::backendUnavailable, this, &Views::fallBack);
     connect(&playback, &Playback::changed, &redraw_, qOverload<>(&QTimer::start));
-    connect(&document, &Document::stageChanged, this, &Views::followStage);
-    connect(&document, &Document::stageChanged, this, &Views::updateOverlays);
-    connect(&document, &Document::selectionChanged, this, &Views::updateOverlays);
-    connect(&document, &Document::framingWanted, this, &Views::frameSelection);
+    connect(&document, &Document::loadedChanged, this, &Views::followLoaded);
+    connect(&document, &Document::loadedChanged, this, &Views::updateOverlays);
+    connect(&document.selection(), &Selection::changed, this, &Views::updateOverlays);
+    connect(&document.selection(), &Selection::framingWanted, this, &Views::frameSelection);
     connect(&document, &Document::opened, this, [this] {
         framedIn_ = document_.scene().orientation;
         framedCrowd_ = document_.scene().crowd.shown;
         framing_ = !document_.scene().camera;
-        camera_ = document_.scene().camera.value_or(document_.stage()->defaultCamera());
+        camera_ = document_.scene().camera.value_or(defaultCamera(*document_.loaded()));
     });
 }
 
 void Views::listenTo(Viewport& viewport) {
     const auto move = [this](auto change) {
         return [this, change](auto amount) {
-            if (document_.stage() != nullptr) {
+            if (document_.loaded() != nullptr) {
                 change(amount);
                 framing_ = false;
                 redraw_.start();
@@ -46,54 +48,54 @@ void Views::listenTo(Viewport& viewport) {
     connect(&viewport, &Viewport::orbited, this, &Views::orbit);
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
     connect(&viewport, &Viewport::zoomed, this,
-            move([this](float factor) { camera_.zoom(factor, document_.stage()->reach()); }));
+            move([this](float factor) { camera_.zoom(factor, document_.loaded()->reach()); }));
     connect(&viewport, &Viewport::clicked, this,
             [this, &viewport](int joint, glm::vec3 direction) { pick(viewport.frame(), joint, direction); });
     connect(&viewport, &Viewport::turned, this, &Views::turnJoint);
-    connect(&viewport, &Viewport::brushed, this, &Views::addDab);
-    connect(&viewport, &Viewport::resized, this, &Views::followStage);
+    connect(&viewport, &Viewport::brushed, this, &Views::addStamp);
+    connect(&viewport, &Viewport::resized, this, &Views::followLoaded);
 }
 
-void Views::followStage() {
-    const Stage* stage = document_.stage();
-    if (stage == nullptr) {
+void Views::followLoaded() {
+    const LoadedScene* loaded = document_.loaded();
+    if (loaded == nullptr) {
         return;
     }
-    if (std::exchange(framedCrowd_, stage->scene().crowd.shown) != stage->scene().crowd.shown) {
-        camera_ = stage->defaultCamera();
+    if (std::exchange(framedCrowd_, loaded->scene().crowd.shown) != loaded->scene().crowd.shown) {
+        camera_ = defaultCamera(*loaded);
         framing_ = true;
     }
-    framing_ |= std::exchange(framedIn_, stage->scene().orientation) != stage->scene().orientation;
+    framing_ |= std::exchange(framedIn_, loaded->scene().orientation) != loaded->scene().orientation;
     if (framing_) {
         const float aspect = static_cast<float>(device_->width()) / static_cast<float>(device_->height());
-        camera_ = stage->framed(camera_, std::nullopt, aspect);
+        camera_ = framed(*loaded, camera_, std::nullopt, aspect);
     }
     redraw_.start();
 }
 
 void Views::frameSubject() {
     framing_ = true;
-    followStage();
+    followLoaded();
 }
 
 void Views::frameSelection() {
-    const Stage& stage = *document_.stage();
-    const Spot& spot = document_.selection();
-    if (spot == Spot() || stage.drawsVat()) {
+    const LoadedScene& loaded = *document_.loaded();
+    const RigLocation& location = document_.selection().location();
+    if (location == RigLocation() || loaded.drawsVat()) {
         frameSubject();
         return;
     }
-    const Frame subject = stage.subjectAt(playback_.time());
+    const Frame subject = subjectAt(loaded, playback_.time());
     const std::vector<PosedMesh> posed = poseOnCpu(subject);
     std::vector<glm::vec3> points;
-    if (spot.vertex >= 0 || spot.node >= 0) { // With enough around it to see where it is.
-        const glm::vec3 point =
-            spot.vertex >= 0 ? posed[spot.mesh].positions[spot.vertex] : glm::vec3(subject.nodes[spot.node][3]);
+    if (location.vertex >= 0 || location.node >= 0) { // Frame enough around it to see where it is.
+        const glm::vec3 point = location.vertex >= 0 ? posed[location.mesh].positions[location.vertex]
+                                                     : glm::vec3(subject.character().nodes[location.node][3]);
         for (int corner = 0; corner < 8; ++corner) {
-            points.push_back(point + Box{glm::vec3(-0.1f), glm::vec3(0.1f)}.corner(corner) * stage.reach());
+            points.push_back(point + Box{glm::vec3(-0.1f), glm::vec3(0.1f)}.corner(corner) * loaded.reach());
         }
     } else {
-        for (const int mesh : meshesOf(*stage.rig(), spot)) {
+        for (const int mesh : meshesOf(*loaded.rig(), location)) {
             points.insert(points.end(), posed[mesh].positions.begin(), posed[mesh].positions.end());
         }
     }
@@ -105,7 +107,7 @@ void Views::frameSelection() {
 void Views::lookFrom(float yaw, float pitch) {
     camera_.yaw = yaw;
     camera_.pitch = pitch;
-    followStage();
+    followLoaded();
 }
 
 void Views::showSkeleton(bool shown) {
@@ -114,8 +116,9 @@ void Views::showSkeleton(bool shown) {
 }
 
 void Views::updateOverlays() {
-    if (const Stage* stage = document_.stage()) {
-        RigTools tools{stage->rig(), stage->rig()->jointNodes(), document_.selection(), skeleton_, legendOf(*stage)};
+    if (const LoadedScene* loaded = document_.loaded()) {
+        RigTools tools{loaded->rig(), loaded->rig()->jointNodes(), document_.selection().location(), skeleton_,
+                       legendOf(*loaded)};
         device_->setRigTools(tools);
         tools.legend.clear();
         reference_->setRigTools(tools);
@@ -123,24 +126,24 @@ void Views::updateOverlays() {
 }
 
 void Views::pick(const Frame& frame, int joint, glm::vec3 direction) {
-    const Stage& stage = *document_.stage();
-    if (frame.posed != stage.rig()) {
+    const LoadedScene& loaded = *document_.loaded();
+    if (frame.isCrowd() || frame.character().posed != loaded.rig()) {
         return;
     } // The picture is still of the last rig.
-    document_.select(joint >= 0 ? Spot{.node = joint}
-                                : pickVertex(*stage.rig(), poseOnCpu(stage.subjectAt(frame.time)), stage.scene().hidden,
-                                             frame.view.eye, direction));
-    if (document_.selection() != Spot()) {
+    document_.selection().select(joint >= 0 ? RigLocation{.node = joint}
+                                            : pickVertex(*loaded.rig(), poseOnCpu(subjectAt(loaded, frame.time)),
+                                                         loaded.scene().hidden, frame.view.eye, direction));
+    if (document_.selection().location() != RigLocation()) {
         Q_EMIT picked();
     }
 }
 
 void Views::turnJoint(int axis, float radians) {
-    if (const int node = document_.selection().node; node >= 0) {
+    if (const int node = document_.selection().location().node; node >= 0) {
         framing_ = false; // The camera must not follow the limb.
         document_.edit(
             tr("Turn joint"),
-            [&](Scene& scene) { scene.testPose.turn(document_.stage()->rig()->nodeLabels()[node], axis, radians); },
+            [&](Scene& scene) { scene.testPose.turn(document_.loaded()->rig()->nodeLabels()[node], axis, radians); },
             Document::Merge::WithSameLabel);
     }
 }
@@ -188,13 +191,13 @@ void Views::setClothTools(const ClothTools& tools) {
     redraw_.start();
 }
 
-void Views::addDab(const Dab& dab) {
+void Views::addStamp(const BrushStamp& stamp) {
     document_.edit(
         tr("Paint cloth"),
         [&](Scene& scene) {
             for (ClothSettings& garment : scene.cloth.garments) {
-                if (garment.mesh == paintedMesh_ && (garment.dabs.empty() || garment.dabs.back() != dab)) {
-                    garment.dabs.push_back(dab);
+                if (garment.mesh == paintedMesh_ && (garment.stamps.empty() || garment.stamps.back() != stamp)) {
+                    garment.stamps.push_back(stamp);
                 }
             }
         },
@@ -202,12 +205,12 @@ void Views::addDab(const Dab& dab) {
 }
 
 void Views::redraw() {
-    Q_EMIT shotChanged();
-    if (const Stage* stage = document_.stage(); stage != nullptr && isVisible()) {
-        // Both get the very same frame, even where the layout gave one of them a spare pixel.
-        // Motion is shown at whole frames, so that each one's previous positions are the last one's.
-        const double time = stage->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();
-        Frame frame = stage->frame({time, camera_, device_->pixelSize(), samples_});
+    Q_EMIT requestChanged();
+    if (const LoadedScene* loaded = document_.loaded(); loaded != nullptr && isVisible()) {
+        // Both views get the very same frame, even where the layout gave one of them a spare pixel. Motion is shown
+        // at whole frames, so that each one's previous positions are the last one's.
+        const double time = loaded->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();
+        Frame frame = makeFrame(*loaded, {time, camera_, device_->pixelSize(), samples_});
         frame.progressive = true;
         device_->draw(frame);
         if (!reference_->isHidden()) {

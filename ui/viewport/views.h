@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/document.h"
-#include "ui/playback.h"
+#include "ui/model/document.h"
+#include "ui/model/playback.h"
 #include "ui/viewport/viewport.h"
 
 namespace rigkiln {
@@ -17,14 +17,14 @@ public:
     [[nodiscard]] Viewport& reference() const { return *reference_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
 
-    /// If it is unavailable, the next best takes its place.
+    /// Chooses the device's backend. If it is unavailable, the next best takes its place.
     void setBackend(Backend backend);
     void showReference(bool shown);
     void setMultisampling(bool on);
     void setClothTools(const ClothTools& tools);
     /// Fills the view with the subject, and keeps it so until the camera is moved.
     void frameSubject();
-    /// The same for the selection, as it is now; with none, for the subject.
+    /// Fills the view with the selection as it is now, or with the subject if nothing is selected.
     void frameSelection();
     void lookFrom(float yaw, float pitch);
     void showSkeleton(bool shown);
@@ -33,8 +33,8 @@ public:
 Q_SIGNALS:
     void backendChanged(rigkiln::Backend backend);
     void failed(const QString& message);
-    /// The stage, the time or the camera has changed.
-    void shotChanged();
+    /// The loaded scene, the time or the camera has changed.
+    void requestChanged();
     /// Something was selected by a click.
     void picked();
 
@@ -43,13 +43,13 @@ protected:
 
 private:
     void listenTo(Viewport& viewport);
-    void followStage();
+    void followLoaded();
     void fallBack(const QString& reason);
     void redraw();
     void updateOverlays();
     void pick(const Frame& frame, int joint, glm::vec3 direction);
     void turnJoint(int axis, float radians);
-    void addDab(const Dab& dab);
+    void addStamp(const BrushStamp& stamp);
 
     Document& document_;
     Playback& playback_;
@@ -59,7 +59,7 @@ private:
     std::vector<Backend> unavailable_;
     Camera camera_;
     bool framing_ = true;
-    bool framedCrowd_ = false; ///< What the camera was last set up for.
+    bool framedCrowd_ = false; ///< Whether the camera was last set up for a crowd.
     int samples_ = 4;
     bool skeleton_ = false;
     Orientation framedIn_;

@@ -1,8 +1,8 @@
 #include "tests/support/program/devices.h"
 
-#include "core/compare/verdict.h"
-#include "core/reference/reference_renderer.h"
-#include "core/scene/posing.h"
+#include "core/documents/compare/verdict.h"
+#include "core/playback/frame/posing.h"
+#include "core/playback/reference/reference_renderer.h"
 
 namespace rigkiln::test {
 

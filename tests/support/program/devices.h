@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/backend.h"
+#include "render/renderer/backend.h"
 #include "tests/support/suite.h"
 
 namespace rigkiln::test {

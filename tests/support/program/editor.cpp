@@ -30,7 +30,7 @@ void EditorDriver::openPaused(const QString& source) {
     window_->files().open({source});
     QTRY_VERIFY_WITH_TIMEOUT(!document().isBusy(), 60'000);
     window_->playback().setPlaying(false);
-    QVERIFY(document().stage() != nullptr && settle());
+    QVERIFY(document().loaded() != nullptr && settle());
 }
 
 bool EditorDriver::settle() const {

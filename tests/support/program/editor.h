@@ -2,7 +2,7 @@
 
 #include "tests/support/program/devices.h"
 #include "ui/compare/compare_view.h"
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 namespace rigkiln::test {
 
@@ -11,7 +11,7 @@ class EditorDriver {
 protected:
     /// Opens a new window with nothing in it. It keeps the settings of the last, until `forgetSettings`.
     void openWindow(DeviceOptions options = {});
-    /// Opens `source` in it, paused.
+    /// Opens `source` in the window, paused.
     void openPaused(const QString& source);
     void forgetSettings();
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "render/renderer/backend.h"
+
+class QCoreApplication;
+
+namespace rigkiln {
+
+/// The Qt application that a command runs in, which needs no display. It holds one backend open at a time, because
+/// each wants an application of its own (see render/platform/headless.h).
+class Host {
+public:
+    explicit Host(char* program);
+    ~Host();
+
+    /// Closes the backend that was open, and opens this one.
+    [[nodiscard]] Result<Renderer*> open(Backend backend);
+    /// Opens the first of `wanted` that works, or with none wanted, the best device.
+    [[nodiscard]] Result<Renderer*> openFirst(std::span<const Backend> wanted);
+    [[nodiscard]] Backend backend() const { return backend_; }
+    /// The options for the backends that are opened from now on.
+    [[nodiscard]] DeviceOptions& deviceOptions() { return device_; }
+
+private:
+    template <class Application>
+    void restart();
+
+    int argc_ = 1;
+    std::array<char*, 2> argv_;
+    DeviceOptions device_;
+    Backend backend_ = Backend::Cpu;
+    std::unique_ptr<QCoreApplication> application_;
+    RendererFactory factory_;
+    std::unique_ptr<Renderer> renderer_;
+};
+
+/// Returns `wanted`, or if that is empty, the system's graphics APIs with the best first.
+[[nodiscard]] inline std::span<const Backend> backendsOrAll(std::span<const Backend> wanted) {
+    return wanted.empty() ? deviceBackends() : wanted;
+}
+
+/// Names the application, and undoes Qt's switch to the user's decimal mark, which libraries would misread files by.
+void introduceApplication();
+
+} // namespace rigkiln

@@ -1,0 +1,231 @@
+#include "app/cli/loading.h"
+
+#include "app/cli/console.h"
+#include "core/base/text.h"
+#include "core/documents/workspace/edits.h"
+#include "core/documents/workspace/frames.h"
+
+namespace rigkiln {
+namespace {
+
+void applySettings(const SceneFlags& options, Scene& scene) {
+    for (const std::string& file : options.animations) {
+        scene.animations.push_back(absolutePath(toPath(file)));
+    }
+    scene.orientation = {options.orientation.unit ? options.orientation.unit : scene.orientation.unit,
+                         options.orientation.up ? options.orientation.up : scene.orientation.up};
+    scene.hidden.insert(options.hidden.begin(), options.hidden.end());
+    TestPose test = options.testPose; // Merging keeps what is there already.
+    test.turns.merge(scene.testPose.turns);
+    test.morphs.merge(scene.testPose.morphs);
+    scene.testPose = std::move(test);
+    scene.restPose |= options.rest;
+    scene.time = options.time.value_or(scene.time);
+    if (options.crowd) {
+        scene.crowd.shown = true;
+        scene.crowd.count = *options.crowd;
+    }
+    for (const auto& edit : options.crowdEdits) {
+        edit(scene.crowd);
+    }
+    scene.shadows &= !options.noShadows;
+    scene.picture = {options.size.value_or(scene.picture.size), options.samples.value_or(scene.picture.samples)};
+    for (const auto& [field, value] : options.tolerances) {
+        scene.tolerances.*field = value;
+    }
+    scene.scattering = options.scattering.value_or(scene.scattering);
+    scene.display = options.display.value_or(options.joint ? ViewMode::Weights : scene.display);
+    scene.joint = options.joint.value_or(scene.joint);
+    for (const auto& edit : options.bakeEdits) {
+        edit(scene.bake);
+    }
+    scene.damages.insert(options.damages.begin(), options.damages.end());
+}
+
+Result<> applyClips(const SceneFlags& options, const Asset& asset, Scene& scene) {
+    std::vector<std::string> labels = options.clips;
+    for (const int index : options.clipIndices) {
+        if (index < 0 || index >= std::ssize(asset.clipLabels)) {
+            return fail("--clip-index is {}, but \"{}\" has {}, counted from 0", index, asset.rig->name,
+                        counted(std::ssize(asset.clipLabels), "clip"));
+        }
+        labels.push_back(asset.clipLabels[index]);
+    }
+    if (labels.empty()) {
+        return {};
+    }
+    if (options.bakesClips) {
+        scene.bake.clips = labels;
+    } else if (labels.size() > 1 && !scene.crowd.shown) {
+        return fail("{} clips were named, and only a crowd can show more than one", labels.size());
+    } else {
+        scene.crowd.clips.assign(labels.begin() + 1, labels.end());
+        scene.clip = labels[0];
+        scene.restPose = false;
+    }
+    return {};
+}
+
+Result<> applyRanges(const SceneFlags& options, const Asset& asset, Scene& scene) {
+    RK_TRY(shown, asset.clipOf(scene));
+    std::vector<std::string> unnamed = scene.bake.clips.empty() ? asset.clipLabels : scene.bake.clips;
+    if (!options.bakesClips && shown != restPose) {
+        unnamed = {asset.clipLabels[shown]};
+    }
+    std::set<int> given;
+    for (const auto& [named, range] : options.ranges) {
+        const std::vector<std::string> labels = named.empty() ? unnamed : std::vector{named};
+        for (const std::string& label : labels) {
+            RK_TRY(clip, findName(asset.clipLabels, label, "clip"));
+            if (!given.insert(clip).second) {
+                return fail("--range is given twice for clip \"{}\"; a bake holds one range of a clip", label);
+            }
+            if (options.bakesClips && !std::ranges::contains(unnamed, label)) {
+                return fail("--range names clip \"{}\", which is not being baked", label);
+            }
+            RK_CHECK(setFrames(scene.bake, label, asset.clipDurations[clip], range.first, range.last));
+        }
+    }
+    return {};
+}
+
+/// Returns `name` alone, or if it is "all", every name in `things`.
+template <class Things>
+std::vector<std::string> expand(const std::string& name, const Things& things) {
+    return name == "all" ? namesOf(things) : std::vector{name};
+}
+
+void applyToParts(const SceneFlags& options, const Rig& rig, Scene& scene) {
+    for (const auto& [name, choice] : options.skinning) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            scene.skinning[mesh] = choice;
+        }
+    }
+    for (const std::string& name : options.pointSkins) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            scene.skinning[mesh].points = true;
+        }
+    }
+    for (const std::string& name : options.skinMaterials) {
+        for (const std::string& material : expand(name, rig.materials)) {
+            markAsSkin(scene, material, boundsOf(deformRig(rig, evaluatePose(rig))).diagonal());
+        }
+    }
+    for (auto& [material, skin] : scene.skinMaterials) {
+        skin.radius = options.skinRadius.value_or(skin.radius);
+    }
+}
+
+Result<> applyCloth(const SceneFlags& options, const Rig& rig, Scene& scene) {
+    for (const std::string& name : options.cloth) {
+        for (const std::string& mesh : expand(name, rig.meshes)) {
+            if (!scene.cloth.moves(mesh)) {
+                scene.cloth.garments.push_back(presetSettings(ClothPreset::Free, mesh, 1));
+            }
+        }
+    }
+    if ((options.pull || options.clothStep) && scene.cloth.garments.empty()) {
+        return fail("--pull and --cloth-step need cloth; name a mesh with --cloth");
+    }
+    for (ClothSettings& garment : scene.cloth.garments) {
+        garment.pull = options.pull.value_or(garment.pull);
+    }
+    scene.cloth.step = options.clothStep.value_or(scene.cloth.step);
+    return {};
+}
+
+} // namespace
+
+Result<SourceFiles> loadSource(const std::string& source, const SceneFlags& options) {
+    RK_TRY(scene, sceneFor(source));
+    RK_TRY(asset, loadScene(scene, options));
+    return SourceFiles{std::move(scene), std::move(asset)};
+}
+
+Result<Asset> loadScene(Scene& scene, const SceneFlags& options, const Progress& progress) {
+    applySettings(options, scene);
+    RK_CHECK(validate(scene));
+    RK_TRY(asset, loadAsset(scene, progress));
+    RK_CHECK(applyClips(options, asset, scene));
+    if (!options.ranges.empty()) {
+        RK_CHECK(applyRanges(options, asset, scene));
+    }
+    applyToParts(options, *asset.rig, scene);
+    RK_CHECK(applyCloth(options, *asset.rig, scene));
+    if (options.joint && scene.display != ViewMode::Weights) {
+        return fail("--joint is for --view weights");
+    }
+    if ((!options.crowdEdits.empty() || options.display == ViewMode::Tiers) && !scene.crowd.shown &&
+        !options.mayLackCrowd) {
+        return fail("the crowd's flags and the view of tiers need a crowd; give --crowd N");
+    }
+    if (options.skinRadius && scene.skinMaterials.empty()) {
+        return fail("--skin-radius needs a material that is skin; name one with --skin");
+    }
+    RK_CHECK(validate(scene));
+    return std::move(asset);
+}
+
+Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
+    RK_TRY(opened, loadSource(options.sources.front(), options));
+    RK_TRY(loaded, LoadedScene::build(opened.scene, std::move(opened.asset)));
+    warn(loaded.renderAssets().findings);
+    if (loaded.drawsVat() &&
+        (isOfRigAlone(loaded.scene().display) || !options.hidden.empty() || !options.testPose.empty())) {
+        return fail("--hide, --turn, --morph and the views of influences, normals, UVs and wires are for a character, "
+                    "not for a crowd or a bake");
+    }
+    if (loaded.cloth() && !loaded.drawsVat() && !loaded.simulatesCloth()) {
+        warn("cloth is not simulated with a test pose, or in the wireframe view");
+    }
+    for (const LoadedExtra& extra : loaded.extras()) {
+        for (const Finding& finding : extra.renderAssets.findings) {
+            warn(formatted("{}: {}", extra.source, finding.message));
+        }
+    }
+    if (loaded.scene().crowd.shown && loaded.scene().crowd.behaviour == Behaviour::CrossFade &&
+        loaded.crowdAssets()->characters[0]->clips.size() == 1) {
+        warn("a cross-fade needs two clips or more; repeat --clip");
+    }
+    if (!loaded.scene().crowd.shown && !(loaded.cloth() && loaded.scene().cloth.loop) && loaded.clip() != restPose &&
+        loaded.scene().time > loaded.duration() + 1e-3) {
+        warn(formatted("clip \"{}\" ends at {:.3f} s; its last pose is held", loaded.asset().clipLabels[loaded.clip()],
+                       loaded.duration()));
+    }
+    if (options.device.fault) {
+        if (std::ranges::contains(options.backends, Backend::Cpu)) {
+            return fail("--inject corrupts a graphics device, and the backend is cpu");
+        }
+        if (!options.device.compute) {
+            return fail("--inject needs compute: without it the CPU does the work that would be corrupted");
+        }
+        RK_CHECK(checkInjectable(*options.device.fault, makeFrame(loaded, {.time = 0.37 * loaded.duration()})));
+    }
+    return std::move(loaded);
+}
+
+void warnOfFallbacks(const Renderer& renderer) {
+    if (const std::string notice = renderer.status().notice; !notice.empty()) {
+        warn(formatted("{} has {}", renderer.deviceName(), notice));
+    }
+}
+
+Result<Path> outputFile(const std::string& output, const SceneFlags& options, const LoadedScene& loaded,
+                        std::string_view extension) {
+    Path file = toPath(output);
+    if (extensionOf(file) != extension) {
+        return fail("{}: the output's name must end in {}", output, extension);
+    }
+    RK_CHECK(checkName(file));
+    RK_CHECK(writePolicy(options, loaded.inputs()).inputs.checkNotAmong(file));
+    return file;
+}
+
+WritePolicy writePolicy(const SceneFlags& options, InputFiles loaded) {
+    for (const std::string& source : options.sources) {
+        loaded.add(toPath(source));
+    }
+    return {std::move(loaded), options.replace};
+}
+
+} // namespace rigkiln

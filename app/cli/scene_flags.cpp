@@ -1,0 +1,205 @@
+#include "app/cli/scene_flags.h"
+
+#include "core/baking/bake/options.h"
+
+#include <QRegularExpression>
+
+namespace rigkiln {
+namespace {
+
+/// Adds a flag that sets a member of the crowd's settings.
+void addCrowdFlag(Flags& flags, SceneFlags& options, const std::string& name, const std::string& placeholder,
+                  const std::string& help, auto member, const auto& parse) {
+    const auto take = [&options, member, parse](const std::string& text) {
+        return parse(text).transform([&](const auto& value) {
+            options.crowdEdits.emplace_back([member, value](CrowdSettings& crowd) { crowd.*member = value; });
+        });
+    };
+    flags.each(name, placeholder, help, take).inGroup("Crowd");
+}
+
+/// Parses the text of an option that holds one value.
+Result<BakeOption::Value> parseBakeValue(const BakeOption& option, const std::string& text) {
+    const auto asValue = [](double number) { return BakeOption::Value(number); };
+    switch (option.kind) {
+    case BakeOption::Kind::Integer:
+        return parseNumber<int>(option.flag, text).transform(asValue);
+    case BakeOption::Kind::Number:
+        return parseNumber<float>(option.flag, text).transform(asValue);
+    case BakeOption::Kind::Length:
+        return parseLength(option.flag, text).transform(asValue);
+    case BakeOption::Kind::Choice:
+        RK_CHECK(option.checkChoice(text, option.flag));
+        return text;
+    default:
+        return text;
+    }
+}
+
+Flags::Flag addBakeFlag(Flags& flags, SceneFlags& options, const BakeOption& option) {
+    const auto set = [&options, &option](const BakeOption::Value& value) {
+        options.bakeEdits.emplace_back([&option, value](BakeSettings& settings) {
+            option.value.set(settings, value);
+            if (option.afterFlag) {
+                option.afterFlag(settings);
+            }
+        });
+    };
+    const std::string placeholder(option.placeholder());
+    switch (option.kind) {
+    case BakeOption::Kind::Toggle:
+        return flags.toggle(option.flag, option.describe(),
+                            [set, &option] { set(!std::get<bool>(option.defaultValue())); });
+    case BakeOption::Kind::ClipRanges:
+        return flags.parsedEach(option.flag, placeholder, option.describe(), options.ranges, parseRange);
+    case BakeOption::Kind::Nodes:
+    case BakeOption::Kind::Meshes:
+        return flags.each(option.flag, placeholder, option.describe(),
+                          [set, names = BakeOption::NameList()](const std::string& name) mutable {
+                              names.push_back(name);
+                              set(names);
+                              return Result<>();
+                          });
+    default:
+        return flags.each(option.flag, placeholder, option.describe(), [set, &option](const std::string& text) {
+            return parseBakeValue(option, text).transform(set);
+        });
+    }
+}
+
+} // namespace
+
+Flags::Flag SceneFlags::addSource(Flags& flags) {
+    const Flags::Flag source =
+        flags.once("SOURCE", "TEXT", "A rig file, a project (.rigkiln), a bake's or OpenVAT's .json or sample:NAME",
+                   [this](const std::string& text) {
+                       sources = {text};
+                       return Result<>();
+                   });
+    addImport(flags);
+    return source;
+}
+
+void SceneFlags::addImport(Flags& flags) {
+    flags.texts("--anim", "PATH", "Add the clips of this file, or of all in this folder; may be repeated", animations);
+    flags.choice("--unit", units, "the rig file's unit, in place of what it says", orientation.unit);
+    flags.choice("--up", upAxes, "its up axis, likewise", orientation.up);
+}
+
+void SceneFlags::addReplace(Flags& flags) {
+    flags.toggle("--replace", "Replace files that are in the way, though never an input", replace);
+}
+
+void SceneFlags::addClips(Flags& flags, const std::string& help) {
+    flags.texts("--clip", "NAME", help, clips);
+    flags.parsedEach("--clip-index", "N", "The same by its place in the file, from 0", clipIndices,
+                     std::bind_front(parseNumber<int>, "--clip-index"));
+}
+
+void SceneFlags::addPose(Flags& flags) {
+    addClips(flags, "The clip to show; the first by default");
+    flags.toggle("--rest", "Show the rest pose", rest).excludes("--clip").excludes("--clip-index");
+    flags.number("--time", "SECONDS", "Time from the clip's first key", time);
+    flags.parsedEach("--turn", "JOINT=X,Y,Z", "Turn a joint by these degrees, on top of the clip; may be repeated",
+                     testPose.turns, parseTurn);
+    flags.parsedEach("--morph", "NAME=WEIGHT", "Set a morph, in place of the clip; may be repeated", testPose.morphs,
+                     parseMorph);
+    addSkinning(flags);
+}
+
+void SceneFlags::addSkinning(Flags& flags) {
+    flags.parsedEach("--skinning", "[MESH=]METHOD",
+                     "linear, dual-quaternion, blended or blended:SHARE, for one mesh or all", skinning,
+                     [](const std::string& text) {
+                         const std::size_t split = text.rfind('=');
+                         return parseSkinning(text.substr(split + 1)).transform([&](const SkinningChoice& choice) {
+                             return std::pair(split == std::string::npos ? "all" : text.substr(0, split), choice);
+                         });
+                     });
+    flags.texts("--point-skin", "MESH|all", "Store this mesh as a point skin", pointSkins);
+    flags.texts("--cloth", "MESH|all", "Simulate this mesh from time 0, with no pins", cloth);
+    flags.number("--pull", "K", "The cloth's stiffness towards its skinned shape, in 1/s^2; it sags by 9.81/K", pull);
+    flags.number("--cloth-step", "SECONDS", "1/60 by default", clothStep);
+}
+
+void SceneFlags::addLook(Flags& flags) {
+    flags.choice("--view", viewModes, "what the meshes' colours show", display);
+    flags.text("--joint", "NAME", "Show this joint's weights", joint);
+    flags.texts("--hide", "MESH", "Leave this mesh out of the picture", hidden);
+    flags.texts("--skin", "MATERIAL|all", "Mark this material as skin", skinMaterials);
+    flags.number("--skin-radius", "LENGTH", "How far light spreads under all skin, in the rig's units", skinRadius);
+    flags.choice("--scattering", scatterings, "how skin spreads light", scattering);
+    flags.toggle("--no-shadows", "Leave the shadows out", noShadows);
+    flags.parsedEach("--damage", "WORD",
+                     damageNames.list() + ": show the bake as a wrong import would; may be repeated", damages,
+                     [](const std::string& word) { return damageNames.parse(word, "--damage"); });
+    addCrowd(flags);
+    addBakeSettings(flags);
+}
+
+void SceneFlags::addCrowd(Flags& flags) {
+    flags.number("--crowd", "N", "Show this many instances, played from a bake", crowd);
+    const auto word = [&](const std::string& name, const auto& names, auto member, std::string_view help) {
+        addCrowdFlag(flags, *this, name, "WORD", formatted("{}: {}", names.list(), help), member,
+                     [&names, name](const std::string& text) { return names.parse(text, name); });
+    };
+    word("--placement", placements, &CrowdSettings::placement, "where the instances stand");
+    word("--behaviour", behaviours, &CrowdSettings::behaviour, "what they do with their clips; repeat --clip for more");
+    const auto addExtra = [this](const std::string& text) {
+        crowdEdits.emplace_back(
+            [extra = parseExtra(text)](CrowdSettings& settings) { settings.extras.push_back(extra); });
+        return Result<>();
+    };
+    flags.each("--extra", "SOURCE[#CLIP,...]", "Add a character; may be repeated", addExtra).inGroup("Crowd");
+    addCrowdFlag(flags, *this, "--seed", "N", "Decides all that differs between instances", &CrowdSettings::seed,
+                 parseSeed);
+    for (const CrowdNumber& setting : crowdNumbers) {
+        const QString dashed = QString::fromUtf8(setting.key).replace(QRegularExpression("([A-Z])"), "-\\1");
+        const std::string name = "--" + dashed.toLower().toStdString();
+        addCrowdFlag(flags, *this, name, "NUMBER",
+                     formatted("{}; {} by default", setting.meaning, CrowdSettings().*setting.value), setting.value,
+                     std::bind_front(parseNumber<float>, name));
+    }
+    addCrowdFlag(flags, *this, "--skinned", "N", "How many of the nearest are posed from their joints; 30 by default",
+                 &CrowdSettings::skinned, std::bind_front(parseNumber<int>, "--skinned"));
+    addCrossover(flags);
+}
+
+void SceneFlags::addCrossover(Flags& flags) {
+    addCrowdFlag(flags, *this, "--crossover", "PIXELS",
+                 "Rasterise triangles with shorter edges in compute; measured by default", &CrowdSettings::crossover,
+                 std::bind_front(parseNumber<float>, "--crossover"));
+}
+
+void SceneFlags::addBakeSettings(Flags& flags) {
+    for (const BakeOption& option : bakeOptions()) {
+        if (*option.flag != '\0' && option.kind != BakeOption::Kind::Clips && (bakesClips || !option.onlyForFiles)) {
+            addBakeFlag(flags, *this, option).inGroup("Bake");
+        }
+    }
+}
+
+void SceneFlags::addPicture(Flags& flags) {
+    flags.parsed("--size", "WxH", "Pixels; 1280x720 by default", size, parseSize);
+    flags.number("--samples", "N", "Samples a pixel, 1 or 4; 1 by default", samples);
+}
+
+void BackendFlags::addBackend(Flags& flags, std::string_view help, bool allowAll) {
+    flags.parsed("--backend", "B", formatted("{}{}; {}", backendNames.list(), allowAll ? ", all" : "", help), backends,
+                 [allowAll](const std::string& word) -> Result<std::vector<Backend>> {
+                     if (allowAll && word == "all") {
+                         return std::vector(std::from_range, deviceBackends());
+                     }
+                     RK_TRY(backend, backendNames.parse(word, "--backend"));
+                     return std::vector{backend};
+                 });
+    flags.toggle("--no-compute", "Act as a device without compute shaders", [this] { device.compute = false; });
+    flags.toggle("--no-float-targets", "Act as a device that cannot draw into float textures",
+                 [this] { device.floatTargets = false; });
+}
+
+void BackendFlags::addFault(Flags& flags) {
+    flags.choice("--inject", faultNames, "corrupts the device's side on purpose", device.fault);
+}
+
+} // namespace rigkiln

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/documents/workspace/bake_job.h"
+
+namespace rigkiln {
+
+// These functions parse the values of flags. Each error names the flag and what it takes.
+
+/// Parses a number strictly, where CLI11 would read "2,5" as 25, and "010" as 8. A fraction such as 1/60 is
+/// a number too.
+template <class T>
+[[nodiscard]] Result<T> parseNumber(std::string_view flag, std::string_view text);
+
+/// Parses a length and returns it in metres. The text needs its unit, since a bare 1 could as well be a
+/// millimetre.
+[[nodiscard]] Result<float> parseLength(std::string_view flag, const std::string& text);
+[[nodiscard]] Result<SkinningChoice> parseSkinning(const std::string& text);
+[[nodiscard]] Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text);
+[[nodiscard]] Result<std::pair<std::string, float>> parseMorph(const std::string& text);
+[[nodiscard]] Result<int> parseSeed(const std::string& text);
+/// Parses a further character of a crowd. A file whose own name has a # in it is taken whole.
+[[nodiscard]] Extra parseExtra(const std::string& text);
+[[nodiscard]] Result<FrameSpan> parseFrames(const std::string& text);
+/// Parses a range of frames, with the name of its clip or an empty one.
+[[nodiscard]] Result<std::pair<std::string, FrameSpan>> parseRange(const std::string& text);
+[[nodiscard]] Result<Shard> parseShard(const std::string& text);
+[[nodiscard]] Result<glm::ivec2> parseSize(const std::string& text);
+[[nodiscard]] std::string toleranceNames();
+[[nodiscard]] Result<std::pair<float Tolerances::*, float>> parseTolerance(const std::string& text);
+
+} // namespace rigkiln

@@ -1,7 +1,0 @@
-file(GLOB_RECURSE files ${FOLDER}/*.h ${FOLDER}/*.cpp)
-foreach(file IN LISTS files)
-    file(STRINGS ${file} includes REGEX "^#include [<\"](${FORBIDDEN})")
-    if(includes)
-        message(FATAL_ERROR "${file} reaches into a layer above it: ${includes}")
-    endif()
-endforeach()

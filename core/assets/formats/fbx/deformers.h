@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/assets/formats/fbx/models.h"
+
+namespace rigkiln::fbx {
+
+/// Gives `points`, which has a vertex for each of the geometry's control points, its skin.
+void readSkin(const Object& geometry, const Models& models, Mesh& points, Rig& rig);
+
+/// A geometry's blend shapes. Each of its channels runs through one shape or several in between, and each of those is a
+/// morph target.
+class BlendShapes {
+public:
+    /// Gives `points` the targets. `toModel` is the geometric transform, which its positions have had.
+    BlendShapes(const Object& geometry, const Document& document, const glm::mat3& toModel, Mesh& points);
+
+    /// The targets' weights through a stack, unless it leaves them all alone.
+    [[nodiscard]] std::optional<Channel> channelIn(const Stack& stack) const;
+
+private:
+    /// Where a shape is reached in full; the target is -1 for the mesh itself, at 0.
+    struct Stop {
+        double percent = 0;
+        int target = -1;
+    };
+    struct ShapeChannel {
+        const Object* object = nullptr;
+        double storedPercent = 0;
+        std::vector<Stop> stops; ///< The stops, in order of rising percentage.
+
+        /// Sets the targets' weights for `percent`. Past the first or last stop, the nearest stretch is extrapolated.
+        void weigh(double percent, std::span<double> weights) const;
+    };
+
+    std::vector<ShapeChannel> channels_;
+    int targetCount_ = 0;
+};
+
+/// `index` as one of `count` things, or a rejection that names `what`.
+[[nodiscard]] std::uint32_t indexInto(double index, std::size_t count, std::string_view what);
+
+} // namespace rigkiln::fbx

@@ -1,0 +1,174 @@
+#include "core/assets/formats/gltf/reader.h"
+
+#include "core/assets/formats/finish.h"
+#include "core/assets/formats/gltf/accessor.h"
+#include "core/assets/formats/gltf/animations.h"
+#include "core/assets/formats/gltf/limits.h"
+#include "core/assets/formats/gltf/primitive.h"
+#include "core/base/reject.h"
+
+#include <glm/gtc/type_ptr.hpp>
+
+namespace rigkiln::gltf {
+namespace {
+
+Node readNode(const Json& description, int index) {
+    Node node{.name = description["name"].textOr(formatted("node {}", index))};
+    if (description["matrix"].present()) {
+        node.matrix = glm::make_mat4(description["matrix"].numbers(16).data());
+        node.rest = decompose(*node.matrix);
+        return node;
+    }
+    const glm::vec4 q = description["rotation"].vec4Or({0, 0, 0, 1});
+    node.rest = {.translation = description["translation"].vec3Or(glm::vec3(0)),
+                 .rotation = glm::normalize(glm::quat(q.w, q.x, q.y, q.z)),
+                 .scale = description["scale"].vec3Or(glm::vec3(1))};
+    return node;
+}
+
+/// Adds the nodes, parents first. Returns the rig's node for each of the file's.
+std::vector<int> readNodes(Document& document, Rig& rig) {
+    const std::vector<Json>& descriptions = document.list("nodes");
+    const auto count = static_cast<int>(descriptions.size());
+    std::vector<int> parents(count, -1);
+    for (int i = 0; i < count; ++i) {
+        for (const Json& child : descriptions[i]["children"].items()) {
+            if (std::exchange(parents[child.index(count)], i) >= 0) {
+                reject("node {} has more than one parent", child.index(count));
+            }
+        }
+    }
+    std::vector<int> placed(count, -1);
+    for (int i = 0; i < count; ++i) {
+        std::vector<int> ancestry;
+        for (int at = i; at >= 0 && placed[at] < 0; at = parents[at]) {
+            if (std::ssize(ancestry) == count) {
+                reject("node {} is its own ancestor", at);
+            }
+            ancestry.push_back(at);
+        }
+        for (; !ancestry.empty(); ancestry.pop_back()) {
+            const int at = ancestry.back();
+            placed[at] = static_cast<int>(rig.nodes.size());
+            rig.nodes.push_back(readNode(descriptions[at], at));
+            rig.nodes.back().parent = parents[at] < 0 ? -1 : placed[parents[at]];
+        }
+    }
+    return placed;
+}
+
+/// Whether the default scene contains each of the rig's nodes. Without scenes, all count.
+std::vector<bool> nodesInScene(Document& document, std::span<const int> nodes, const Rig& rig) {
+    const std::vector<Json>& scenes = document.list("scenes");
+    std::vector<bool> shown(nodes.size(), scenes.empty());
+    if (!scenes.empty()) {
+        const Json chosen = document.root()["scene"];
+        for (const Json& root : scenes[chosen.present() ? chosen.index(scenes.size()) : 0]["nodes"].items()) {
+            shown[nodes[root.index(nodes.size())]] = true;
+        }
+    }
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        shown[i] = shown[i] || (rig.nodes[i].parent >= 0 && shown[rig.nodes[i].parent]);
+    }
+    return shown;
+}
+
+std::vector<Joint> readSkin(Document& document, const Json& skin, std::span<const int> nodes) {
+    std::vector<Joint> joints;
+    for (const Json& joint : skin["joints"].items()) {
+        joints.push_back({.node = nodes[joint.index(nodes.size())]});
+    }
+    if (joints.empty()) {
+        reject("{} has no joints", skin.place());
+    }
+    if (skin["inverseBindMatrices"].present()) {
+        const Accessor accessor(document, skin["inverseBindMatrices"]);
+        accessor.require(16);
+        const std::vector<float> numbers = accessor.floats();
+        if (numbers.size() < 16 * joints.size()) {
+            reject("{} has {} inverse bind matrices for {} joints", skin.place(), numbers.size() / 16, joints.size());
+        }
+        for (std::size_t i = 0; i < joints.size(); ++i) {
+            joints[i].inverseBind = glm::make_mat4(&numbers[16 * i]);
+        }
+    }
+    return joints;
+}
+
+void describeMorphTargets(const Json& node, const Json& source, Mesh& mesh) {
+    const std::vector<Json> weights = (node["weights"].present() ? node : source)["weights"].items();
+    // "extras" may hold anything; target names there are a convention.
+    const Json extras = source["extras"];
+    const std::vector<Json> names = extras.isObject() ? extras["targetNames"].items() : std::vector<Json>();
+    for (std::size_t i = 0; i < mesh.morphTargets.size(); ++i) {
+        MorphTarget& target = mesh.morphTargets[i];
+        target.restWeight = i < weights.size() ? weights[i].number() : 0;
+        target.name = i < names.size() && names[i].isText() ? names[i].text() : target.name;
+    }
+}
+
+bool hasVertexAlpha(Document& document, const Json& primitive) {
+    const Json colours = primitive["attributes"]["COLOR_0"];
+    return colours.present() && Accessor(document, colours).width() == 4;
+}
+
+/// Each node gets its own copy of its mesh, since it may have its own skin and morph weights.
+void addMeshes(Document& document, int fileNode, std::span<const int> nodes, std::span<const UvMapping> mappings,
+               Rig& rig) {
+    const Json& node = document.list("nodes")[fileNode];
+    const Json& source = document.follow("meshes", node["mesh"]);
+    const std::string name = node["name"].textOr(source["name"].textOr(rig.nodes[nodes[fileNode]].name));
+    if (node["extensions"]["EXT_mesh_gpu_instancing"].present()) {
+        rig.note("unsupported-instancing", formatted("mesh \"{}\" is instanced; only one copy is read", name));
+    }
+    const std::vector<Json> primitives = source["primitives"].items();
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+        std::optional<Mesh> mesh = readPrimitive(document, primitives[i], mappings);
+        if (!mesh) {
+            rig.note("not-triangles", formatted("mesh \"{}\" has points or lines, which are left out", name));
+            continue;
+        }
+        if (mesh->material >= 0 && rig.materials[mesh->material].alphaCutoff > 0 &&
+            hasVertexAlpha(document, primitives[i])) {
+            rig.note("vertex-alpha", formatted("mesh \"{}\" has alpha in its vertex colours, which is left out", name));
+        }
+        mesh->name = primitives.size() == 1 ? name : formatted("{}.{}", name, i);
+        mesh->node = nodes[fileNode];
+        if (node["skin"].present() && !mesh->influences.items.empty()) {
+            mesh->joints = readSkin(document, document.follow("skins", node["skin"]), nodes);
+        }
+        describeMorphTargets(node, source, *mesh);
+        rig.meshes.push_back(std::move(*mesh));
+    }
+}
+
+} // namespace
+
+Rig read(const Path& file) {
+    Document document(file);
+    Rig rig;
+    const std::vector<int> nodes = readNodes(document, rig);
+    const std::vector<bool> shown = nodesInScene(document, nodes, rig);
+    std::vector<int> meshNodes;
+    for (int i = 0; i < std::ssize(nodes); ++i) {
+        if (!document.list("nodes")[i]["mesh"].present()) {
+            continue;
+        }
+        if (shown[nodes[i]]) {
+            meshNodes.push_back(i);
+        } else {
+            rig.note("outside-scene", "meshes outside the file's default scene are left out");
+        }
+    }
+    checkLimits(document, meshNodes);
+    document.linkFiles(rig);
+    const std::vector<UvMapping> mappings = readMaterials(document, rig);
+    for (const int node : meshNodes) {
+        stopIfCancelled();
+        addMeshes(document, node, nodes, mappings, rig);
+    }
+    readAnimations(document, nodes, rig);
+    return rig;
+}
+
+} // namespace rigkiln::gltf

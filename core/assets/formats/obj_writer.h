@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/assets/deform/deform.h"
+
+namespace rigkiln {
+
+/// Posed meshes as Wavefront OBJ: an object for each, its vertices in order, with every digit of their floats.
+[[nodiscard]] QByteArray encodeObj(const Rig& rig, std::span<const PosedMesh> posed);
+
+} // namespace rigkiln

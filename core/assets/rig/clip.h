@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rigkiln {
+
+enum class Property { Translation, Rotation, Scale, MorphWeights };
+enum class Interpolation { Step, Linear, Cubic };
+
+/// The keys of one property. Before the first key and after the last, the nearest one holds.
+struct Channel {
+    int target = 0; ///< The index of a mesh for morph weights, or else of a node.
+    Property property = Property::Translation;
+    Interpolation interpolation = Interpolation::Linear;
+    int width = 3;             ///< The floats in one value. Rotations are quaternions, x y z w.
+    std::vector<float> times;  ///< The keys' times in seconds from the clip's first key, never falling.
+    std::vector<float> values; ///< A cubic key has three: in-tangent, value, out-tangent. Tangents are per second.
+
+    /// Writes the `width` floats of the value at `time`.
+    void sample(float time, std::span<float> value) const;
+};
+
+struct Clip {
+    std::string name;   ///< The name in the file, which may be empty or the same as another's.
+    float duration = 0; ///< The clip's length, in seconds.
+    std::vector<Channel> channels;
+};
+
+/// Moves the keys so that the first is at time 0, and sets the duration.
+void startAtZero(Clip& clip);
+
+/// The names to show and to select clips by, all different: a clip's own, "clip N" where it has none, and
+/// "name (2)" where an earlier clip has the same.
+[[nodiscard]] std::vector<std::string> clipLabels(std::span<const Clip> clips);
+
+} // namespace rigkiln

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/base/format.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace rigkiln {
+
+struct FindingKind {
+    std::string_view code;
+    std::string_view meaning;
+};
+
+/// Every kind of finding, in the order of their codes. The table in docs/findings.md is made from this one.
+inline constexpr auto findingKinds = std::to_array<FindingKind>({
+    {"animated-stretch", "A clip stretches or mirrors a node, under which normals shade wrongly"},
+    {"approximate-import", "Assimp read the file, and simplified its keys or missed some clips"},
+    {"axes-swapped", "The texels are in other axes than the mesh"},
+    {"blank-row", "A row of another tool's texture is black or white"},
+    {"blended-material", "A translucent material is drawn and baked as a cut-out"},
+    {"bones-lose", "A mesh has morphs or dual quaternions, which a bake of bones cannot carry"},
+    {"broken-link", "An FBX names objects that it lacks"},
+    {"broken-texture", "An image could not be decoded"},
+    {"changed-decoder", "The decoder beside a bake is missing, or is not the one that Rigkiln writes"},
+    {"changed-file", "A bake's file is missing, or is not as the bake wrote it"},
+    {"changed-range", "OpenVAT's Min and Max are not those that were baked"},
+    {"clip-left-out", "A file of clips could not be read, or is for another skeleton"},
+    {"clip-unit", "An added file was in another unit"},
+    {"degenerate-triangles", "Some triangles have no area"},
+    {"different-hierarchy", "An added file gives a node another parent than the rig does"},
+    {"differs", "The texels are off in no known way"},
+    {"differs-from-rig", "The bake does not play as the rig of `--against` does"},
+    {"fewer-lods", "The mesh cannot be simplified as many times as `--lods` asks"},
+    {"fractional-rate", "A clip's rate is not whole, and OpenVAT's Godot plugin would round it down"},
+    {"frame-count", "The files disagree on the number of frames"},
+    {"half-precision-uvs", "The lookup UVs were stored as half floats, and miss their texels"},
+    {"hidden-mesh", "An FBX hides a mesh that is shown here"},
+    {"implausible-scale", "The rig is over 20 m across, or under 2 cm"},
+    {"keys-outside-take", "An FBX clip runs from its first key to its last, past its take's range"},
+    {"loop-seam", "A loop does not quite end as it starts"},
+    {"mirrored-transform", "A node is mirrored at rest"},
+    {"missing-materials", "An OBJ's material library was not found"},
+    {"missing-texture", "An image was not found"},
+    {"no-motion", "Every frame is the same. It is only a warning if the rig of `--against` stands still too"},
+    {"no-root-motion", "No clip travels, so there was no root motion to extract"},
+    {"not-triangles", "Points or lines were left out"},
+    {"outside-scene", "A mesh that is in no scene of the file was left out"},
+    {"over-budget", "A clip is further from the rig than `--max-error` allows"},
+    {"over-four-influences", "Vertices move if an engine keeps only their four heaviest joints"},
+    {"partial-bake", "A bake of Rigkiln 0.1.0 holds a part of the rig, and does not say if that was meant"},
+    {"precision-lost", "The texels are a little off, as after compression"},
+    {"reduced-textures", "The textures are too large to draw together, so the largest are shown smaller"},
+    {"relinked", "The editor took another file for one that had moved"},
+    {"rescaled", "The mesh and the texels are a factor of 100 apart"},
+    {"resized", "A texture is not the size that was baked"},
+    {"root-drift", "A loop travels, and so jumps back"},
+    {"rows-flipped", "A texture is upside down"},
+    {"sheared-transform", "A node is sheared at rest"},
+    {"srgb", "The sRGB curve was applied to a texture, either way"},
+    {"stale", "The rig has gained a clip or mesh, or a clip's length, triangles, UVs or a socket have changed"},
+    {"stale-name", "The editor dropped a project's settings for something that its rig no longer has"},
+    {"texture-left-out", "A texture is tiled or moved, or has other UVs than its material's first"},
+    {"unchecked", "The editor could not run its checks of the rig"},
+    {"unmatched-channel", "An added clip moves a node or morph that the rig lacks"},
+    {"unnormalised-weights", "Weights were more than 2% from summing to 1"},
+    {"unsupported-channel", "A clip animates something other than nodes and morphs"},
+    {"unsupported-constraint", "An FBX constraint was left out, so the pose may differ"},
+    {"unsupported-deformer", "An FBX deformer was left out, so the pose may differ"},
+    {"unsupported-extrapolation", "An FBX curve's extrapolation was left out, so the pose may differ"},
+    {"unsupported-instancing", "The instances of a glTF mesh were left out"},
+    {"unsupported-layers", "An FBX animation layer's blending was left out, so the pose may differ"},
+    {"unused-joints", "A skin lists joints that move no vertex, themselves or through their children"},
+    {"unweighted-vertices", "Vertices had no weight; they follow their first listed joint, or their mesh's node"},
+    {"vertex-alpha", "Alpha in vertex colours is left out"},
+    {"vertices-reordered", "The mesh's vertices look up other vertices' texels"},
+    {"wide-seam", "Closing a clip bends it so far that it may be no loop"},
+    {"wrong-bounds", "The bounds that engines cull by do not hold the frames"},
+    {"wrong-manifest", "A key that engines play by does not fit the frames"},
+});
+
+/// A fixed word for programs, such as "missing-texture". One that is not in `findingKinds` does not compile.
+class FindingCode : public std::string_view {
+public:
+    constexpr FindingCode() = default;
+    consteval FindingCode(const char* code) : FindingCode(find(code).value()) {}
+
+    [[nodiscard]] static constexpr std::optional<FindingCode> find(std::string_view code) {
+        const auto found = std::ranges::find(findingKinds, code, &FindingKind::code); // NOLINT(*-qualified-auto)
+        return found == findingKinds.end() ? std::optional<FindingCode>() : FindingCode(*found);
+    }
+
+private:
+    constexpr explicit FindingCode(const FindingKind& kind) : std::string_view(kind.code) {}
+};
+
+} // namespace rigkiln
+
+template <>
+struct std::formatter<rigkiln::FindingCode> : std::formatter<std::string_view> {};

@@ -1,0 +1,148 @@
+#include "core/assets/rig/mesh.h"
+
+#include "core/base/maths.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <ranges>
+
+namespace rigkiln {
+
+namespace {
+
+template <class T>
+void keepOnly(std::vector<T>& stream, std::span<const std::uint32_t> kept) {
+    std::vector<T> chosen(stream.empty() ? 0 : kept.size());
+    std::ranges::transform(kept.first(chosen.size()), chosen.begin(),
+                           [&](std::uint32_t vertex) { return stream[vertex]; });
+    stream = std::move(chosen);
+}
+
+template <class T>
+void keepOnly(PerVertex<T>& lists, std::span<const std::uint32_t> kept) {
+    if (lists.first.size() > 1) {
+        PerVertex<T> chosen;
+        for (const std::uint32_t vertex : kept) {
+            std::ranges::copy(lists.of(vertex), std::back_inserter(chosen.items));
+            chosen.endVertex();
+        }
+        lists = std::move(chosen);
+    }
+}
+
+} // namespace
+
+void keepVertices(Mesh& mesh, std::span<const std::uint32_t> kept) {
+    if (mesh.isPointSkinned()) {
+        PerVertex<glm::vec3> points{mesh.influences.first, std::move(mesh.points)};
+        keepOnly(points, kept);
+        mesh.points = std::move(points.items);
+    }
+    std::apply([&](auto&... streams) { (keepOnly(streams, kept), ...); }, vertexStreams(mesh));
+}
+
+void bindRigidly(Mesh& mesh) {
+    mesh.rigid = true;
+    mesh.joints = {{.node = mesh.node}};
+    mesh.influences.items.assign(mesh.positions.size(), {.joint = 0, .weight = 1});
+    mesh.influences.first.resize(mesh.positions.size() + 1);
+    std::ranges::generate(mesh.influences.first, [next = 0U]() mutable { return next++; });
+}
+
+void setMorphDeltas(Mesh& mesh, std::span<const std::vector<VertexDelta>> targets) {
+    mesh.morphDeltas = {};
+    if (targets.empty()) {
+        return;
+    }
+    // This is a counting sort by vertex.
+    auto& [first, items] = mesh.morphDeltas;
+    first.resize(mesh.positions.size() + 1);
+    for (const VertexDelta& delta : std::views::join(targets)) {
+        ++first[delta.vertex + 1];
+    }
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    items.resize(first.back());
+    std::vector<std::uint32_t> next = first;
+    for (std::uint32_t target = 0; target < targets.size(); ++target) {
+        for (const VertexDelta& delta : targets[target]) {
+            items[next[delta.vertex]++] = {target, delta.position, delta.normal};
+        }
+    }
+}
+
+int maxInfluences(const Mesh& mesh) {
+    std::size_t maximum = 0;
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        maximum = std::max(maximum, mesh.influences.of(vertex).size());
+    }
+    return static_cast<int>(maximum);
+}
+
+std::vector<std::uint32_t> firstAtSamePlace(std::span<const glm::vec3> positions) {
+    std::map<std::array<float, 3>, std::uint32_t> seen;
+    std::vector<std::uint32_t> firsts;
+    for (const glm::vec3& p : positions) {
+        firsts.push_back(seen.try_emplace({p.x, p.y, p.z}, static_cast<std::uint32_t>(firsts.size())).first->second);
+    }
+    return firsts;
+}
+
+std::vector<glm::vec3> smoothNormals(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
+    std::vector<glm::vec3> normals(positions.size());
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const glm::vec3 a = positions[indices[i]];
+        const glm::vec3 area = glm::cross(positions[indices[i + 1]] - a, positions[indices[i + 2]] - a);
+        for (const std::uint32_t vertex : indices.subspan(i, 3)) {
+            normals[vertex] += area;
+        }
+    }
+    for (glm::vec3& normal : normals) {
+        normal = unitOr(normal, {0, 1, 0});
+    }
+    return normals;
+}
+
+std::vector<glm::vec4> generateTangents(const Mesh& mesh) {
+    std::vector<glm::vec3> alongU(mesh.positions.size());
+    std::vector<glm::vec3> alongV(mesh.positions.size());
+    for (std::size_t i = 0; i < mesh.indices.size() && !mesh.uvs.empty(); i += 3) {
+        const auto corner = std::span(mesh.indices).subspan(i, 3);
+        const glm::vec3 e1 = mesh.positions[corner[1]] - mesh.positions[corner[0]];
+        const glm::vec3 e2 = mesh.positions[corner[2]] - mesh.positions[corner[0]];
+        const glm::vec2 d1 = mesh.uvs[corner[1]] - mesh.uvs[corner[0]];
+        const glm::vec2 d2 = mesh.uvs[corner[2]] - mesh.uvs[corner[0]];
+        const float side = glm::sign(d1.x * d2.y - d2.x * d1.y);
+        for (const std::uint32_t vertex : corner) {
+            alongU[vertex] += unitOr(e1 * d2.y - e2 * d1.y) * side;
+            alongV[vertex] += unitOr(e2 * d1.x - e1 * d2.x) * side;
+        }
+    }
+    std::vector<glm::vec4> tangents;
+    for (int vertex = 0; vertex < mesh.vertexCount(); ++vertex) {
+        if (mesh.isPointSkinned()) {
+            const glm::mat3 toFirst(mesh.joints[mesh.influences.of(vertex)[0].joint].inverseBind);
+            alongU[vertex] = toFirst * alongU[vertex];
+            alongV[vertex] = toFirst * alongV[vertex];
+        }
+        const glm::vec3 n = unitOr(mesh.normals[vertex], {0, 1, 0});
+        const glm::vec3 any =
+            glm::normalize(glm::cross(n, std::abs(n.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
+        const glm::vec3 t = unitOr(alongU[vertex] - n * glm::dot(n, alongU[vertex]), any);
+        // glTF's bitangent points up the image, against v.
+        tangents.emplace_back(t, glm::dot(glm::cross(n, t), alongV[vertex]) > 0 ? -1 : 1);
+    }
+    return tangents;
+}
+
+void keepUsedVertices(Mesh& mesh) {
+    std::vector<std::uint32_t> kept = mesh.indices;
+    std::ranges::sort(kept);
+    kept.erase(std::ranges::unique(kept).begin(), kept.end());
+    for (std::uint32_t& index : mesh.indices) {
+        index = static_cast<std::uint32_t>(std::ranges::lower_bound(kept, index) - kept.begin());
+    }
+    keepVertices(mesh, kept);
+}
+
+} // namespace rigkiln

@@ -1,0 +1,57 @@
+#include "core/assets/rig/rig.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace rigkiln {
+
+std::int64_t Rig::vertexCount() const {
+    std::int64_t count = 0;
+    for (const Mesh& mesh : meshes) {
+        count += mesh.vertexCount();
+    }
+    return count;
+}
+
+std::int64_t Rig::triangleCount() const {
+    std::int64_t count = 0;
+    for (const Mesh& mesh : meshes) {
+        count += mesh.triangleCount();
+    }
+    return count;
+}
+
+std::vector<int> Rig::jointNodes() const {
+    std::set<int> used;
+    for (const Mesh& mesh : meshes) {
+        if (mesh.rigid) {
+            continue;
+        }
+        for (const Joint& joint : mesh.joints) {
+            used.insert(joint.node);
+        }
+    }
+    return {used.begin(), used.end()};
+}
+
+std::vector<std::string> Rig::nodeLabels() const {
+    return uniqueLabels(namesOf(nodes), "node");
+}
+
+std::vector<std::string> Rig::jointLabels() const {
+    std::vector<std::string> names;
+    std::ranges::transform(jointNodes(), std::back_inserter(names),
+                           [labels = nodeLabels()](int node) { return labels[node]; });
+    return names;
+}
+
+void Rig::note(FindingCode code, std::string message, RigLocation location) {
+    Finding finding{code, std::move(message), location};
+    if (!std::ranges::contains(findings, finding)) {
+        findings.push_back(std::move(finding));
+    }
+}
+
+} // namespace rigkiln

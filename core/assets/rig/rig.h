@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/assets/rig/clip.h"
+#include "core/assets/rig/finding.h"
+#include "core/assets/rig/material.h"
+#include "core/assets/rig/mesh.h"
+#include "core/assets/rig/transform.h"
+
+#include <optional>
+
+namespace rigkiln {
+
+/// The most vertices that one rig may have, over all its meshes.
+inline constexpr int maxVertices = 16'000'000;
+
+struct Node {
+    std::string name;
+    int parent = -1; ///< The parent's index, which is always lower, or -1 for a root.
+    Transform rest;
+    /// The rest transform where the file gives a matrix, which may hold shear. A clip's channel sets it aside.
+    std::optional<glm::mat4> matrix;
+};
+
+/// The largest plausible size of a rig, in metres. A rig that is larger is probably in another unit.
+inline constexpr float largestPlausibleSize = 20;
+
+enum class UpAxis { X, Y, Z };
+
+/// A character as imported, in right-handed, Y-up world space: metres where the file states a unit.
+struct Rig {
+    std::string name;
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Texture> textures;
+    std::vector<Clip> clips;
+    std::vector<Finding> findings;
+    // What the file said of itself, which its nodes have undone.
+    float fileUnit = 1; ///< The length of the file's unit, in metres.
+    UpAxis fileUp = UpAxis::Y;
+    /// The paths of all files that it was read from or refers to, used or not. No output may replace one.
+    std::vector<std::string> files;
+
+    [[nodiscard]] std::int64_t vertexCount() const;
+    [[nodiscard]] std::int64_t triangleCount() const;
+    /// The nodes that some skin is bound to, in order.
+    [[nodiscard]] std::vector<int> jointNodes() const;
+    /// A name for each node, all different.
+    [[nodiscard]] std::vector<std::string> nodeLabels() const;
+    /// The labels of the nodes in jointNodes.
+    [[nodiscard]] std::vector<std::string> jointLabels() const;
+
+    /// Adds a finding, unless it is there already.
+    void note(FindingCode code, std::string message, RigLocation location = {});
+};
+
+} // namespace rigkiln

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "core/baking/encodings/registry.h"
+#include "core/base/progress.h"
+
+namespace rigkiln {
+
+/// How far a played clip is from the rig. Lengths are in world units.
+struct ClipError {
+    float worst = 0;
+    float worstTime = 0;      ///< The time of the worst error, in seconds into the baked clip.
+    int worstVertex = 0;      ///< The worst vertex, numbered through the bake's meshes.
+    double squares = 0;       ///< The mean square over the vertices, summed over `span`.
+    double span = 0;          ///< The number of intervals between frames that were measured.
+    float onFrames = 0;       ///< The worst error on the frames themselves, which the format alone causes.
+    float normalDegrees = 0;  ///< The worst error of normals and tangents on the frames, in degrees.
+    bool moves = false;       ///< Whether the rig moves in this clip.
+    std::vector<float> curve; ///< The worst error in each interval.
+
+    [[nodiscard]] float rms() const { return span > 0 ? static_cast<float>(std::sqrt(squares / span)) : 0; }
+    /// Takes in the intervals that follow, or another clip.
+    void append(const ClipError& later);
+};
+
+/// Combines the errors of all `clips` into one.
+[[nodiscard]] ClipError overall(std::span<const ClipError> clips);
+
+/// A clip's travel at each of its frames; empty where the frames themselves hold it.
+using RootTrack = std::vector<glm::vec3>;
+
+/// Measures a bake's frames, played as a decoder plays them, against the rig. It may be used from many
+/// threads at once.
+class ErrorMeter {
+public:
+    /// Between two frames, the error peaks at the clip's keys or near the middle. Those are always sampled, and
+    /// `Quarters` adds the points on either side of the middle. `Frames` has nothing between.
+    enum class Sampling { Frames = 1, Halves = 2, Quarters = 4 };
+
+    /// Holds on to `exact` and `descriptor`. `mesh` and `weights` are the bake's. `rigVertices` gives the source's
+    /// vertex for
+    /// each of the mesh's; it is empty if they are numbered alike.
+    ErrorMeter(const AnimationSource& exact, const VatDescriptor& descriptor, const Rig& mesh,
+               std::span<const BoneWeights> weights, Sampling sampling, std::vector<int> rigVertices = {});
+
+    /// A clip to measure.
+    struct MeasuredClip {
+        const ClipSection* section = nullptr;
+        VatClip baked;
+        std::vector<float> keys; ///< The section's key times.
+        RootTrack root;
+    };
+    /// What one thread keeps from call to call.
+    struct Workspace {
+        FrameBlock stored;
+        FrameBlock exact;
+        FrameBlock played;
+        FrameBlock gathered;
+    };
+
+    /// Measures some of a clip's intervals, counted from its first.
+    [[nodiscard]] Result<ClipError> measure(const MeasuredClip& clip, FrameRange intervals, const FrameSource& source,
+                                            Workspace& work) const;
+
+    /// Measures whole clips, on all threads.
+    [[nodiscard]] Result<std::vector<ClipError>>
+    measure(std::span<const MeasuredClip> clips, const FrameSources& sources, const Progress& progress = {}) const;
+
+private:
+    struct Sample;
+
+    [[nodiscard]] std::vector<Sample> samplesOf(const MeasuredClip& clip, FrameRange intervals) const;
+    /// Returns the planes in the order of the mesh's vertices. `slot` is one of three that they may be copied
+    /// to.
+    [[nodiscard]] ConstPlanes inOrder(const Planes& planes, std::span<const int> order, int slot,
+                                      Workspace& work) const;
+    void compare(const MeasuredClip& clip, const Sample& sample, int index, const FrameBlock& played, FrameBlend blend,
+                 Workspace& work, ClipError& error) const;
+
+    const AnimationSource& exact_;
+    const VatDescriptor& descriptor_;
+    int divisions_;
+    std::size_t count_ = 0; ///< The number of the mesh's vertices.
+    std::vector<int> rigVertices_;
+    std::unique_ptr<BlockPlayer> player_;
+    std::array<VertexPlanes, 3> meshRest_; ///< The mesh's rest pose, by stream.
+    std::array<VertexPlanes, 3> rigRest_;  ///< The rig's rest pose, in the mesh's order.
+    std::optional<VertexPlanes> offset_;   ///< The mesh's rest positions less the rig's, if they differ.
+};
+
+/// Returns a MeasuredClip for each of the descriptor's clips. If `roots` is empty, the sections' own travel
+/// is used.
+[[nodiscard]] std::vector<ErrorMeter::MeasuredClip> measuredClipsOf(const VatDescriptor& descriptor,
+                                                                    const AnimationSource& source,
+                                                                    std::span<const ClipSection> sections,
+                                                                    std::span<const RootTrack> roots = {});
+
+/// What a bake stores of a section's travel, at the frames of `clip`.
+[[nodiscard]] RootTrack rootTrackOf(const VatDescriptor& descriptor, const VatClip& clip, const AnimationSource& source,
+                                    const ClipSection& section);
+
+} // namespace rigkiln

@@ -1,0 +1,96 @@
+#include "core/baking/bake/loops.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+#include <ranges>
+
+namespace rigkiln {
+
+namespace {
+
+/// These are fractions of the rig's size: a seam too small to see, a seam too large for a loop, and the
+/// least travel that is more than sway.
+constexpr float unseenSeam = 1e-3f;
+constexpr float mostlySeam = 0.15f;
+constexpr float minTravel = 0.02f;
+
+/// A clip loops if its seam is no more than one and a half of its own steps at 24 frames a second, as when its author
+/// left out the last frame for being the same as the first.
+constexpr float stepSeconds = 1.0f / 24;
+constexpr float maxSteps = 1.5f;
+
+void measureSeam(const AnimationSource& source, ClipSection section, float size, VatClip& clip) {
+    section.inPlace = true;
+    FrameBlock block;
+    const auto apart = [&](int a, int b) {
+        const ConstPlanes other = readOnly(block.planes(0, b));
+        return measureGap({.exact = readOnly(block.planes(0, a)), .from = other, .to = other, .count = block.texels()})
+            .worst;
+    };
+    const float step = std::min(stepSeconds, section.duration() / 8);
+    source.sample(
+        std::array<Instant, 4>{
+            {{&section, 0}, {&section, step}, {&section, section.duration() - step}, {&section, section.duration()}}},
+        block, 0);
+    clip.seam = apart(0, 3);
+    clip.loops = clip.seam <= std::max(unseenSeam * size, maxSteps * std::min(apart(0, 1), apart(2, 3)));
+}
+
+} // namespace
+
+Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
+    const AnimationSource& source = *plan.source;
+    const BakeSettings& settings = plan.settings;
+    const std::vector<std::string> nodes = source.nodeLabels();
+    RK_TRY(named, settings.rootJoint.empty() ? -1 : findName(nodes, settings.rootJoint, "joint"));
+    const float size = source.restBounds().diagonal();
+
+    std::vector<ClipSection> sections(plan.sourceClips.size());
+    parallelEach(sections.size(), [&](std::size_t i) {
+        VatClip& clip = plan.descriptor.clips[i];
+        sections[i] = {plan.sourceClips[i], {clip.start, clip.start + clip.duration}};
+        const int root = named >= 0 ? named : source.findRoot(sections[i], minTravel * size);
+        sections[i].root = root;
+        measureSeam(source, sections[i], size, clip);
+        clip.root = root < 0 ? "" : nodes[root];
+        clip.loops = settings.loop == Switch::Auto ? clip.loops : settings.loop == Switch::On;
+        clip.closed = clip.loops && clip.seam > 0 && (settings.closeLoops || settings.loop == Switch::On);
+        sections[i].closed = clip.closed;
+        sections[i].inPlace = settings.rootMotion == RootMotion::Extract;
+    });
+    return sections;
+}
+
+std::vector<Finding> findLoopFaults(const VatDescriptor& descriptor, const AnimationSource& source,
+                                    std::span<const ClipSection> sections) {
+    const float size = source.restBounds().diagonal();
+    std::vector<Finding> findings;
+    for (const auto& [clip, section] : std::views::zip(descriptor.clips, sections)) {
+        const RigLocation end{.clip = section.clip, .time = clip.start + clip.duration};
+        if (clip.closed && clip.seam > mostlySeam * size) {
+            findings.push_back(
+                {"wide-seam",
+                 formatted("closing clip \"{}\" bends it by {}; is it a loop?", clip.name, millimetres(clip.seam)),
+                 end});
+        }
+        if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
+            findings.push_back(
+                {"loop-seam",
+                 formatted("clip \"{}\" jumps by {} where it loops; the bake option to close loops takes that out",
+                           clip.name, millimetres(clip.seam)),
+                 end});
+        }
+        if (clip.loops && !clip.root.empty() && descriptor.rootMotion == RootMotion::Keep) {
+            findings.push_back(
+                {"root-drift",
+                 formatted(
+                     R"(clip "{}" travels {} with "{}", and jumps back where it loops; extracting root motion keeps it in place)",
+                     clip.name, millimetres(glm::length(source.travel({&section, clip.duration}))), clip.root),
+                 {.node = section.root, .clip = end.clip, .time = end.time}});
+        }
+    }
+    return findings;
+}
+
+} // namespace rigkiln

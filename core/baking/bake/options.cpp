@@ -1,0 +1,327 @@
+#include "core/baking/bake/options.h"
+
+#include "core/baking/encodings/registry.h"
+#include "core/baking/targets/registry.h"
+
+namespace rigkiln {
+namespace {
+
+using Kind = BakeOption::Kind;
+
+/// Gives access to a member of the settings, or through several pointers to a member of a member.
+template <class... Members>
+BakeOption::Access member(Members... path) {
+    using Type = std::remove_cvref_t<decltype((std::declval<BakeSettings&>().*....*path))>;
+    using Held = std::conditional_t<std::is_arithmetic_v<Type> && !std::is_same_v<Type, bool>, double, Type>;
+    return {[=](const BakeSettings& settings) { return BakeOption::Value(static_cast<Held>((settings.*....*path))); },
+            [=](BakeSettings& settings, const BakeOption::Value& value) {
+                (settings.*....*path) = static_cast<Type>(std::get<Held>(value));
+            }};
+}
+
+/// Gives access to an enum by the words of its values.
+template <class Enum, std::size_t Count>
+BakeOption::Access word(Enum BakeSettings::* field, const Names<Enum, Count>& names) {
+    return {[=](const BakeSettings& settings) { return BakeOption::Value(std::string(names[settings.*field])); },
+            [=](BakeSettings& settings, const BakeOption::Value& value) {
+                settings.*field = names.parse(std::get<std::string>(value), "").value();
+            }};
+}
+
+std::vector<BakeOption::Choice> targetChoices() {
+    const auto choice = [](const Target* target) {
+        return BakeOption::Choice{target->name(), target->convention().title};
+    };
+    return {std::from_range, std::views::transform(targets().all, choice)};
+}
+
+std::vector<BakeOption::Choice> encodingChoices() {
+    const auto choice = [](const Encoding* encoding) {
+        return BakeOption::Choice{encoding->name(), encoding->traits().title};
+    };
+    return {std::from_range, std::views::transform(encodings().all, choice)};
+}
+
+std::string wordsOf(std::span<const BakeOption::Choice> choices) {
+    std::string words;
+    for (const BakeOption::Choice& choice : choices) {
+        words.append(words.empty() ? "" : ", ").append(choice.word);
+    }
+    return words;
+}
+
+bool hasBudget(const BakeSettings& settings) {
+    return settings.budget.maxError > 0;
+}
+
+bool storesNormals(const BakeSettings& settings) {
+    return encodings()[settings.mode].traits().streams[1].kind == VatStream::Kind::Direction;
+}
+
+std::vector<BakeOption> declareOptions() {
+    using S = BakeSettings;
+    return {
+        {.key = "preset",
+         .flag = "--preset",
+         .label = "Preset",
+         .help = "Sets axes, units, layout and file names, and adds the engine's decoder. Other options override its "
+                 "format, normals and size",
+         .kind = Kind::Choice,
+         .value = {member(&S::preset).get,
+                   [](S& settings, const auto& name) { applyPreset(std::get<std::string>(name), settings); }},
+         .choices = targetChoices(),
+         .isBasic = true},
+        {.key = "mode",
+         .flag = "--mode",
+         .label = "Mode",
+         .help = "What a frame holds. Bones take far less memory than vertices, but carry no morphs or cloth",
+         .kind = Kind::Choice,
+         .value = member(&S::mode),
+         .choices = encodingChoices(),
+         .isBasic = true,
+         .afterEdit = [](S& settings) { encodings()[settings.mode].adapt(settings); }},
+        {.key = "maxError",
+         .flag = "--max-error",
+         .label = "Max error",
+         .help = "Finds the lowest rate for each clip, and the format, that keep every vertex this near the rig, such "
+                 "as 1mm",
+         .kind = Kind::Length,
+         .value = member(&S::budget, &Budget::maxError),
+         .max = 1000,
+         .none = "No budget",
+         .isBasic = true},
+        {.key = "fps",
+         .flag = "--fps",
+         .label = "Rate",
+         .help = "Frames a second. Each clip gets a little more, so that its frames lie evenly. With --max-error, the "
+                 "flag sets the highest rate",
+         .kind = Kind::Number,
+         .value = member(&S::fps),
+         .min = 0.01,
+         .max = S::maxFps,
+         .unit = "fps",
+         .isBasic = true,
+         .applies = std::not_fn(hasBudget),
+         .afterFlag =
+             [](S& settings) { settings.budget.maxFps = hasBudget(settings) ? settings.fps : settings.budget.maxFps; }},
+        {.key = "mostFps",
+         .help = "The highest rate that a budget tries",
+         .kind = Kind::Number,
+         .value = member(&S::budget, &Budget::maxFps)},
+        {.key = "format",
+         .flag = "--format",
+         .label = "Format",
+         .help =
+             "How texels are stored. Half floats are good to half a millimetre where a vertex moves under two metres",
+         .kind = Kind::Choice,
+         .value = word(&S::format, pixelFormats),
+         .choices = {{"exr16", "EXR, half float"},
+                     {"exr32", "EXR, full float"},
+                     {"png16", "PNG, 16 bits"},
+                     {"png8", "PNG, 8 bits"}},
+         .isBasic = true,
+         .applies = [](const S& settings) { return !hasBudget(settings) || settings.budget.keepFormat; },
+         .afterFlag = [](S& settings) { settings.budget.keepFormat = hasBudget(settings); }},
+        {.key = "keepFormat",
+         .label = "Keep the format",
+         .help = "Leaves only the rates to a budget, as giving --format does",
+         .value = member(&S::budget, &Budget::keepFormat),
+         .isBasic = true,
+         .applies = hasBudget},
+        {.key = "normals",
+         .flag = "--normals",
+         .label = "Normals",
+         .help = "Where normals go. Packed ones take the lower half of the positions' texture",
+         .kind = Kind::Choice,
+         .value = word(&S::normals, normalPlaces),
+         .choices = {{"separate", "Separate"}, {"packed", "Packed"}, {"none", "None"}},
+         .applies = storesNormals},
+        {.key = "tangents",
+         .flag = "--tangents",
+         .label = "Tangents",
+         .help = "Bakes a third texture, which an engine needs for normal maps. Auto does where there is one, and the "
+                 "layout has a place for it",
+         .kind = Kind::Choice,
+         .value = word(&S::tangents, switches),
+         .choices = {{"auto", "With normal maps"}, {"on", "Always"}, {"off", "Never"}},
+         .applies = storesNormals},
+        {.key = "maxSize",
+         .flag = "--max-size",
+         .label = "Largest size",
+         .help = "The most texels across or down one texture. More frames go onto further pages",
+         .kind = Kind::Integer,
+         .value = member(&S::maxSize),
+         .min = S::minSize,
+         .max = maxTextureSize,
+         .unit = "texels"},
+        {.key = "powerOfTwo",
+         .flag = "--power-of-two",
+         .label = "Power-of-two sizes",
+         .help = "Pads both sides of the textures, for an engine that would otherwise resize them",
+         .value = member(&S::powerOfTwo)},
+        {.key = "clips",
+         .flag = "--clip",
+         .help = "The clips to bake",
+         .kind = Kind::Clips,
+         .value = member(&S::clips),
+         .none = "All"},
+        {.key = "meshes",
+         .flag = "--mesh",
+         .label = "Meshes",
+         .help = "The meshes to bake",
+         .kind = Kind::Meshes,
+         .value = member(&S::meshes),
+         .none = "All"},
+        {.key = "lods",
+         .flag = "--lods",
+         .label = "LOD meshes",
+         .help = "Writes further meshes for the same textures, each with at most half the triangles of the last",
+         .kind = Kind::Integer,
+         .value = member(&S::lods),
+         .max = S::maxLods,
+         .onlyForFiles = true},
+        {.key = "sockets",
+         .flag = "--socket",
+         .label = "Sockets",
+         .help = "The nodes whose tracks are stored, for props to follow",
+         .kind = Kind::Nodes,
+         .value = member(&S::sockets),
+         .none = "None",
+         .onlyForFiles = true},
+        {.key = "ranges",
+         .flag = "--range",
+         .label = "Range",
+         .help = "Bakes only these frames, counted from 0 as a whole bake at this rate numbers them. A project keeps "
+                 "seconds",
+         .kind = Kind::ClipRanges,
+         .value = member(&S::ranges),
+         .none = "Whole clips"},
+        {.key = "loop",
+         .flag = "--loop",
+         .label = "Loops",
+         .help = "Which clips are marked as loops. Auto finds those that end as they start, and on takes all and "
+                 "closes their seams",
+         .kind = Kind::Choice,
+         .value = word(&S::loop, switches),
+         .choices = {{"auto", "Those that end as they start"}, {"on", "All, with seams closed"}, {"off", "None"}}},
+        {.key = "closeLoops",
+         .flag = "--close-loops",
+         .label = "Close the seams of loops",
+         .help = "Bends the last quarter of each loop that was found, so that it ends exactly as it starts",
+         .value = member(&S::closeLoops),
+         .applies = [](const S& settings) { return settings.loop == Switch::Auto; }},
+        {.key = "rootMotion",
+         .flag = "--root-motion",
+         .label = "Root motion",
+         .help = "Extracting bakes clips in place, and stores their travel over the ground in a track",
+         .kind = Kind::Choice,
+         .value = word(&S::rootMotion, rootMotions),
+         .choices = {{"keep", "Keep"}, {"extract", "Extract"}}},
+        {.key = "rootJoint",
+         .flag = "--root-joint",
+         .label = "Root",
+         .help = "The node whose travel counts",
+         .kind = Kind::Node,
+         .value = member(&S::rootJoint),
+         .none = "The first that travels"},
+        {.key = "verify",
+         .flag = "--no-verify",
+         .label = "Verify the written files",
+         .help = "Reads the files back, plays them as a shader would, and holds them against the rig",
+         .value = member(&S::verify),
+         .onlyForFiles = true},
+        {.key = "name",
+         .flag = "--name",
+         .label = "Name",
+         .help = "What the names of the files start with",
+         .kind = Kind::FileName,
+         .value = member(&S::name),
+         .none = "The rig's name",
+         .isBasic = true,
+         .onlyForFiles = true},
+    };
+}
+
+} // namespace
+
+std::span<const BakeOption> bakeOptions() {
+    static const std::vector<BakeOption> all = declareOptions();
+    return all;
+}
+
+std::string_view BakeOption::placeholder() const {
+    switch (kind) {
+    case Kind::Toggle:
+        return "";
+    case Kind::Integer:
+    case Kind::Number:
+        return "N";
+    case Kind::Length:
+        return "LENGTH";
+    case Kind::Choice:
+        return "WORD";
+    case Kind::ClipRanges:
+        return "[CLIP=]FIRST-LAST";
+    default:
+        return "NAME";
+    }
+}
+
+Result<> BakeOption::checkChoice(std::string_view word, std::string_view what) const {
+    if (!std::ranges::contains(choices, word, &Choice::word)) {
+        return fail("{} cannot be \"{}\"; choose from {}", what, word, wordsOf(choices));
+    }
+    return {};
+}
+
+std::string BakeOption::describe() const {
+    std::string text = std::string(help) + '.';
+    if (!choices.empty()) {
+        text += formatted(" One of {}.", wordsOf(choices));
+    }
+    const Value usual = defaultValue();
+    if (std::holds_alternative<NameList>(usual) || std::holds_alternative<Ranges>(usual)) {
+        text += " It may be repeated.";
+    }
+    if (*none != '\0') {
+        return text + formatted(" Default: {}.", QString(none).toLower().toStdString());
+    }
+    if (const bool* isOn = std::get_if<bool>(&usual)) {
+        return text + (*isOn ? " This flag turns that off." : "");
+    }
+    const double* number = std::get_if<double>(&usual);
+    return text +
+           formatted(" Default: {}.", number != nullptr ? formatted("{}", *number) : std::get<std::string>(usual));
+}
+
+void applyPreset(std::string_view preset, BakeSettings& settings) {
+    const Target& target = targets()[preset];
+    const BakeSettings defaults;
+    settings.preset = preset;
+    settings.format = defaults.format;
+    settings.normals = defaults.normals;
+    settings.maxSize = defaults.maxSize;
+    if (!target.checkEncoding(encodings()[settings.mode])) {
+        settings.mode = encodings().all[0]->name();
+    }
+    target.applyDefaults(settings);
+}
+
+BakeSettings inMode(BakeSettings settings, std::string_view mode) {
+    settings.mode = mode;
+    encodings()[mode].adapt(settings);
+    return settings;
+}
+
+BakeSettings recipeOf(BakeSettings settings) {
+    for (const BakeOption& option : bakeOptions()) {
+        if (option.onlyForFiles) {
+            option.value.set(settings, option.defaultValue());
+        }
+    }
+    settings.tangents = Switch::Off; // Playback here takes its tangents from the screen.
+    settings.clips.clear();
+    return settings;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,116 @@
+#include "core/baking/bake/plan.h"
+
+#include "core/baking/bake/options.h"
+#include "core/baking/targets/registry.h"
+#include "core/base/text.h"
+
+namespace rigkiln {
+namespace {
+
+/// The indices of the `wanted` among `labels`, each once; all of them where none is wanted.
+Result<std::vector<int>> chooseByName(std::span<const std::string> labels, std::span<const std::string> wanted,
+                                      std::string_view noun) {
+    if (wanted.empty()) {
+        return std::vector(std::from_range, std::views::iota(0, static_cast<int>(labels.size())));
+    }
+    std::vector<int> chosen;
+    for (const std::string& label : wanted) {
+        RK_TRY(index, findName(labels, label, noun));
+        if (!std::ranges::contains(chosen, index)) {
+            chosen.push_back(index);
+        }
+    }
+    return chosen;
+}
+
+Result<std::shared_ptr<const AnimationSource>> sourceFor(const BakeInput& input, const BakeSettings& settings) {
+    RK_CHECK(validate(settings));
+    RK_TRY(meshes, chooseMeshes(*input.rig, settings));
+    const bool hasStream = encodings()[settings.mode].traits().streams.size() > 2 && settings.normals != Normals::None;
+    const bool isWanted = settings.tangents == Switch::On || targets()[settings.preset].readsTangents();
+    return openSource(input, meshes, hasStream && isWanted ? settings.tangents : Switch::Off);
+}
+
+Result<VatClip> planClip(const AnimationSource& source, int index, const std::string& label,
+                         const BakeSettings& settings) {
+    RK_TRY(whole, source.duration(index));
+    const auto found = settings.ranges.find(label);
+    const TimeRange range = found == settings.ranges.end() ? TimeRange{0, whole} : found->second;
+    if (range.to > whole + 1e-3f) {
+        return fail("the range of clip \"{}\" ends at {:.3f} s, after the clip's own {:.3f} s", label, range.to, whole);
+    }
+    const float end = std::min(range.to, whole);
+    return VatClip{.name = label, .duration = std::max(end - range.from, 0.0f), .start = std::min(range.from, end)};
+}
+
+Result<BakePlan> planClips(std::shared_ptr<const AnimationSource> source, const BakeSettings& settings,
+                           std::span<const int> clips) {
+    const BakeEncoding& encoding = encodings()[settings.mode];
+    RK_TRY(encoder, encoding.makeEncoder(*source));
+    const std::vector<std::string> labels = source->clipLabels();
+    for (const std::string& label : std::views::keys(settings.ranges)) {
+        if (label != restLabel) {
+            RK_CHECK(findName(labels, label, "clip"));
+        }
+    }
+    if (!settings.sockets.empty()) {
+        RK_CHECK(chooseByName(source->nodeLabels(), settings.sockets, "joint"));
+    }
+
+    VatDescriptor descriptor{.convention = &targets()[settings.preset].convention(),
+                             .encoding = &encoding,
+                             .format = settings.format,
+                             .rootMotion = settings.rootMotion,
+                             .vertexCount = static_cast<int>(source->vertexCount())};
+    encoder->describe(descriptor, settings);
+    for (const int index : clips) {
+        RK_TRY(clip, planClip(*source, index, index == restPose ? std::string(restLabel) : labels[index], settings));
+        descriptor.clips.push_back(std::move(clip));
+    }
+    const float rate = settings.budget.maxError > 0 ? 1 : settings.fps; // A budget starts from the lowest rate.
+    RK_CHECK(layOut(descriptor, std::vector(clips.size(), rate), settings));
+    return BakePlan{
+        settings, std::move(descriptor), {clips.begin(), clips.end()}, std::move(source), std::move(encoder)};
+}
+
+} // namespace
+
+Result<std::vector<int>> chooseMeshes(const Rig& rig, const BakeSettings& settings) {
+    RK_TRY(meshes, chooseByName(namesOf(rig.meshes), settings.meshes, "mesh"));
+    std::ranges::sort(meshes);
+    return std::move(meshes);
+}
+
+Result<> layOut(VatDescriptor& descriptor, std::span<const float> rates, const BakeSettings& settings) {
+    int first = 0;
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+        VatClip& clip = descriptor.clips[i];
+        const std::int64_t count = frameCountFor(clip.duration, rates[i]);
+        if (first + count > maxFrames) {
+            return fail(
+                "clip \"{}\" ({} s) takes the bake past the limit of {} frames; lower the rate or bake fewer clips",
+                clip.name, clip.duration, grouped(maxFrames));
+        }
+        clip.frames = {first, static_cast<int>(count)};
+        first = clip.frames.end();
+    }
+    descriptor.fps = std::ranges::max(rates);
+    return targetOf(descriptor).layOut(descriptor, settings);
+}
+
+Result<BakePlan> planBake(const BakeInput& input, const BakeSettings& settings) {
+    RK_TRY(source, sourceFor(input, settings));
+    const std::vector<std::string> labels = source->clipLabels();
+    if (labels.empty() && source->duration(restPose) == 0.0f) {
+        return fail("\"{}\" has no clips to bake; add an animation file", source->name());
+    }
+    RK_TRY(chosen, chooseByName(labels, settings.clips, "clip"));
+    return planClips(source, settings, chosen.empty() ? std::vector{restPose} : chosen);
+}
+
+Result<BakePlan> planBake(const BakeInput& input, const BakeSettings& settings, std::span<const int> clips) {
+    RK_TRY(source, sourceFor(input, settings));
+    return planClips(source, settings, clips);
+}
+
+} // namespace rigkiln

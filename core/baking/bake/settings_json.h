@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/playback/vat/settings.h"
+
+namespace rigkiln {
+
+// These functions read and write the "bake" object of a project, except for its folder.
+
+[[nodiscard]] QJsonObject toJson(const BakeSettings& bake);
+[[nodiscard]] BakeSettings readBake(const Json& json);
+
+} // namespace rigkiln

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/baking/encodings/bake_encoding.h"
+
+#include <map>
+
+namespace rigkiln {
+
+/// A bone's two texels.
+struct BoneTexels {
+    glm::vec4 translation; ///< The translation, with a uniform scale in w.
+    glm::vec4 rotation;    ///< A quaternion, x y z w.
+};
+
+[[nodiscard]] inline BoneTexels boneIn(const FrameBlock& block, int frame, std::size_t bone) {
+    return {block.texel(0, frame, bone, 4), block.texel(1, frame, bone, 4)};
+}
+
+/// The bone `fraction` of the way between two frames: translation and scale along a line, and rotation along the
+/// shorter chord, normalised. A zero quaternion does not turn.
+[[nodiscard]] glm::mat4 boneMatrix(const BoneTexels& from, const BoneTexels& to, float fraction);
+
+/// Reduces a skeleton to bones that only move, turn and scale evenly, with one or four a vertex. What that loses
+/// (morphs, shear, further influences, dual quaternions) shows in the bake's measured error.
+class BoneEncoder final : public Encoder {
+public:
+    BoneEncoder(const AnimationSource& source, Skeleton skeleton, bool weighted);
+
+    void describe(VatDescriptor& descriptor, const BakeSettings& /*settings*/) const override {
+        descriptor.boneCount = count();
+    }
+    [[nodiscard]] Result<> checkCarries(std::span<const ClipSection> sections) const override;
+    [[nodiscard]] std::vector<Finding> losses() const override;
+    void bind(Rig& mesh) const override;
+    [[nodiscard]] std::span<const BoneWeights> weights() const override { return weights_; }
+    void encode(std::span<const Instant> instants, FrameBlock& block, std::size_t texels) const override;
+    [[nodiscard]] Box bounds(const FrameBlock& block, int frame, PixelFormat format) const override;
+
+private:
+    struct Bone {
+        int node = 0;
+        glm::mat4 toNode{1}; ///< Leads from the bound mesh's space to the node's.
+        Box reach;           ///< The box around the bone's vertices in the bound mesh.
+    };
+
+    [[nodiscard]] int count() const { return static_cast<int>(bones_.size()); }
+    [[nodiscard]] int boneFor(int node, const glm::mat4& toNode);
+    void addWeights(const Mesh& mesh, const MeshPose& bound, const glm::mat4& placement);
+
+    const AnimationSource& source_;
+    const Rig& rig_;
+    std::vector<int> meshes_;
+    bool weighted_;
+    std::vector<MeshPose> bindPoses_; ///< The pose that each mesh is bound in.
+    std::vector<Bone> bones_;
+    std::multimap<int, int> byNode_;
+    std::vector<BoneWeights> weights_;
+};
+
+} // namespace rigkiln

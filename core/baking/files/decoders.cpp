@@ -1,0 +1,125 @@
+#include "core/baking/files/decoders.h"
+
+#include "core/baking/targets/registry.h"
+#include "core/base/text.h"
+
+namespace rigkiln {
+namespace {
+
+/// Whether a text file is the recorded one, apart from the line endings that Git gives it on Windows.
+bool isSameText(QByteArray text, const FileRecord& record) {
+    return FileRecord::of(record.name, text.replace("\r\n", "\n")) == record;
+}
+
+/// The target whose present decoder has this very file, or null.
+const Target* targetWithFile(const std::string& name, const QByteArray& text) {
+    for (const Target* target : targets().all) {
+        if (const FilesByName files = target->decoder();
+            files.contains(name) && isSameText(text, FileRecord::of(name, files.at(name)))) {
+            return target;
+        }
+    }
+    return nullptr;
+}
+
+enum class Verdict { Write, KeepUsersVersion };
+
+/// Decides about a file that has the name of one of the decoder's, and other content.
+Result<Verdict> judgeDecoderFile(const std::string& name, const QByteArray& text, const Manifest& planned,
+                                 const Path& folder, const WritePolicy& policy) {
+    const Target& own = targetOf(planned.descriptor);
+    const Target* author = targetWithFile(name, text);
+    bool hasOwnBake = false;
+    const Manifest* dependant = nullptr;
+    const std::vector<Manifest> bakes = otherBakesIn(folder, {});
+    for (const Manifest& bake : bakes) {
+        const Target& target = targetOf(bake.descriptor);
+        hasOwnBake |= &target == &own;
+        if (author == nullptr && std::ranges::any_of(bake.decoder, std::bind_front(isSameText, text))) {
+            author = &target;
+        }
+        if (&target != &own && bake.name != planned.name && target.decoder().contains(name)) {
+            dependant = &bake;
+        }
+    }
+    if (author == nullptr && hasOwnBake) {
+        return Verdict::KeepUsersVersion;
+    }
+    if (author != &own && dependant != nullptr) {
+        return fail("{} is in the way: the {} bake \"{}\" plays with it; choose another folder",
+                    toText(folder / toPath(name)), dependant->descriptor.convention->title, dependant->name);
+    }
+    Ownership ownership{folder, policy};
+    if (author != nullptr) {
+        ownership.earlier = {{FileRecord::of(name, text)}, author == &own ? "" : "another preset's decoder"};
+    }
+    RK_CHECK(ownership.claim({&name, 1}));
+    return Verdict::Write;
+}
+
+} // namespace
+
+std::vector<Manifest> otherBakesIn(const Path& folder, const std::string& except) {
+    std::vector<Manifest> bakes;
+    for (const Path& file : listFolder(folder, false).files) {
+        if (Result<Manifest> manifest = isManifestName(file) ? readManifest(file) : fail("");
+            manifest && manifest->name != except) {
+            bakes.push_back(std::move(*manifest));
+        }
+    }
+    return bakes;
+}
+
+Result<DecoderUpdate> DecoderUpdate::plan(const Manifest& manifest, const Path& folder, const WritePolicy& policy) {
+    DecoderUpdate update;
+    for (const auto& [name, ours] : targetOf(manifest.descriptor).decoder()) {
+        const Path file = folder / toPath(name);
+        if (const Result<QByteArray> found = readFile(file); !found) {
+            RK_CHECK(Ownership(folder, policy).claim({&name, 1}));
+            update.due[name] = ours;
+        } else if (!isSameText(*found, FileRecord::of(name, ours))) {
+            RK_TRY(verdict, judgeDecoderFile(name, *found, manifest, folder, policy));
+            if (verdict == Verdict::Write) {
+                update.due[name] = ours;
+            } else {
+                update.findings.push_back(
+                    {"changed-decoder",
+                     formatted("{} differs from Rigkiln's and is kept; delete it to get a new one", toText(file))});
+            }
+        }
+    }
+    return update;
+}
+
+Result<> DecoderUpdate::write(const Manifest& manifest, const Path& folder) const {
+    for (const auto& [name, text] : due) {
+        RK_CHECK(writeFile(folder / toPath(name), text));
+    }
+    for (const auto& [name, text] : targetOf(manifest.descriptor).importSettings(namesOf(manifest.files()))) {
+        if (!isPresent(folder / toPath(name))) {
+            RK_CHECK(writeFile(folder / toPath(name), text));
+        }
+    }
+    return {};
+}
+
+void checkDecoder(const Manifest& manifest, const Path& folder, std::vector<Finding>& faults,
+                  std::vector<Finding>& warnings) {
+    for (const FileRecord& record : manifest.decoder) {
+        const Result<QByteArray> found = readFile(folder / toPath(record.name));
+        if (found && isSameText(*found, record)) {
+            continue;
+        }
+        const Target* author = found ? targetWithFile(record.name, *found) : nullptr;
+        if (author == nullptr) {
+            warnings.push_back({"changed-decoder", formatted("the decoder's \"{}\" is {}, and was not checked",
+                                                             record.name, found ? "changed" : "missing or empty")});
+        } else if (author != &targetOf(manifest.descriptor)) {
+            faults.push_back(
+                {"changed-file", formatted("\"{}\" is the decoder for {}; bake again into a folder of its own",
+                                           record.name, author->convention().title)});
+        }
+    }
+}
+
+} // namespace rigkiln

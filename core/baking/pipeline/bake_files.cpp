@@ -1,0 +1,91 @@
+#include "core/baking/pipeline/bake_files.h"
+
+#include "core/baking/files/probes.h"
+#include "core/baking/files/texture_writer.h"
+#include "core/baking/files/tracks.h"
+#include "core/baking/targets/registry.h"
+#include "core/baking/verify/verify.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/playback/lod/lods.h"
+
+namespace rigkiln {
+namespace {
+
+Result<> writeMesh(const Baker& baker, Rig mesh, const Path& file) {
+    encodingOf(baker.descriptor()).storeLookups(mesh, baker.descriptor(), baker.weights());
+    return writeFile(file, targetOf(baker.descriptor()).encodeMesh(mesh));
+}
+
+} // namespace
+
+Result<> writeBakeFiles(const Baker& baker, const Path& folder, Manifest& manifest, const Progress& progress) {
+    const auto pathOf = [&](const FileRecord& file) { return folder / toPath(file.name); };
+    const TexelCoding coding(baker.descriptor(), *baker.mesh());
+    RK_CHECK(writeTextures(baker, coding, manifest, folder, progress));
+    const VatDescriptor& descriptor = manifest.descriptor = baker.boundedDescriptor();
+
+    manifest.meshProbes = takeMeshProbes(descriptor, *baker.mesh());
+    RK_CHECK(writeMesh(baker, *baker.mesh(), pathOf(manifest.mesh)));
+    if (!manifest.weights.name.empty()) {
+        RK_CHECK(writeImage(pathOf(manifest.weights), encodingOf(descriptor).makeTable(descriptor, baker.weights()),
+                            PixelFormat::Exr32));
+    }
+    if (!manifest.tracks.name.empty()) {
+        RK_TRY(tracks, encodeTracks(baker.source(), descriptor, baker.sections(), baker.settings().sockets));
+        RK_CHECK(writeFile(pathOf(manifest.tracks), tracks));
+    }
+    if (!manifest.sidecar.name.empty()) {
+        RK_CHECK(writeFile(pathOf(manifest.sidecar), targetOf(descriptor).encodeSidecar(descriptor)));
+    }
+    return parallelTry(descriptor.pages.size(), [&](std::size_t page) {
+        return takeProbes(baker, coding, page).transform([&](std::vector<glm::vec3> probes) {
+            manifest.pages[page].probes = std::move(probes);
+        });
+    });
+}
+
+Result<> verifyBakeFiles(const Baker& baker, const Path& folder, WrittenBake& written, const Progress& progress) {
+    const float maxError = baker.settings().budget.maxError;
+    RK_TRY(stored, StoredBake::open(folder, written.manifest));
+    const VatDescriptor& descriptor = stored.descriptor();
+    const ErrorMeter meter(baker.source(), descriptor, *stored.mesh, stored.weights,
+                           maxError > 0 ? ErrorMeter::Sampling::Quarters : ErrorMeter::Sampling::Halves);
+    RK_TRY(errors, meter.measure(measuredClipsOf(descriptor, baker.source(), baker.sections(), stored.roots),
+                                 stored.frames(), progress));
+    RK_TRY(losses, measureEncodingLoss(descriptor, baker.source(), baker.sections()));
+    std::vector<Finding> faults = stored.misfits;
+    faults.append_range(findErrorFaults(stored, errors, losses, maxError));
+    if (!faults.empty()) {
+        return different(formatted("{}: the written files fail their check, and are not kept: {}",
+                                   toText(written.manifestFile), faults[0].message));
+    }
+    if (!overall(errors).moves) {
+        written.findings.push_back(
+            {"no-motion", "no baked clip moves any baked mesh, so every frame holds the same pose"});
+    }
+    written.manifest.errors = std::move(errors);
+    return {};
+}
+
+Result<> writeLodFiles(const Baker& baker, const Path& folder, WrittenBake& written) {
+    Manifest& manifest = written.manifest;
+    RK_TRY(stored, StoredBake::open(folder, manifest));
+    RK_TRY(vat, stored.load());
+    const std::vector<Lod> lods = halveRepeatedly(vat, static_cast<int>(manifest.lods.size()));
+    if (lods.size() < manifest.lods.size()) {
+        written.findings.push_back(
+            {"fewer-lods", formatted("the mesh gives {}, not {}", counted(std::ssize(lods), "LOD mesh", "LOD meshes"),
+                                     manifest.lods.size())});
+    }
+    manifest.lods.resize(lods.size());
+    for (std::size_t i = 0; i < lods.size(); ++i) {
+        manifest.lods[i].triangles = lods[i].triangles;
+        manifest.lods[i].error = lods[i].error;
+        // A level has some of the mesh's own vertices, and so plays from the same textures.
+        RK_CHECK(writeMesh(baker, meshOf(lods[i], *baker.mesh()), folder / toPath(manifest.lods[i].file.name)));
+    }
+    return {};
+}
+
+} // namespace rigkiln

@@ -1,0 +1,33 @@
+#include "core/baking/sources/animation_source.h"
+
+#include "core/base/text.h"
+
+namespace rigkiln {
+
+void AnimationSource::setRest(std::array<VertexPlanes, 3> streams) {
+    rest_ = std::move(streams);
+    for (std::size_t i = 0; i < vertexCount(); ++i) {
+        restBounds_.add(rest_[0].at(i));
+    }
+}
+
+Result<ClipSection> AnimationSource::sectionOf(const VatClip& clip, RootMotion rootMotion) const {
+    RK_TRY(index, clip.name == restLabel ? restPose : findName(clipLabels(), clip.name, "clip"));
+    RK_TRY(root, clip.root.empty() ? -1 : findName(nodeLabels(), clip.root, "joint"));
+    return ClipSection{
+        index, {clip.start, clip.start + clip.duration}, root, clip.closed, rootMotion == RootMotion::Extract};
+}
+
+std::vector<Instant> instantsOf(const VatDescriptor& descriptor, std::span<const ClipSection> sections,
+                                FrameRange frames) {
+    std::vector<Instant> instants;
+    for (int frame = frames.first; frame < frames.end(); ++frame) {
+        const std::size_t index = descriptor.clipOf(frame);
+        const VatClip& clip = descriptor.clips[index];
+        instants.push_back(
+            {&sections[index], descriptor.timeOf(clip, frame - clip.frames.first, sections[index].duration())});
+    }
+    return instants;
+}
+
+} // namespace rigkiln

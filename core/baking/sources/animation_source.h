@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/assets/rig/pose.h"
+#include "core/playback/vat/coding.h"
+
+namespace rigkiln {
+
+/// The part of a source's clip that is baked, and how. Its times are seconds from its own start.
+struct ClipSection {
+    int clip = restPose;
+    TimeRange range;
+    int root = -1;        ///< The node whose travel over the ground is the clip's, or -1.
+    bool closed = false;  ///< It ends as it starts, travel aside. Its last quarter bends to get there.
+    bool inPlace = false; ///< Its travel is left out of its poses.
+
+    [[nodiscard]] float start() const { return range.from; }
+    [[nodiscard]] float duration() const { return range.to - range.from; }
+    /// The fraction of the seam that has been taken out by `time`.
+    [[nodiscard]] float closing(float time) const {
+        return closed && duration() > 0 ? glm::smoothstep(0.75f * duration(), duration(), time) : 0;
+    }
+};
+
+struct Instant {
+    const ClipSection* section = nullptr;
+    float time = 0;
+};
+
+/// The joints and skin weights that move a source's vertices.
+struct Skeleton {
+    const Rig* rig = nullptr;
+    std::vector<int> meshes; ///< The rig's meshes that the source has, in order.
+};
+
+/// Vertices that move over time: all that the baker, the budget, loops and the error meter know of what is baked.
+/// Vertices are numbered through the meshes. A source may be used from many threads at once.
+class AnimationSource {
+public:
+    AnimationSource() = default;
+    AnimationSource(const AnimationSource&) = delete;
+    AnimationSource& operator=(const AnimationSource&) = delete;
+    virtual ~AnimationSource() = default;
+
+    [[nodiscard]] virtual const std::string& name() const = 0;
+
+    /// The meshes at rest, in the world, with the lookup UVs of `lookups`.
+    [[nodiscard]] virtual Rig restMesh(const VatLayout& lookups) const = 0;
+    /// The rest positions, normals or tangents, by stream: what `sample` gives deltas from.
+    [[nodiscard]] const VertexPlanes& rest(int stream) const { return rest_[stream]; }
+    [[nodiscard]] const Box& restBounds() const { return restBounds_; }
+    [[nodiscard]] std::size_t vertexCount() const { return rest_[0].size(); }
+    [[nodiscard]] bool hasTangents() const { return rest_[2].size() > 0; }
+
+    [[nodiscard]] virtual std::vector<std::string> clipLabels() const = 0;
+    /// A clip's length in seconds. That of restPose is 0, unless something moves at rest. It fails if the clip cannot
+    /// be baked.
+    [[nodiscard]] virtual Result<float> duration(int clip) const = 0;
+    /// The times, in order, at which a section's motion may bend or jump.
+    [[nodiscard]] virtual std::vector<float> keyTimes(const ClipSection& section) const = 0;
+    /// Gives `block` a frame of deltas for each instant, padded with zeros to `texels`.
+    virtual void sample(std::span<const Instant> instants, FrameBlock& block, std::size_t texels) const = 0;
+
+    // A source that has no joints need not have the rest.
+
+    [[nodiscard]] virtual std::vector<std::string> nodeLabels() const { return {}; }
+    /// Every node's matrix to the world.
+    [[nodiscard]] virtual std::vector<glm::mat4> nodeMatrices(const Instant& /*instant*/) const { return {}; }
+    /// The first node that carries the vertices more than `minTravel` over the ground in a section, or -1.
+    [[nodiscard]] virtual int findRoot(const ClipSection& /*section*/, float /*minTravel*/) const { return -1; }
+    /// How far the section's root has gone over the ground.
+    [[nodiscard]] virtual glm::vec3 travel(const Instant& /*instant*/) const { return glm::vec3(0); }
+    /// Fails, with the reason, unless joints move all the vertices.
+    [[nodiscard]] virtual Result<Skeleton> skeleton() const {
+        return fail("\"{}\" has no joints to make bones of", name());
+    }
+
+    /// The section that a baked clip was made of, found by its names.
+    [[nodiscard]] Result<ClipSection> sectionOf(const VatClip& clip, RootMotion rootMotion) const;
+
+protected:
+    /// An implementation calls this from its constructor. The tangents may be empty.
+    void setRest(std::array<VertexPlanes, 3> streams);
+
+private:
+    std::array<VertexPlanes, 3> rest_;
+    Box restBounds_;
+};
+
+/// The instants of some of a bake's frames. `sections` are those of its clips.
+[[nodiscard]] std::vector<Instant> instantsOf(const VatDescriptor& descriptor, std::span<const ClipSection> sections,
+                                              FrameRange frames);
+
+} // namespace rigkiln

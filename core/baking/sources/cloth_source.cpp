@@ -1,0 +1,132 @@
+#include "core/baking/sources/cloth_source.h"
+
+#include "core/assets/cloth/track.h"
+
+#include <mutex>
+
+namespace rigkiln {
+namespace {
+
+/// Cloth is kept at this many samples a second and mixed between, whatever the bake's rate: the usual rates divide it.
+constexpr float clothRate = 120;
+
+/// Returns bindings that turn the directions of `rest` in place of the vertices' normals.
+std::vector<VertexBinding> withDirections(const Cloth& cloth, std::vector<VertexBinding> bindings,
+                                          std::span<const RestVertex> rest) {
+    std::vector<glm::vec3> particles;
+    for (const Attachment& attachment : cloth.attachments) {
+        particles.insert(particles.end(), attachment.rest.begin(), attachment.rest.end());
+    }
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+        bindings[i].normal = {rest[i].normal * triangleFrame(particles, bindings[i].particles), 0};
+    }
+    return bindings;
+}
+
+class ClothSource final : public RigSource {
+public:
+    ClothSource(const Rig& skinned, std::span<const int> meshes, bool tangents, std::shared_ptr<const Cloth> cloth)
+        : RigSource(skinned, meshes, tangents), cloth_(std::move(cloth)), simulations_(skinned.clips.size() + 1) {}
+
+    [[nodiscard]] Result<float> duration(int clip) const override {
+        if (secondsOf(clip) > ClothScene::longestTime / 2) {
+            return fail("clip \"{}\" is too long to bake with cloth; the limit is {} seconds", clipLabels()[clip],
+                        ClothScene::longestTime / 2);
+        }
+        return secondsOf(clip);
+    }
+
+    [[nodiscard]] Result<Skeleton> skeleton() const override {
+        if (std::ranges::any_of(parts(), [&](const Part& part) { return cloth_->moves(part.mesh); })) {
+            return fail("bones cannot carry cloth; choose vertex mode, or leave the cloth's meshes out");
+        }
+        return RigSource::skeleton();
+    }
+
+private:
+    /// A clip's particles at evenly spaced times, simulated by the first thread that needs them.
+    struct Simulation {
+        std::once_flag done;
+        std::vector<std::vector<glm::vec3>> particles;
+    };
+
+    [[nodiscard]] float secondsOf(int clip) const {
+        return clip == restPose ? restClothSeconds : rig().clips[clip].duration;
+    }
+
+    [[nodiscard]] std::vector<glm::vec3> particlesAt(int clip, float time) const {
+        const float seconds = secondsOf(clip);
+        const auto count = static_cast<int>(frameCountFor(seconds, clothRate));
+        Simulation& simulation = simulations_[clip + 1];
+        std::call_once(simulation.done, [&] { simulation.particles = bakeParticles(cloth_, clip, count, seconds); });
+        const FrameBlend blend = blendAt(seconds > 0 ? time / seconds : 0, {0, count});
+        std::vector<glm::vec3> particles = simulation.particles[blend.first];
+        std::ranges::transform(particles, simulation.particles[blend.second], particles.begin(),
+                               [&](glm::vec3 a, glm::vec3 b) { return glm::mix(a, b, blend.fraction); });
+        return particles;
+    }
+
+    [[nodiscard]] std::vector<glm::vec3> particlesAt(const Instant& instant) const {
+        const ClipSection& section = *instant.section;
+        std::vector<glm::vec3> particles = particlesAt(section.clip, section.start() + instant.time);
+        if (const float closing = section.closing(instant.time); closing > 0) {
+            const std::vector<glm::vec3> first = particlesAt(section.clip, section.start());
+            const std::vector<glm::vec3> last = particlesAt(section.clip, section.start() + section.duration());
+            const glm::vec3 travelled = travel({&section, section.duration()});
+            for (std::size_t i = 0; i < particles.size(); ++i) {
+                particles[i] += closing * (first[i] + travelled - last[i]);
+            }
+        }
+        return particles;
+    }
+
+    /// Writes over the deltas of the meshes that are cloth.
+    void afterSkinning(const Instant& instant, const Pose& pose, const FrameBlock& block, int frame) const override {
+        const std::vector<glm::vec3> particles = particlesAt(instant);
+        const glm::vec3 origin = cloth_->origin - (instant.section->inPlace ? travel(instant) : glm::vec3(0));
+        for (const ClothMesh& bound : cloth_->meshes) {
+            const auto part = std::ranges::find(parts(), bound.mesh, &Part::mesh);
+            if (part == parts().end()) {
+                continue;
+            }
+            const auto write = [&](const Mesh& mesh, std::span<const RestVertex> atRest,
+                                   std::span<const VertexBinding> bindings, DeltaPlanes out) {
+                PosedMesh posed = deformMesh(mesh, pose[bound.mesh]);
+                followParticles(bindings, particles, origin, posed);
+                for (std::size_t i = 0; i < atRest.size(); ++i) {
+                    for (int axis = 0; axis < 3; ++axis) {
+                        out.plane(frame, axis)[part->firstVertex + i] =
+                            posed.positions[i][axis] - atRest[i].position[axis];
+                        out.plane(frame, 3 + axis)[part->firstVertex + i] =
+                            posed.normals[i][axis] - atRest[i].normal[axis];
+                    }
+                }
+            };
+            write(rig().meshes[bound.mesh], part->rest, bound.bindings, block.deltas());
+            if (hasTangents()) {
+                write(part->tangentMesh, part->tangentRest, withDirections(*cloth_, bound.bindings, part->tangentRest),
+                      block.tangents());
+            }
+        }
+    }
+
+    std::shared_ptr<const Cloth> cloth_;
+    mutable std::vector<Simulation> simulations_; ///< The first is of the rest pose, and then there is one a clip.
+};
+
+} // namespace
+
+Result<std::shared_ptr<const AnimationSource>> openClothSource(const Rig& rig, std::span<const int> meshes,
+                                                               bool tangents, std::shared_ptr<const Cloth> cloth) {
+    for (std::size_t i = 0; i < cloth->garments.size(); ++i) {
+        const Garment& garment = cloth->garments[i];
+        if (cloth->attachments[i].slack >= unlimited && garment.parameters.pull == 0 &&
+            !std::ranges::contains(garment.particles, 0.0f, &Particle::inverseMass)) {
+            return fail("cloth \"{}\" would fall for ever; give it pins, a pull or a max distance before baking",
+                        cloth->settings.garments[i].mesh);
+        }
+    }
+    return std::make_shared<ClothSource>(rig, meshes, tangents, std::move(cloth));
+}
+
+} // namespace rigkiln

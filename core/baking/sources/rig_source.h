@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/baking/sources/animation_source.h"
+
+namespace rigkiln {
+
+/// Meshes of a rig, moved by its joints and morphs. It holds on to the rig.
+class RigSource : public AnimationSource {
+public:
+    /// `meshes` are indices into the rig's.
+    RigSource(const Rig& rig, std::span<const int> meshes, bool tangents);
+
+    [[nodiscard]] const std::string& name() const override { return rig_.name; }
+    [[nodiscard]] Rig restMesh(const VatLayout& lookups) const override;
+    [[nodiscard]] std::vector<std::string> clipLabels() const override { return rigkiln::clipLabels(rig_.clips); }
+    [[nodiscard]] Result<float> duration(int clip) const override {
+        return clip == restPose ? 0 : rig_.clips[clip].duration;
+    }
+    [[nodiscard]] std::vector<float> keyTimes(const ClipSection& section) const override;
+    void sample(std::span<const Instant> instants, FrameBlock& block, std::size_t texels) const override;
+
+    [[nodiscard]] std::vector<std::string> nodeLabels() const override { return rig_.nodeLabels(); }
+    [[nodiscard]] std::vector<glm::mat4> nodeMatrices(const Instant& instant) const override;
+    [[nodiscard]] int findRoot(const ClipSection& section, float minTravel) const override;
+    [[nodiscard]] glm::vec3 travel(const Instant& instant) const override;
+    [[nodiscard]] Result<Skeleton> skeleton() const override;
+
+protected:
+    struct Part {
+        int mesh = 0;
+        std::size_t firstVertex = 0;
+        std::vector<RestVertex> rest;
+        Mesh tangentMesh; ///< The mesh with its tangents in place of its normals, if they are baked.
+        std::vector<RestVertex> tangentRest;
+    };
+
+    [[nodiscard]] const Rig& rig() const { return rig_; }
+    [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+
+    /// Lets a kind of source that builds on this one change a frame of the block, once that holds the skinned pose.
+    virtual void afterSkinning(const Instant& /*instant*/, const Pose& /*pose*/, const FrameBlock& /*block*/,
+                               int /*frame*/) const {}
+
+private:
+    const Rig& rig_;
+    std::vector<Part> parts_;
+};
+
+/// The mesh with its tangents, generated if need be, in place of its normals.
+[[nodiscard]] Mesh withTangentsAsNormals(Mesh mesh);
+
+} // namespace rigkiln

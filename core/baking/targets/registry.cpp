@@ -1,0 +1,19 @@
+#include "core/baking/targets/registry.h"
+
+namespace rigkiln {
+
+const Registry<Target>& targets() {
+    static const Registry<Target> registry{"preset",
+                                           {
+                                               RK_REGISTER(Target, nativeTarget),
+                                               RK_REGISTER(Target, spointTarget),
+                                               RK_REGISTER(Target, threeJsTarget),
+                                               RK_REGISTER(Target, godotTarget),
+                                               RK_REGISTER(Target, unityTarget),
+                                               RK_REGISTER(Target, unrealTarget),
+                                               RK_REGISTER(Target, openVatTarget),
+                                           }};
+    return registry;
+}
+
+} // namespace rigkiln

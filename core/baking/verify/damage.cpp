@@ -1,0 +1,198 @@
+#include "core/baking/verify/damage.h"
+
+#include "core/baking/bake/in_memory.h"
+#include "core/baking/encodings/registry.h"
+#include "core/base/maths.h"
+#include "core/base/srgb.h"
+
+#include <QFloat16>
+
+#include <ranges>
+
+namespace rigkiln {
+
+namespace {
+
+/// One stream of a block of stored frames, as the rows of its texture.
+class Rows {
+public:
+    Rows(const VatDescriptor& descriptor, const FrameBlock& block, int stream)
+        : descriptor_(descriptor), block_(block), stream_(stream) {}
+
+    [[nodiscard]] glm::ivec2 size() const {
+        return {descriptor_.layout.width, block_.frames() * descriptor_.layout.rowsPerFrame};
+    }
+    [[nodiscard]] glm::vec3 at(glm::ivec2 place) const {
+        const auto [frame, texel] = find(glm::min(place, size() - 1));
+        return block_.texel(stream_, frame, texel);
+    }
+    void set(glm::ivec2 place, glm::vec3 value) const {
+        if (const auto [frame, texel] = find(place); place.x < size().x && place.y < size().y) {
+            block_.setTexel(stream_, frame, texel, {value, 1});
+        }
+    }
+    /// Visits every `step`th texel of every `step`th row, from the top left.
+    void forEach(int step, auto visit) const {
+        for (int y = 0; y < size().y; y += step) {
+            for (int x = 0; x < size().x; x += step) {
+                visit(glm::ivec2(x, y));
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] std::pair<int, int> find(glm::ivec2 place) const {
+        const auto [outer, inner] =
+            std::div(place.y, descriptor_.isBanded() ? block_.frames() : descriptor_.layout.rowsPerFrame);
+        return {descriptor_.isBanded() ? inner : outer,
+                (descriptor_.isBanded() ? outer : inner) * descriptor_.layout.width + place.x};
+    }
+
+    const VatDescriptor& descriptor_;
+    const FrameBlock& block_;
+    int stream_;
+};
+
+/// Puts 4 x 4 texels on `levels` even steps of the line that fits them best, as BC1 and BC6H do.
+void compressBlock(const Rows& rows, glm::ivec2 corner, int levels) {
+    std::array<glm::vec3, 16> texels;
+    glm::vec3 mean(0);
+    for (int i = 0; i < 16; ++i) {
+        mean += (texels[i] = rows.at(corner + glm::ivec2(i % 4, i / 4))) / 16.0f;
+    }
+    glm::mat3 spread(0);
+    for (const glm::vec3& texel : texels) {
+        spread += glm::outerProduct(texel - mean, texel - mean);
+    }
+    glm::vec3 line(0.6f, 0.7f, 0.4f);
+    for (int round = 0; round < 8; ++round) {
+        line = unitOr(spread * line, line);
+    }
+    const auto along = [&](glm::vec3 texel) { return glm::dot(texel - mean, line); };
+    const auto [minimum, maximum] = std::ranges::minmax(texels | std::views::transform(along));
+    const float step = std::max(maximum - minimum, 1e-20f) / static_cast<float>(levels - 1);
+    for (int i = 0; i < 16; ++i) {
+        rows.set(corner + glm::ivec2(i % 4, i / 4),
+                 mean + line * (minimum + step * std::round((along(texels[i]) - minimum) / step)));
+    }
+}
+
+/// Applies the damages in the order that a texture meets them on its way to the screen.
+void damageRows(const Rows& rows, const std::set<Damage>& damages, PixelFormat format) {
+    if (damages.contains(Damage::BlockCompression)) {
+        rows.forEach(4, [&](glm::ivec2 corner) { compressBlock(rows, corner, isPng(format) ? 4 : 16); });
+    }
+    if (damages.contains(Damage::Srgb)) {
+        rows.forEach(1, [&](glm::ivec2 place) {
+            const glm::vec3 value = rows.at(place);
+            rows.set(place, {srgbToLinear(value.r), srgbToLinear(value.g), srgbToLinear(value.b)});
+        });
+    }
+    if (damages.contains(Damage::Filtering)) {
+        rows.forEach(1, [&](glm::ivec2 place) {
+            rows.set(place, (rows.at(place) + rows.at(place + glm::ivec2(1, 0)) + rows.at(place + glm::ivec2(0, 1)) +
+                             rows.at(place + 1)) /
+                                4.0f);
+        });
+    }
+}
+
+/// Gives each vertex the texel or the bone that its UV finds as a half float, while its own lookup stays.
+Result<> misdirect(const Vat& sound, Vat& vat) {
+    const BakeEncoding& encoding = encodingOf(sound.descriptor);
+    Rig mesh = *sound.mesh;
+    encoding.storeLookups(mesh, sound.descriptor, sound.weights);
+    for (Mesh& part : mesh.meshes) {
+        for (glm::vec2& uv : part.secondUvs) {
+            uv = {static_cast<float>(qfloat16(uv.x)), static_cast<float>(qfloat16(uv.y))};
+        }
+    }
+    RK_TRY(adopted, encoding.adoptLookups(mesh, vat.descriptor));
+    vat.weights = adopted.empty() ? vat.weights : adopted;
+    vat.mesh = std::make_shared<Rig>(std::move(mesh));
+    return {};
+}
+
+/// `frames` of `vat` as a bake of one clip.
+Vat excerpt(const Vat& vat, FrameRange frames) {
+    Vat part = vat;
+    const auto bytes = static_cast<qsizetype>(vat.descriptor.frameBytes());
+    part.descriptor.clips = {{.frames = {0, frames.count}}};
+    part.positions = vat.positions.sliced(frames.first * bytes, frames.count * bytes);
+    part.normals = vat.normals.sliced(frames.first * bytes, frames.count * bytes);
+    return part;
+}
+
+std::vector<glm::vec3> positionsIn(const Vat& vat, FrameRange frames) {
+    std::vector<glm::vec3> positions;
+    for (int frame = frames.first; frame < frames.end(); ++frame) {
+        for (const Mesh& mesh : vat.mesh->meshes) {
+            vat.appendPositions(mesh, frame, positions);
+        }
+    }
+    return positions;
+}
+
+Result<Vat> withDamage(const Vat& vat, const std::set<Damage>& damages) {
+    Vat made{.descriptor = vat.descriptor, .mesh = vat.mesh, .weights = vat.weights};
+    const TexelCoding coding(vat.descriptor, *vat.mesh);
+    const FrameSources frames = [&] {
+        return [&, source = framesOf(vat)()](FrameRange wanted, FrameBlock& block) -> Result<> {
+            RK_CHECK(source(wanted, block));
+            coding.encode(block);
+            for (int stream = 0; stream < std::min(vat.descriptor.streamCount, 2); ++stream) {
+                damageRows({vat.descriptor, block, stream}, damages, vat.descriptor.format);
+            }
+            coding.decode(block);
+            return {};
+        };
+    };
+    RK_CHECK(fillTexels(made, frames));
+    if (damages.contains(Damage::HalfUvs)) {
+        RK_CHECK(misdirect(vat, made));
+    }
+    return made;
+}
+
+} // namespace
+
+Result<Vat> damaged(const Vat& vat, const std::set<Damage>& damages) {
+    RK_TRY(made, withDamage(vat, damages));
+    for (VatClip& clip : made.descriptor.clips) {
+        for (int frame = clip.frames.first; frame < clip.frames.end(); ++frame) {
+            clip.bounds.add(boundsOf(positionsIn(made, {frame, 1})));
+        }
+        if (!isFinite(clip.bounds.size()) || !std::isfinite(clip.bounds.diagonal())) {
+            return fail("that damage throws clip \"{}\" further than a number can say", clip.name);
+        }
+    }
+    return std::move(made);
+}
+
+Result<std::array<DamageCost, damageNames.words.size()>> damageCosts(const Vat& vat, FrameRange frames) {
+    constexpr std::int64_t maxVertexFrames = 1'000'000;
+    const int length = FrameBlock::framesFor(vat.descriptor);
+    const auto step = static_cast<int>(std::max<std::int64_t>(
+        length, std::int64_t{length} * frames.count * vat.descriptor.vertexCount / maxVertexFrames));
+    std::array<DamageCost, damageNames.words.size()> costs;
+    std::array<double, damageNames.words.size()> squares{};
+    double count = 0;
+    for (int first = frames.first; first < frames.end(); first += step) {
+        const Vat part = excerpt(vat, {first, std::min(length, frames.end() - first)});
+        const std::vector<glm::vec3> sound = positionsIn(part, part.descriptor.clips[0].frames);
+        count += static_cast<double>(sound.size());
+        for (std::size_t kind = 0; kind < costs.size(); ++kind) {
+            RK_TRY(broken, withDamage(part, {static_cast<Damage>(kind)}));
+            const std::vector<glm::vec3> moved = positionsIn(broken, part.descriptor.clips[0].frames);
+            for (std::size_t i = 0; i < sound.size(); ++i) {
+                const float distance = glm::distance(sound[i], moved[i]);
+                costs[kind].worst = std::max(costs[kind].worst, distance);
+                squares[kind] += double{distance} * distance;
+            }
+            costs[kind].rms = static_cast<float>(std::sqrt(squares[kind] / count));
+        }
+    }
+    return costs;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,273 @@
+#include "core/documents/compare/baseline.h"
+
+#include "core/base/json.h"
+#include "core/base/versions.h"
+#include "core/documents/project/project.h"
+#include "core/documents/workspace/frames.h"
+
+#include <QFile>
+#include <QJsonDocument>
+#include <QSaveFile>
+#include <QtEndian>
+
+#include <bit>
+
+namespace rigkiln {
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "blocks are stored as they lie in memory");
+
+constexpr QByteArrayView magic = "RKCAPTUR";
+constexpr std::string_view formatName = "rigkiln-capture";
+constexpr int formatVersion = 1;
+
+/// What a scene must share with a baseline for their captures to be of the same things.
+QJsonObject identityOf(const LoadedScene& loaded) {
+    const Frame frame = makeFrame(loaded, {});
+    return {{"clip", toJson(loaded.clip() == restPose ? "" : loaded.asset().clipLabels[loaded.clip()])},
+            {"meshes", std::ssize(frame.rig->meshes) + qint64{0}},
+            {"vertices", qint64{frame.rig->vertexCount()}},
+            {"instances", frame.isCrowd() ? frame.crowd().crowd.count : 0},
+            {"particles", frame.hasCloth() ? static_cast<qint64>(frame.cloth().track->cloth().particleCount()) : 0},
+            {"scattering", toJson(scatterings[frame.scattering])},
+            {"view", toJson(viewModes[loaded.scene().display])}};
+}
+
+/// Calls `visit(name, values)` for each stage that has a value a pixel, the colour aside.
+void forEachPlane(auto& capture, auto visit) {
+    visit("ids", capture.ids);
+    visit("depths", capture.depths);
+    visit("normals", capture.normals);
+    visit("motion", capture.motion);
+    visit("shadow", capture.shadow);
+    visit("skin", capture.skin);
+    visit("ties", capture.ties);
+}
+
+/// Passes a source's particles on, and writes down those that it is asked for.
+class Recorder final : public CaptureSource {
+public:
+    Recorder(CaptureSource& source, QSaveFile& file) : source_(source), file_(file) {
+        file_.write(magic.toByteArray());
+    }
+
+    [[nodiscard]] std::string deviceName() const override { return source_.deviceName(); }
+
+    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override {
+        RK_TRY(simulated, source_.particles(frame));
+        if (!clothTimes_.contains(frame.cloth().time)) {
+            write(formatted("cloth/{}", clothTimes_.size()), std::span(simulated));
+            clothTimes_.append(frame.cloth().time);
+        }
+        return std::move(simulated);
+    }
+
+    [[nodiscard]] Result<Capture> capture(const Frame& frame) override {
+        RK_TRY(made, source_.capture(frame));
+        const auto add = [&](std::string_view name, const auto& values) {
+            write(formatted("{}/{}", captured_, name), std::span(values));
+        };
+        add("vertices", made.vertices);
+        forEachPlane(made, add);
+        add("colour", std::span(made.colour.constBits(), made.colour.sizeInBytes()));
+        ++captured_;
+        return std::move(made);
+    }
+
+    void finish(QJsonObject index) {
+        index["blocks"] = blocks_;
+        index["clothTimes"] = clothTimes_;
+        const qint64 start = file_.pos();
+        writeAll(file_, QJsonDocument(index).toJson(QJsonDocument::Compact));
+        file_.write(reinterpret_cast<const char*>(&start), sizeof(start));
+    }
+
+private:
+    template <class T>
+    void write(const std::string& name, std::span<T> values) {
+        const QByteArray packed =
+            qCompress(reinterpret_cast<const uchar*>(values.data()), static_cast<qsizetype>(values.size_bytes()), 1);
+        blocks_[QString::fromStdString(name)] = QJsonArray{file_.pos(), packed.size()};
+        writeAll(file_, packed); // The file remembers a failure until it is committed.
+    }
+
+    CaptureSource& source_;
+    QSaveFile& file_;
+    QJsonObject blocks_;
+    QJsonArray clothTimes_;
+    int captured_ = 0;
+};
+
+/// Times are computed again on the machine that compares, which may round them otherwise.
+template <class Range, class TimeOf>
+std::ptrdiff_t indexOfTime(const Range& range, double time, TimeOf timeOf) {
+    const auto found = std::ranges::find_if(range, [&](double saved) { return std::abs(saved - time) < 1e-6; }, timeOf);
+    if (found == range.end()) {
+        reject("it has no capture at {:.4f} s; save it again from this scene", time);
+    }
+    return found - range.begin();
+}
+
+QByteArray readAt(const Path& path, std::int64_t offset, std::int64_t size) {
+    QFile file(toQString(path));
+    const bool there =
+        file.open(QIODevice::ReadOnly) && offset >= 0 && size >= 0 && size <= file.size() - offset && file.seek(offset);
+    if (!there) {
+        reject("it is cut short or damaged");
+    }
+    return file.read(size);
+}
+
+} // namespace
+
+Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<const FrameRequest> requests,
+                      CaptureSource& source, const std::string& backend, const Progress& progress) {
+    if (extensionOf(file) != baselineExtension) {
+        return fail("{}: a baseline's name must end in {}", toText(file), baselineExtension);
+    }
+    RK_CHECK(makeFolder(absolutePath(file).parent_path()));
+    QSaveFile out(toQString(file));
+    if (!out.open(QIODevice::WriteOnly)) {
+        return fail("{}: cannot write it: {}", toText(file), out.errorString().toStdString());
+    }
+    Recorder recorder(source, out);
+    QJsonArray saved;
+    for (FrameRequest request : requests) {
+        request.withPrevious = true;
+        RK_TRY(frame, withParticlesOf(recorder, makeFrame(loaded, request)));
+        if (frame.hasCloth() && saved.empty()) {
+            RK_CHECK(measureClothParity(frame, recorder, recorder));
+        }
+        RK_CHECK(recorder.capture(frame));
+        saved.append(QJsonObject{{"time", request.time},
+                                 {"camera", toJson(request.camera)},
+                                 {"picture", toJson(PictureSettings{request.size, request.samples})}});
+        if (progress && !progress(static_cast<float>(saved.size()) / static_cast<float>(requests.size()))) {
+            return cancelled();
+        }
+    }
+    recorder.finish({{"format", toJson(formatName)},
+                     {"version", formatVersion},
+                     {"program", toJson(programVersion())},
+                     {"backend", toJson(backend)},
+                     {"device", toJson(source.deviceName())},
+                     {"scattersOnScreen", source.scattersOnScreen()},
+                     {"scene", identityOf(loaded)},
+                     {"shots", saved}});
+    if (!out.commit()) {
+        return fail("{}: cannot write it: {}", toText(file), out.errorString().toStdString());
+    }
+    return {};
+}
+
+FrameRequest nearestRequest(std::span<const FrameRequest> requests, double time) {
+    return std::ranges::min(requests, {},
+                            [time](const FrameRequest& request) { return std::abs(request.time - time); });
+}
+
+Result<std::unique_ptr<Baseline>> Baseline::open(const Path& file, const LoadedScene& loaded) {
+    RK_CHECK(checkReadable(file));
+    return guarded(file, [&] {
+        auto baseline = std::make_unique<Baseline>();
+        baseline->file_ = file;
+        baseline->readIndex(loaded);
+        return baseline;
+    });
+}
+
+void Baseline::readIndex(const LoadedScene& loaded) {
+    const std::int64_t end = QFile(toQString(file_)).size() - 8;
+    if (end < 0 || readAt(file_, 0, magic.size()) != magic) {
+        reject("it is not a baseline; `compare --save-baseline` makes one");
+    }
+    const auto start = std::max<qint64>(qFromLittleEndian<qint64>(readAt(file_, end, 8).constData()), -1);
+    const QByteArray text = readAt(file_, start, end - start);
+    const Json index = Json::parse(text);
+    checkFormat(index, formatName, formatVersion);
+    backend_ = index["backend"].text();
+    device_ = index["device"].text();
+    scatters_ = index["scattersOnScreen"].flagOr(true);
+
+    scattering_ = loaded.scene().scattering;
+    const QJsonValue then = QJsonValue::fromJson(text)["scene"];
+    const QJsonObject now = identityOf(loaded);
+    for (const QString& key : now.keys()) {
+        if (then[key] != now[key]) {
+            reject("it is of another scene: \"{}\" was {}, and is now {}", key.toStdString(),
+                   then[key].toJson().trimmed().toStdString(), now[key].toJson().trimmed().toStdString());
+        }
+    }
+    for (const Json& request : index["shots"].items()) {
+        const Scene scene{.time = request["time"].real(),
+                          .camera = readCamera(request["camera"]),
+                          .picture = readPicture(request["picture"])};
+        orReject(validate(scene));
+        requests_.push_back({scene.time, *scene.camera, scene.picture.size, scene.picture.samples});
+    }
+    if (requests_.empty()) {
+        reject("it holds no frames");
+    }
+    std::ranges::transform(index["clothTimes"].items(), std::back_inserter(clothTimes_), &Json::real);
+    for (const std::string& name : index["blocks"].keys()) {
+        const std::vector<Json> range = index["blocks"][name].items();
+        if (range.size() == 2) {
+            blocks_[name] = {range[0].integer(0, end), range[1].integer(4, end)};
+        }
+    }
+}
+
+template <class T>
+std::vector<T> Baseline::read(const std::string& name, std::size_t count) const {
+    const auto block = blocks_.find(name);
+    if (block == blocks_.end()) {
+        reject("its block \"{}\" is missing", name);
+    }
+    const QByteArray packed = readAt(file_, block->second.first, block->second.second);
+    const std::size_t bytes = qFromBigEndian<quint32>(packed.constData());
+    if (bytes == 0) {
+        return {};
+    }
+    const QByteArray plain = bytes == count * sizeof(T) ? qUncompress(packed) : QByteArray();
+    if (std::cmp_not_equal(plain.size(), count * sizeof(T))) {
+        reject("its block \"{}\" is damaged", name);
+    }
+    const auto* const values = reinterpret_cast<const T*>(plain.constData());
+    return {values, values + count};
+}
+
+Result<std::vector<glm::vec3>> Baseline::particles(const Frame& frame) {
+    return guarded(file_, [&] {
+        auto saved =
+            read<glm::vec3>(formatted("cloth/{}", indexOfTime(clothTimes_, frame.cloth().time, std::identity())),
+                            frame.cloth().track->cloth().particleCount());
+        if (saved.empty()) {
+            reject("its cloth is damaged");
+        }
+        return saved;
+    });
+}
+
+Result<Capture> Baseline::capture(const Frame& frame) {
+    return guarded(file_, [&] {
+        if (frame.hasSkin() && frame.scattering != scattering_ && scatters_) {
+            reject("its skin is scattered on the screen, which a device without float targets cannot match");
+        }
+        const std::string prefix = formatted("{}/", indexOfTime(requests_, frame.time, &FrameRequest::time));
+        const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
+        Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
+        bool withoutIds = false;
+        forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
+            values = read<T>(prefix + name, pixels);
+            withoutIds |= capture.ids.empty() && !values.empty();
+        });
+        const std::vector<uchar> colour = read<uchar>(prefix + "colour", 4 * pixels);
+        if (withoutIds || colour.empty() || !idsFit(capture, frame)) {
+            reject("its capture at {:.4f} s does not fit the scene's meshes", frame.time);
+        }
+        capture.colour = QImage(colour.data(), frame.size.x, frame.size.y, QImage::Format_RGBX8888).copy();
+        return capture;
+    });
+}
+
+} // namespace rigkiln

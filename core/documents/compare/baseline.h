@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/documents/compare/comparer.h"
+
+namespace rigkiln {
+
+inline constexpr std::string_view baselineExtension = ".rkcapture";
+
+/// Captures `requests` from `source` and saves them, replacing `file` in one step. docs/qa.md has the
+/// format.
+[[nodiscard]] Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<const FrameRequest> requests,
+                                    CaptureSource& source, const std::string& backend, const Progress& progress = {});
+
+/// Returns the request whose time is nearest to `time`. `requests` must not be empty.
+[[nodiscard]] FrameRequest nearestRequest(std::span<const FrameRequest> requests, double time);
+
+/// Saved captures, which stand in for the renderer that made them. They are read from the file one at a time.
+class Baseline final : public CaptureSource {
+public:
+    /// Opens a baseline. Fails unless the file is whole, and is of the same clip and meshes as `loaded`.
+    [[nodiscard]] static Result<std::unique_ptr<Baseline>> open(const Path& file, const LoadedScene& loaded);
+
+    /// The frames that were captured. The cameras are saved too, so that no other machine frames them
+    /// differently.
+    [[nodiscard]] const std::vector<FrameRequest>& requests() const { return requests_; }
+    [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_}; }
+
+    [[nodiscard]] std::string deviceName() const override { return device_; }
+    [[nodiscard]] bool scattersOnScreen() const override { return scatters_; }
+    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
+    [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
+
+private:
+    void readIndex(const LoadedScene& loaded);
+    /// Reads the block `name`, which must hold `count` values or none.
+    template <class T>
+    [[nodiscard]] std::vector<T> read(const std::string& name, std::size_t count) const;
+
+    Path file_;
+    std::string backend_;
+    std::string device_;
+    bool scatters_ = true;
+    Scattering scattering_ = Scattering::ScreenSpace; ///< The scene's method; a device may simplify it.
+    std::vector<FrameRequest> requests_;
+    std::vector<double> clothTimes_;
+    std::map<std::string, std::pair<std::int64_t, std::int64_t>> blocks_; ///< Each block's offset and size, in bytes.
+};
+
+} // namespace rigkiln

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/assets/cloth/settings.h"
+#include "core/base/json.h"
+
+// These functions read and write the "cloth" object of a project.
+namespace rigkiln {
+
+[[nodiscard]] QJsonObject toJson(const ClothScene& cloth);
+
+/// Rejects (see reject.h) a wrong type or an unknown key.
+[[nodiscard]] ClothScene readCloth(const Json& json);
+
+} // namespace rigkiln

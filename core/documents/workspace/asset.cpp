@@ -1,0 +1,104 @@
+#include "core/documents/workspace/asset.h"
+
+#include "core/assets/deform/deform.h"
+#include "core/assets/formats/import.h"
+#include "core/baking/pipeline/open_bake.h"
+#include "core/base/reject.h"
+#include "core/base/staging.h"
+#include "core/base/text.h"
+#include "core/documents/project/project.h"
+#include "core/documents/samples/samples.h"
+
+namespace rigkiln {
+namespace {
+
+InputFiles inputsOf(const Rig& rig) {
+    InputFiles inputs;
+    for (const std::string& file : rig.files) {
+        inputs.add(toPath(file));
+    }
+    return inputs;
+}
+
+Result<Asset> loadBake(const Scene& scene) {
+    if (!scene.animations.empty()) {
+        return fail("{}: a bake has no joints to take more clips; open its rig instead", scene.source);
+    }
+    if (scene.orientation != Orientation()) {
+        return fail("{}: a bake keeps the unit and axes that it was baked in; open its rig instead", scene.source);
+    }
+    RK_TRY(vat, openVat(toPath(scene.source)));
+    Asset asset{.rig = vat.mesh};
+    asset.inputs = inputsOf(*vat.mesh);
+    for (const VatClip& clip : vat.descriptor.clips) {
+        asset.clipLabels.push_back(clip.name);
+        asset.clipDurations.push_back(clip.duration);
+    }
+    asset.vat = std::make_shared<Vat>(std::move(vat));
+    return asset;
+}
+
+} // namespace
+
+Result<int> Asset::clipOf(const Scene& scene) const {
+    if (scene.restPose) {
+        return restPose;
+    }
+    if (scene.clip.empty()) {
+        return clipLabels.empty() ? restPose : 0;
+    }
+    return findName(clipLabels, scene.clip, "clip");
+}
+
+Asset assetOf(Rig rig) {
+    Asset asset{.clipLabels = clipLabels(rig.clips), .inputs = inputsOf(rig)};
+    std::ranges::transform(rig.clips, std::back_inserter(asset.clipDurations), &Clip::duration);
+    asset.rig = std::make_shared<Rig>(std::move(rig));
+    return asset;
+}
+
+Result<Scene> sceneFor(const std::string& source) {
+    if (source.starts_with(samplePrefix)) {
+        return sampleScene(source);
+    }
+    const Path file = toPath(source);
+    restoreIfMissing(file);
+    RK_CHECK(checkReadable(file));
+    return isProject(file) ? readProject(file) : Scene{.source = toText(absolutePath(file))};
+}
+
+Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
+    const CancelScope scope(progress);
+    if (extensionOf(toPath(scene.source)) == ".json") {
+        return loadBake(scene);
+    }
+    RK_TRY(rig, scene.isSample() ? sampleRig(scene.source) : importRig(toPath(scene.source)));
+    for (const Path& file : scene.animations) {
+        RK_CHECK(isFolder(file) ? importClipFolder(file, toPath(scene.source), rig, progress) : importClips(file, rig));
+    }
+    std::vector<Path> found =
+        scene.animations.empty() ? importClipsBeside(toPath(scene.source), rig) : std::vector<Path>();
+    RK_CHECK(carryOn(progress));
+    reorient(rig, scene.orientation);
+    Asset asset = assetOf(std::move(rig));
+    asset.foundAnimations = std::move(found);
+    return asset;
+}
+
+Box restBoundsOf(const Rig& rig) {
+    Box bounds = boundsOf(deformRig(rig, evaluatePose(rig)));
+    if (!(bounds.diagonal() > 0) && !rig.clips.empty()) {
+        for (const float fraction : {0.5f, 1.0f}) {
+            bounds.add(boundsOf(deformRig(rig, evaluatePose(rig, 0, fraction * rig.clips[0].duration))));
+        }
+    }
+    return bounds;
+}
+
+RenderAssets prepareRenderAssets(const Rig& rig) {
+    RenderAssets renderAssets{.findings = rig.findings, .restBounds = restBoundsOf(rig)};
+    renderAssets.textures = std::make_shared<std::vector<MipChain>>(makeMipChains(rig.textures, renderAssets.findings));
+    return renderAssets;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,204 @@
+#include "core/documents/workspace/frames.h"
+
+#include "core/baking/sources/clip_sampler.h"
+#include "core/base/containers.h"
+#include "core/documents/samples/samples.h"
+#include "core/playback/frame/posing.h"
+#include "core/playback/frame/tiers.h"
+
+namespace rigkiln {
+namespace {
+
+Box boundsOf(const CrowdFrame& frame, Box CrowdCharacter::* which = &CrowdCharacter::bounds) {
+    return frame.crowd.bounds(frame.crowdAssets->boxes(which));
+}
+
+/// A box around a character in `pose`, with as much room as its cloth may take by `time`.
+Box boundsOf(const LoadedScene& loaded, const Pose& pose, double time) {
+    Box bounds;
+    for (std::size_t i = 0; i < pose.size(); ++i) {
+        const Box skinned = loaded.meshReach()[i].bounds(pose[i]);
+        const float slack = loaded.cloth() && loaded.cloth()->moves(i) ? loaded.cloth()->slackBy(time) : 0;
+        bounds.add(Box{skinned.min - slack, skinned.max + slack});
+    }
+    return bounds;
+}
+
+/// The nearest instances, as many as the settings ask for and two million vertices allow.
+std::vector<int> chooseSkinned(const Frame& frame, const CrowdSettings& settings) {
+    std::int64_t largest = 1;
+    for (const auto& character : frame.crowd().crowdAssets->characters) {
+        largest = std::max(largest, character->rig ? character->rig->vertexCount() : 0);
+    }
+    return nearestInstances(frame, static_cast<int>(std::min<std::int64_t>(settings.skinned, 2'000'000 / largest)));
+}
+
+CrowdFrame crowdAt(const LoadedScene& loaded, double time) {
+    CrowdFrame frame{.crowdAssets = loaded.crowdAssets(),
+                     .crowd = loaded.crowd(),
+                     .lodError = loaded.scene().crowd.lodError,
+                     .crossover = loaded.scene().crowd.shown ? loaded.scene().crowd.crossover : 0.0f,
+                     .showsTiers = loaded.scene().display == ViewMode::Tiers};
+    frame.crowd.setTime(time);
+    if (!loaded.scene().crowd.shown && time >= loaded.duration() * (1 - 1e-9)) {
+        frame.crowd.clock = ~Turns{0}; // A single character holds its last pose.
+    }
+    return frame;
+}
+
+std::shared_ptr<const VertexColours> errorColours(const LoadedScene& loaded, double time) {
+    // The error is that of the first instance, and the others borrow it. In this view all play the scene's own
+    // clip, and none is skinned.
+    const float phase = crowdAt(loaded, time).crowd.instance(0).clips[0].phase;
+    const ShownError& error = *loaded.colouring().error;
+    const Pose pose = ClipSampler(*loaded.rig(), error.section).pose(phase * loaded.duration());
+    std::vector<PosedMesh> exact = pick(deformRig(*loaded.rig(), pose), error.meshes);
+    const std::vector<PosedMesh> played =
+        playBake(*loaded.crowdAssets()->characters[0], {.clips = {Playhead{0, phase}}});
+    for (std::size_t i = 0; i < exact.size() && loaded.cloth(); ++i) {
+        exact[i] = loaded.cloth()->moves(error.meshes[i]) ? played[i] : exact[i]; // Its own simulation is not at hand.
+    }
+    return std::make_shared<VertexColours>(distanceHeat(exact, played, loaded.redError()));
+}
+
+/// Sets the frame's materials and colours.
+void paint(const LoadedScene& loaded, Frame& frame) {
+    frame.textures = frame.isCrowd() ? loaded.crowdAssets()->textures : loaded.renderAssets().textures;
+    frame.materials = frame.rig->materials;
+    std::ranges::copy(loaded.colouring().materials, frame.materials.begin());
+    frame.colours = loaded.scene().display == ViewMode::BakeError ? errorColours(loaded, frame.time)
+                                                                  : loaded.colouring().vertexColours;
+    if (!frame.isCrowd()) {
+        frame.colours = loaded.scene().display == ViewMode::Normals
+                            ? std::make_shared<VertexColours>(normalColours(poseOnCpu(frame)))
+                            : frame.colours;
+        frame.rig = loaded.colouring().display.rig;
+        if (loaded.colouring().display.textures) {
+            frame.textures = loaded.colouring().display.textures;
+            frame.materials = loaded.colouring().display.rig->materials;
+        }
+    }
+    if (frame.colours &&
+        frame.colours->size() < frame.rig->meshes.size()) { // Impostors and further characters are grey.
+        auto all = std::make_shared<VertexColours>(*frame.colours);
+        for (const Mesh& mesh : std::span(frame.rig->meshes).subspan(all->size())) {
+            all->emplace_back(mesh.positions.size(), glm::vec3(0.3f));
+        }
+        frame.colours = std::move(all);
+    }
+    const bool plain = frame.colours || (frame.isCrowd() && frame.crowd().showsTiers);
+    if (plain) {
+        for (Material& material : frame.materials) {
+            material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
+        }
+    }
+}
+
+} // namespace
+
+Frame subjectAt(const LoadedScene& loaded, double time) {
+    Frame frame;
+    if (loaded.drawsVat()) {
+        frame.rig = loaded.crowdAssets()->rig;
+        frame.subject = crowdAt(loaded, time);
+        return frame;
+    }
+    const float clipTime = loaded.clothTrack() ? loaded.clothTrack()->run().clipTime(time) : static_cast<float>(time);
+    CharacterFrame character{.posed = loaded.rig(), .nodes = loaded.poser().world(loaded.clip(), clipTime)};
+    character.pose = loaded.poser().pose(loaded.clip(), clipTime, character.nodes);
+    if (loaded.simulatesCloth()) {
+        character.cloth = ClothFrame{loaded.clothTrack(), time};
+    }
+    frame.rig = loaded.rig();
+    frame.subject = std::move(character);
+    return frame;
+}
+
+Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
+    Frame frame = subjectAt(loaded, request.time);
+    frame.time = request.time;
+    frame.size = request.size;
+    frame.samples = request.samples;
+    frame.scattering = loaded.scene().scattering;
+    paint(loaded, frame);
+
+    const Box subject =
+        frame.isCrowd() ? boundsOf(frame.crowd()) : boundsOf(loaded, frame.character().pose, request.time);
+    const Box& character = loaded.renderAssets().restBounds;
+    frame.view = makeView(request.camera, request.size, subject);
+    frame.lighting = makeLighting(request.camera, subject);
+    frame.ground =
+        makeGround(character, frame.isCrowd() ? boundsOf(frame.crowd(), &CrowdCharacter::restBounds) : character);
+    frame.lighting.shadows = loaded.scene().shadows;
+    std::vector<int> skinned;
+    if (loaded.scene().crowd.shown) {
+        frame.crowd().focalLength = frame.focalLength();
+        skinned = loaded.scene().display == ViewMode::BakeError ? skinned : chooseSkinned(frame, loaded.scene().crowd);
+        frame.crowd().skin(skinned);
+    }
+
+    frame.showsMotion = loaded.scene().display == ViewMode::Motion;
+    if (frame.showsMotion || request.withPrevious) {
+        const double earlier = request.time - loaded.duration() / (loaded.frameCount() - 1.0);
+        Frame before = subjectAt(loaded, loaded.scene().crowd.shown ? earlier : std::max(earlier, 0.0));
+        if (before.isCrowd()) {
+            before.crowd().skin(skinned);
+        }
+        frame.previous = PreviousFrame{{std::move(before.subject)}, frame.view.toClip};
+    }
+    return frame;
+}
+
+Camera framed(const LoadedScene& loaded, Camera camera, std::optional<double> time, float aspect) {
+    std::vector<glm::vec3> points;
+    if (loaded.scene().crowd.shown && loaded.scene().crowd.count > 1) {
+        const Box box = boundsOf(crowdAt(loaded, 0));
+        for (int corner = 0; corner < 8; ++corner) {
+            points.push_back(box.corner(corner));
+        }
+    } else {
+        // Use as many poses as can be made without a noticeable wait.
+        const std::int64_t poses =
+            time ? 1 : std::clamp<std::int64_t>(300'000 / loaded.asset().rig->vertexCount(), 1, 12);
+        for (std::int64_t i = 0; i < poses; ++i) {
+            const double at =
+                loaded.duration() * static_cast<double>(i) / static_cast<double>(std::max<std::int64_t>(poses - 1, 1));
+            Frame subject = subjectAt(loaded, time.value_or(at));
+            if (!time && subject.hasCloth()) {
+                subject.character().cloth.reset(); // Simulating the cloth would cause a noticeable wait.
+            }
+            for (const PosedMesh& mesh : poseOnCpu(subject)) {
+                points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
+            }
+        }
+    }
+    camera.frame(points, aspect);
+    camera.distance *= loaded.clothTrack() && !time && !loaded.drawsVat() ? 1.15f : 1; // Leave the cloth room to swing.
+    return camera;
+}
+
+Camera defaultCamera(const LoadedScene& loaded) {
+    // A crowd is seen from higher up, or its front row would hide the rest.
+    Camera camera = loaded.scene().crowd.shown ? Camera{.pitch = 0.5f} : Camera{};
+    if (const auto sample = std::ranges::find(samples(), loaded.scene().source, &Sample::source);
+        sample != samples().end()) {
+        camera.yaw = sample->yaw;
+    }
+    return camera;
+}
+
+FrameRequest requestFor(const LoadedScene& loaded, glm::ivec2 size) {
+    const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
+    return {loaded.scene().time,
+            loaded.scene().camera ? *loaded.scene().camera
+                                  : framed(loaded, defaultCamera(loaded), loaded.scene().time, aspect),
+            size};
+}
+
+FrameRequest requestFor(const LoadedScene& loaded) {
+    FrameRequest own = requestFor(loaded, loaded.scene().picture.size);
+    own.samples = loaded.scene().picture.samples;
+    return own;
+}
+
+} // namespace rigkiln

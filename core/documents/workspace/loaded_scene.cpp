@@ -1,0 +1,213 @@
+#include "core/documents/workspace/loaded_scene.h"
+
+#include "core/assets/rig/frame_times.h"
+#include "core/baking/bake/dry_run.h"
+#include "core/baking/sources/cloth_source.h"
+#include "core/base/containers.h"
+#include "core/base/text.h"
+#include "core/documents/workspace/edits.h"
+
+namespace rigkiln {
+
+std::shared_ptr<LoadedScene::Files> LoadedScene::prepare(Asset asset) {
+    const Rig& rig = *asset.rig;
+    return std::make_shared<Files>(std::move(asset), prepareRenderAssets(rig));
+}
+
+Result<LoadedScene> LoadedScene::build(const Scene& scene, const LoadedScene* previous,
+                                       const std::shared_ptr<const Vat>& fresh, const Progress& progress) {
+    if (previous != nullptr && previous->scene_.source == scene.source &&
+        previous->scene_.animations == scene.animations && previous->scene_.orientation == scene.orientation) {
+        return assemble(scene, previous->files_, previous, fresh, progress);
+    }
+    RK_TRY(asset, loadAsset(scene, progress));
+    return build(scene, std::move(asset), progress);
+}
+
+Result<LoadedScene> LoadedScene::build(const Scene& scene, Asset asset, const Progress& progress) {
+    return assemble(scene, prepare(std::move(asset)), nullptr, nullptr, progress);
+}
+
+Result<LoadedScene> LoadedScene::salvage(Scene scene, Asset asset, std::span<const Finding> findings,
+                                         const Progress& progress) {
+    const std::shared_ptr<Files> files = prepare(std::move(asset));
+    std::vector<Finding>& all = files->renderAssets.findings;
+    all.append_range(findings);
+    for (const std::string& name : dropStaleNames(scene, files->asset)) {
+        all.push_back(
+            {"stale-name", formatted("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
+    }
+    Result<LoadedScene> loaded = assemble(scene, files, nullptr, nullptr, progress);
+    if (!loaded && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
+        all.push_back({"stale-name", "the crowd is hidden: " + loaded.error().message});
+        scene.crowd.shown = false;
+        return assemble(scene, files, nullptr, nullptr, progress);
+    }
+    return loaded;
+}
+
+Result<LoadedScene> LoadedScene::assemble(const Scene& scene, std::shared_ptr<const Files> files,
+                                          const LoadedScene* previous, const std::shared_ptr<const Vat>& fresh,
+                                          const Progress& progress) {
+    RK_CHECK(carryOn(progress));
+    RK_CHECK(validate(scene));
+    RK_TRY(clip, files->asset.clipOf(scene));
+    LoadedScene loaded;
+    loaded.scene_ = scene;
+    loaded.files_ = std::move(files);
+    loaded.clip_ = clip;
+    RK_CHECK(loaded.applyEdits(previous));
+    RK_CHECK(loaded.chooseCloth(previous));
+    RK_CHECK(loaded.chooseCrowdAssets(previous, fresh, progress));
+    RK_CHECK(loaded.chooseWeights());
+    RK_CHECK(loaded.chooseDisplay(previous));
+    RK_CHECK(loaded.measureError(previous, progress));
+    return loaded;
+}
+
+Result<> LoadedScene::applyEdits(const LoadedScene* previous) {
+    if (asset().vat && (!scene_.skinning.empty() || !scene_.cloth.garments.empty() ||
+                        scene_.display == ViewMode::Weights || scene_.display == ViewMode::BakeError)) {
+        return fail("a bake has no joints, so no skinning, cloth, weights or error; open its rig instead");
+    }
+    RK_TRY(materials, applyMaterials(*asset().rig, scene_));
+    colouring_.materials = std::move(materials);
+    if (previous != nullptr && previous->scene_.skinning == scene_.skinning) {
+        skinned_ = previous->skinned_;
+        return {};
+    }
+    RK_TRY(edited, applySkinning(asset().rig, scene_));
+    skinned_ = std::make_shared<Skinned>(edited, std::vector<MeshReach>(edited->meshes.begin(), edited->meshes.end()));
+    return {};
+}
+
+Result<> LoadedScene::chooseCloth(const LoadedScene* previous) {
+    const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.cloth == scene_.cloth;
+    RK_TRY(cloth, same ? previous->cloth_ : setUpCloth(rig(), scene_.cloth));
+    cloth_ = cloth;
+    if (cloth_) {
+        track_ = same && previous->clip_ == clip_
+                     ? previous->track_
+                     : std::make_shared<ClothTrack>(ClothRun{cloth_, clip_, scene_.cloth.loop});
+    }
+    return {};
+}
+
+InputFiles LoadedScene::inputs() const {
+    InputFiles all = asset().inputs;
+    for (const LoadedExtra& extra : extras_) {
+        all.add(extra.asset.inputs);
+    }
+    return all;
+}
+
+float LoadedScene::duration() const {
+    if (crowdAssets_) {
+        return crowdAssets_->characters[0]->clip(0).duration;
+    }
+    if (clip_ == restPose) {
+        return cloth_ ? restClothSeconds : 0;
+    }
+    return asset().clipDurations[clip_];
+}
+
+int LoadedScene::laps() const {
+    if (scene_.crowd.shown && duration() > 0) {
+        return static_cast<int>(std::lround(crowd_.period / duration()));
+    }
+    constexpr float wanted = 8; // The timeline of live cloth lasts at least this many seconds.
+    return cloth_ && !drawsVat() && duration() > 0 ? static_cast<int>(std::ceil(wanted / std::max(duration(), 0.1f)))
+                                                   : 1;
+}
+
+Result<> LoadedScene::chooseDisplay(const LoadedScene* previous) {
+    const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.hidden == scene_.hidden &&
+                      previous->scene_.display == scene_.display;
+    RK_TRY(display, same ? previous->colouring_.display : makeDisplay(rig(), scene_));
+    RK_TRY(poser, Poser::of(*rig(), scene_.testPose));
+    colouring_.display = std::move(display);
+    poser_ = std::move(poser);
+    return {};
+}
+
+Result<> LoadedScene::chooseWeights() {
+    if (scene_.display == ViewMode::Influences && !drawsVat()) {
+        colouring_.vertexColours = std::make_shared<VertexColours>(influenceHeat(*rig()));
+    }
+    if (scene_.display != ViewMode::Weights) {
+        return {};
+    }
+    const std::vector<int> nodes = rig()->jointNodes();
+    if (nodes.empty()) {
+        return fail("\"{}\" has no joints, so no weights to show", rig()->name);
+    }
+    RK_TRY(joint,
+           findName(rig()->jointLabels(), scene_.joint.empty() ? firstWeightedJoint(*rig()) : scene_.joint, "joint"));
+    RK_TRY(meshes, chooseMeshes(*rig(), drawsVat() ? scene_.bake : BakeSettings()));
+    colouring_.vertexColours = std::make_shared<VertexColours>(pick(weightHeat(*rig(), nodes[joint]), meshes));
+    return {};
+}
+
+Result<> LoadedScene::measureError(const LoadedScene* previous, const Progress& progress) {
+    if (scene_.display != ViewMode::BakeError) {
+        return {};
+    }
+    const CrowdCharacter& character = *crowdAssets_->characters[0];
+    if (previous != nullptr && previous->colouring_.error &&
+        previous->crowdAssets_->characters[0].get() == &character) {
+        colouring_.error = previous->colouring_.error;
+        return {};
+    }
+    RK_TRY(meshes, chooseMeshes(*rig(), scene_.bake));
+    RK_TRY(source, openSource({*rig(), cloth_}, meshes, Switch::Off));
+    RK_TRY(measured, measureClip(*character.vat, character.clips[0], *source, progress));
+    RK_TRY(section, source->sectionOf(character.clip(0), character.vat->descriptor.rootMotion));
+    colouring_.error = std::make_shared<ShownError>(std::move(measured), section, std::move(meshes));
+    return {};
+}
+
+Result<> LoadedScene::chooseCrowdAssets(const LoadedScene* previous, const std::shared_ptr<const Vat>& fresh,
+                                        const Progress& progress) {
+    const bool crowd = scene_.crowd.shown;
+    if (previous != nullptr) {
+        extras_ = previous->extras_;
+    }
+    if (!crowd && scene_.display != ViewMode::BakeError && scene_.damages.empty() &&
+        (!asset().vat || clip_ == restPose)) {
+        return {};
+    }
+    const bool sameRig = previous != nullptr && previous->rig() == rig() && previous->cloth_ == cloth_;
+    const std::shared_ptr<const CrowdCharacter> earlier =
+        sameRig && previous->crowdAssets_ ? previous->crowdAssets_->characters[0] : nullptr;
+    RK_TRY(clips, chooseClips(asset(), {clip_},
+                              crowd && scene_.display != ViewMode::BakeError ? scene_.crowd.clips
+                                                                             : std::vector<std::string>()));
+    CharacterRequest wanted{asset(),        renderAssets().textures,
+                            cloth_,         clips,
+                            scene_.bake,    crowd && scene_.crowd.lodError > 0,
+                            scene_.damages, progress};
+    wanted.asset.rig = rig();
+    RK_TRY(main,
+           loadCharacter(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->sound : nullptr}, earlier));
+
+    std::vector<std::shared_ptr<const CrowdCharacter>> characters{main};
+    if (crowd) {
+        RK_TRY(extras, loadExtras(scene_, extras_, progress));
+        extras_ = std::move(extras);
+        std::ranges::transform(extras_, std::back_inserter(characters), &LoadedExtra::character);
+    }
+    crowdAssets_ = earlier && previous->crowdAssets_->characters == characters ? previous->crowdAssets_
+                                                                               : makeCrowdAssets(characters);
+
+    crowd_ = placeCharacters(*crowdAssets_, crowd ? scene_.crowd : CrowdSettings{.count = 1, .phaseSpread = 0},
+                             renderAssets().restBounds.longestSide());
+    return {};
+}
+
+int LoadedScene::frameCount() const {
+    return crowdAssets_
+               ? crowdAssets_->characters[0]->clip(0).frames.count
+               : static_cast<int>(std::min<std::int64_t>(frameCountFor(duration(), scene_.bake.fps), maxFrames));
+}
+
+} // namespace rigkiln

@@ -1,0 +1,119 @@
+#include "core/playback/crowd/crowd_assets.h"
+
+namespace rigkiln {
+
+namespace {
+
+void append(const CrowdCharacter& character, Rig& rig, std::vector<MipChain>& textures) {
+    const Rig& own = *character.vat->mesh;
+    for (const Mesh& mesh : own.meshes) {
+        Mesh& added = rig.meshes.emplace_back(mesh);
+        added.material += static_cast<int>(rig.materials.size());
+        added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
+    }
+    for (Material material : own.materials) {
+        for (int* texture : {&material.baseColourTexture, &material.metallicRoughnessTexture, &material.normalTexture,
+                             &material.emissiveTexture}) {
+            *texture += *texture < 0 ? 0 : static_cast<int>(rig.textures.size());
+        }
+        rig.materials.push_back(std::move(material));
+    }
+    rig.textures.insert(rig.textures.end(), own.textures.begin(), own.textures.end());
+    textures.insert(textures.end(), character.textures->begin(), character.textures->end());
+    if (const std::optional<Impostors>& impostors = character.impostors) {
+        for (const Mesh* mesh : {&impostors->proxy, &impostors->dot}) {
+            rig.meshes.emplace_back(*mesh).material = static_cast<int>(rig.materials.size());
+        }
+        rig.materials.push_back(impostors->material);
+    }
+}
+
+} // namespace
+
+float CrowdCharacter::size() const {
+    return std::max(restBounds.longestSide(), bounds.longestSide() / 1.5f);
+}
+
+Pose CrowdCharacter::pose(const Instance& instance) const {
+    const auto poseAt = [&](const Playhead& at) {
+        return evaluatePose(*rig, rigClips[at.clip], at.phase * clip(at.clip).duration);
+    };
+    Pose mixed = poseAt(instance.clips[0]);
+    const Pose other = instance.blend > 0 ? poseAt(instance.clips[1]) : Pose();
+    const auto mix = [&](auto& values, const auto& others) {
+        std::ranges::transform(values, others, values.begin(),
+                               [&](const auto& a, const auto& b) { return a + (b - a) * instance.blend; });
+    };
+    for (std::size_t i = 0; i < other.size(); ++i) {
+        mix(mixed[i].joints, other[i].joints);
+        mix(mixed[i].morphWeights, other[i].morphWeights);
+        if (!mixed[i].duals.empty()) {
+            mixed[i].duals = toDuals(mixed[i].joints, rig->meshes[i].joints);
+        }
+    }
+    return mixed;
+}
+
+std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, bool simplify) {
+    const Vat& vat = *given.vat;
+    for (const int clip : given.clips) {
+        given.bounds.add(vat.descriptor.clips[clip].bounds);
+    }
+    for (const Mesh& mesh : vat.mesh->meshes) {
+        given.restBounds.add(boundsOf(mesh.positions));
+    }
+    if (!(given.restBounds.diagonal() > 0)) { // It grows from nothing.
+        given.restBounds = given.bounds;
+    }
+
+    if (simplify) {
+        const Mesh& mesh = given.impostors.emplace(makeImpostors(vat, given.clip(0).frames.first, *given.textures)).dot;
+        const float diagonal = 2 * glm::length(mesh.uvs[0]);
+        given.dotLod = {{{static_cast<int>(vat.mesh->meshes.size()) + 1, mesh.indices, {0, 1, 2, 3}, mesh.indices}},
+                        2,
+                        given.size(),
+                        diagonal,
+                        diagonal};
+    }
+    given.lods = makeLods(vat, given.clips, simplify ? &*given.impostors : nullptr);
+    return std::make_shared<CrowdCharacter>(std::move(given));
+}
+
+std::vector<Box> CrowdAssets::boxes(Box CrowdCharacter::* which) const {
+    std::vector<Box> all(characters.size());
+    std::ranges::transform(characters, all.begin(), which);
+    return all;
+}
+
+std::shared_ptr<const CrowdAssets> makeCrowdAssets(std::vector<std::shared_ptr<const CrowdCharacter>> characters) {
+    Rig rig{.name = characters[0]->vat->mesh->name};
+    std::vector<MipChain> textures;
+    std::vector<int> firstMeshes;
+    for (const auto& character : characters) {
+        firstMeshes.push_back(static_cast<int>(rig.meshes.size()));
+        append(*character, rig, textures);
+    }
+    return std::make_shared<CrowdAssets>(std::move(characters), std::move(firstMeshes),
+                                         std::make_shared<Rig>(std::move(rig)),
+                                         std::make_shared<std::vector<MipChain>>(std::move(textures)));
+}
+
+Crowd placeCharacters(const CrowdAssets& crowdAssets, const CrowdSettings& settings, float size) {
+    std::vector<CharacterSpec> characterParams;
+    for (const auto& character : crowdAssets.characters) {
+        // Something flat still needs a height to be measured by.
+        CharacterSpec& params = characterParams.emplace_back(
+            CharacterSpec{.height = std::max({character->restBounds.size().y, character->size() / 100, 1e-15f})});
+        for (int clip = 0; clip < std::ssize(character->clips); ++clip) {
+            params.durations.push_back(character->clip(clip).duration);
+        }
+        if (characterParams.size() > 1) {
+            const Extra& extra = settings.extras[characterParams.size() - 2];
+            params.fraction = extra.fraction;
+            params.scale = extra.height * characterParams[0].height / params.height;
+        }
+    }
+    return placeCrowd(settings, characterParams, size);
+}
+
+} // namespace rigkiln

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/assets/rig/pose.h"
+#include "core/playback/crowd/crowd.h"
+#include "core/playback/lod/lods.h"
+#include "core/playback/vat/damage_kinds.h"
+
+#include <set>
+
+namespace rigkiln {
+
+/// How an instance is drawn: skinnedTier, then one for each level of detail from the full one, then dotTier.
+inline constexpr int skinnedTier = 0;
+inline constexpr int dotTier = maxLods + 1;
+inline constexpr int tierCount = dotTier + 1;
+
+/// A baked character, ready to be drawn at any size.
+struct CrowdCharacter {
+    std::shared_ptr<const Vat> vat;
+    std::vector<int> clips; ///< The indices of the baked clips that the character plays.
+    std::shared_ptr<const std::vector<MipChain>> textures;
+    std::shared_ptr<const Rig> rig; ///< What the bake was made from; null if its joints alone cannot pose it.
+    std::vector<int> rigClips;      ///< The rig's clip for each played clip, or restPose.
+
+    std::shared_ptr<const Vat> sound; ///< The bake before `damages` were done to it.
+    std::set<Damage> damages;
+    // makeCrowdCharacter fills in the members from here on.
+    std::vector<Lod> lods;
+    std::optional<Impostors> impostors; ///< Set only with coarser levels. Its meshes follow the bake's own.
+    Lod dotLod;
+    Box bounds; ///< The box around every frame of the played clips.
+    Box restBounds;
+
+    [[nodiscard]] const VatClip& clip(int played) const { return vat->descriptor.clips[clips[played]]; }
+    [[nodiscard]] const Lod& lod(int tier) const { return tier == dotTier ? dotLod : lods[std::max(tier - 1, 0)]; }
+    [[nodiscard]] bool hasTier(int tier) const {
+        return tier == dotTier ? impostors.has_value() : tier <= std::ssize(lods);
+    }
+    /// The size that counts as the character's height on screen, in its own units: its longest side at rest, or two
+    /// thirds of its longest side in motion if that is more.
+    [[nodiscard]] float size() const;
+    /// The centre and radius of a sphere around it in any frame, with room for exact poses between them.
+    [[nodiscard]] glm::vec4 sphere() const { return {bounds.centre(), 0.525f * bounds.diagonal()}; }
+    /// The pose of an instance. A cross-fade mixes the joints' matrices, which moves vertices as mixing bakes does.
+    [[nodiscard]] Pose pose(const Instance& instance) const;
+};
+
+[[nodiscard]] std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, bool simplify);
+
+/// The characters of a crowd, with their meshes, materials and textures numbered through as those of one rig.
+struct CrowdAssets {
+    std::vector<std::shared_ptr<const CrowdCharacter>> characters;
+    std::vector<int> firstMeshes; ///< The index of each character's first mesh in `rig`.
+    std::shared_ptr<const Rig> rig;
+    std::shared_ptr<const std::vector<MipChain>> textures;
+
+    [[nodiscard]] int characterOf(int mesh) const {
+        return static_cast<int>(std::ranges::upper_bound(firstMeshes, mesh) - firstMeshes.begin()) - 1;
+    }
+    /// A character's meshes in the rig, without its impostors.
+    [[nodiscard]] std::span<const Mesh> meshesOf(int character) const {
+        return std::span(rig->meshes).subspan(firstMeshes[character], characters[character]->vat->mesh->meshes.size());
+    }
+    /// Each character's `bounds` or `restBounds`.
+    [[nodiscard]] std::vector<Box> boxes(Box CrowdCharacter::* which) const;
+};
+
+[[nodiscard]] std::shared_ptr<const CrowdAssets>
+makeCrowdAssets(std::vector<std::shared_ptr<const CrowdCharacter>> characters);
+
+/// The crowd of `settings` at time 0. `size` is the main character's longest side.
+[[nodiscard]] Crowd placeCharacters(const CrowdAssets& crowdAssets, const CrowdSettings& settings, float size);
+
+} // namespace rigkiln

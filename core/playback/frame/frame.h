@@ -1,0 +1,163 @@
+#pragma once
+
+#include "core/assets/cloth/track.h"
+#include "core/assets/rig/mip_chain.h"
+#include "core/assets/rig/pose.h"
+#include "core/playback/crowd/crowd_assets.h"
+#include "core/playback/frame/camera.h"
+#include "core/playback/frame/heat.h"
+#include "core/playback/frame/picture.h"
+#include "core/playback/vat/vat.h"
+
+#include <variant>
+
+namespace rigkiln {
+
+/// The viewpoint and projection of one picture. Clip space has y up and depth from 0 to 1.
+struct View {
+    glm::mat4 toClip{1};
+    glm::vec3 eye{0};
+    /// The matrix from normalised device (x, y, 1) to the direction of its ray, scaled to reach a depth of 1.
+    glm::mat3 toRay{1};
+};
+
+/// The lights of a frame. Colours are linear.
+struct Lighting {
+    static constexpr int shadowSize = 2048; ///< Texels across the sun's depth map.
+
+    glm::vec3 toSun = glm::normalize(glm::vec3(-0.42f, 0.78f, 0.58f));
+    glm::vec3 sun{0.78f, 0.73f, 0.66f};   ///< What a white surface that faces the sun sends back.
+    glm::vec3 sky{0.38f, 0.40f, 0.45f};   ///< The ambient light from above.
+    glm::vec3 earth{0.17f, 0.15f, 0.14f}; ///< The ambient light from below.
+    glm::vec3 fill{0.16f};                ///< A soft light at the eye, so that the shaded side keeps its form.
+    glm::mat4 toShadow{1};                ///< The matrix from the world to the sun's clip space.
+    float shadowTexel = 0;                ///< The width of a shadow map texel, in world units.
+    bool shadows = true;
+};
+
+/// The floor and the backdrop, which lie behind everything else.
+struct Ground {
+    glm::vec3 centre{0};
+    float radius = 1; ///< The radius at which the floor has faded into the backdrop.
+    float cell = 1;   ///< The distance between grid lines, in world units.
+    glm::vec3 colour{0.135f, 0.138f, 0.146f};
+    glm::vec3 lineColour{0.19f, 0.195f, 0.208f};
+    glm::vec3 backdrop{0.05f, 0.053f, 0.06f};
+};
+
+/// An instance that is posed from its joints, not from its bake.
+struct SkinnedInstance {
+    int index = 0;
+    int character = 0;
+    Pose pose; ///< The pose, in the character's own space.
+};
+
+/// Instances of baked characters.
+struct CrowdFrame {
+    std::shared_ptr<const CrowdAssets> crowdAssets;
+    Crowd crowd;
+    float lodError = 0;    ///< The error allowed in pixels; 0 is full detail.
+    float focalLength = 1; ///< The focal length, in pixels, of the picture that lodError refers to.
+    std::optional<float> crossover;
+    bool showsTiers = false;
+    std::vector<SkinnedInstance> skinned;
+
+    /// The skinned instance of this index, or null if that instance is not skinned.
+    [[nodiscard]] const SkinnedInstance* poseOf(int index) const {
+        const auto found = std::ranges::find(skinned, index, &SkinnedInstance::index);
+        return found == skinned.end() ? nullptr : &*found;
+    }
+    /// Makes these the skinned instances, at the crowd's time.
+    void skin(std::span<const int> indices);
+};
+
+/// Cloth at one time. A device runs its own simulation of the track's run.
+struct ClothFrame {
+    std::shared_ptr<ClothTrack> track;
+    double time = 0;
+    /// If set, a renderer draws from these instead of its own, as a comparison of later stages needs.
+    std::shared_ptr<const std::vector<glm::vec3>> particles;
+};
+
+/// One character, posed from its rig.
+struct CharacterFrame {
+    Pose pose;
+    std::shared_ptr<const Rig> posed; ///< The rig that `pose` belongs to, before a view changed its meshes.
+    std::vector<glm::mat4> nodes;     ///< The nodes' matrices to the world, in `pose`.
+    std::optional<ClothFrame> cloth;
+};
+
+/// What a frame shows. Asking for the kind that it is not is an error.
+struct FrameSubject {
+    std::variant<CharacterFrame, CrowdFrame> subject;
+
+    [[nodiscard]] bool isCrowd() const { return std::holds_alternative<CrowdFrame>(subject); }
+    [[nodiscard]] bool hasCloth() const { return !isCrowd() && character().cloth.has_value(); }
+    [[nodiscard]] const CrowdFrame& crowd() const { return std::get<CrowdFrame>(subject); }
+    [[nodiscard]] CrowdFrame& crowd() { return std::get<CrowdFrame>(subject); }
+    [[nodiscard]] const CharacterFrame& character() const { return std::get<CharacterFrame>(subject); }
+    [[nodiscard]] CharacterFrame& character() { return std::get<CharacterFrame>(subject); }
+    [[nodiscard]] const ClothFrame& cloth() const { return character().cloth.value(); }
+    [[nodiscard]] ClothFrame& cloth() { return character().cloth.value(); }
+};
+
+/// What differed a frame earlier.
+struct PreviousFrame : FrameSubject {
+    glm::mat4 toClip{1};
+};
+
+/// The motion view's red and green are a half, plus this times the motion: half the change of a point's normalised
+/// device coordinates, from now back to the previous frame.
+inline constexpr float motionGain = 16;
+
+/// All that a renderer needs for one picture. The shared parts never change, so a renderer may keep what it made
+/// from them for as long as it is handed the same pointers.
+struct Frame : FrameSubject {
+    double time = 0; ///< The time in seconds, which only labels the frame.
+    glm::ivec2 size{1};
+    int samples = 1; ///< The number of samples a pixel: 1 or 4.
+    View view;
+    Lighting lighting;
+    Ground ground;
+
+    std::shared_ptr<const Rig> rig;                        ///< For a crowd, this is the rig of its CrowdAssets.
+    std::vector<Material> materials;                       ///< The materials to draw with, in place of the rig's own.
+    std::shared_ptr<const std::vector<MipChain>> textures; ///< Each texture's levels; none if it could not be decoded.
+    std::shared_ptr<const VertexColours> colours;          ///< If set, these colours replace the meshes' own.
+    Scattering scattering = Scattering::ScreenSpace;
+    std::optional<PreviousFrame> previous;
+    bool showsMotion = false; ///< Whether to draw motion instead of light; it needs `previous`.
+    /// Lets a renderer leave out meshes that are still on their way to the device, rather than wait for them.
+    bool progressive = false;
+
+    [[nodiscard]] bool hasSkin() const;
+    [[nodiscard]] bool scattersOnScreen() const {
+        return scattering == Scattering::ScreenSpace && !showsMotion && hasSkin();
+    }
+    /// The pixels that one unit spans at a depth of one.
+    [[nodiscard]] float focalLength() const { return static_cast<float>(size.y) / (2 * glm::length(view.toRay[1])); }
+    /// A crowd's triangles are too small for multisampling, which would shade them far outside their edges. So its
+    /// four samples are the pixels of a picture twice as wide and tall: this one. Other frames stay as they are.
+    [[nodiscard]] Frame enlarged() const;
+    /// This frame with its previous pose.
+    [[nodiscard]] Frame earlier() const;
+
+    /// The levels of a material's texture; null where it has none.
+    [[nodiscard]] const MipChain* texture(int index) const {
+        return index >= 0 && !(*textures)[index].empty() ? &(*textures)[index] : nullptr;
+    }
+};
+
+/// Fails unless the frame's poses and colours fit its rig.
+[[nodiscard]] Result<> validate(const Frame& frame);
+
+/// A view whose depth range contains `subject`.
+[[nodiscard]] View makeView(const Camera& camera, glm::ivec2 size, const Box& subject);
+
+/// Lighting whose shadow map covers `subject`, or the part of it that a close camera looks at.
+[[nodiscard]] Lighting makeLighting(const Camera& camera, const Box& subject);
+
+/// A ground under `subject`, with a grid that suits one `character` at rest.
+[[nodiscard]] Ground makeGround(const Box& character, const Box& subject);
+
+} // namespace rigkiln

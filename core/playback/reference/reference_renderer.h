@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/playback/frame/renderer.h"
+#include "core/playback/reference/rasteriser.h"
+
+namespace rigkiln {
+
+/// Draws on the CPU, from the formulas. It shares no shading or deforming code with the shaders, so that where the
+/// two agree, both are likely right.
+class ReferenceRenderer final : public Renderer {
+public:
+    [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] RenderStatus status() const override { return status_; }
+    [[nodiscard]] Result<QImage> render(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<PosedMesh>> poseInstances(const Frame& frame,
+                                                               std::span<const int> instances) override;
+    [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
+    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
+
+private:
+    /// Draws the shadow map and the picture, and leaves what the camera saw in `seen_`.
+    [[nodiscard]] QImage draw(const Frame& frame, const reference::Geometry& geometry);
+
+    RenderStatus status_;
+    reference::Poses poses_;
+    reference::Rasteriser rasteriser_;
+    reference::Visibility shadow_;
+    reference::Visibility seen_;
+};
+
+} // namespace rigkiln

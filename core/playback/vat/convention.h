@@ -1,0 +1,25 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include <string_view>
+
+namespace rigkiln {
+
+/// How a target's textures store their values: the part of a Target that playing a bake needs.
+struct TexelConvention {
+    std::string_view name;  ///< The target's name in flags and files, such as "godot".
+    std::string_view title; ///< Its name for people.
+
+    std::string_view axesName = "x y z"; ///< Where our x, y and z go, in the manifest's words.
+    glm::mat3 axes{1};                   ///< Turns our axes into the textures'. The mesh is always in glTF's.
+    float unit = 1;                      ///< The length in the textures that one of our units becomes.
+
+    bool hasUnitNormals =
+        true; ///< Normals are stored whole, as (n + 1) / 2, and not as deltas. In PNG they always are.
+    bool remapsPositions = false; ///< Positions are stored from 0 to 1 over a range. In PNG they always are.
+    bool isBanded = false;        ///< Each row of vertices keeps all its frames together, in one texture.
+    bool hasAlpha = false;        ///< Texels of three values get an alpha of 1.
+};
+
+} // namespace rigkiln

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/base/box.h"
+#include "core/playback/vat/convention.h"
+#include "core/playback/vat/encoding.h"
+#include "core/playback/vat/layout.h"
+
+namespace rigkiln {
+
+/// The most frames that one bake may have, over all its clips.
+inline constexpr int maxFrames = 1'000'000;
+
+/// What a clip of the rest pose is called.
+inline constexpr std::string_view restLabel = "(rest pose)";
+
+struct VatClip {
+    std::string name;
+    float duration = 0; ///< The time from the first frame to the last, in seconds.
+    FrameRange frames;
+    Box bounds;      ///< The box around every vertex in every frame, as stored.
+    float start = 0; ///< The first frame's time in the rig's clip, in seconds.
+    bool loops = false;
+    float seam = 0;      ///< The furthest that a vertex ends from its start in the rig, less the root's travel.
+    bool closed = false; ///< Whether the seam was taken out.
+    std::string root;    ///< The node whose travel over the ground is the clip's; empty if there is none.
+
+    /// The clip's own rate, in frames a second.
+    [[nodiscard]] float rate() const { return duration > 0 ? static_cast<float>(frames.count - 1) / duration : 0; }
+
+    bool operator==(const VatClip&) const = default;
+};
+
+/// The frames that share a texture.
+struct VatPage {
+    FrameRange frames;
+    int height = 0; ///< The number of rows, with padding and packed normals.
+
+    bool operator==(const VatPage&) const = default;
+};
+
+/// Describes a bake: all of it but its mesh and texels.
+struct VatDescriptor {
+    const TexelConvention* convention = nullptr; ///< That of its target, which lives as long as the program.
+    const Encoding* encoding = nullptr;          ///< Its encoding, which does too.
+    PixelFormat format = PixelFormat::Exr16;
+    RootMotion rootMotion = RootMotion::Keep;
+    float fps = 0; ///< The frame rate asked for, or the highest that a budget needed.
+    int vertexCount = 0;
+    int boneCount = 0;
+    int streamCount = 2; ///< The bake has the first so many of its encoding's streams.
+    bool packed = false;
+    VatLayout layout;  ///< The layout of a frame's vertices, or of its bones.
+    VatLayout lookups; ///< The layout of the vertices; with bones, in the weights table.
+    /// What a stored position of 0 and of 1 stand for, in the preset's axes and unit.
+    Box range{glm::vec3(0), glm::vec3(1)};
+    std::vector<VatClip> clips;
+    std::vector<VatPage> pages;
+
+    [[nodiscard]] const Encoding::Traits& traits() const { return encoding->traits(); }
+    [[nodiscard]] bool isBanded() const { return convention->isBanded; }
+    /// Whether positions are stored between 0 and 1.
+    [[nodiscard]] bool isRemapped() const { return isPng(format) || convention->remapsPositions; }
+    /// Whether the textures after the first hold normals and tangents as whole unit vectors, and not as deltas.
+    [[nodiscard]] bool hasUnitNormals() const {
+        return traits().storesDeltas && (isPng(format) || convention->hasUnitNormals);
+    }
+    /// Whether texels are stored just as they are played.
+    [[nodiscard]] bool isPlain() const {
+        return traits().storesDeltas && !hasUnitNormals() && !isRemapped() && convention->axes == glm::mat3(1) &&
+               convention->unit == 1;
+    }
+    /// The number of values in a texel that hold data.
+    [[nodiscard]] int channelCount() const { return traits().channels; }
+    [[nodiscard]] std::string_view streamName(int stream) const { return traits().streams[stream].name; }
+
+    /// The time of a frame of `clip`, in seconds, where the clip lasts `duration`.
+    [[nodiscard]] float timeOf(const VatClip& clip, int frame, float duration) const {
+        return static_cast<float>(duration * encoding->framePhase(clip, frame));
+    }
+
+    [[nodiscard]] int frameCount() const { return clips.empty() ? 0 : clips.back().frames.end(); }
+    [[nodiscard]] std::size_t clipOf(int frame) const;
+    [[nodiscard]] std::size_t pageOf(int frame) const;
+    /// The row of a page that holds row `row` of one of its frames.
+    [[nodiscard]] int rowOf(const VatPage& page, int stream, int frame, int row) const;
+
+    /// How texels are held in memory: as half floats only where that loses nothing.
+    [[nodiscard]] PixelFormat heldFormat() const { return isPlain() ? format : PixelFormat::Exr32; }
+    /// The bytes that one frame of one stream takes in memory, as RGBA.
+    [[nodiscard]] std::size_t frameBytes() const { return layout.texelsPerFrame() * 4 * channelBytes(heldFormat()); }
+    /// The bytes that all textures take, as an engine holds them.
+    [[nodiscard]] std::int64_t deviceBytes() const;
+
+    bool operator==(const VatDescriptor&) const = default;
+};
+
+} // namespace rigkiln

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/assets/deform/deform.h"
+#include "core/playback/vat/descriptor.h"
+
+namespace rigkiln {
+
+/// A bake in memory, ready to play. Whatever its files' conventions, it is in our axes and units.
+struct Vat {
+    VatDescriptor descriptor;
+    /// The mesh that the texels move, in the world. Mesh::secondUvs holds the lookup UVs of VatDescriptor::lookups.
+    std::shared_ptr<const Rig> mesh;
+    // These are RGBA in the descriptor's held format, frame after frame with no break between pages: deltas with
+    // alpha 1, or bones.
+    QByteArray positions;
+    QByteArray normals;
+    std::vector<BoneWeights> weights;   ///< The bone weights of each lookup texel; only with bones.
+    std::optional<BakeSettings> recipe; ///< What it was baked with, if that is known.
+
+    /// One texel of a frame. `stream` is `positions` or `normals`, and `index` counts texels through the frame.
+    [[nodiscard]] glm::vec4 texel(const QByteArray& stream, int frame, std::size_t index) const;
+    /// A vertex of `rest`, which has lookup UVs, as a decoder plays it. Its normal is not normalised.
+    [[nodiscard]] PosedVertex play(const Mesh& rest, int vertex, const FrameBlend& blend) const {
+        return descriptor.encoding->play(*this, rest, vertex, blend);
+    }
+    /// Appends where the vertices of `rest` are in a frame.
+    void appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const;
+};
+
+} // namespace rigkiln

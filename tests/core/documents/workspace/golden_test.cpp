@@ -1,0 +1,47 @@
+#include "core/playback/reference/reference_renderer.h"
+#include "tests/support/rigs.h"
+#include "tests/support/suite.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+/// The CPU and a device are given the same Frame, so a fault in building one passes every comparison. These pictures
+/// have been looked at, and catch it. docs/development.md says how to renew them.
+class GoldenTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theSamplesLookAsTheyDid_data() {
+        QTest::addColumn<QString>("sample");
+        QTest::addColumn<QString>("view");
+        QTest::newRow("character") << "character" << "shaded";
+        QTest::newRow("crowd") << "crowd" << "shaded";
+        QTest::newRow("cape") << "cape" << "shaded";
+        QTest::newRow("skin") << "skin" << "shaded";
+        QTest::newRow("motion") << "character" << "motion";
+        QTest::newRow("bake-error") << "character" << "bake-error";
+    }
+
+    void theSamplesLookAsTheyDid() {
+        QFETCH(QString, sample);
+        QFETCH(QString, view);
+        const LoadedScene& opened = loadedSample(sample.toStdString());
+        Scene scene = opened.scene();
+        scene.time = 0.4;
+        scene.display = viewModes.parse(view.toStdString(), "view").value();
+        REQUIRE(loaded, LoadedScene::build(scene, &opened));
+        REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, requestFor(loaded, {240, 180}))));
+        const QString file =
+            QString("%1/tests/golden/%2.png").arg(qEnvironmentVariable("RIGKILN_SOURCE"), QTest::currentDataTag());
+        if (qEnvironmentVariableIsSet("RIGKILN_RENEW")) {
+            QVERIFY(picture.save(file));
+        }
+        const QImage golden(file);
+        QCOMPARE(golden.size(), picture.size());
+        // Another processor rounds otherwise, which may move an edge by a pixel here and there.
+        QCOMPARE_LE(differingPixels(picture, golden.convertToFormat(picture.format())), 40);
+    }
+};
+
+RK_SUITE(GoldenTest);
+#include "golden_test.moc"

@@ -1,0 +1,77 @@
+#include "core/documents/compare/comparer.h"
+#include "core/documents/samples/samples.h"
+#include "core/documents/workspace/frames.h"
+#include "core/playback/reference/reference_renderer.h"
+#include "tests/support/program/devices.h"
+#include "tests/support/rigs.h"
+
+using namespace rigkiln;
+using namespace rigkiln::test;
+
+namespace {
+
+/// Returns the first stage that fails, with its measures, or "none" if all pass.
+std::string firstFailure(const LoadedScene& full, Renderer& device) {
+    Scene scene = full.scene();
+    scene.time = 0.5;
+    scene.crowd.count = 100;
+    const LoadedScene loaded = LoadedScene::build(scene, &full).value();
+    ReferenceRenderer cpu;
+    const Result<CompareRun> run = Comparer(loaded, cpu, device).run(std::array{requestFor(loaded, {480, 270})});
+    if (!run) {
+        return run.error().message;
+    }
+    const StageVerdict* failure = run->frames[0].firstFailure();
+    return failure == nullptr ? "none" : formatted("{}: {}", frameStages[failure->stage], failure->summary);
+}
+
+} // namespace
+
+class ParityTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase_data() { addBackendRows(); }
+    void init() { QTest::failOnWarning(); }
+
+    void everySamplePasses() {
+        OPEN_DEVICE(device);
+        for (const Sample& sample : samples()) {
+            QCOMPARE(firstFailure(loadedSample(sample.source.substr(samplePrefix.size())), device), "none");
+        }
+    }
+
+    void eachFaultIsFoundAtItsStage() {
+        for (const auto& [fault, sample, stage] : {std::tuple{Fault::StalePose, "character", "vertices"},
+                                                   {Fault::DropInfluence, "character", "vertices"},
+                                                   {Fault::FlipNormals, "character", "normals"},
+                                                   {Fault::VatRowShift, "crowd", "vertices"},
+                                                   {Fault::VatSrgb, "crowd", "vertices"},
+                                                   {Fault::StaleCloth, "cape", "cloth"},
+                                                   {Fault::NoPull, "hair", "cloth"},
+                                                   {Fault::NoScatter, "skin", "colour"}}) {
+            OPEN_DEVICE(device, .fault = fault);
+            const std::string found = firstFailure(loadedSample(sample), device);
+            QVERIFY2(found.starts_with(stage), formatted("{} gave {}", faultNames[fault], found).c_str());
+        }
+    }
+
+    void aCrowdOfSliversPasses() {
+        OPEN_DEVICE(device);
+        Scene scene = loadedSample("crowd").scene();
+        scene.crowd.lodError = 0;
+        scene.crowd.crossover = 0;
+        const LoadedScene loaded = LoadedScene::build(scene, &loadedSample("crowd")).value();
+        QCOMPARE(verdict(device, makeFrame(loaded, requestFor(loaded, {240, 135}))), "agrees");
+    }
+
+    void aLesserDeviceIsHeldToWhatItCanDo() {
+        OPEN_DEVICE(device, .compute = false, .floatTargets = false);
+        for (const char* sample : {"crowd", "cape", "skin"}) {
+            QCOMPARE(firstFailure(loadedSample(sample), device), "none");
+        }
+    }
+};
+
+RK_SUITE(ParityTest);
+#include "parity_test.moc"

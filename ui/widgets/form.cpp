@@ -1,0 +1,207 @@
+#include "ui/widgets/form.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QToolButton>
+#include <QWheelEvent>
+
+namespace rigkiln {
+namespace {
+
+/// Takes a point or a comma for the decimals, whatever the locale; Qt would drop the other as a group separator.
+class NumberField final : public QDoubleSpinBox {
+public:
+    NumberField() {
+        setLocale(QLocale::c());
+        lineEdit()->setTextMargins(5, 0, 0, 0);
+        setFocusPolicy(Qt::StrongFocus);
+    }
+
+    /// Scrolling a panel must not change the numbers that pass under the mouse.
+    void wheelEvent(QWheelEvent* event) override {
+        if (hasFocus()) {
+            QDoubleSpinBox::wheelEvent(event);
+        } else {
+            event->ignore();
+        }
+    }
+
+    QValidator::State validate(QString& text, int& position) const override {
+        return QDoubleSpinBox::validate(text.replace(',', '.'), position);
+    }
+};
+
+} // namespace
+
+Form::Form(Document& document) : document_(document), rows_(new QFormLayout(this)) {
+    rows_->setContentsMargins(12, 12, 12, 12);
+    rows_->setVerticalSpacing(8);
+    rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    setEnabled(false);
+    connect(&document, &Document::sceneChanged, this, &Form::refresh);
+    connect(&document, &Document::loadedChanged, this, &Form::refresh);
+}
+
+void Form::refresh() {
+    if (document_.loaded() != nullptr) {
+        setEnabled(true);
+        for (const std::function<void()>& show : refreshers_) {
+            show();
+        }
+    }
+}
+
+void Form::addField(const QString& label, const QString& tip, QWidget* field) {
+    field->setToolTip(tip);
+    field->setAccessibleName(label);
+    field->setObjectName(label);
+    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    rows_->addRow(label, field);
+    rows_->labelForField(field)->setMinimumWidth(fontMetrics().averageCharWidth() *
+                                                 13); // This makes nested forms line up.
+}
+
+QDoubleSpinBox* Form::addNumberField(const QString& label, const QString& tip, const Range& range) {
+    auto* field = new NumberField;
+    field->setDecimals(range.decimals);
+    field->setRange(range.minimum, range.maximum);
+    field->setSingleStep(range.step);
+    field->setSuffix(range.unit.isEmpty() ? "" : ' ' + range.unit);
+    field->setKeyboardTracking(false);
+    addField(label, tip, field);
+    return field;
+}
+
+QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
+    QDoubleSpinBox* field = addNumberField(label, tip, range);
+    connect(field, &QDoubleSpinBox::valueChanged, this, [this, label, set = std::move(value.set)](double number) {
+        document_.edit(
+            tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, number); },
+            Document::Merge::WithSameLabel);
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] {
+        const QSignalBlocker quiet(field);
+        // Setting even the same value would wipe what is being typed.
+        if (const double number = get(document_.scene());
+            field->textFromValue(number) != field->textFromValue(field->value())) {
+            field->setValue(number);
+        }
+    });
+    return field;
+}
+
+QComboBox* Form::addComboBox(const QString& label, const QString& tip, const QStringList& titles, Tie<int> row) {
+    auto* field = new QComboBox;
+    field->addItems(titles);
+    addField(label, tip, field);
+    connect(field, &QComboBox::activated, this, [this, label, set = std::move(row.set)](int index) {
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, index); });
+    });
+    whenRefreshed([this, field, get = std::move(row.get)] { field->setCurrentIndex(get(document_.scene())); });
+    return field;
+}
+
+QCheckBox* Form::addCheck(const QString& label, const QString& tip, Tie<bool> value) {
+    auto* field = new QCheckBox(label);
+    field->setToolTip(tip);
+    field->setObjectName(label);
+    rows_->addRow(field);
+    connect(field, &QCheckBox::clicked, this, [this, label, set = std::move(value.set)](bool on) {
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, on); });
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] { field->setChecked(get(document_.scene())); });
+    return field;
+}
+
+QComboBox* Form::addSubject(const QString& label, const QString& tip,
+                            std::function<std::vector<std::string>(const Rig&)> names,
+                            const std::function<void(const std::string&)>& chosen) {
+    auto* field = new QComboBox;
+    addField(label, tip, field);
+    connect(field, &QComboBox::activated, this, [this, field, chosen] {
+        if (chosen) {
+            chosen(field->currentText().toStdString());
+        }
+        refresh();
+    });
+    whenRefreshed([this, field, names = std::move(names), listed = std::shared_ptr<const Rig>()]() mutable {
+        if (const auto& rig = document_.loaded()->asset().rig; std::exchange(listed, rig) != rig) {
+            field->clear();
+            for (const std::string& name : names(*rig)) {
+                field->addItem(QString::fromStdString(name));
+            }
+        }
+    });
+    return field;
+}
+
+void Form::addNames(const QString& label, const QString& tip, const QString& none,
+                    std::function<std::vector<std::string>(const Rig&)> names,
+                    const Tie<std::vector<std::string>>& value) {
+    auto* field = new QPushButton;
+    auto* menu = new QMenu(field);
+    menu->setStyleSheet("menu-scrollable: 1");
+    field->setMenu(menu);
+    addField(label, tip, field);
+    const auto choose = [this, label, value](const std::string& name, bool on) {
+        std::vector<std::string> chosen = value.get(document_.scene());
+        std::erase(chosen, name);
+        chosen.insert(chosen.end(), on ? 1 : 0, name);
+        document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { value.set(scene, chosen); });
+    };
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, choose, names = std::move(names), get = value.get] {
+        menu->clear();
+        for (const std::string& name : names(*document_.loaded()->rig())) {
+            QAction* action = menu->addAction(QString::fromStdString(name).replace('&', "&&"), this,
+                                              [choose, name](bool on) { choose(name, on); });
+            action->setCheckable(true);
+            action->setChecked(std::ranges::contains(get(document_.scene()), name));
+        }
+    });
+    whenRefreshed([this, field, none, get = value.get] {
+        const std::vector<std::string> chosen = get(document_.scene());
+        const QString some =
+            chosen.size() == 1 ? QString::fromStdString(chosen[0]) : tr("%1 chosen").arg(chosen.size());
+        field->setText(chosen.empty() ? none : some);
+    });
+}
+
+void Form::addHeading(const QString& title) {
+    auto* heading = new QLabel(title);
+    heading->setObjectName("heading");
+    rows_->addRow(heading);
+}
+
+void Form::addSection(const QString& title, QWidget* content) {
+    auto* fold = new QToolButton;
+    fold->setText(title);
+    fold->setObjectName("fold");
+    fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    rows_->addRow(fold);
+    rows_->addRow(content);
+    const auto show = [this, fold, content](bool open) {
+        fold->setIcon(icon(open ? "up" : "down"));
+        rows_->setRowVisible(content, open);
+    };
+    connect(fold, &QToolButton::clicked, this, [show, content] { show(content->isHidden()); });
+    show(false);
+}
+
+QLabel* Form::addNote() {
+    auto* note = new QLabel;
+    note->setObjectName("note");
+    note->setTextFormat(Qt::PlainText);
+    note->setWordWrap(true);
+    rows_->addRow(note);
+    return note;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,241 @@
+#include "ui/window/file_actions.h"
+
+#include "core/assets/formats/formats.h"
+#include "core/assets/formats/import.h"
+#include "core/documents/project/links.h"
+#include "core/documents/project/project.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace rigkiln {
+
+namespace {
+
+constexpr const char* recentKey = "recentFiles";
+constexpr qsizetype maxRecent = 10;
+
+bool isNamedAsFile(const Path& path) {
+    return extensionOf(path) == ".json" || !formatByName(path).extension.empty();
+}
+
+bool addsClips(const Path& path) {
+    return isClipFile(path) || QFileInfo(path).isDir();
+}
+
+} // namespace
+
+FileActions::FileActions(QWidget& window, Document& document, const Playback& playback, const Views& views)
+    : window_(window), document_(document), playback_(playback), views_(views),
+      recovery_(document, [this] { return snapshot(); }) {
+    connect(&recovery_, &Recovery::failed, this, &FileActions::failed);
+    connect(&document, &Document::reloadWouldDrop, this, [this](const QString& names) {
+        Q_EMIT offered(tr("The files have changed, and no longer have %1. The earlier rig is still shown.").arg(names),
+                       {{tr("Reload, and drop those settings"), [this] { document_.reloadDropping(true); }}});
+    });
+    connect(&document, &Document::opened, this, &FileActions::addToRecent);
+    connect(&document, &Document::saved, this, &FileActions::addToRecent);
+}
+
+QStringList FileActions::recentFiles() {
+    QStringList files = QSettings().value(recentKey).toStringList();
+    files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
+    return files;
+}
+
+void FileActions::addToRecent() {
+    if (const Path file = document_.shownFile(); !file.empty()) {
+        QStringList files = QStringList{toQString(file)} + QSettings().value(recentKey).toStringList();
+        files.removeDuplicates();
+        QSettings().setValue(recentKey, files.mid(0, maxRecent));
+    }
+}
+
+QString FileActions::startFolder() const {
+    return QFileInfo(document_.shownFile().empty() ? recentFiles().value(0, QDir::homePath() + '/')
+                                                   : toQString(document_.shownFile()))
+        .path();
+}
+
+Scene FileActions::snapshot() const {
+    Scene scene = document_.scene();
+    scene.time = playback_.time();
+    scene.camera = views_.camera();
+    return scene;
+}
+
+void FileActions::chooseAndOpen() {
+    const QString filter =
+        tr("Rigs, projects and bakes (%1 *.rigkiln *_vat.json *-remap_info.json);;All files (*)").arg(rigPatterns());
+    const QString file = QFileDialog::getOpenFileName(&window_, tr("Open"), startFolder(), filter);
+    if (!file.isEmpty()) {
+        open({file});
+    }
+}
+
+void FileActions::chooseAnimations() {
+    const QString filter = tr("Animations (%1);;All files (*)").arg(rigPatterns());
+    addClips(QFileDialog::getOpenFileNames(&window_, tr("Add clips"), startFolder(), filter));
+}
+
+void FileActions::addClips(const QStringList& names) {
+    std::vector<Path> files;
+    for (const QString& file : names) {
+        files.push_back(toPath(file));
+    }
+    if (!files.empty()) {
+        document_.addAnimations(files);
+    }
+}
+
+void FileActions::chooseAnimationFolder() {
+    if (const QString folder = QFileDialog::getExistingDirectory(&window_, tr("Add a folder of clips"), startFolder());
+        !folder.isEmpty()) {
+        document_.addAnimations({toPath(folder)});
+    }
+}
+
+void FileActions::open(const QStringList& names) {
+    std::vector<Path> files;
+    std::ranges::transform(names, std::back_inserter(files), [](const QString& name) { return toPath(name); });
+    std::ranges::stable_partition(files, std::not_fn(addsClips));
+    if (files.empty()) {
+        return;
+    }
+    if (addsClips(files[0]) && document_.loaded() != nullptr) {
+        document_.addAnimations(files);
+    } else if (mayDiscard()) {
+        isProject(files[0]) ? openProject(files[0])
+                            : document_.open(toText(files[0]), std::vector(files.begin() + 1, files.end()));
+    }
+}
+
+void FileActions::openProject(const Path& file, const Document::Loader& load) {
+    const Result<Scene> scene = readProject(file);
+    if (!scene) {
+        document_.open(toText(file), load); // Opening it reports why it cannot be read.
+        return;
+    }
+    Opening opening{.scene = *scene, .file = absolutePath(file), .load = load};
+    opening.findings = relinkNear(opening.scene, opening.file.parent_path());
+    opening.unsaved = !opening.findings.empty();
+    openLinked(std::move(opening));
+}
+
+void FileActions::openLinked(Opening opening) {
+    const std::optional<Path> missing = firstMissingFile(opening.scene);
+    if (!missing) {
+        document_.open(opening);
+        return;
+    }
+    unlinked_ = std::move(opening);
+    const auto ask = [this, missing] {
+        const QString title = tr("Where is %1?").arg(toQString(missing->filename()));
+        const QString start = toQString(unlinked_->file.parent_path());
+        const QString found = isNamedAsFile(*missing) ? QFileDialog::getOpenFileName(&window_, title, start)
+                                                      : QFileDialog::getExistingDirectory(&window_, title, start);
+        if (found.isEmpty()) {
+            openLinked(*unlinked_);
+        } else {
+            locate(toPath(found));
+        }
+    };
+    std::vector<Remedy> remedies{{tr("Locate…"), ask}};
+    if (toText(*missing) != unlinked_->scene.source) {
+        remedies.push_back({tr("Open without it"), [this, missing] {
+                                std::erase(unlinked_->scene.animations, *missing);
+                                std::erase_if(unlinked_->scene.crowd.extras,
+                                              [&](const Extra& extra) { return extra.source == toText(*missing); });
+                                unlinked_->unsaved = true;
+                                openLinked(*unlinked_);
+                            }});
+    }
+    Q_EMIT offered(tr("The project needs %1, which is not there.").arg(toQString(*missing)), remedies);
+}
+
+void FileActions::locate(const Path& found) {
+    if (const std::optional<Path> missing = firstMissingFile(unlinked_->scene)) {
+        relink(unlinked_->scene, *missing, absolutePath(found));
+        unlinked_->unsaved = true;
+    }
+    if (mayDiscard()) { // There may have been edits while the question stood.
+        openLinked(*unlinked_);
+    }
+}
+
+void FileActions::offerLostWork() {
+    const std::vector<LostWork> lost = Recovery::findLostWork();
+    if (lost.empty()) {
+        return;
+    }
+    const LostWork& work = lost[0];
+    const auto discard = [this, work] {
+        work.discard();
+        offerLostWork();
+    };
+    Q_EMIT offered(tr("Rigkiln ended unexpectedly, with unsaved work on %1 from %2.")
+                       .arg(work.name, QLocale().toString(work.time, QLocale::ShortFormat)),
+                   {{tr("Recover"), [this, work] { recover(work); }}, {tr("Discard"), discard}});
+}
+
+void FileActions::recover(const LostWork& work) {
+    if (const Result<Scene> scene = readProject(work.copy); scene && mayDiscard()) {
+        // The copy goes only once this editor has its own.
+        const auto adopt = [this, work] {
+            recovery_.keepCopy();
+            work.discard();
+        };
+        openLinked({.scene = *scene, .file = work.project, .unsaved = true, .whenOpen = adopt});
+    }
+}
+
+bool FileActions::save() {
+    return document_.file().empty() ? saveAs() : saveTo(document_.file());
+}
+
+bool FileActions::saveAs() {
+    QFileDialog dialog(&window_, tr("Save project"), startFolder(), tr("Rigkiln projects (*.rigkiln)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QString::fromUtf8(projectExtension));
+    dialog.selectFile(QString::fromStdString(document_.loaded()->asset().rig->name + std::string(projectExtension)));
+    if (dialog.exec() != QDialog::Accepted) {
+        return false;
+    }
+    Path file = toPath(dialog.selectedFiles().value(0));
+    // The dialog adds no extension to a name with a dot, and so has not asked about this file.
+    if (!isProject(file) && isFile(file.concat(projectExtension)) &&
+        QMessageBox::question(&window_, tr("Save project"),
+                              tr("%1 exists. Replace it?").arg(toQString(file.filename()))) != QMessageBox::Yes) {
+        return false;
+    }
+    return saveTo(file);
+}
+
+bool FileActions::saveTo(const Path& file) {
+    const Result<> saved = document_.save(file, playback_.time(), views_.camera());
+    if (!saved) {
+        Q_EMIT failed(QString::fromStdString(saved.error().message));
+    }
+    return saved.has_value();
+}
+
+bool FileActions::mayDiscard() {
+    if (!document_.hasUnsavedWork()) {
+        return true;
+    }
+    const auto answer =
+        QMessageBox::question(&window_, tr("Unsaved changes"), tr("Save the changes to this scene as a project?"),
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+bool FileActions::mayClose() {
+    const bool may = mayDiscard();
+    if (may) {
+        recovery_.forget();
+    }
+    return may;
+}
+
+} // namespace rigkiln

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/model/recovery.h"
+#include "ui/viewport/views.h"
+#include "ui/widgets/banner.h"
+
+namespace rigkiln {
+
+/// Opening, saving, recovering and relinking, with the dialogs that they need.
+class FileActions : public QObject {
+    Q_OBJECT
+
+public:
+    FileActions(QWidget& window, Document& document, const Playback& playback, const Views& views);
+
+    void chooseAndOpen();
+    void chooseAnimations();
+    void chooseAnimationFolder();
+    void addClips(const QStringList& names);
+    /// Opens the first file and adds the clips of any others, once unsaved work is dealt with. Folders, and files that
+    /// hold only clips, are added to the rig that is open.
+    void open(const QStringList& names);
+    /// Relinks a project's moved files where it can, and asks where it cannot. `load` changes the scene and
+    /// loads it.
+    void openProject(const Path& file, const Document::Loader& load = {});
+    /// Goes on opening a project, once the user has said where a file went.
+    void locate(const Path& found);
+    /// Offers the unsaved work of an editor that crashed, if there is any.
+    void offerLostWork();
+
+    // These return false where the user gave up, or saving failed.
+    bool save();
+    bool saveAs();
+    [[nodiscard]] bool mayDiscard();
+    [[nodiscard]] bool mayClose();
+
+    /// Returns the recently opened files, newest first. Those that are gone are left out.
+    [[nodiscard]] static QStringList recentFiles();
+
+Q_SIGNALS:
+    void failed(const QString& message);
+    void offered(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
+
+private:
+    [[nodiscard]] QString startFolder() const;
+    [[nodiscard]] Scene snapshot() const;
+    bool saveTo(const Path& file);
+    void openLinked(Opening opening);
+    void recover(const LostWork& work);
+    void addToRecent();
+
+    QWidget& window_;
+    Document& document_;
+    const Playback& playback_;
+    const Views& views_;
+    Recovery recovery_;
+    std::optional<Opening> unlinked_; ///< A project that is waiting for a missing file.
+};
+
+} // namespace rigkiln
