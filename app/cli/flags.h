@@ -49,25 +49,33 @@ public:
 
     /// `parse` turns the text into a Result.
     Flag parsed(const std::string& name, const std::string& placeholder, const std::string& help, auto& value,
-                auto parse) {
+                const auto& parse) {
         return once(name, placeholder, help, [&value, parse](const std::string& given) {
             return parse(given).transform([&](const auto& made) { value = made; });
         });
     }
 
+    /// Adds a flag that may be repeated, of which the last counts.
+    Flag parsedLast(const std::string& name, const std::string& placeholder, const std::string& help, auto& value,
+                    const auto& parse) {
+        return each(name, placeholder, help, [&value, parse](const std::string& given) {
+            return parse(given).transform([&](const auto& made) { value = made; });
+        });
+    }
+
     Flag parsedEach(const std::string& name, const std::string& placeholder, const std::string& help, auto& values,
-                    auto parse) {
+                    const auto& parse) {
         return each(name, placeholder, help, [&values, parse](const std::string& given) {
             return parse(given).transform([&](const auto& made) { values.insert(values.end(), made); });
         });
     }
 
     Flag text(const std::string& name, const std::string& placeholder, const std::string& help, auto& value) {
-        return parsed(name, placeholder, help, value, asIs);
+        return parsed(name, placeholder, help, value, &asIs);
     }
 
     Flag texts(const std::string& name, const std::string& placeholder, const std::string& help, auto& values) {
-        return parsedEach(name, placeholder, help, values, asIs);
+        return parsedEach(name, placeholder, help, values, &asIs);
     }
 
     template <class T>

@@ -124,7 +124,9 @@ void SceneFlags::addSkinning(Flags& flags) {
 
 void SceneFlags::addLook(Flags& flags) {
     flags.choice("--view", viewModes, "what the meshes' colours show", display);
-    flags.text("--joint", "NAME", "Show this joint's weights", joint);
+    flags.parsed("--joint", "NAME", "Show this joint's weights", joint, [](const std::string& name) {
+        return Result<std::optional<std::string>>(name.empty() ? std::nullopt : std::optional(name));
+    });
     flags.texts("--hide", "MESH", "Leave this mesh out of the picture", hidden);
     flags.texts("--skin", "MATERIAL|all", "Mark this material as skin", skinMaterials);
     flags.number("--skin-radius", "LENGTH", "How far light spreads under all skin, in the rig's units", skinRadius);
@@ -181,7 +183,13 @@ void SceneFlags::addBakeSettings(Flags& flags) {
 
 void SceneFlags::addPicture(Flags& flags) {
     flags.parsed("--size", "WxH", "Pixels; 1280x720 by default", size, parseSize);
-    flags.number("--samples", "N", "Samples a pixel, 1 or 4; 1 by default", samples);
+    flags.parsed("--samples", "N", "Samples a pixel, 1 or 4; 1 by default", samples,
+                 [](const std::string& text) -> Result<int> {
+                     if (text != "1" && text != "4") {
+                         return fail("--samples cannot be \"{}\"; give 1 or 4", text);
+                     }
+                     return text == "1" ? 1 : 4;
+                 });
 }
 
 void BackendFlags::addBackend(Flags& flags, std::string_view help, bool allowAll) {

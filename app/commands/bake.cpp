@@ -28,8 +28,8 @@ void addFlags(Flags& flags, BakeOptions& options) {
     options.addClips(flags, "Bake this clip; may be repeated. All by default");
     flags.toggle("--force", "Bake what is up to date too", options.force);
     flags.toggle("--dry-run", "Write nothing; give the size and error, and those of the other modes", options.dryRun);
-    flags.parsed("--shard", "I/N", "Bake only every Nth source from the Ith; I may count from 0 or from 1",
-                 options.shard, parseShard);
+    flags.parsedLast("--shard", "I/N", "Bake only every Nth source from the Ith; I may count from 0 or from 1",
+                     options.shard, parseShard);
     options.addReplace(flags);
     options.addBakeSettings(flags);
     options.addSkinning(flags);

@@ -24,8 +24,8 @@ void addFlags(Flags& flags, VerifyOptions& options) {
         .required();
     flags.text("--against", "RIG", "Also hold every vertex against this rig or project", options.rig);
     flags
-        .parsed("--max-error", "LENGTH", "Count a greater error as a fault, between frames too", options.maxError,
-                std::bind_front(parseLength, "--max-error"))
+        .parsedLast("--max-error", "LENGTH", "Count a greater error as a fault, between frames too", options.maxError,
+                    std::bind_front(parseLength, "--max-error"))
         .needs("--against");
     flags.toggle("--what-if", "Say what sRGB, compression, filtering and half-precision UVs would do", options.whatIf);
     options.addImport(flags);
@@ -67,9 +67,9 @@ std::string verdictOf(const Verification& found, bool hasRig) {
     if (found.leftOut.empty()) {
         return formatted("it plays as the rig does, to within {}", worst);
     }
-    const std::string more = found.leftOut.size() > 1 ? formatted(" and {} more", found.leftOut.size() - 1) : "";
-    return formatted("the baked part agrees with the rig to within {}; {}{} was not baked", worst, found.leftOut[0],
-                     more);
+    const std::string more =
+        found.leftOut.size() > 1 ? formatted(" and {} more were", found.leftOut.size() - 1) : " was";
+    return formatted("the baked part agrees with the rig to within {}; {}{} not baked", worst, found.leftOut[0], more);
 }
 
 Result<Report> checkBake(const Path& file, const ReferenceRig& reference, const VerifyOptions& options) {

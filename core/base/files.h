@@ -31,8 +31,8 @@ using Path = std::filesystem::path;
 /// Whether anything has this name, be it a link that leads nowhere.
 [[nodiscard]] bool isPresent(const Path& path);
 struct FolderListing {
-    std::vector<Path> files;   ///< In order. A link that leads nowhere is here if its name has an extension.
-    std::vector<Path> folders; ///< The folders that were looked into.
+    std::vector<Path> files; ///< The files are sorted. A link that leads nowhere is here if its name has an extension.
+    std::vector<Path> folders;                      ///< The folders that were looked into.
     std::vector<std::pair<Path, Error>> unreadable; ///< The folders and other links that could not be.
 };
 

@@ -104,7 +104,8 @@ def write_deb(root: Path, version: str) -> Path:
     (root / "DEBIAN/control").write_text(control)
     subprocess.check_call(["chmod", "-R", "u+w,go-w,a+rX", root])  # Whatever the umask was.
     deb = ROOT / "dist" / f"rigkiln_{version}_{architecture}.deb"
-    subprocess.check_call(["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build", root, deb], stdout=subprocess.DEVNULL)
+    build = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build"]
+    subprocess.check_call([*build, root, deb], stdout=subprocess.DEVNULL)
     return deb
 
 
@@ -112,9 +113,9 @@ def write_archive(folder: Path, version: str) -> Path:
     name = f"rigkiln-{version}-linux-{platform.machine()}"
     add_desktop_files(folder / "share", version)
     archive = ROOT / "dist" / f"{name}.tar.xz"
-    command = ["tar", "--sort=name", "--owner=0", "--group=0", f"--transform=s/^{folder.name}/{name}/", "-C", str(folder.parent)]
+    command = ["tar", "--sort=name", "--owner=0", "--group=0", f"--transform=s/^{folder.name}/{name}/"]
     environment = os.environ | {"XZ_OPT": os.environ.get("XZ_OPT", "-T0")}
-    subprocess.check_call([*command, "-cJf", archive, folder.name], env=environment)
+    subprocess.check_call([*command, "-C", folder.parent, "-cJf", archive, folder.name], env=environment)
     return archive
 
 

@@ -55,7 +55,9 @@ def read_help(program: Path) -> Help:
     commands = entries(top.partition("SUBCOMMANDS:")[2])
     texts = {"": top} | {command.name: ask(command.name) for command in commands}
     flags = {name: [entry for entry in entries(text) if entry.name.startswith("--")] for name, text in texts.items()}
-    arguments = {name: entries(text.partition("POSITIONALS:")[2].partition("OPTIONS:")[0]) for name, text in texts.items()}
+    arguments = {
+        name: entries(text.partition("POSITIONALS:")[2].partition("OPTIONS:")[0]) for name, text in texts.items()
+    }
     return Help(paragraphs[0], paragraphs[-1], commands, flags, arguments)
 
 
@@ -64,7 +66,10 @@ def manual_page(help: Help, version: str) -> str:
         return "\\&" + text.replace("\\", "\\e").replace("-", "\\-")
 
     def listed(flags: list[Entry]) -> str:
-        return "".join(f".TP\n\\fB{escaped(f'{flag.short} {flag.name}'.strip())}\\fR {escaped(flag.value)}\n{escaped(flag.text)}\n" for flag in flags)
+        return "".join(
+            f".TP\n\\fB{escaped(f'{flag.short} {flag.name}'.strip())}\\fR {escaped(flag.value)}\n{escaped(flag.text)}\n"
+            for flag in flags
+        )
 
     page = f'.TH RIGKILN 1 "" "Rigkiln {version}"\n'
     page += ".SH NAME\nrigkiln \\- inspect rigs and bake vertex animation textures\n"

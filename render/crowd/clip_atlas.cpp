@@ -76,7 +76,7 @@ void appendCharacter(LayerWriter& all, const CrowdCharacter& character, int stre
     for (const int clip : character.clips) {
         const FrameRange frames = vat.descriptor.clips[clip].frames;
         for (int frame = frames.first; frame < frames.end(); ++frame) {
-            if (vat.descriptor.boneCount > 0) {
+            if (!vat.weights.empty()) {
                 // Each half of the index is exact as a float.
                 all.append(bytesOf(glm::vec4(weightsAt & 0xffff, weightsAt >> 16, 0, 0)), PixelFormat::Exr32);
             }
@@ -88,8 +88,8 @@ void appendCharacter(LayerWriter& all, const CrowdCharacter& character, int stre
 
 } // namespace
 
-std::uint32_t atlasStride(const VatDescriptor& descriptor) {
-    return static_cast<std::uint32_t>(descriptor.layout.texelsPerFrame()) + (descriptor.boneCount > 0 ? 1 : 0);
+std::uint32_t atlasStride(const Vat& vat) {
+    return static_cast<std::uint32_t>(vat.descriptor.layout.texelsPerFrame()) + (vat.weights.empty() ? 0 : 1);
 }
 
 ClipAtlas::ClipAtlas(Device& device, const CrowdAssets& crowdAssets) {
@@ -102,7 +102,7 @@ ClipAtlas::ClipAtlas(Device& device, const CrowdAssets& crowdAssets) {
         firsts_.emplace_back();
         for (const int clip : character->clips) {
             firsts_.back().push_back(static_cast<std::uint32_t>(count));
-            count += std::int64_t{atlasStride(descriptor)} * descriptor.clips[clip].frames.count;
+            count += std::int64_t{atlasStride(*character->vat)} * descriptor.clips[clip].frames.count;
         }
     }
     const std::int64_t texelBytes = 4 * channelBytes(format);

@@ -8,11 +8,11 @@ namespace rigkiln::gpu {
 inline constexpr int encodingShift = 29;
 
 /// Returns the number of texels from one frame to the next in the atlas.
-[[nodiscard]] std::uint32_t atlasStride(const VatDescriptor& descriptor);
+[[nodiscard]] std::uint32_t atlasStride(const Vat& vat);
 
 /// The played clips of all characters, end to end in one texture of position deltas and one of normal deltas.
-/// A frame of bones has one more texel before them, which says where the character's bones and weights for each vertex
-/// start, in the first texture and the second.
+/// If a bake has weights, each frame has one more texel first, which says where the character's bones and weights for
+/// each vertex start, in the first texture and the second.
 class ClipAtlas {
 public:
     ClipAtlas(Device& device, const CrowdAssets& crowdAssets);

@@ -1,6 +1,7 @@
 #include "render/crowd/meshlets.h"
 
 #include "render/crowd/clip_atlas.h"
+#include "render/model/mesh_streams.h"
 #include "render/model/uniforms.h"
 
 #include <meshoptimizer.h>

@@ -41,8 +41,8 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
                              .below = params.below,
                              .scale = params.scale,
                              .size = character.size(),
-                             .frameTexels = atlasStride(character.vat->descriptor) |
-                                            character.vat->descriptor.traits().shader << encodingShift,
+                             .frameTexels = atlasStride(*character.vat) | character.vat->descriptor.traits().shader
+                                                                              << encodingShift,
                              .clipCount = static_cast<std::uint32_t>(params.cycles.size()),
                              .lodCount = character.impostors ? static_cast<std::uint32_t>(character.lods.size()) : 0,
                              .stride = params.stride,

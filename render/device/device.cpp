@@ -76,7 +76,7 @@ std::string findVertexInputFault(const QRhiVertexInputLayout& layout, const QSha
         }
         used[attribute.binding()] = true;
     }
-    if (const auto unused = std::find(used.begin(), used.end(), false); unused != used.end()) {
+    if (const auto unused = std::ranges::find(used, false); unused != used.end()) {
         return formatted("no attribute uses vertex binding {}", unused - used.begin());
     }
     return unread.empty() ? "" : formatted("no attribute feeds the shader's input {}", *unread.begin());

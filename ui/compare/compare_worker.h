@@ -41,7 +41,7 @@ public:
 
     /// Runs `work(sides)`, which returns a Result, and gives that to `done` on the main thread.
     template <class Work, class Done>
-    void runBrief(const CompareSetup& setup, Work work, Done done) {
+    void runBrief(const CompareSetup& setup, const Work& work, Done done) {
         brief_.run(withSides(setup, [work](OpenSides& sides, const Progress&) { return work(sides); }),
                    std::move(done));
     }

@@ -27,6 +27,8 @@ public:
 
     void redo() override { document_.setScene(after_); }
     void undo() override {
+        // If the scene cannot be built after the user's own undo, no edit is to blame.
+        document_.untriedEdits_ = refused_ ? document_.untriedEdits_ - 1 : 0;
         document_.setScene(before_);
         setObsolete(refused_);
     }
@@ -60,12 +62,14 @@ Document::Document() {
 
 void Document::build(SceneLoader::Purpose purpose, const QString& task, SceneLoader::Work work,
                      std::function<void(const LoadedScene&)> adopt) {
+    // An edit that is being built has the old files, and might end last. It is built again afterwards.
+    stale_ |= loader_.discard(SceneLoader::Purpose::Edit);
     loader_.load(
         purpose, task, std::move(work), [this, purpose, adopt = std::move(adopt)](const Result<LoadedScene>& loaded) {
             if (loaded) {
                 adopt(*loaded);
             } else {
-                if (purpose == SceneLoader::Purpose::Edit && !stale_ && history_.canUndo()) {
+                if (purpose == SceneLoader::Purpose::Edit && !stale_ && untriedEdits_ > 0 && history_.canUndo()) {
                     // The stack deletes a command that is obsolete once it is undone.
                     static_cast<Edit*>(const_cast<QUndoCommand*>(history_.command(history_.index() - 1)))->refuse();
                     history_.undo();
@@ -118,6 +122,7 @@ void Document::open(const Opening& opening) {
               loaded_ = loaded;
               fresh_.reset();
               stale_ = false;
+              untriedEdits_ = 0;
               history_.clear();
               Q_EMIT opened();
               Q_EMIT sceneChanged();
@@ -187,7 +192,11 @@ void Document::edit(const QString& label, const std::function<void(Scene&)>& cha
     change(after);
     if (loaded_ && after != scene_) {
         Q_EMIT edited();
+        const int before = history_.index();
         history_.push(new Edit(*this, label, std::move(after), merge));
+        // An edit that was merged into the last one has changed that, or has cancelled it out.
+        untriedEdits_ =
+            std::max(untriedEdits_, history_.index() == before ? 1 : untriedEdits_ + history_.index() - before);
     }
 }
 
@@ -231,7 +240,10 @@ void Document::rebuild() {
     const auto load = [scene = scene_, previous = *loaded_, fresh = fresh_](const Progress& progress) {
         return LoadedScene::build(scene, &previous, fresh, progress);
     };
-    build(SceneLoader::Purpose::Edit, tr("Updating…"), load, [this](const LoadedScene& loaded) { setLoaded(loaded); });
+    build(SceneLoader::Purpose::Edit, tr("Updating…"), load, [this](const LoadedScene& loaded) {
+        untriedEdits_ = stale_ ? untriedEdits_ : 0;
+        setLoaded(loaded);
+    });
 }
 
 Result<> Document::save(const Path& file, double time, const Camera& camera) {

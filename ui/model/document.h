@@ -107,6 +107,7 @@ private:
     QUndoStack history_;
     Selection selection_{*this};
     bool unsaved_ = false; ///< Whether there is unsaved work even without any edit.
+    int untriedEdits_ = 0; ///< The number of edits on top of the history that have never been built.
     bool stale_ = false;   ///< The scene has changed since the last rebuild began.
     SceneLoader loader_;
 };

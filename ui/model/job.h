@@ -7,8 +7,9 @@
 
 namespace rigkiln {
 
-/// Runs one piece of work at a time off the main thread, and hands its result back on it. Destroying it cancels the
-/// work and waits for that to end, so declare it after whatever the work uses.
+/// Runs work off the main thread, and hands its result back on it. Only the latest work counts, though earlier work may
+/// run beside it until it stops. Destroying the job cancels the work and waits for it, so declare the job after
+/// whatever the work uses.
 class Job {
 public:
     Job();

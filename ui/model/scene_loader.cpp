@@ -7,7 +7,9 @@ namespace rigkiln {
 void SceneLoader::load(Purpose purpose, const QString& task, Work work, Done done) {
     jobFor(purpose).run(std::move(work), [this, purpose, done = std::move(done)](const Result<LoadedScene>& loaded) {
         if (purpose == Purpose::Open && loaded) {
-            std::ranges::for_each(jobs_, &Job::discard); // They are about the scene that was open before.
+            // The other jobs, and what waits for them, are about the scene that was open before.
+            std::ranges::for_each(jobs_, &Job::discard);
+            whenIdle_ = {};
         }
         done(loaded);
         if (!isBusy()) {
@@ -28,6 +30,12 @@ void SceneLoader::load(Purpose purpose, const QString& task, Work work, Done don
             Q_EMIT busyChanged(task);
         }
     });
+}
+
+bool SceneLoader::discard(Purpose purpose) {
+    const bool wasRunning = jobFor(purpose).isRunning();
+    jobFor(purpose).discard();
+    return wasRunning;
 }
 
 void SceneLoader::cancel() {

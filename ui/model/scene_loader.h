@@ -16,6 +16,8 @@ public:
 
     /// Starts `work`, in place of any for the same purpose. `task` says what it is to the user.
     void load(Purpose purpose, const QString& task, Work work, Done done);
+    /// Stops the work for one purpose, and says whether there was any.
+    bool discard(Purpose purpose);
     /// Stops all work, and forgets what was waiting for it.
     void cancel();
     [[nodiscard]] bool isBusy() const { return std::ranges::any_of(jobs_, &Job::isRunning); }

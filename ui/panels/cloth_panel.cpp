@@ -120,8 +120,8 @@ void ClothPanel::fillMenu(QMenu& menu) {
                                        {ClothPreset::Skirt, tr("A skirt")},
                                        {ClothPreset::Hair, tr("Hair")},
                                        {ClothPreset::Flag, tr("A flag")}};
-    for (const auto& [preset, title] : presets) {
-        menu.addAction(title, this, [this, preset] {
+    for (const auto& choice : presets) {
+        menu.addAction(choice.second, this, [this, preset = choice.first] {
             const Rig& rig = *document().loaded()->asset().rig;
             const int mesh = mesh_->currentIndex();
             const float size = boundsOf(deformMesh(rig.meshes[mesh], evaluatePose(rig)[mesh]).positions).diagonal();

@@ -23,7 +23,7 @@ struct Particle {
 
 enum class ConstraintKind : std::uint32_t {
     Distance,
-    Bend, ///< Its angle has no sign, so it may snap through flat to its mirror image.
+    Bend, ///< A bend's angle has no sign, so it may snap through flat to its mirror image.
     Fold, ///< A bend whose angle runs on past flat to two pi, so that it keeps its side.
     Tether,
 };

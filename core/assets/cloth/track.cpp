@@ -47,17 +47,24 @@ void restoreLengths(const Cloth& cloth, std::span<glm::vec3> particles, float fr
 
 } // namespace
 
-std::vector<std::vector<glm::vec3>> bakeParticles(const std::shared_ptr<const Cloth>& cloth, int clip, int frameCount,
-                                                  float duration) {
+Result<std::vector<std::vector<glm::vec3>>> bakeParticles(const std::shared_ptr<const Cloth>& cloth, int clip,
+                                                          int frameCount, float duration, const Progress& progress) {
     const bool loop = closes(*cloth, clip, duration);
     const double preRoll = cloth->settings.preRoll;
     const double start = loop ? std::ceil(preRoll / duration) * duration : preRoll;
     ClothTrack track({cloth, clip, loop, loop ? 0 : preRoll, loop ? duration : 0});
+    constexpr double stretch = 0.05; // The pre-roll can be cancelled after each stretch of this many seconds.
+    for (int i = 1; i * stretch < start; ++i) {
+        RK_CHECK(carryOn(progress));
+        std::ignore = track.particlesAt(i * stretch);
+    }
     std::vector<std::vector<glm::vec3>> frames(frameCount);
     for (int frame = 0; frame < frameCount; ++frame) {
+        RK_CHECK(carryOn(progress));
         frames[frame] = track.particlesAt(start + frameTime(frame, frameCount, duration));
     }
     for (int frame = 0; frame < frameCount && loop; ++frame) {
+        RK_CHECK(carryOn(progress));
         const float time = frameTime(frame, frameCount, duration);
         const std::vector<glm::vec3> later = track.particlesAt(start + duration + time);
         const float fraction = glm::smoothstep(0.75f * duration, duration, time);

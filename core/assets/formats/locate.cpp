@@ -65,9 +65,6 @@ int materialForImage(Rig& rig, const Path& folder, const std::string& name) {
             break;
         }
     }
-    if (material.baseColourTexture < 0 && !name.empty()) {
-        rig.note("missing-texture", formatted("material \"{}\" has no image of its name beside the mesh", name));
-    }
     return static_cast<int>(rig.materials.size()) - 1;
 }
 

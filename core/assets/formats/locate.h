@@ -15,7 +15,7 @@ namespace rigkiln {
 std::optional<Path> linkFile(Rig& rig, const Path& folder, std::string_view reference);
 
 /// Returns the index of the material `name`, for formats whose materials are only the names of images. A new one gets
-/// the image of that name near `folder`, or a finding.
+/// the image of that name near `folder`, if there is one.
 [[nodiscard]] int materialForImage(Rig& rig, const Path& folder, const std::string& name);
 
 } // namespace rigkiln

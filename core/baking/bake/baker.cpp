@@ -19,6 +19,7 @@ Baker::Baker(BakePlan plan) : plan_(std::move(plan)), bounds_(descriptor().clips
 }
 
 Result<std::unique_ptr<Baker>> Baker::prepare(BakePlan plan, const Progress& progress) {
+    RK_CHECK(plan.source->prepare(plan.sourceClips, progress));
     auto baker = std::make_unique<Baker>(std::move(plan));
     RK_TRY(sections, chooseSections(baker->plan_));
     baker->sections_ = std::move(sections);

@@ -52,9 +52,9 @@ public:
     }
 
     /// Returns the lowest whole rate from `from` to `maximum` whose error is within `limit`. More frames are not
-    /// always better: a rate that lands on the keys beats its neighbours.
-    std::optional<float> lowestRate(float from, float maximum, float limit) {
-        for (int whole = static_cast<int>(from); whole < maximum + 1 && limit >= 0; ++whole) {
+    /// always better: a rate that lands on the keys beats its neighbours. It gives up if the job is cancelled.
+    std::optional<float> lowestRate(float from, float maximum, float limit, Tally& tally) {
+        for (int whole = static_cast<int>(from); whole < maximum + 1 && limit >= 0 && tally.add(0); ++whole) {
             const float rate = std::clamp(static_cast<float>(whole), std::min(1.0f, maximum), maximum);
             if (errorAt(rate, limit) <= limit) {
                 return rate;
@@ -174,7 +174,9 @@ std::vector<PixelFormat> possibleFormats(const BakeSettings& settings) {
 Result<VatDescriptor> meetBudget(const Baker& baker, const Progress& progress) {
     const Budget& budget = baker.settings().budget;
     VatDescriptor positions = baker.descriptor();
-    positions.streamCount = positions.traits().storesDeltas ? 1 : positions.streamCount; // Normals have no budget.
+    const bool hasNormals = positions.traits().streams[1].kind == VatStream::Kind::Direction;
+
+    positions.streamCount = hasNormals ? 1 : positions.streamCount; // Normals have no budget.
     const ErrorMeter meter(baker.source(), positions, *baker.mesh(), baker.weights(), ErrorMeter::Sampling::Quarters);
     std::vector<Candidate> candidates = candidatesFor(baker);
 
@@ -184,7 +186,7 @@ Result<VatDescriptor> meetBudget(const Baker& baker, const Progress& progress) {
         float from = 1; // No format needs fewer frames than the most exact one.
         for (Candidate& candidate : candidates) {
             const float limit = (budget.maxError - candidate.roundings[clip]) / samplingMargin;
-            candidate.rates[clip] = search.lowestRate(from, budget.maxFps, limit).value_or(0);
+            candidate.rates[clip] = search.lowestRate(from, budget.maxFps, limit, tally).value_or(0);
             from = candidates[0].rates[clip] == 0 ? budget.maxFps + 1 : candidates[0].rates[clip];
         }
         return tally.add();

@@ -226,6 +226,8 @@ Result<ClipError> ErrorMeter::measure(const MeasuredClip& clip, FrameRange inter
 
 Result<std::vector<ClipError>> ErrorMeter::measure(std::span<const MeasuredClip> clips, const FrameSources& sources,
                                                    const Progress& progress) const {
+    const auto sourceClips = std::views::transform(clips, [](const MeasuredClip& clip) { return clip.section->clip; });
+    RK_CHECK(exact_.prepare(std::vector(std::from_range, sourceClips), progress));
     constexpr int intervalsPerPiece = 120;
     struct Piece {
         std::size_t clip = 0;

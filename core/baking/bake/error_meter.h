@@ -73,7 +73,7 @@ private:
     /// to.
     [[nodiscard]] ConstPlanes inOrder(const Planes& planes, std::span<const int> order, int slot,
                                       Workspace& work) const;
-    void compare(const MeasuredClip& clip, const Sample& sample, int index, const FrameBlock& played, FrameBlend blend,
+    void compare(const MeasuredClip& clip, const Sample& sample, int index, const FrameBlock& block, FrameBlend blend,
                  Workspace& work, ClipError& error) const;
 
     const AnimationSource& exact_;

@@ -12,7 +12,7 @@ namespace {
 /// These are fractions of the rig's size: a seam too small to see, a seam too large for a loop, and the
 /// least travel that is more than sway.
 constexpr float unseenSeam = 1e-3f;
-constexpr float mostlySeam = 0.15f;
+constexpr float widestSeam = 0.15f;
 constexpr float minTravel = 0.02f;
 
 /// A clip loops if its seam is no more than one and a half of its own steps at 24 frames a second, as when its author
@@ -68,7 +68,7 @@ std::vector<Finding> findLoopFaults(const VatDescriptor& descriptor, const Anima
     std::vector<Finding> findings;
     for (const auto& [clip, section] : std::views::zip(descriptor.clips, sections)) {
         const RigLocation end{.clip = section.clip, .time = clip.start + clip.duration};
-        if (clip.closed && clip.seam > mostlySeam * size) {
+        if (clip.closed && clip.seam > widestSeam * size) {
             findings.push_back(
                 {"wide-seam",
                  formatted("closing clip \"{}\" bends it by {}; is it a loop?", clip.name, millimetres(clip.seam)),

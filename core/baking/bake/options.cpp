@@ -111,8 +111,8 @@ std::vector<BakeOption> declareOptions() {
         {.key = "format",
          .flag = "--format",
          .label = "Format",
-         .help =
-             "How texels are stored. Half floats are good to half a millimetre where a vertex moves under two metres",
+         .help = "How texels are stored; a preset may choose otherwise. Half floats are good to half a millimetre "
+                 "where a vertex moves under two metres",
          .kind = Kind::Choice,
          .value = word(&S::format, pixelFormats),
          .choices = {{"exr16", "EXR, half float"},
@@ -227,7 +227,7 @@ std::vector<BakeOption> declareOptions() {
         {.key = "verify",
          .flag = "--no-verify",
          .label = "Verify the written files",
-         .help = "Reads the files back, plays them as a shader would, and holds them against the rig",
+         .help = "By default the files are read back, played as a shader would, and held against the rig",
          .value = member(&S::verify),
          .onlyForFiles = true},
         {.key = "name",

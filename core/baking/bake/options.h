@@ -37,9 +37,9 @@ struct BakeOption {
         std::function<void(BakeSettings&, const Value&)> set;
     };
 
-    const char* key = "";   ///< Its key in a project.
-    const char* flag = "";  ///< Its flag. It is empty if other flags set the option.
-    const char* label = ""; ///< Its widget's label. It is empty for no widget.
+    const char* key = "";   ///< The option's key in a project.
+    const char* flag = "";  ///< The option's flag. It is empty if other flags set the option.
+    const char* label = ""; ///< The option's widget's label. It is empty for no widget.
     const char* help = "";  ///< One sentence for `--help`, the tooltip and the manual.
     Kind kind = Kind::Toggle;
     Access value;
@@ -73,7 +73,7 @@ struct BakeOption {
 /// Names the first setting that is out of range, or that the others rule out.
 [[nodiscard]] Result<> validate(const BakeSettings& settings);
 
-/// Chooses a target by its name, with its own format, normals and size, and leaves a mode that it cannot play.
+/// Chooses a target by its name, with its own format, normals and size, and changes a mode that it cannot play.
 void applyPreset(std::string_view preset, BakeSettings& settings);
 /// Returns the settings in another mode, with the nearest format that it has.
 [[nodiscard]] BakeSettings inMode(BakeSettings settings, std::string_view mode);

@@ -6,7 +6,7 @@
 namespace rigkiln {
 
 /// What a bake will hold, as far as that is known before any frame is made: the rate is the settings' own, and the
-/// range and the clips' bounds, loops and roots are still to be found. It holds on to the input's rig.
+/// range and the clips' bounds, loops and roots are still to be found. The input's rig must outlive it.
 struct BakePlan {
     BakeSettings settings;
     VatDescriptor descriptor;

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] virtual std::span<const int> places() const { return {}; }
 };
 
-/// Turns one source's motion into an encoding's frames. It holds on to the source, and may be used from many threads.
+/// Turns one source's motion into an encoding's frames. The source must outlive it. It may be used from many threads.
 class Encoder {
 public:
     virtual ~Encoder() = default;
@@ -74,7 +74,8 @@ public:
     /// Gives `mesh` the second UVs that its file holds. `weights` are those of its texels.
     virtual void storeLookups(Rig& /*mesh*/, const VatDescriptor& /*descriptor*/,
                               std::span<const BoneWeights> /*weights*/) const {}
-    /// Undoes `storeLookups`, and returns any weights that the UVs stood for. It may fit the descriptor to the mesh.
+    /// Undoes `storeLookups`, and returns any weights that the UVs stood for. It may change the descriptor's lookups to
+    /// those that the mesh has.
     [[nodiscard]] virtual Result<std::vector<BoneWeights>> adoptLookups(Rig& /*mesh*/,
                                                                         VatDescriptor& /*descriptor*/) const {
         return {};

@@ -5,7 +5,7 @@
 
 namespace rigkiln {
 
-/// Every encoding. The first is the one that all targets play.
+/// Every encoding. The first is the plain one of vertices' deltas, which all targets play and other tools write.
 [[nodiscard]] const Registry<BakeEncoding>& encodings();
 
 [[nodiscard]] inline const BakeEncoding& encodingOf(const VatDescriptor& descriptor) {

@@ -47,7 +47,7 @@ public:
 
     [[nodiscard]] const FrameBlock& play(const FrameBlock& stored, std::span<FrameBlend> /*blends*/,
                                          FrameBlock& /*scratch*/) const override {
-        return stored;
+        return stored; // NOLINT(bugprone-return-const-ref-from-parameter): the interface says so.
     }
     [[nodiscard]] std::span<const int> places() const override { return places_; }
 

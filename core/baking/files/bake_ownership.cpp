@@ -33,7 +33,7 @@ std::string describeOwner(const Manifest& earlier, const Manifest& planned) {
 
 } // namespace
 
-const std::string& bakeName(const std::string& rigName, const BakeSettings& settings) {
+std::string bakeName(const std::string& rigName, const BakeSettings& settings) {
     return settings.name.empty() ? rigName : settings.name;
 }
 

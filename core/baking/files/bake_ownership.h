@@ -6,7 +6,7 @@
 namespace rigkiln {
 
 /// What the names of a bake's files start with.
-[[nodiscard]] const std::string& bakeName(const std::string& rigName, const BakeSettings& settings);
+[[nodiscard]] std::string bakeName(const std::string& rigName, const BakeSettings& settings);
 
 /// The right that the `planned` bake has to the files in `folder`, going by the manifest of its name that is there.
 [[nodiscard]] Ownership ownershipFor(const Manifest& planned, const Path& folder, const WritePolicy& policy);

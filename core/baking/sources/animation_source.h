@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/assets/rig/pose.h"
+#include "core/base/progress.h"
 #include "core/playback/vat/coding.h"
 
 namespace rigkiln {
@@ -11,7 +12,7 @@ struct ClipSection {
     TimeRange range;
     int root = -1;        ///< The node whose travel over the ground is the clip's, or -1.
     bool closed = false;  ///< It ends as it starts, travel aside. Its last quarter bends to get there.
-    bool inPlace = false; ///< Its travel is left out of its poses.
+    bool inPlace = false; ///< The root's travel is left out of the poses.
 
     [[nodiscard]] float start() const { return range.from; }
     [[nodiscard]] float duration() const { return range.to - range.from; }
@@ -57,10 +58,14 @@ public:
     [[nodiscard]] virtual Result<float> duration(int clip) const = 0;
     /// The times, in order, at which a section's motion may bend or jump.
     [[nodiscard]] virtual std::vector<float> keyTimes(const ClipSection& section) const = 0;
+    /// Does now, where it can be cancelled, any long work that sampling these clips would otherwise start with.
+    [[nodiscard]] virtual Result<> prepare(std::span<const int> /*clips*/, const Progress& /*progress*/) const {
+        return {};
+    }
     /// Gives `block` a frame of deltas for each instant, padded with zeros to `texels`.
     virtual void sample(std::span<const Instant> instants, FrameBlock& block, std::size_t texels) const = 0;
 
-    // A source that has no joints need not have the rest.
+    // Only a source that has joints needs to override the functions below.
 
     [[nodiscard]] virtual std::vector<std::string> nodeLabels() const { return {}; }
     /// Every node's matrix to the world.

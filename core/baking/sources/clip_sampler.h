@@ -5,7 +5,7 @@
 namespace rigkiln {
 
 /// Poses a rig through a section of one of its clips, with the loop closed and the travel taken out as the section
-/// says. It holds on to the rig. Times are seconds from the section's start.
+/// says. The rig must outlive it. Times are seconds from the section's start.
 class ClipSampler {
 public:
     ClipSampler(const Rig& rig, const ClipSection& section) : rig_(&rig), section_(section) {}

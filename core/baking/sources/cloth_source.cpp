@@ -1,6 +1,7 @@
 #include "core/baking/sources/cloth_source.h"
 
 #include "core/assets/cloth/track.h"
+#include "core/base/parallel.h"
 
 #include <mutex>
 
@@ -43,10 +44,16 @@ public:
         return RigSource::skeleton();
     }
 
+    [[nodiscard]] Result<> prepare(std::span<const int> clips, const Progress& progress) const override {
+        Tally tally(progress, 1);
+        const Progress askInTurn = [&](float) { return tally.add(0).has_value(); };
+        return parallelTry(clips.size(), [&](std::size_t i) { return simulate(clips[i], askInTurn); });
+    }
+
 private:
     /// A clip's particles at evenly spaced times, simulated by the first thread that needs them.
     struct Simulation {
-        std::once_flag done;
+        std::mutex mutex;
         std::vector<std::vector<glm::vec3>> particles;
     };
 
@@ -54,11 +61,22 @@ private:
         return clip == restPose ? restClothSeconds : rig().clips[clip].duration;
     }
 
-    [[nodiscard]] std::vector<glm::vec3> particlesAt(int clip, float time) const {
-        const float seconds = secondsOf(clip);
-        const auto count = static_cast<int>(frameCountFor(seconds, clothRate));
+    [[nodiscard]] Result<> simulate(int clip, const Progress& progress) const {
         Simulation& simulation = simulations_[clip + 1];
-        std::call_once(simulation.done, [&] { simulation.particles = bakeParticles(cloth_, clip, count, seconds); });
+        const std::scoped_lock lock(simulation.mutex);
+        if (simulation.particles.empty()) {
+            const auto count = static_cast<int>(frameCountFor(secondsOf(clip), clothRate));
+            RK_TRY(particles, bakeParticles(cloth_, clip, count, secondsOf(clip), progress));
+            simulation.particles = std::move(particles);
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::vector<glm::vec3> particlesAt(int clip, float time) const {
+        simulate(clip, {}).value(); // Nothing can cancel it.
+        const Simulation& simulation = simulations_[clip + 1];
+        const float seconds = secondsOf(clip);
+        const auto count = static_cast<int>(simulation.particles.size());
         const FrameBlend blend = blendAt(seconds > 0 ? time / seconds : 0, {0, count});
         std::vector<glm::vec3> particles = simulation.particles[blend.first];
         std::ranges::transform(particles, simulation.particles[blend.second], particles.begin(),

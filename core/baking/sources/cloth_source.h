@@ -9,7 +9,7 @@ struct Cloth;
 /// How long cloth on a rig at rest is baked for, in seconds.
 inline constexpr float restClothSeconds = 4;
 
-/// A rig with its cloth simulated over each clip. It holds on to the rig, and fails for cloth that nothing holds up.
+/// A rig with its cloth simulated over each clip. The rig must outlive it. It fails for cloth that nothing holds up.
 [[nodiscard]] Result<std::shared_ptr<const AnimationSource>>
 openClothSource(const Rig& rig, std::span<const int> meshes, bool tangents, std::shared_ptr<const Cloth> cloth);
 

@@ -6,7 +6,7 @@ namespace rigkiln {
 
 struct Cloth;
 
-/// What was loaded to be baked. It holds on to the rig.
+/// What was loaded to be baked. The rig must outlive it.
 struct BakeInput {
     BakeInput(const Rig& loadedRig, std::shared_ptr<const Cloth> loadedCloth = nullptr)
         : rig(&loadedRig), cloth(std::move(loadedCloth)) {}

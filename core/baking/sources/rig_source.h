@@ -4,7 +4,7 @@
 
 namespace rigkiln {
 
-/// Meshes of a rig, moved by its joints and morphs. It holds on to the rig.
+/// Meshes of a rig, moved by its joints and morphs. The rig must outlive it.
 class RigSource : public AnimationSource {
 public:
     /// `meshes` are indices into the rig's.

@@ -232,7 +232,8 @@ Result<std::vector<Finding>> diagnose(const StoredBake& bake, std::span<const Pr
         RK_TRY(page, PageTexels::read(bake, index));
         const PageFiles& files = bake.manifest.pages[index];
         const PageTexels& first = firstPage ? *firstPage : page;
-        still = still && page.repeats(0, first) && (bake.descriptor().traits().storesDeltas || page.repeats(1, first));
+        const bool secondIsNormals = bake.descriptor().traits().streams[1].kind == VatStream::Kind::Direction;
+        still = still && page.repeats(0, first) && (secondIsNormals || page.repeats(1, first));
         firstPage = still ? std::optional(first) : std::nullopt;
         const std::vector<Probe> probes = bake.isOurs ? probesOf(bake, index) : std::vector(known.begin(), known.end());
         for (int stream = 0; stream < bake.descriptor().streamCount; ++stream) {

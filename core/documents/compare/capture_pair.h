@@ -65,7 +65,7 @@ private:
     std::shared_ptr<const Rig> jointed_;
     struct Sampled {
         VertexSample sample;
-        std::size_t first = 0; ///< Its first index among the captured vertices.
+        std::size_t first = 0; ///< The sample's first index among the captured vertices.
         float diagonal = 1;    ///< The length that its errors are fractions of.
     };
     std::vector<Sampled> samples_;

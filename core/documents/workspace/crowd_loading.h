@@ -9,7 +9,7 @@ struct Cloth;
 
 /// A character, and the clips that it is to play.
 struct CharacterRequest {
-    Asset asset; ///< Its rig has the scene's choices of skinning.
+    Asset asset; ///< The asset's rig has the scene's choices of skinning.
     std::shared_ptr<const std::vector<MipChain>> textures;
     std::shared_ptr<const Cloth> cloth;
     std::vector<int> clips; ///< Indices of the asset's clips, or restPose.

@@ -22,8 +22,8 @@ inline constexpr Names<Behaviour, 3> behaviours{{"loop", "cross-fade", "walk"}};
 struct Extra {
     std::string source;             ///< The character's source, in the form of Scene::source.
     std::vector<std::string> clips; ///< The labels of the clips to play; if empty, its first clip plays.
-    float fraction = 1;             ///< Its weight among the instances, against the main character's 1.
-    float height = 1;               ///< Its height, as a multiple of the main character's.
+    float fraction = 1;             ///< The character's weight among the instances, against the main character's 1.
+    float height = 1;               ///< The character's height, as a multiple of the main character's.
 
     bool operator==(const Extra&) const = default;
 };

@@ -9,10 +9,10 @@ namespace rigkiln {
 /// How a target's textures store their values: the part of a Target that playing a bake needs.
 struct TexelConvention {
     std::string_view name;  ///< The target's name in flags and files, such as "godot".
-    std::string_view title; ///< Its name for people.
+    std::string_view title; ///< The target's name for people.
 
     std::string_view axesName = "x y z"; ///< Where our x, y and z go, in the manifest's words.
-    glm::mat3 axes{1};                   ///< Turns our axes into the textures'. The mesh is always in glTF's.
+    glm::mat3 axes{1};                   ///< Its columns are where our x, y and z go. The mesh keeps glTF's axes.
     float unit = 1;                      ///< The length in the textures that one of our units becomes.
 
     bool hasUnitNormals =

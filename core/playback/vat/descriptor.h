@@ -40,8 +40,8 @@ struct VatPage {
 
 /// Describes a bake: all of it but its mesh and texels.
 struct VatDescriptor {
-    const TexelConvention* convention = nullptr; ///< That of its target, which lives as long as the program.
-    const Encoding* encoding = nullptr;          ///< Its encoding, which does too.
+    const TexelConvention* convention = nullptr; ///< The target's convention, which lives as long as the program.
+    const Encoding* encoding = nullptr;          ///< The encoding lives as long as the program too.
     PixelFormat format = PixelFormat::Exr16;
     RootMotion rootMotion = RootMotion::Keep;
     float fps = 0; ///< The frame rate asked for, or the highest that a budget needed.

@@ -44,8 +44,8 @@ struct VatStream {
 class Encoding {
 public:
     struct Traits {
-        std::string_view name;  ///< Its name in flags and files, such as "vertex".
-        std::string_view title; ///< Its name for people.
+        std::string_view name;  ///< The encoding's name in flags and files, such as "vertex".
+        std::string_view title; ///< The encoding's name for people.
         std::array<std::string_view, 2>
             texelNouns; ///< What one texel and several stand for, such as "bone" and "bones".
 

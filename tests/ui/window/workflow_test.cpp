@@ -282,6 +282,24 @@ private Q_SLOTS:
         QVERIFY(settle() && viewsAgree() && document().scene().bake.fps == 7 && bannerText().contains("Using CPU"));
     }
 
+    void anUndoThatCannotBeBuiltLosesNoEdit() {
+        const Scratch scratch;
+        GltfBuilder file;
+        file.animate("translation", "LINEAR", {0, 1}, file.floats("VEC3", {0, 0, 0, 1, 0, 0}));
+        openPaused(toQString(scratch.write("rig.glb", file.glb())));
+        document().addAnimations({scratch.write("more.glb", file.glb())});
+        QVERIFY(settle());
+        document().edit("Change rate", [](Scene& scene) { scene.bake.fps = 7; });
+        document().setAnimations({});
+        QVERIFY(settle() && std::filesystem::remove(scratch / "more.glb"));
+        document().history().undo();
+        QVERIFY(settle());
+        QCOMPARE(document().history().count(), 3);
+        document().history().redo();
+        QVERIFY(settle());
+        QCOMPARE(document().loaded()->scene().bake.fps, 7);
+    }
+
     void aCancelledOpeningKeepsWhatWasOpen() {
         openPaused("sample:pointskin");
         document().open("sample:cape");

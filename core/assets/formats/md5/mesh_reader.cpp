@@ -126,6 +126,9 @@ Rig readMesh(const Path& file) {
             mesh.joints.push_back({static_cast<int>(mesh.joints.size()) + 1, glm::inverse(bind)});
         }
         mesh.material = materialForImage(rig, file.parent_path(), shader);
+        if (rig.materials[mesh.material].baseColourTexture < 0 && !shader.empty()) {
+            rig.note("missing-texture", formatted("shader \"{}\" has no image of its name beside the mesh", shader));
+        }
         rig.meshes.push_back(std::move(mesh));
     }
     tokens.expectEnd();

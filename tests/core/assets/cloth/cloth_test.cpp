@@ -161,7 +161,9 @@ private Q_SLOTS:
             return worst;
         };
         ClothTrack live({cloth, 2, true, 0, 0.75});
-        const std::vector<std::vector<vec3>> baked = bakeParticles(cloth, 2, 19, 0.75f);
+        const std::vector<std::vector<vec3>> baked = bakeParticles(cloth, 2, 19, 0.75f).value();
+        int asked = 0;
+        VERIFY_ERROR(bakeParticles(cloth, 2, 19, 0.75f, [&](float) { return ++asked < 3; }), "cancelled");
         for (int frame = 0; frame < 19; ++frame) {
             QCOMPARE_LT(strainIn(baked[frame]), strainIn(live.particlesAt(3 + frame / 24.0)) + 0.002f);
         }

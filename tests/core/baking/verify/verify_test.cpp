@@ -189,7 +189,10 @@ private Q_SLOTS:
         const std::vector<std::pair<std::function<void(Rig&)>, BakeSettings>> changes{
             {[](Rig& own) { own.clips[0].duration = 2; }, {.ranges = {{"turn", {0, 1}}}}},
             {[](Rig& own) { own.clips.push_back({"more", 1}); }, {.clips = {"turn"}}},
-            {[](Rig& own) { own.meshes.emplace_back(Mesh(own.meshes[0])).name = "prop"; },
+            {[](Rig& own) {
+                 own.meshes.push_back(own.meshes[0]);
+                 own.meshes.back().name = "prop";
+             },
              {.meshes = {rig.meshes[0].name}}},
             {[](Rig& own) { own.meshes[0].uvs[0].x += 0.5f; }, {}},
             {[](Rig& own) { own.nodes.back().rest.translation.y = 1; }, {}}};

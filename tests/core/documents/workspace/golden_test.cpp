@@ -28,6 +28,7 @@ private Q_SLOTS:
         const LoadedScene& opened = loadedSample(sample.toStdString());
         Scene scene = opened.scene();
         scene.time = 0.4;
+        scene.crowd.count = 9;
         scene.display = viewModes.parse(view.toStdString(), "view").value();
         REQUIRE(loaded, LoadedScene::build(scene, &opened));
         REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, requestFor(loaded, {240, 180}))));

@@ -1,3 +1,4 @@
+#include "core/baking/bake/options.h"
 #include "core/baking/files/stored_bake.h"
 #include "core/baking/verify/verify.h"
 #include "core/base/json.h"
