@@ -64,7 +64,8 @@ QWidget* BakeForm::addOption(const BakeOption& option) {
         return addCheck(label, tip, tieOption<bool>(option));
     case Integer:
     case Number:
-        return addNumber(label, tip, {option.min, option.max, 1, option.kind == Number ? 2 : 0, tr(option.unit)},
+        return addNumber(label, tip,
+                         {option.min, option.max, option.step, option.kind == Number ? 2 : 0, tr(option.unit)},
                          tieOption<double>(option));
     case Length: {
         QDoubleSpinBox* field =

@@ -153,6 +153,7 @@ std::vector<BakeOption> declareOptions() {
          .value = member(&S::maxSize),
          .min = S::minSize,
          .max = maxTextureSize,
+         .step = 1024,
          .unit = "texels"},
         {.key = "powerOfTwo",
          .flag = "--power-of-two",

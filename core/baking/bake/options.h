@@ -47,6 +47,7 @@ struct BakeOption {
     std::vector<Choice> choices;
     double min = 0; ///< The limits that the editor offers; `validate` has the last word.
     double max = 0;
+    double step = 1;
     const char* unit = "";
     const char* none = ""; ///< What an empty value, or a length of 0, is called.
 

@@ -24,6 +24,10 @@ glm::vec3 PixelShader::resolve(glm::ivec2 pixel, std::span<const TriangleId> sam
                    ? glm::vec3(glm::clamp(0.5f + motionGain * motion(pixel, surface(id)), 0.0f, 1.0f), 0.5f)
                    : toDisplay(lit(pixel, surface(id)));
     };
+    if (samples.size() == 1) {
+        return shown(samples[0]);
+    }
+
     glm::vec3 sum(0);
     for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
         if (std::find(samples.begin(), sample, *sample) == sample) {

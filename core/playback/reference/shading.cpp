@@ -26,7 +26,7 @@ float highlight(float roughness, float toLight, float toEye, float toHalfway) {
 }
 
 /// Encodes linear light as sRGB from a table, which is exact to a hundredth of a byte.
-float encode(float light) {
+inline float encode(float light) {
     constexpr int steps = 4096;
     static const auto table = [] {
         std::array<float, steps + 2> made{};
@@ -48,9 +48,10 @@ struct GroundHit {
     float presence = 0; ///< The ground's weight, from 1 on the ground to 0 on the backdrop.
 };
 
-GroundHit hitGround(const Frame& frame, glm::ivec2 pixel) {
+inline GroundHit hitGround(const Frame& frame, glm::ivec2 pixel) {
     const glm::vec2 device = (glm::vec2(pixel) + 0.5f) * (2.0f / glm::vec2(frame.size)) - 1.0f;
-    const glm::vec3 ray = frame.view.toRay * glm::vec3(device.x, -device.y, 1);
+    const glm::mat3& toRay = frame.view.toRay;
+    const glm::vec3 ray = toRay[0] * device.x - toRay[1] * device.y + toRay[2];
     const float height = frame.view.eye.y - frame.ground.centre.y;
     if (height <= 0 || ray.y >= 0) {
         return {ray};
