@@ -22,6 +22,7 @@ set(order
     render/passes
     render/renderer
 
+    core/baking/decompose
     core/baking/sources
     core/baking/encodings
     core/baking/measure

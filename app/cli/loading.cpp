@@ -18,6 +18,20 @@ Result<> applyImport(const SceneFlags& options, Scene& scene) {
     }
     scene.mergesClips |= options.mergesClips;
     scene.showsHidden |= options.showsHidden;
+    if (options.sourceFps == 0.0f) {
+        return fail("--source-fps is 0; it must be above 0");
+    }
+    scene.cache.sourceFps = options.sourceFps.value_or(scene.cache.sourceFps);
+    scene.cache.readsSequence &= !options.noSequence;
+    if (!options.particles.empty()) {
+        scene.cache.particles = options.particles;
+        if (scene.cache.hasParticleFile() && toPath(options.particles).extension().empty()) {
+            return fail("--particles cannot be \"{}\"; choose ball, sprite, or the file of a mesh", options.particles);
+        }
+        scene.cache.particles =
+            scene.cache.hasParticleFile() ? toText(absolutePath(toPath(options.particles))) : options.particles;
+    }
+    scene.cuts = options.cuts.empty() ? scene.cuts : options.cuts;
     scene.orientation = {options.orientation.unit ? options.orientation.unit : scene.orientation.unit,
                          options.orientation.up ? options.orientation.up : scene.orientation.up};
     return {};

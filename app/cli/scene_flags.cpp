@@ -95,7 +95,7 @@ Flags::Flag addBakeFlag(Flags& flags, SceneFlags& options, const BakeOption& opt
 
 Flags::Flag SceneFlags::addSource(Flags& flags) {
     const Flags::Flag source =
-        flags.once("SOURCE", "TEXT", "A rig file, a project (.rigkiln), a bake's or OpenVAT's .json or sample:NAME",
+        flags.once("SOURCE", "TEXT", "A rig or cache, a project (.rigkiln), a VAT's .json or sample:NAME",
                    [this](const std::string& text) {
                        sources = {text};
                        return Result<>();
@@ -105,7 +105,8 @@ Flags::Flag SceneFlags::addSource(Flags& flags) {
 }
 
 void SceneFlags::addImport(Flags& flags) {
-    flags.texts("--anim", "PATH", "Add the clips of this file, or of all in this folder; may be repeated", animations);
+    flags.texts("--anim", "PATH", "Add the clips or point cache of this file, or all in this folder; may be repeated",
+                animations);
     flags
         .text("--bone-map", "FILE", "Which joints of those files drive which of the rig's; see `rigkiln match`",
               boneMap)
@@ -114,6 +115,11 @@ void SceneFlags::addImport(Flags& flags) {
     flags.toggle("--show-hidden", "Keep the meshes that the rig's file hides", showsHidden);
     flags.choice("--unit", units, "the rig file's unit, in place of what it says", orientation.unit);
     flags.choice("--up", upAxes, "its up axis, likewise", orientation.up);
+    flags.number("--source-fps", "N", "The rate of a cache whose file has none; 24 by default", sourceFps);
+    flags.toggle("--no-sequence", "Read a numbered OBJ alone, and not with its neighbours", noSequence);
+    flags.text("--particles", "ball|sprite|FILE", "What stands for each of a cache's particles", particles);
+    flags.parsedEach("--cut", "NAME=[CLIP:]FIRST-LAST", "Make a clip of these frames, counted from 0; may be repeated",
+                     cuts, parseCut);
 }
 
 void SceneFlags::addReplace(Flags& flags) {

@@ -22,6 +22,10 @@ struct SceneFlags {
     std::string boneMap; ///< The file of the bone map for all of `animations`.
     bool mergesClips = false;
     bool showsHidden = false;
+    std::optional<float> sourceFps;
+    bool noSequence = false;
+    std::string particles;
+    std::vector<ClipCut> cuts;
     Orientation orientation;
     bool replace = false;
 

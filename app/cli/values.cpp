@@ -149,6 +149,15 @@ Result<std::pair<std::string, FrameSpan>> parseRange(const std::string& text) {
                      FrameSpan{match.captured(1).toInt(), match.captured(2).toInt()});
 }
 
+Result<ClipCut> parseCut(const std::string& text) {
+    const QRegularExpressionMatch match =
+        QRegularExpression(R"(^([^=]+)=(?:(.+):)?(\d{1,9})-(\d{1,9})$)").match(QString::fromStdString(text));
+    if (!match.hasMatch()) {
+        return fail("--cut cannot be \"{}\"; give a name and its first and last frame, such as wave=0-47", text);
+    }
+    return ClipCut{match.captured(1).toStdString(), match.captured(2).toStdString(), match.captured(3).toInt(),
+                   match.captured(4).toInt()};
+}
 Result<Shard> parseShard(const std::string& text) {
     const QRegularExpressionMatch match =
         QRegularExpression(R"(^(\d{1,9})/(\d{1,9})$)").match(QString::fromStdString(text));

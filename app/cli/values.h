@@ -30,6 +30,8 @@ template <class T>
 [[nodiscard]] Result<FrameSpan> parseFrames(const std::string& text);
 /// Parses a range of frames, with the name of its clip or an empty one.
 [[nodiscard]] Result<std::pair<std::string, FrameSpan>> parseRange(const std::string& text);
+/// Parses "NAME=FIRST-LAST" or "NAME=CLIP:FIRST-LAST".
+[[nodiscard]] Result<ClipCut> parseCut(const std::string& text);
 [[nodiscard]] Result<Shard> parseShard(const std::string& text);
 [[nodiscard]] Result<glm::ivec2> parseSize(const std::string& text);
 [[nodiscard]] std::string toleranceNames();

@@ -66,6 +66,9 @@ void reportChoice(const VatDescriptor& descriptor, const BakeSettings& settings,
     report.text += formatted("  {}\n  Memory: {}.\n", choice, parts);
     report.json["choice"] = toJson(choice);
     report.json["memory_parts"] = json;
+    if (descriptor.contents.isOfCache()) {
+        report.json["motion"] = toJsonArray(motionKinds(descriptor.contents), QString::fromStdString);
+    }
 }
 
 /// Reports what the job would write, and what the other modes would.

@@ -37,14 +37,19 @@ Result<Report> pose(const PoseOptions& options, Host& host) {
             return fail("mesh \"{}\" has positions that are not finite at this time", frame.rig->meshes[i].name);
         }
     }
-    RK_CHECK(writeFile(file, encodeObj(*frame.rig, posed)));
-    const Box bounds = boundsOf(posed);
+    Rig rig = *frame.rig;
+    if (const auto vat = loaded.vat(); vat ? vat->descriptor.contents.isDynamic()
+                                           : rig.hasCaches() || std::ranges::any_of(rig.meshes, &Mesh::isDynamic)) {
+        keepShownVertices(rig, posed);
+    }
+    RK_CHECK(writeFile(file, encodeObj(rig, posed)));
+    const Box bounds = rig.vertexCount() > 0 ? boundsOf(posed) : Box{glm::vec3(0), glm::vec3(0)};
     return Report{{{"file", toQString(file)},
                    {"backend", toJson(backendNames[host.backend()])},
                    {"device", toJson(renderer->deviceName())},
-                   {"vertices", qint64{frame.rig->vertexCount()}},
+                   {"vertices", qint64{rig.vertexCount()}},
                    {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
-                  formatted("Wrote {} to {}\n", counted(frame.rig->vertexCount(), "vertex", "vertices"), toText(file))};
+                  formatted("Wrote {} to {}\n", counted(rig.vertexCount(), "vertex", "vertices"), toText(file))};
 }
 
 } // namespace

@@ -32,6 +32,9 @@ std::string digestOf(QByteArrayView bytes) {
     return digest.text();
 }
 
+std::uint64_t mixedHash(std::uint64_t earlier, QByteArrayView bytes) {
+    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), earlier);
+}
 std::uint32_t crc32Of(QByteArrayView bytes, std::uint32_t earlier) {
     // The library takes a null pointer as a request to start afresh.
     return bytes.empty() ? earlier : libdeflate_crc32(earlier, bytes.data(), bytes.size());

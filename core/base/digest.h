@@ -24,6 +24,8 @@ private:
 
 [[nodiscard]] std::string digestOf(QByteArrayView bytes);
 
+/// A 64-bit hash of an earlier one and some bytes, for many short histories that are told apart side by side.
+[[nodiscard]] std::uint64_t mixedHash(std::uint64_t earlier, QByteArrayView bytes);
 /// The CRC-32 that zlib and PNG use. `earlier` is that of the bytes before these.
 [[nodiscard]] std::uint32_t crc32Of(QByteArrayView bytes, std::uint32_t earlier = 0);
 

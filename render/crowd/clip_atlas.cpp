@@ -134,7 +134,7 @@ ClipAtlas::ClipAtlas(Device& device, const CrowdAssets& crowdAssets)
 bool ClipAtlas::fitsPalette(const VatDescriptor& descriptor) {
     const PackedContents& contents = descriptor.contents;
     return descriptor.traits().isPacked && contents.morphCount == 0 && contents.correctedVertices == 0 &&
-           contents.trackCount <= 3 * paletteSlots;
+           !contents.hasLooks() && contents.trackCount <= 3 * paletteSlots;
 }
 
 std::uint32_t ClipAtlas::frameTexel(std::size_t character, int clip, int frame) const {

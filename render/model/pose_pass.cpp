@@ -19,7 +19,7 @@ PosePass::PosePass(Device& device, UploadQueue& uploads, const Mesh& mesh, const
 
 void PosePass::update(Device& device, const MeshPose& pose, const MeshPose* previous) {
     const bool keepPrevious = previous != nullptr && *previous != previous_;
-    if (keepPrevious && !device.hasCompute()) {
+    if (keepPrevious && (!device.hasCompute() || pose.cached)) {
         orReject(streams_->rewrite(device, Stream::PreviousPositions, deformMesh(*mesh_, *previous).positions));
     } else if (keepPrevious && *previous != current_) {
         setPose(device, *previous, false);
@@ -43,7 +43,7 @@ void PosePass::lend(Device& device, const MeshPose& pose, bool keepPrevious) {
 void PosePass::setPose(Device& device, const MeshPose& pose, bool keepPrevious) {
     const Mesh& mesh = *mesh_;
     current_ = pose;
-    if (!device.hasCompute()) {
+    if (!device.hasCompute() || pose.cached) {
         const PosedMesh posed = deformMesh(mesh, pose);
         orReject(streams_->rewrite(device, Stream::Positions, posed.positions));
         orReject(streams_->rewrite(device, Stream::Normals, posed.normals));

@@ -7,7 +7,8 @@
 namespace rigkiln::gpu {
 
 /// Poses one mesh into its position and normal streams, with shaders/pose.comp. A new pose uploads only the joints
-/// and the morph weights, and an unchanged one costs nothing. Without compute, the CPU poses and uploads the streams.
+/// and the morph weights, and an unchanged one costs nothing. Without compute, or where a cache moves the mesh, the CPU
+/// poses and uploads the streams.
 class PosePass {
 public:
     /// Holds on to `mesh` and `streams`.

@@ -57,7 +57,7 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
         mat2x3 own = playedVertex(state, uintBitsToFloat(rest.xyz), normal.xyz, rest.w, corners[k].xy);
         positions[k] = own[0];
         normals[k] = own[1];
-        colours[k] = colour.rgb;
+        colours[k] = colour.rgb * playedLook.rgb;
 #ifdef MOTION
         before[k] = playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, corners[k].xy);
 #endif

@@ -7,6 +7,9 @@ layout(binding = 12) uniform highp sampler2D livePoses;    // A position and a n
 // What a dot's vertices have in place of a texel.
 const uint noTexel = 0xffffffu;
 
+// The colour that the last vertex to be played was given, and its radius if it is a sprite's corner.
+const vec4 plainLook = vec4(1, 1, 1, 0);
+vec4 playedLook;
 struct State {
     vec2 position; // The instance's x and z, in world units.
     vec2 heading;
@@ -75,11 +78,16 @@ mat2x3 played(State state, mat2x3 rest, uint texel) {
 mat2x3 playedVertex(State state, vec3 position, vec3 normal, uint texel, vec2 corner) {
     vec3 aside = frame.facing[0].xyz * corner.x + frame.facing[1].xyz * corner.y;
     vec3 facing = frame.facing[2].xyz;
+    playedLook = plainLook;
     if (texel != noTexel) {
         mat2x3 own = played(state, mat2x3(position, normal), texel);
-        position = own[0];
-        aside = vec3(0);
-        facing = turned(state, unitOr(own[1], vec3(0)));
+#ifdef KEEPS_SPRITES
+        playedLook.w = 0.0;
+#endif
+        // A sprite's corner is taken back to its centre, and set off from there across the view.
+        aside = mat3(frame.facing) * position * playedLook.w;
+        position = own[0] - position * playedLook.w;
+        facing = playedLook.w > 0.0 ? facing : turned(state, unitOr(own[1], vec3(0)));
     }
     return mat2x3((turned(state, position) + aside) * state.scale + vec3(state.position.x, 0, state.position.y),
                   facing);

@@ -1,10 +1,11 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
+#define KEEPS_SPRITES
 #include "common.glsl"
 #include "frame.glsl"
 #include "vat.glsl"
 
-// Writes one instance's vertices out, with the code that draws them.
+// Writes one instance's vertices out, with the code that draws them. Its sprites face no viewer.
 layout(local_size_x = 256) in;
 
 layout(std140, binding = 1) uniform Job {

@@ -32,7 +32,7 @@ void main() {
     mat2x3 own = playedVertex(state, position, normal, uint(texel), ownUvs.xy);
     vec3 posed = own[0];
     worldNormal = own[1];
-    tint = tinted(state, colour);
+    tint = tinted(state, colour * playedLook.rgb);
 #else
     vec3 posed = position;
     worldNormal = normal;

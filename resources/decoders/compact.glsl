@@ -105,10 +105,64 @@ vec3 vatStretchNormal(vec3 scale, vec3 shear, vec3 n) {
     return (cross(y, z) * n.x + cross(z, x) * n.y + cross(x, y) * n.z) / (scale.x * scale.y * scale.z < 0.0 ? -size : size);
 }
 
+// Reads a triangle's corner or a particle from one frame's block of points. A particle has its radius in place of a normal,
+// and then 1 if it is alive. What the frame has no use for lies on its first point, with zeros there.
+void vatReadPoint(uint clip, uint block, bool isCorner, uint number, out vec3 place, out vec3 facing, out vec3 colour) {
+    uint head = vatWord(block);
+    uint depth = (head >> 24u) & 3u;
+    bool hasColours = (head & 67108864u) != 0u;
+    bool isUsed = number < (head & 16777215u);
+    uint entry = isUsed ? number : 0u;
+    if (isCorner) {
+        // 64 triangles count their points from the word before them.
+        uint group = clip + vatWord(block + 1u) + (entry / 192u) * 65u;
+        entry = vatWord(group) + ((vatWord(group + 1u + (entry / 3u) % 64u) >> (10u * (entry % 3u))) & 1023u);
+    }
+    uint words = depth + (isCorner && hasColours ? 2u : 1u);
+    uint at = block + 8u + entry * words;
+    vec3 centre = vec3(uintBitsToFloat(vatWord(block + 2u)), uintBitsToFloat(vatWord(block + 3u)), uintBitsToFloat(vatWord(block + 4u)));
+    place = centre + uintBitsToFloat(vatWord(block + 5u)) * vatFraction(at, depth);
+
+    uint last = vatWord(at + words - 1u);
+    vec3 root = vec3(float(last & 255u), float((last >> 8u) & 255u), float((last >> 16u) & 255u)) / 255.0;
+    colour = hasColours ? uintBitsToFloat(vatWord(block + 6u)) * root * root : vec3(1.0, 1.0, 1.0);
+    uint steps = last >> 24u;
+    for (uint i = 0u; i < depth; i++) {
+        steps = (steps << 2u) | (vatWord(at + i) >> 30u);
+    }
+    float radius = uintBitsToFloat(vatWord(block + 7u)) * float(steps) / float((256u << (2u * depth)) - 1u);
+    facing = (isCorner ? vatTriple(vatWord(at + depth)) / 511.0 : vec3(radius, min(float(steps), 1.0), 0.0)) * (isUsed ? 1.0 : 0.0);
+}
+
+// Moves a vertex of a mesh whose topology changes (kind 1), of a particle (2) or of a sprite (3). "which" has the mesh
+// above the number of the corner or the particle.
+void vatPlayPoint(uvec3 frames, float share, uint kind, uint which, inout vec3 place, inout vec3 facing, inout vec4 look) {
+    uint slot = frames.z - frames.y - 1u - (which >> 24u);
+    bool blends = (vatWord(frames.x + vatWord(frames.y + slot)) & 134217728u) != 0u;
+    float later = blends ? share : (share > 0.99 ? 1.0 : 0.0);
+    vec3 centre = vec3(0.0, 0.0, 0.0);
+    vec3 normal = centre;
+    vec3 colour = centre;
+    for (uint k = 0u; k < 2u; k++) {
+        vec3 ownPlace;
+        vec3 ownFacing;
+        vec3 ownColour;
+        vatReadPoint(frames.x, frames.x + vatWord((k == 0u ? frames.y : frames.z) + slot), kind == 1u, which & 16777215u, ownPlace, ownFacing, ownColour);
+        float weight = k == 0u ? 1.0 - later : later;
+        centre += weight * ownPlace;
+        normal += weight * ownFacing;
+        colour += weight * ownColour;
+    }
+    place = kind == 1u ? centre : centre + normal.x * place;
+    facing = kind == 1u ? normal : normal.y * facing;
+    look = vec4(colour, kind == 3u ? normal.x : 0.0);
+}
 // Moves a vertex by its morphs, then by its bones, and then adds its own corrections. "page" is the address of the
 // texture's first texel, and "record" is the texel that the vertex looks up. "found" and "share" come from
-// vatFindFrame. The normal and the tangent are not normalised.
-void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 place, inout vec3 facing, inout vec3 along) {
+// vatFindFrame. The normal and the tangent are not normalised. Where a cache gives the vertex a colour or makes it a
+// sprite's corner, "look" gets that colour, and then the sprite's radius.
+void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 place, inout vec3 facing,
+                    inout vec3 along, inout vec4 look) {
     uint clip = found - vatWord(found);
     uvec3 frames = uvec3(clip, found, found + vatWord(clip + 1u));
     uint head = vatWord(page + record);
@@ -116,7 +170,8 @@ void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 
     uint further = influences + (head & 255u);
 
     uint depth = (head >> 12u) & 3u;
-    for (uint i = 0u; i < (head >> 14u); i++) {
+    uint shapes = (head >> 14u) & 131071u;
+    for (uint i = 0u; i < shapes; i++) {
         uint at = page + vatWord(further) + i * (depth + 2u);
         uint shape = vatWord(at);
         uint axis = (shape & 32767u) % 3u;
@@ -127,7 +182,7 @@ void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 
         facing += (shape & 32768u) == 0u ? turn : vec3(0.0, 0.0, 0.0);
         along += (shape & 32768u) == 0u ? vec3(0.0, 0.0, 0.0) : turn;
     }
-    further += min(head >> 14u, 1u);
+    further += min(shapes, 1u);
 
     vec3 newPlace = vec3(0.0, 0.0, 0.0);
     vec3 newFacing = newPlace;
@@ -161,6 +216,16 @@ void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 
         newPlace += (left & 1u) != 0u ? correction : vec3(0.0, 0.0, 0.0);
         newFacing += (left & 3u) == 2u ? correction : vec3(0.0, 0.0, 0.0);
         newAlong += left == 4u ? correction : vec3(0.0, 0.0, 0.0);
+    }
+    for (uint left = head >> 31u; left > 0u; left--) {
+        look = vec4(vatBlended(frames, share, vatWord(further)), 0.0);
+    }
+    // A record with no bones is that of a point, and has its kind in place of a depth.
+    for (uint left = (head & 255u) == 0u ? 1u : 0u; left > 0u; left--) {
+        newPlace = place;
+        newFacing = facing;
+        newAlong = along;
+        vatPlayPoint(frames, share, depth, vatWord(influences), newPlace, newFacing, look);
     }
     place = newPlace;
     facing = newFacing;

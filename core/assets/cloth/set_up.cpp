@@ -216,6 +216,9 @@ Result<std::shared_ptr<const Cloth>> setUpCloth(std::shared_ptr<const Rig> rig, 
     if (settings.garments.empty()) {
         return nullptr;
     }
+    if (rig->hasCaches()) {
+        return fail("\"{}\" is a cache, which is simulated already and cannot be given cloth", rig->name);
+    }
     const std::vector<PosedMesh> rest = deformRig(*rig, evaluatePose(*rig));
     auto cloth = std::make_shared<Cloth>(Cloth{.rig = std::move(rig), .settings = settings});
     const std::vector<int> body = bodyOf(*cloth->rig, settings);

@@ -98,6 +98,10 @@ PosedVertex sumPoints(const Mesh& mesh, const MeshPose& pose, int vertex) {
 } // namespace
 
 PosedVertex deformVertex(const Mesh& mesh, const MeshPose& pose, int vertex) {
+    if (pose.cached) {
+        return {transformPoint(pose.cacheToWorld, pose.cached->positions[vertex]),
+                normalMatrix(pose.cacheToWorld) * pose.cached->normals[vertex]};
+    }
     if (mesh.isPointSkinned()) {
         return sumPoints(mesh, pose, vertex);
     }
@@ -135,6 +139,17 @@ std::vector<PosedMesh> deformRig(const Rig& rig, const Pose& pose) {
     return posed;
 }
 
+Box shownBounds(std::span<const PosedMesh> meshes) {
+    Box box;
+    for (const PosedMesh& mesh : meshes) {
+        for (const auto& [position, normal] : std::views::zip(mesh.positions, mesh.normals)) {
+            if (normal != glm::vec3(0)) {
+                box.add(position);
+            }
+        }
+    }
+    return box;
+}
 Box boundsOf(std::span<const PosedMesh> meshes) {
     Box box;
     for (const PosedMesh& mesh : meshes) {

@@ -10,7 +10,8 @@ struct PosedVertex {
     glm::vec3 normal; ///< The normal as the joints' normal matrices turn and scale it, not normalised.
 };
 
-/// One vertex in the world: morphs first, then the skin. This is the plain form that every faster one is held to.
+/// One vertex in the world: morphs first and then the skin, or else its cache. This is the plain form that every faster
+/// one is held to.
 [[nodiscard]] PosedVertex deformVertex(const Mesh& mesh, const MeshPose& pose, int vertex);
 
 /// A mesh's vertices in the world.
@@ -24,5 +25,7 @@ struct PosedMesh {
 [[nodiscard]] std::vector<PosedMesh> deformRig(const Rig& rig, const Pose& pose);
 
 [[nodiscard]] Box boundsOf(std::span<const PosedMesh> meshes);
+/// The box around the vertices that show. Those that a cache hides have no normal.
+[[nodiscard]] Box shownBounds(std::span<const PosedMesh> meshes);
 
 } // namespace rigkiln

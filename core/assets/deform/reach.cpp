@@ -65,6 +65,9 @@ void MeshReach::measureBlends(const Mesh& mesh) {
 }
 
 Box MeshReach::bounds(const MeshPose& pose) const {
+    if (pose.cached) {
+        return boundsOf(pose.cached->positions).transformed(pose.cacheToWorld);
+    }
     float morphed = 0;
     for (std::size_t i = 0; i < morphs_.size(); ++i) {
         morphed += std::abs(pose.morphWeights[i]) * morphs_[i];

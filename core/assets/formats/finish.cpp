@@ -298,7 +298,9 @@ void finishRig(Rig& rig) {
     for (Mesh& mesh : rig.meshes) {
         stopIfCancelled();
         checkGeometry(mesh);
-        finishNormals(mesh);
+        if (!mesh.isDynamic()) { // The vertices that it has no use for are known by having no normal.
+            finishNormals(mesh);
+        }
         if (!mesh.isPointSkinned()) {
             noteInwardNormals(rig, mesh);
         }

@@ -1,5 +1,6 @@
 #include "core/assets/formats/formats.h"
 
+#include "core/assets/formats/alembic/reader.h"
 #include "core/assets/formats/assimp/worker.h"
 #include "core/assets/formats/bvh.h"
 #include "core/assets/formats/collada/reader.h"
@@ -8,6 +9,7 @@
 #include "core/assets/formats/iqm.h"
 #include "core/assets/formats/md5/reader.h"
 #include "core/assets/formats/quake.h"
+#include "core/base/reject.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -16,11 +18,15 @@
 namespace rigkiln {
 namespace {
 
+Rig refusePointCache(const Path& /*file*/) {
+    reject("it is a point cache, which has no faces; open its mesh, and add this file as an animation (--anim)");
+}
 std::vector<ImportFormat> readFormatList() {
     const std::map<QString, Rig (*)(const Path&)> readers{
-        {"gltf", gltf::read},       {"fbx", fbx::read},         {"iqm", readIqm},
-        {"md5mesh", md5::readMesh}, {"md5anim", md5::readClip}, {"bvh", readBvh},
-        {"collada", collada::read}, {"quake", readQuakeModel},  {"assimp", readInWorker}};
+        {"gltf", gltf::read},       {"fbx", fbx::read},          {"iqm", readIqm},
+        {"md5mesh", md5::readMesh}, {"md5anim", md5::readClip},  {"bvh", readBvh},
+        {"collada", collada::read}, {"quake", readQuakeModel},   {"assimp", readInWorker},
+        {"alembic", alembic::read}, {"points", refusePointCache}};
     std::vector<ImportFormat> formats;
     const QJsonArray list = QJsonDocument::fromJson(QResource(":/formats.json").uncompressedData()).array();
     for (const QJsonValue entry : list) {

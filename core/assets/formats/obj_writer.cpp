@@ -1,5 +1,7 @@
 #include "core/assets/formats/obj_writer.h"
 
+#include "core/assets/rig/dynamic_mesh.h"
+
 #include <QString>
 
 #include <format>
@@ -26,6 +28,34 @@ QByteArray encodeObj(const Rig& rig, std::span<const PosedMesh> posed) {
         first += posed[i].positions.size();
     }
     return QByteArray::fromStdString(text);
+}
+
+void keepShownVertices(Rig& rig, std::vector<PosedMesh>& posed) {
+    for (auto [mesh, own] : std::views::zip(rig.meshes, posed)) {
+        const auto isShown = [&own](std::size_t vertex) { return own.normals[vertex] != glm::vec3(0); };
+        Mesh shown{.name = mesh.name};
+        if (const int count = mesh.particles ? mesh.particles->unit.vertexCount() : 0; count > 0) {
+            for (std::size_t first = 0; first < own.positions.size(); first += count) {
+                if (isShown(first)) {
+                    const glm::dvec3 sum =
+                        std::ranges::fold_left(std::span(own.positions).subspan(first, count), glm::dvec3(0),
+                                               [](glm::dvec3 all, glm::vec3 one) { return all + glm::dvec3(one); });
+                    shown.positions.emplace_back(sum / static_cast<double>(count));
+                }
+            }
+        } else {
+            shown.indices.assign_range(
+                mesh.indices | std::views::chunk(3) |
+                std::views::filter([&](const auto& corners) { return std::ranges::any_of(corners, isShown); }) |
+                std::views::join);
+            std::tie(shown.positions, shown.normals) = std::tie(own.positions, own.normals);
+            if (shown.indices.size() < mesh.indices.size()) {
+                keepUsedVertices(shown);
+            }
+        }
+        own = {shown.positions, shown.normals};
+        mesh = std::move(shown);
+    }
 }
 
 } // namespace rigkiln

@@ -111,6 +111,9 @@ Result<> addClips(const Rig& donor, Rig& rig, const BoneMap& map) {
     if (donor.clips.empty()) {
         return fail("it holds no clip");
     }
+    if (donor.hasCaches()) {
+        return fail("it is a cache with meshes of its own, which cannot move another's; open it by itself");
+    }
     RK_TRY(match, matchSkeletons(rig, donor, map));
     const std::vector<int> nodes = match.targets();
     const std::vector<int> meshes = matchByName(donor.meshes, rig.meshes);

@@ -1,5 +1,6 @@
 #include "core/assets/retarget/clip_files.h"
 
+#include "core/assets/formats/cache/point_cache.h"
 #include "core/assets/formats/formats.h"
 #include "core/assets/formats/import.h"
 #include "core/assets/retarget/add_clips.h"
@@ -26,6 +27,9 @@ Result<> addClipsOf(const Path& file, const Rig& donor, Rig& rig, const BoneMap&
 } // namespace
 
 Result<> importClips(const Path& file, Rig& rig, const BoneMap& map) {
+    if (isPointCacheFile(file)) {
+        return addPointCacheClip(file, rig);
+    }
     RK_TRY(donor, importRigOrClips(file));
     return addClipsOf(file, donor, rig, map);
 }
@@ -55,7 +59,9 @@ Result<> importClipFolder(const Path& folder, const Path& own, Rig& rig, const B
     Result<> outcome = fail("{}: there is no animation file in this folder", toText(folder));
     for (std::size_t i = 0; i < files.size(); ++i) {
         const Result<> added =
-            donors[i].and_then([&](const Rig& donor) { return addClipsOf(files[i], donor, rig, map); });
+            isPointCacheFile(files[i])
+                ? addPointCacheClip(files[i], rig)
+                : donors[i].and_then([&](const Rig& donor) { return addClipsOf(files[i], donor, rig, map); });
         if (!added) {
             rig.note("clip-left-out", added.error().message);
             rig.files.push_back(toText(files[i]));

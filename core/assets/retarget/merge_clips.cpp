@@ -34,6 +34,9 @@ Result<> mergeClips(Rig& rig) {
     if (rig.clips.size() < 2) {
         return {};
     }
+    if (rig.hasCaches()) {
+        return fail("the clips cannot be merged, since one is a cache");
+    }
     Clip whole{rig.name};
     for (Clip& clip : rig.clips) {
         for (Channel& channel : clip.channels) {

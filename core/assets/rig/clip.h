@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/assets/rig/cache.h"
 #include "core/assets/rig/transform.h"
 
 #include <span>
@@ -40,6 +41,13 @@ struct Clip {
     float duration = 0; ///< The clip's length, in seconds.
     std::vector<Channel> channels;
     float start = 0; ///< The time of its first key in its file, in seconds.
+
+    std::vector<CacheChannel> caches;
+    /// The times of its samples, in seconds, if it is a cache. Only those are known, and what lies between is a guess.
+    std::vector<float> sampleTimes;
+    bool lacksRate = false; ///< Its file has only frames, which are played at usualSourceFps.
+
+    [[nodiscard]] bool isCache() const { return !caches.empty() || !sampleTimes.empty(); }
 };
 
 /// Moves the keys so that the first is at time 0, and sets the start and the duration.

@@ -3,6 +3,7 @@
 #include <glm/glm.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -48,6 +49,9 @@ struct MorphTarget {
 /// The most UV sets that are read of one mesh. With a bake's lookups they make the eight that engines take.
 inline constexpr int maxUvSets = 7;
 
+/// What stays the same from one of a cache's samples to the next. dynamic_mesh.h describes the last two.
+enum class Topology { Fixed, Changing, Particles };
+struct ParticleShape;
 /// Triangles of one material. A rigid part is a mesh with one joint, so that everything deforms one way.
 struct Mesh {
     std::string name;
@@ -81,6 +85,14 @@ struct Mesh {
     std::vector<MorphTarget> morphTargets;
     PerVertex<MorphDelta> morphDeltas; ///< The deltas that move each vertex; unused without targets.
 
+    /// The file's own number for each vertex's point, by which a point cache finds it. It is empty if that is not
+    /// known.
+    std::vector<std::uint32_t> pointNumbers;
+    Topology topology = Topology::Fixed;
+    std::shared_ptr<const ParticleShape> particles; ///< It is set for a mesh of particles.
+
+    [[nodiscard]] bool isDynamic() const { return topology != Topology::Fixed; }
+
     [[nodiscard]] bool isPointSkinned() const { return !points.empty(); }
     /// The number of matrices in this mesh's MeshPose.
     [[nodiscard]] std::size_t paletteSize() const {
@@ -100,7 +112,7 @@ struct Mesh {
 /// All that a mesh has for each vertex, but for a point skin's points.
 [[nodiscard]] inline auto vertexStreams(Mesh& mesh) {
     return std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.furtherUvs, mesh.lookups, mesh.colours,
-                    mesh.alphas, mesh.influences, mesh.dualMask, mesh.morphDeltas);
+                    mesh.alphas, mesh.influences, mesh.dualMask, mesh.morphDeltas, mesh.pointNumbers);
 }
 
 /// Makes all of `mesh` follow its node.

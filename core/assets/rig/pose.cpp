@@ -1,5 +1,7 @@
 #include "core/assets/rig/pose.h"
 
+#include "core/assets/rig/dynamic_mesh.h"
+
 #include <algorithm>
 
 namespace rigkiln {
@@ -91,7 +93,23 @@ std::vector<glm::mat4> toWorld(const Rig& rig, std::vector<glm::mat4> matrices) 
 }
 
 Pose evaluatePose(const Rig& rig, int clip, float time) {
-    return evaluatePose(rig, clip, samplerAt(time), worldMatrices(rig, clip, time));
+    const std::vector<glm::mat4> world = worldMatrices(rig, clip, time);
+    Pose pose = evaluatePose(rig, clip, samplerAt(time), world);
+    applyCaches(rig, clip, time, world, pose);
+    return pose;
+}
+
+void applyCaches(const Rig& rig, int clip, float time, std::span<const glm::mat4> world, Pose& pose) {
+    for (const CacheChannel& channel : clip == restPose ? std::span<const CacheChannel>() : rig.clips[clip].caches) {
+        const Mesh& mesh = rig.meshes[channel.mesh];
+        MeshPose& own = pose[channel.mesh];
+        if (const auto points = channel.pointsAt(time)) {
+            own.cached = mesh.isDynamic() ? std::make_shared<CacheSample>(verticesOf(mesh, **points)) : *points;
+            own.cacheToWorld = world[mesh.node];
+        } else {
+            own.cacheFailure = points.error().message;
+        }
+    }
 }
 
 Pose evaluatePose(const Rig& rig, int clip, const ChannelSampler& sample, std::span<const glm::mat4> world) {

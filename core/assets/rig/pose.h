@@ -31,6 +31,11 @@ struct MeshPose {
     /// Whether a joint scales unevenly, so that normals need each joint's normalMatrix.
     bool isUneven = false;
 
+    /// The vertices that a cache gives the mesh, in its own space. They take the place of its skin and morphs.
+    std::shared_ptr<const CacheSample> cached;
+    glm::mat4 cacheToWorld{1};
+    std::string cacheFailure; ///< Why the cache could not be read. The mesh then has its rest shape.
+
     /// Works out `duals` and `isUneven` from the joints, which are those of `mesh`.
     void deriveFromJoints(const Mesh& mesh);
 
@@ -56,7 +61,9 @@ using ChannelSampler = std::function<void(const Channel&, std::span<float>)>;
 /// Turns the nodes' local matrices into matrices to the world.
 [[nodiscard]] std::vector<glm::mat4> toWorld(const Rig& rig, std::vector<glm::mat4> matrices);
 
-/// Evaluates a pose from the nodes' `world` matrices. `sample` is asked only for morph weights.
+/// Gives a pose the vertices of the clip's caches at `time`.
+void applyCaches(const Rig& rig, int clip, float time, std::span<const glm::mat4> world, Pose& pose);
+/// Evaluates a pose from the nodes' `world` matrices, without its caches. `sample` is asked only for morph weights.
 [[nodiscard]] Pose evaluatePose(const Rig& rig, int clip, const ChannelSampler& sample,
                                 std::span<const glm::mat4> world);
 

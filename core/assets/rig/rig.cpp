@@ -23,6 +23,9 @@ std::int64_t Rig::triangleCount() const {
     return count;
 }
 
+bool Rig::hasCaches() const {
+    return std::ranges::any_of(clips, &Clip::isCache);
+}
 std::vector<int> Rig::jointNodes() const {
     std::set<int> used;
     for (const Mesh& mesh : meshes) {
@@ -66,6 +69,7 @@ void Rig::removeMeshes(const std::function<bool(const Mesh&)>& isUnwanted) {
         renumber(clip.channels, [](Channel& channel) {
             return channel.property == Property::MorphWeights ? &channel.target : nullptr;
         });
+        renumber(clip.caches, [](CacheChannel& channel) { return &channel.mesh; });
     }
     renumber(findings, [](Finding& finding) { return finding.location.mesh >= 0 ? &finding.location.mesh : nullptr; });
 }

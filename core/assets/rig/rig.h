@@ -56,6 +56,7 @@ struct Rig {
 
     [[nodiscard]] std::int64_t vertexCount() const;
     [[nodiscard]] std::int64_t triangleCount() const;
+    [[nodiscard]] bool hasCaches() const;
     /// The nodes that some skin is bound to, in order.
     [[nodiscard]] std::vector<int> jointNodes() const;
     /// A name for each node, all different.
@@ -63,7 +64,8 @@ struct Rig {
     /// The labels of the nodes in jointNodes.
     [[nodiscard]] std::vector<std::string> jointLabels() const;
 
-    /// Removes the meshes that `isUnwanted` accepts, with their morph weights in the clips and their findings.
+    /// Removes the meshes that `isUnwanted` accepts, with their morph weights and caches in the clips, and their
+    /// findings.
     void removeMeshes(const std::function<bool(const Mesh&)>& isUnwanted);
     /// Adds a finding, unless it is there already.
     void note(FindingCode code, std::string message, RigLocation location = {});

@@ -23,12 +23,13 @@ auto membersOf(Is<MorphTarget> auto& target) {
 }
 
 auto membersOf(Is<Mesh> auto& mesh) {
-    // No imported mesh has tangents for normals, or lookups.
+    // No imported mesh has tangents for normals, or lookups. Its particles show in its vertices.
     auto& [name, node, material, rigid, isHidden, areTangents, indices, positions, normals, tangents, uvs, furtherUvs,
-           lookups, colours, alphas, joints, influences, points, dualWeight, dualMask, targets, deltas] = mesh;
+           lookups, colours, alphas, joints, influences, points, dualWeight, dualMask, targets, deltas, pointNumbers,
+           topology, particles] = mesh;
     return std::tie(name, node, material, rigid, isHidden, indices, positions, normals, tangents, uvs, furtherUvs,
                     colours, alphas, joints, influences.first, influences.items, points, dualWeight, dualMask, targets,
-                    deltas.first, deltas.items);
+                    deltas.first, deltas.items, pointNumbers, topology);
 }
 
 auto membersOf(Is<Material> auto& material) {
@@ -49,9 +50,10 @@ auto membersOf(Is<Channel> auto& channel) {
     return std::tie(target, property, interpolation, width, times, values);
 }
 
+/// Its caches are in files, and never pass between processes.
 auto membersOf(Is<Clip> auto& clip) {
-    auto& [name, duration, channels, start] = clip;
-    return std::tie(name, duration, channels, start);
+    auto& [name, duration, channels, start, caches, sampleTimes, lacksRate] = clip;
+    return std::tie(name, duration, channels, start, sampleTimes, lacksRate);
 }
 
 auto membersOf(Is<Finding> auto& finding) {
@@ -133,6 +135,11 @@ Rig deserialise(std::string_view bytes) {
 std::string digestOf(const Rig& rig) {
     Digest digest;
     write(rig, [&](std::string_view bytes) { digest.add(bytes); });
+    for (const Clip& clip : rig.clips) {
+        for (const CacheChannel& channel : clip.caches) {
+            digest.add(formatted("{} {} {} {}", channel.cache->digest(), channel.mesh, channel.start, channel.speed));
+        }
+    }
     return digest.text();
 }
 

@@ -62,6 +62,9 @@ Result<> validate(const Rig& rig, const Pose& pose) {
     }
     for (std::size_t i = 0; i < pose.size(); ++i) {
         const Mesh& mesh = rig.meshes[i];
+        if (!pose[i].cacheFailure.empty()) {
+            return fail("{}", pose[i].cacheFailure);
+        }
         if (pose[i].joints.size() != mesh.paletteSize() || pose[i].morphWeights.size() != mesh.morphTargets.size() ||
             pose[i].duals.size() != (mesh.dualWeight > 0 ? mesh.joints.size() : 0)) {
             return fail("the pose has {} joints and {} morph weights, and mesh \"{}\" needs {} and {}",

@@ -66,6 +66,10 @@ public:
     std::optional<float> lowestRate(float from, float maximum, float limit, Tally& tally) {
         for (int whole = static_cast<int>(from); whole < maximum + 1 && limit >= loss_ && tally.add(0); ++whole) {
             const float rate = std::clamp(static_cast<float>(whole), std::min(1.0f, maximum), maximum);
+            // A cache's own rate lands on all its samples, and may not be whole.
+            if (const float own = sampleRate(); own > rate - 1 && own < rate - 1e-3f && errorAt(own, limit) <= limit) {
+                return own;
+            }
             if (errorAt(rate, limit) <= limit) {
                 return rate;
             }
@@ -76,6 +80,11 @@ public:
     [[nodiscard]] float loss() const { return loss_; }
 
 private:
+    /// The mean rate of the clip's samples, or 0 if it is not a cache.
+    [[nodiscard]] float sampleRate() const {
+        const bool hasRate = baker_.source().isSampled(clip_.section->clip) && clip_.section->duration() > 0;
+        return hasRate ? static_cast<float>(clip_.keys.size() + 1) / clip_.section->duration() : 0;
+    }
     ClipError measure(FrameRange intervals) {
         const FrameSource source = [this](FrameRange frames, FrameBlock& block) -> Result<> {
             std::vector<Instant> instants;
@@ -103,7 +112,10 @@ std::vector<Box> measureValues(const Baker& baker) {
     std::vector<Box> boxes(baker.sections().size());
     parallelEach(boxes.size(), [&](std::size_t i) {
         const ClipSection& section = baker.sections()[i];
-        const auto count = static_cast<int>(std::min<std::int64_t>(frameCountFor(section.duration(), 60), 10'000));
+        const auto count =
+            static_cast<int>(baker.source().isSampled(section.clip)
+                                 ? std::ssize(baker.source().keyTimes(section)) + 2
+                                 : std::min<std::int64_t>(frameCountFor(section.duration(), 60), 10'000));
         FrameBlock block;
         std::vector<Instant> instants;
         for (int frame = 0; frame < count; ++frame) {

@@ -116,7 +116,9 @@ BakeChooser::BakeChooser(BakePlan plan, std::vector<ClipSection> sections)
     : plan_(std::move(plan)), sections_(std::move(sections)), compactor_(*plan_.source, sections_) {
     const PosedSize posed(*plan_.source, sections_);
     const float atRest = plan_.source->restBounds().longestSide();
-    const float size = atRest > 0.01f * posed.longestSide ? atRest : posed.longestSide; // It may grow from nothing.
+    const float ofRig = atRest > 0.01f * posed.longestSide ? atRest : posed.longestSide; // It may grow from nothing.
+    const float ofCache = plan_.source->sizeInMotion(plan_.sourceClips);
+    const float size = ofCache > 0 ? ofCache : ofRig;
     const float floatNoise = std::max(2e-6f * posed.all.reach(), 1e-12f);
     usualError_ = std::max(Budget::usualFraction * size, floatNoise);
     finestError_ = std::max(usualError_ / 100, floatNoise);
@@ -138,6 +140,9 @@ Chosen BakeChooser::bakeIn(const BakeEncoding& encoding, const ErrorBudget& budg
     if (encoding.traits().isPacked) {
         RK_TRY(vat, compactor_.bake(plan.descriptor, plan.settings, progress));
         return std::make_unique<Baker>(std::move(plan), sections_, std::move(vat));
+    }
+    if (rival != nullptr && rival->descriptor().contents.hasLooks()) { // No other encoding has colours.
+        return nullptr;
     }
     // Even frames need about as many as freely placed ones at best, so most encodings are ruled out with no search.
     const std::int64_t frameLimit =

@@ -2,6 +2,7 @@
 
 #include "core/baking/bake/choice.h"
 #include "core/baking/bake/options.h"
+#include "core/baking/encodings/compact_mesh.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/playback/vat/compact_format.h"
@@ -10,12 +11,14 @@ namespace rigkiln {
 
 namespace {
 
-/// Gives `block` a texel for each track of a packed bake's frames.
+/// Gives `block` a texel for each track of a packed bake's frames, and one for their addresses.
 void readTracks(const Vat& vat, FrameRange frames, FrameBlock& block) {
-    block.reshape(frames.count, vat.descriptor.contents.trackCount, false);
+    const auto tracks = static_cast<compact::Word>(vat.descriptor.contents.trackCount);
+    block.reshape(frames.count, tracks + 1, false);
     for (int frame = 0; frame < frames.count; ++frame) {
         const compact::FrameView view(&vat.words[vat.frameAddresses[frames.first + frame]]);
-        for (compact::Word track = 0; track < block.texels(); ++track) {
+        setFrameAddress(block, frame, vat.frameAddresses[frames.first + frame]);
+        for (compact::Word track = 0; track < tracks; ++track) {
             block.setTexel(0, frame, track, {view.value(view.track(track)), 1});
         }
     }

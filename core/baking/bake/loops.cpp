@@ -79,13 +79,16 @@ Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
     RK_TRY(named, settings.rootJoint.empty() ? -1 : findName(nodes, settings.rootJoint, "joint"));
     const float size = source.restBounds().diagonal();
 
+    // Triangles and particles that come and go have no first places for the last ones to be bent to.
+    const bool isDynamic = !source.skeleton().value_or(Skeleton()).dynamicMeshes().empty();
     std::vector<ClipSection> sections(plan.sourceClips.size());
     parallelEach(sections.size(), [&](std::size_t i) {
         VatClip& clip = plan.descriptor.clips[i];
         sections[i] = {plan.sourceClips[i], {clip.start, clip.start + clip.duration}};
-        const int root = named >= 0 ? named : source.findRoot(sections[i], minTravel * size);
+        const int root = named >= 0 || isDynamic ? named : source.findRoot(sections[i], minTravel * size);
         sections[i].root = root;
         measureSeam(source, sections[i], size, clip);
+        clip.loops &= !isDynamic || clip.seam <= unseenSeam * size;
         clip.root = root < 0 ? "" : nodes[root];
         const auto own = settings.clipLoops.find(clip.name);
         Switch loop = settings.loop;
@@ -93,7 +96,7 @@ Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
             loop = own->second ? Switch::On : Switch::Off;
         }
         clip.loops = loop == Switch::Auto ? clip.loops : loop == Switch::On;
-        clip.closed = clip.loops && clip.seam > 0 && (settings.closeLoops || loop == Switch::On);
+        clip.closed = clip.loops && clip.seam > 0 && (settings.closeLoops || loop == Switch::On) && !isDynamic;
         sections[i].closed = clip.closed;
         sections[i].inPlace = settings.rootMotion == RootMotion::Extract;
     });

@@ -45,9 +45,17 @@ Result<VatClip> planClip(const AnimationSource& source, int index, const std::st
                          const BakeSettings& settings) {
     RK_TRY(whole, source.duration(index));
     const auto found = settings.ranges.find(label);
-    const TimeRange range = found == settings.ranges.end() ? TimeRange{0, whole} : found->second;
+    TimeRange range = found == settings.ranges.end() ? TimeRange{0, whole} : found->second;
     if (range.to > whole + 1e-3f) {
         return fail("the range of clip \"{}\" ends at {:.3f} s, after the clip's own {:.3f} s", label, range.to, whole);
+    }
+    if (found != settings.ranges.end() && source.isSampled(index)) { // A cache is cut at its samples.
+        std::vector<float> known = source.keyTimes({index, {0, whole}});
+        known.insert(known.end(), {0, whole});
+        const auto nearest = [&](float time) {
+            return std::ranges::min(known, {}, [time](float own) { return std::abs(own - time); });
+        };
+        range = {nearest(range.from), nearest(range.to)};
     }
     const float end = std::min(range.to, whole);
     VatClip clip{.name = label, .duration = std::max(end - range.from, 0.0f), .start = std::min(range.from, end)};

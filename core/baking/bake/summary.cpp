@@ -6,6 +6,31 @@
 namespace rigkiln {
 namespace {
 
+/// Says what was found in a cache, and how each kind is stored.
+std::string describeCache(const PackedContents& contents) {
+    std::vector<std::string> parts;
+    if (contents.softVertices > 0) {
+        const std::string own = counted(contents.correctedVertices, "vertex", "vertices");
+        const std::string bones = counted(contents.foundBoneCount, "bone") + " found from the motion";
+        parts.push_back("soft, as " +
+                        (contents.foundBoneCount == 0
+                             ? "frames of " + own
+                             : bones + (contents.correctedVertices > 0 ? " and corrections for " + own : "")));
+    }
+    if (contents.pieceCount > 0) {
+        parts.push_back("rigid, as " + counted(contents.pieceCount, "piece"));
+    }
+    if (contents.changingTriangles > 0) {
+        parts.push_back(formatted("changing topology, as up to {} through a lookup",
+                                  counted(contents.changingTriangles, "triangle")));
+    }
+    if (contents.particleSlots > 0) {
+        parts.push_back("points, as " + counted(contents.particleSlots, "slot") + " for particles");
+    }
+    return "the motion is " +
+           (parts | std::views::join_with(std::string_view("; and ")) | std::ranges::to<std::string>()) +
+           (contents.colouredVertices > 0 ? ", with colours that change" : "");
+}
 std::string describeContents(const VatDescriptor& descriptor) {
     const Encoding::Traits& traits = descriptor.traits();
     if (!traits.isPacked) {
@@ -15,6 +40,9 @@ std::string describeContents(const VatDescriptor& descriptor) {
             descriptor.fps, pixelFormats[descriptor.format]);
     }
     const PackedContents& contents = descriptor.contents;
+    if (contents.isOfCache()) {
+        return describeCache(contents);
+    }
     std::string parts = counted(descriptor.boneCount, "bone");
     if (contents.morphCount > 0) {
         parts += (contents.correctedVertices > 0 ? ", " : " and ") + counted(contents.morphCount, "morph");
@@ -79,6 +107,18 @@ std::string describeChoice(const VatDescriptor& descriptor, const BakeSettings& 
     return formatted("{} It is {} that keeps every vertex within {}.", what, among, limits);
 }
 
+std::vector<std::string> motionKinds(const PackedContents& contents) {
+    std::vector<std::string> kinds;
+    for (const auto& [count, word] : {std::pair(contents.softVertices, "soft"),
+                                      {contents.pieceCount, "rigid"},
+                                      {contents.changingTriangles, "changing-topology"},
+                                      {contents.particleSlots, "points"}}) {
+        if (count > 0) {
+            kinds.emplace_back(word);
+        }
+    }
+    return kinds;
+}
 std::vector<MemoryPart> memoryParts(const VatDescriptor& descriptor) {
     std::vector<MemoryPart> parts;
     std::int64_t left = descriptor.deviceBytes();
@@ -92,7 +132,8 @@ std::vector<MemoryPart> memoryParts(const VatDescriptor& descriptor) {
         add("bones", descriptor.contents.boneBytes);
         add("morphs", descriptor.contents.morphBytes);
         add("vertices' own frames", descriptor.contents.correctionBytes);
-        add("skin weights and frame times", left);
+        add("points and lookups", descriptor.contents.pointBytes);
+        add(descriptor.boneCount > 0 ? "skin weights and frame times" : "records and frame times", left);
     } else {
         add("weights", descriptor.encoding->tableBytes(descriptor));
         for (int stream = 0; stream < descriptor.streamCount; ++stream) {

@@ -8,6 +8,8 @@ namespace rigkiln {
 /// Says in a sentence or two what the bake holds, and why that was chosen.
 [[nodiscard]] std::string describeChoice(const VatDescriptor& descriptor, const BakeSettings& settings);
 
+/// The kinds of motion that were found in a cache, as words for programs; none for a rig.
+[[nodiscard]] std::vector<std::string> motionKinds(const PackedContents& contents);
 struct MemoryPart {
     std::string_view name;
     std::int64_t bytes = 0;

@@ -15,6 +15,13 @@ struct Allowances {
                                                                  : 1e3f),
           caution(cautionSteps), fraction(std::pow(0.25f, static_cast<float>(cautionSteps))) {}
 
+    /// A soft cache is mostly corrections, and needs few frames or none between its samples. So those get most of the
+    /// budget.
+    static constexpr float softCorrection = 0.7f;
+    void favourCorrections() {
+        translation = rotation = 0.12f;
+        correction = uncorrected = softCorrection;
+    }
     /// How far a quantity may be off, where one unit of it moves a vertex by `reach` and a normal by `turn`.
     [[nodiscard]] float of(float part, float reach, float turn) const {
         return part * fraction * std::min(distance / std::max(reach, 1e-20f), chord / std::max(turn, 1e-20f));
@@ -22,13 +29,13 @@ struct Allowances {
 
     static constexpr int maxCaution = 3;
 
-    static constexpr float translation = 0.3f;
-    static constexpr float rotation = 0.3f;
     static constexpr float stretch = 0.1f;
     static constexpr float weights = 0.15f;
     static constexpr float shapes = 0.15f;
-    static constexpr float correction = 0.35f;
-    static constexpr float uncorrected = 0.35f; ///< A vertex that bones leave further off gets corrections.
+    float translation = 0.3f;
+    float rotation = 0.3f;
+    float correction = 0.35f;
+    float uncorrected = 0.35f; ///< A vertex that bones leave further off gets corrections.
 
     float distance; ///< The budget for positions, in world units.
     float chord;    ///< The budget for normals, as a distance between unit vectors.

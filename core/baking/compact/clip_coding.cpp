@@ -68,13 +68,15 @@ std::vector<float> roundingsOf(const TrackModel& model, std::span<const glm::vec
             scale = largest.reach() / std::numbers::sqrt3_v<float> + ranges[tracks.firstTrack + Shear].box.reach();
             own[Scale] = own[Shear] = allowances.of(Allowances::stretch, radius, 1 / shortNormal);
         }
-        own[Translation] = allowances.of(Allowances::translation, 1, 0);
-        own[Rotation] = allowances.of(Allowances::rotation, radius * scale, 1) / 4; // An angle is up to 4 parameters.
+        own[Translation] = allowances.of(allowances.translation, 1, 0);
+        own[Rotation] = allowances.of(allowances.rotation, radius * scale, 1) / 4; // An angle is up to 4 parameters.
     }
     for (const auto& [correction, rounding] :
          std::views::zip(model.corrections(), std::span(roundings).subspan(model.firstCorrection()))) {
-        rounding =
-            allowances.of(Allowances::correction, correction.stream == 0 ? 1 : 0, correction.stream == 0 ? 0 : 1);
+        rounding = allowances.of(allowances.correction, correction.stream == 0 ? 1 : 0, correction.stream == 0 ? 0 : 1);
+    }
+    for (int track = model.firstColour(); track < model.trackCount(); ++track) {
+        roundings[track] = 2e-3f * std::max(ranges[track].box.reach(), 1.0f);
     }
     return roundings;
 }
@@ -88,7 +90,7 @@ public:
         std::array<std::pair<float, int>, 3> sharpest{}; // These are a bend and its vertex, for each stream.
         for (int track = 0; track < std::ssize(values); ++track) {
             Range& range = ranges[track];
-            if (count_ >= 2 && track >= model_.firstCorrection()) {
+            if (count_ >= 2 && track >= model_.firstCorrection() && track < model_.firstColour()) {
                 const glm::vec3 bend = values[track] - 2.0f * range.last[1] + range.last[0];
                 const auto [vertex, stream] = model_.corrections()[track - model_.firstCorrection()];
                 sharpest[stream] = std::max(sharpest[stream], {glm::dot(bend, bend), vertex});
@@ -148,9 +150,10 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
     }
 
     const std::vector<float> roundings = roundingsOf(model, pivots, survey.ranges, allowances);
+    const bool isSampled = model.source().isSampled(section.clip);
     std::vector<Track> tracks;
     for (const auto& [range, rounding, middle] : std::views::zip(survey.ranges, roundings, values)) {
-        const Box box = range.widened(allowances.caution);
+        const Box box = isSampled && allowances.caution == 0 ? range.box : range.widened(allowances.caution);
         tracks.push_back(Track::covering(box.min, box.max, rounding));
         middle = box.centre();
     }
@@ -166,7 +169,9 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
                       std::move(times),
                       std::move(pivots),
                       {witnesses.begin(), witnesses.end()},
-                      ClipWriter(std::move(tracks), values)};
+                      ClipWriter(std::move(tracks), values),
+                      isSampled,
+                      model.firstColour() < model.trackCount()};
 }
 
 } // namespace rigkiln::compact

@@ -15,6 +15,8 @@ struct ClipCoding {
     std::vector<glm::vec3> pivots; ///< The point of each bone whose path is stored, as rounded.
     std::vector<int> witnesses;
     ClipWriter writer;
+    bool isSampled = false;        ///< The source is known only at `times`, so frames lie there and are measured there.
+    bool keepsEverySample = false; ///< It has a frame at each of those, for what the search does not measure.
 };
 
 /// The model and the section must outlive the result.

@@ -57,8 +57,9 @@ public:
 
     Result<> run(Span& span) {
         const auto& keys = coding_.keys;
-        clip_.keys.assign(std::ranges::lower_bound(keys, span.first.time),
-                          std::ranges::upper_bound(keys, span.last.time));
+        const float slack = coding_.isSampled ? coding_.section.sampleNearness() : 0;
+        clip_.keys.assign(std::ranges::lower_bound(keys, span.first.time - slack),
+                          std::ranges::upper_bound(keys, span.last.time + slack));
         RK_TRY(checked, refined(span.frames, searchedMargin));
         span.frames = std::move(checked);
         span.bounds = bounds_;
@@ -82,10 +83,19 @@ private:
         return meter_.measure(clip_, {0, static_cast<int>(frames.size()) - 1}, source, work_);
     }
 
-    /// The key that is nearest the middle of an interval, if one is near, or else the middle itself.
-    [[nodiscard]] KeptFrame splitOf(float from, float to) const {
+    /// The key that is nearest the middle of an interval, if one is near, or else the middle itself. A cache is split
+    /// only at a key, and may have none there.
+    [[nodiscard]] std::optional<KeptFrame> splitOf(float from, float to) const {
         const auto key = std::ranges::lower_bound(clip_.keys, glm::mix(from, to, 0.3f));
-        const float time = key != clip_.keys.end() && *key < glm::mix(from, to, 0.7f) ? *key : (from + to) / 2;
+        float time = key != clip_.keys.end() && *key < glm::mix(from, to, 0.7f) ? *key : (from + to) / 2;
+        if (const float nearness = coding_.section.sampleNearness(); coding_.isSampled) {
+            const auto first = std::ranges::upper_bound(clip_.keys, from + nearness);
+            const auto end = std::ranges::lower_bound(clip_.keys, to - nearness);
+            if (first >= end) {
+                return std::nullopt;
+            }
+            time = first[(end - first) / 2];
+        }
         const float duration = coding_.section.duration();
         return search_.encode({time / duration, time / duration * duration});
     }
@@ -111,8 +121,12 @@ private:
             if (shortTurns_ > 64 + frames.size() && allowances.caution < Allowances::maxCaution) {
                 return different("a frame's normals are over the budget");
             }
-            RK_TRY(parts, refined(std::array{frames[i], splitOf(frames[i].time, frames[i + 1].time), frames[i + 1]},
-                                  splitMargin));
+            const std::optional<KeptFrame> middle = splitOf(frames[i].time, frames[i + 1].time);
+            if (!middle && allowances.caution < Allowances::maxCaution) {
+                return different("a frame's normals are over the budget");
+            }
+            RK_TRY(parts, middle ? refined(std::array{frames[i], *middle, frames[i + 1]}, splitMargin)
+                                 : std::vector({frames[i], frames[i + 1]}));
             kept.append_range(std::span(parts).subspan(1));
         }
         return kept;

@@ -85,6 +85,9 @@ FrameSearch::Score FrameSearch::worstScore(const Trial& from, const Trial& to) {
             measure(times[i], isNew ? entry->second = exactAt(times[i]) : entry->second);
         }
     }
+    if (coding_.isSampled) {
+        return worst;
+    }
     for (const float fraction : {0.5f, 0.25f, 0.75f}) {
         if (worst.value <= 1) {
             measureUnlessNear(start + fraction * length, 0.125f * length);
@@ -155,6 +158,33 @@ Result<FrameSearch::Trial> FrameSearch::nextFrame(const Trial& from, const KeptF
     return std::move(*best);
 }
 
+Result<FrameSearch::Trial> FrameSearch::nextSample(const Trial& from, const KeptFrame& last, float guess) {
+    const float nearness = coding_.section.sampleNearness();
+    const float duration = coding_.section.duration();
+    // The candidates are these samples, and then the last frame. The first has nothing before it to be wrong at.
+    const std::span<const float> times = between(coding_.times, from.frame.time + nearness, last.time - nearness);
+    std::optional<Trial> best;
+    std::ptrdiff_t passed = -1;
+    std::ptrdiff_t failed = coding_.keepsEverySample ? 1 : std::ssize(times) + 1;
+    std::ptrdiff_t index = std::ranges::lower_bound(times, from.frame.time + guess - nearness) - times.begin();
+    for (std::ptrdiff_t step = 1; failed - passed > 1; step *= 2) {
+        index = std::clamp(index, passed + 1, failed - 1);
+        Trial trial = trialAt(
+            index == std::ssize(times) ? last : KeptFrame{times[index] / duration, times[index] / duration * duration});
+        if (!(trial.ownScore <= 1)) {
+            return different("a frame is over the budget");
+        }
+        if (index == 0 || worstScore(from, trial).value <= 1) {
+            best = std::move(trial);
+            passed = index;
+            index = std::min(index + step, failed > std::ssize(times) ? failed : (passed + failed) / 2);
+        } else {
+            failed = index;
+            index = std::max(index - step, (passed + failed) / 2);
+        }
+    }
+    return std::move(*best);
+}
 Result<std::vector<KeptFrame>> FrameSearch::run(const KeptFrame& first, const KeptFrame& last, std::size_t maxCount,
                                                 const Progress& progress) {
     Trial from = trialAt(first);
@@ -162,7 +192,7 @@ Result<std::vector<KeptFrame>> FrameSearch::run(const KeptFrame& first, const Ke
     float guess = 1.0f / 30;
     do {
         RK_CHECK(carryOn(progress));
-        RK_TRY(next, nextFrame(from, last, guess));
+        RK_TRY(next, coding_.isSampled ? nextSample(from, last, guess) : nextFrame(from, last, guess));
         guess = std::max(next.frame.time - from.frame.time, 64 * step_.margin);
         from = std::move(next);
         frames.push_back(from.frame);

@@ -54,6 +54,8 @@ private:
     [[nodiscard]] float scoreAt(const Trial& from, const Trial& to, float time, const Exact& exact) const;
     [[nodiscard]] Score worstScore(const Trial& from, const Trial& to);
     [[nodiscard]] Result<Trial> nextFrame(const Trial& from, const KeptFrame& last, float guess);
+    /// Does as nextFrame for a cache, whose frames lie on its samples.
+    [[nodiscard]] Result<Trial> nextSample(const Trial& from, const KeptFrame& last, float guess);
     [[nodiscard]] float preferKey(float from, float wanted, float passed, float failed) const;
 
     const ClipCoding& coding_;

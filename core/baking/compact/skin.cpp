@@ -2,6 +2,7 @@
 
 #include "core/assets/rig/tangents.h"
 #include "core/baking/compact/witnesses.h"
+#include "core/base/digest.h"
 #include "core/base/maths.h"
 
 namespace rigkiln::compact {
@@ -65,7 +66,7 @@ void addSkeleton(const Skeleton& skeleton, bool hasTangents, Skin& skin) {
     const std::vector<glm::mat4> world = worldMatrices(rig, restPose, 0);
     const Pose rest = evaluatePose(rig);
     BoneSet set;
-    skin.isExact = !skeleton.isSimulated;
+    skin.isExact = !skeleton.isSimulated && !skeleton.isCached;
     for (const auto& [index, baked] : std::views::zip(skeleton.meshes, skin.mesh.meshes)) {
         const Mesh& mesh = rig.meshes[index];
         const BindPose bindPose(mesh, world, rest[index],
@@ -110,6 +111,44 @@ void addStillBone(const AnimationSource& source, Skin& skin) {
     }
 }
 
+/// Gives the vertices whose colours change a colour in the skin, in place of that in the mesh. Those that are alike at
+/// every key share one.
+Result<> addColours(const AnimationSource& source, const Skeleton& skeleton, std::span<const ClipSection> sections,
+                    Skin& skin, const Progress& progress) {
+    std::vector<Skin::Colour> all;
+    for (auto [index, baked] : std::views::zip(skeleton.meshes, skin.mesh.meshes)) {
+        const bool changes = skeleton.colouredMeshes.contains(index);
+        for (int vertex = 0; vertex < baked.vertexCount(); ++vertex) {
+            skin.records.colours.push_back(changes ? static_cast<int>(all.size()) : noTrack);
+            if (changes) {
+                all.push_back({index, vertex, baked.colours.empty() ? glm::vec3(1) : baked.colours[vertex]});
+            }
+        }
+        std::ranges::fill(changes ? std::span(baked.colours) : std::span<glm::vec3>(), glm::vec3(1));
+    }
+    std::vector<std::uint64_t> hashes(all.size());
+    for (const ClipSection& section : sections) {
+        std::vector<float> times = source.keyTimes(section);
+        times.insert(times.end(), {0, section.duration()});
+        for (const float time : times) {
+            RK_CHECK(carryOn(progress));
+            const Pose pose = source.snapshot({&section, time}, std::array{0}).pose;
+            for (auto [hash, colour] : std::views::zip(hashes, all)) {
+                const glm::vec3 now = colour.in(pose);
+                hash = mixedHash(hash, std::as_bytes(std::span(&now, 1)));
+            }
+        }
+    }
+    std::map<std::uint64_t, int> numbers;
+    for (int& colour : skin.records.colours | std::views::filter([](int own) { return own != noTrack; })) {
+        const auto [found, isNew] = numbers.try_emplace(hashes[colour], static_cast<int>(skin.colours.size()));
+        if (isNew) {
+            skin.colours.push_back(all[colour]);
+        }
+        colour = found->second;
+    }
+    return {};
+}
 /// Watches the bones and weights at every key.
 class MotionSurvey {
 public:
@@ -240,6 +279,9 @@ Result<Skin> makeSkin(const AnimationSource& source, std::span<const ClipSection
     Skin skin{.mesh = source.restMesh({1, 1}), .weights = {{}}};
     if (const Result<Skeleton> skeleton = source.skeleton()) {
         addSkeleton(*skeleton, source.hasTangents(), skin);
+        if (!skeleton->colouredMeshes.empty()) {
+            RK_CHECK(addColours(source, *skeleton, sections, skin, progress));
+        }
     } else {
         addStillBone(source, skin);
     }

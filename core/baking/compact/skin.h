@@ -18,11 +18,22 @@ struct Skin {
         [[nodiscard]] float in(const Pose& pose) const { return mesh < 0 ? 0 : pose[mesh].morphWeights[target] - rest; }
     };
 
+    /// A colour that a cache changes, which is that of one vertex and of all that keep the same colour as it does.
+    struct Colour {
+        int mesh = 0;
+        int vertex = 0;
+        glm::vec3 rest{1};
+
+        [[nodiscard]] glm::vec3 in(const Pose& pose) const {
+            return pose[mesh].cached && !pose[mesh].cached->colours.empty() ? pose[mesh].cached->colours[vertex] : rest;
+        }
+    };
     Rig mesh; ///< The bound mesh, whose lookup UVs are still to be set.
     std::vector<BoundBone> bones;
     std::vector<float> stretches; ///< How far from a rotation each bone's matrix gets, as the norm of the difference.
     std::vector<Weight> weights;
-    Records records; ///< The records, without corrections or the bones' tracks.
+    std::vector<Colour> colours; ///< The records number these from 0.
+    Records records;             ///< The records, without corrections or the bones' tracks.
 
     /// Whether these move each vertex just as the source does, apart from rounding.
     bool isExact = true;

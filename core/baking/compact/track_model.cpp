@@ -62,6 +62,9 @@ TrackModel::TrackModel(const AnimationSource& source, const Skin& skin, const Re
     Records records = skin.records;
     records.bones = bones_;
     addCorrections(residuals, allowances, records);
+    for (int& colour : records.colours) {
+        colour += colour == noTrack ? 0 : firstColour();
+    }
     packed_ = packRecords(records, allowances.of(Allowances::shapes, 1, 0));
 }
 
@@ -88,16 +91,16 @@ void TrackModel::addCorrections(const Residuals& residuals, const Allowances& al
             posedVertices_.push_back(vertex);
         }
         corrections_.push_back({vertex, stream});
-        return trackCount() - 1;
+        return firstColour() - 1;
     };
     for (int vertex = 0; vertex < std::ssize(residuals); ++vertex) {
         std::array<int, 3>& own = records.corrections[vertex];
-        if (residuals[vertex].x > allowances.of(Allowances::uncorrected, 1, 0)) {
+        if (residuals[vertex].x > allowances.of(allowances.uncorrected, 1, 0)) {
             const glm::vec3 place = source_.rest(0).at(vertex);
             const auto [shared, isNew] = positionTracks.try_emplace({place.x, place.y, place.z, residuals[vertex].x});
             own[0] = shared->second = isNew || allowances.caution > 1 ? add(vertex, 0) : shared->second;
         }
-        if (residuals[vertex].y > allowances.of(Allowances::uncorrected, 0, 1)) {
+        if (residuals[vertex].y > allowances.of(allowances.uncorrected, 0, 1)) {
             own[1] = add(vertex, 1);
             own[2] = source_.hasTangents() ? add(vertex, 2) : noTrack;
         }
@@ -106,7 +109,7 @@ void TrackModel::addCorrections(const Residuals& residuals, const Allowances& al
 }
 
 void TrackModel::prepareToPlay() {
-    lookups_ = {lookupWidth, divideUp(static_cast<int>(packed_.firstShape), lookupWidth)};
+    lookups_ = lookupsFor(packed_.firstShape);
     Rig mesh = skin_.mesh;
     for (auto [uv, address] : std::views::zip(lookupUvs(mesh), packed_.addresses)) {
         uv = lookups_.lookupUv(static_cast<int>(address));
@@ -119,6 +122,8 @@ Snapshot TrackModel::sample(const Instant& instant, std::span<const int> witness
                             std::vector<glm::vec3>& values) const {
     std::vector vertices(std::from_range, witnesses);
     vertices.append_range(posedVertices_);
+    vertices.resize(
+        std::max(vertices.size(), std::min(skin_.colours.size(), 1UZ))); // With no vertex, no cache would be read.
     Snapshot snapshot = source_.snapshot(instant, vertices);
     values.assign(trackCount(), glm::vec3(0));
     for (int weight = 0; weight < std::ssize(skin_.weights); ++weight) {
@@ -130,6 +135,9 @@ Snapshot TrackModel::sample(const Instant& instant, std::span<const int> witness
         const std::array own{pivot, transformPoint(matrix, pivot), toRodrigues(glm::quat_cast(split.rotation)),
                              split.scale, split.shear};
         std::copy_n(own.begin(), 1 + (tracks.stretches ? Shear : Rotation), &values[tracks.firstTrack]);
+    }
+    for (auto [colour, value] : std::views::zip(skin_.colours, std::span(values).subspan(firstColour()))) {
+        value = colour.in(snapshot.pose);
     }
     if (corrections_.empty()) {
         return snapshot;
@@ -150,10 +158,16 @@ Snapshot TrackModel::sample(const Instant& instant, std::span<const int> witness
     return snapshot;
 }
 
+VatLayout lookupsFor(std::size_t words) {
+    return {lookupWidth, divideUp(static_cast<int>(words), lookupWidth)};
+}
 std::vector<float> surveyTimes(const AnimationSource& source, const ClipSection& section, float rate) {
     std::vector<float> keys = source.keyTimes(section);
     keys.push_back(section.duration());
     std::vector times{0.0f};
+    if (source.isSampled(section.clip)) {
+        times.append_range(std::exchange(keys, {}));
+    }
     for (const float key : keys) {
         const float from = times.back();
         // The upper limit keeps a few keys over a very long time from costing more than many keys would.
@@ -177,8 +191,8 @@ Result<Residuals> measureResiduals(const TrackModel& model, std::span<const Clip
             instants.push_back({&section, time});
         }
     }
-    constexpr std::size_t perBlock = 8;
-    constexpr std::size_t perTask = 8 * perBlock;
+    constexpr std::size_t perTask = 64;
+    const std::size_t perBlock = model.source().vertexCount() > 250'000 ? 2 : 8; // That saves memory where it counts.
     Residuals worst(model.source().vertexCount());
     std::mutex mutex;
     Tally tally(progress, instants.size());

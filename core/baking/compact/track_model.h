@@ -10,8 +10,8 @@ namespace rigkiln::compact {
 using Residuals = std::vector<glm::vec2>;
 
 /// Decides which tracks a bake has, and gives their values at any instant. They are numbered in this order: morph
-/// weights in threes, bones, and corrections. The source and the skin must outlive it. It may be used from many threads
-/// at once.
+/// weights in threes, bones, corrections, and colours. The source and the skin must outlive it. It may be used from
+/// many threads at once.
 class TrackModel {
 public:
     /// `residuals` is empty where no vertex needs a correction.
@@ -30,7 +30,8 @@ public:
 
     [[nodiscard]] const AnimationSource& source() const { return source_; }
     [[nodiscard]] const Skin& skin() const { return skin_; }
-    [[nodiscard]] int trackCount() const { return firstCorrection_ + static_cast<int>(corrections_.size()); }
+    [[nodiscard]] int firstColour() const { return firstCorrection_ + static_cast<int>(corrections_.size()); }
+    [[nodiscard]] int trackCount() const { return firstColour() + static_cast<int>(skin_.colours.size()); }
     [[nodiscard]] std::span<const Records::Bone> bones() const { return bones_; }
     [[nodiscard]] int firstCorrection() const { return firstCorrection_; }
     [[nodiscard]] std::span<const Correction> corrections() const { return corrections_; }
@@ -65,12 +66,14 @@ private:
     std::unique_ptr<const CompactMesh> player_;
 };
 
+/// How the lookup UVs of a mesh are laid out, where its records lie in the first `words`.
+[[nodiscard]] VatLayout lookupsFor(std::size_t words);
 /// Holds a model without corrections against its source, at the keys of all sections and between them.
 [[nodiscard]] Result<Residuals> measureResiduals(const TrackModel& model, std::span<const ClipSection> sections,
                                                  const Progress& progress);
 
 /// The times, in order, at which a section's motion is looked at: its ends and its keys, with points between them at
-/// `rate` a second or more.
+/// `rate` a second or more. A cache has no points between.
 [[nodiscard]] std::vector<float> surveyTimes(const AnimationSource& source, const ClipSection& section, float rate);
 
 } // namespace rigkiln::compact

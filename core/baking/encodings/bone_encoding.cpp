@@ -108,6 +108,11 @@ public:
         if (skeleton.isSimulated) {
             return fail("bones cannot carry cloth; choose the mode auto, or leave the cloth's meshes out");
         }
+        if (skeleton.isCached) {
+            return fail("\"{}\" is a cache, which has no bones; choose the mode auto, or have `rigkiln skin` find "
+                        "bones and bake its result",
+                        source.name());
+        }
         return std::make_unique<BoneEncoder>(source, std::move(skeleton), weighted_);
     }
 

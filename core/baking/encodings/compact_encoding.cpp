@@ -5,6 +5,15 @@
 namespace rigkiln {
 namespace {
 
+/// The manifest's keys for what a bake of a cache holds.
+constexpr std::array<std::pair<const char*, int PackedContents::*>, 7> cacheKeys{
+    {{"pieces", &PackedContents::pieceCount},
+     {"foundBones", &PackedContents::foundBoneCount},
+     {"softVertices", &PackedContents::softVertices},
+     {"changingTriangles", &PackedContents::changingTriangles},
+     {"particleSlots", &PackedContents::particleSlots},
+     {"dynamicMeshes", &PackedContents::dynamicMeshes},
+     {"colouredVertices", &PackedContents::colouredVertices}}};
 class CompactEncoding final : public BakeEncoding {
 public:
     CompactEncoding()
@@ -30,8 +39,18 @@ public:
                                    frame(blend.second), blend.fraction);
     }
 
+    [[nodiscard]] VertexLook look(const Vat& vat, const Mesh& mesh, int vertex,
+                                  const FrameBlend& blend) const override {
+        const auto frame = [&](int index) { return compact::FrameView(&vat.words[vat.frameAddresses[index]]); };
+        return compact::lookOfRecord(vat.words.data(), vat.descriptor.lookups.indexAt(mesh.lookups[vertex]),
+                                     frame(blend.first), frame(blend.second), blend.fraction);
+    }
+
     [[nodiscard]] std::unique_ptr<BlockPlayer> makeBlockPlayer(const VatDescriptor& descriptor, const Rig& mesh,
                                                                const VertexTables& tables) const override {
+        if (descriptor.contents.isDynamic()) {
+            return makeDynamicPlayer(mesh, descriptor.lookups, tables.words);
+        }
         return std::make_unique<CompactMesh>(mesh, compact::unpackRecords(tables.words,
                                                                           recordAddresses(mesh, descriptor.lookups),
                                                                           descriptor.contents.trackCount));
@@ -60,12 +79,19 @@ public:
     void writeKeys(const VatDescriptor& descriptor, QJsonObject& manifest) const override {
         const PackedContents& contents = descriptor.contents;
         manifest["lookups"] = toJson(descriptor.lookups);
-        manifest["contents"] = QJsonObject{{"tracks", contents.trackCount},
-                                           {"morphs", contents.morphCount},
-                                           {"correctedVertices", contents.correctedVertices},
-                                           {"boneBytes", qint64{contents.boneBytes}},
-                                           {"morphBytes", qint64{contents.morphBytes}},
-                                           {"correctionBytes", qint64{contents.correctionBytes}}};
+        QJsonObject json{{"tracks", contents.trackCount},
+                         {"morphs", contents.morphCount},
+                         {"correctedVertices", contents.correctedVertices},
+                         {"boneBytes", qint64{contents.boneBytes}},
+                         {"morphBytes", qint64{contents.morphBytes}},
+                         {"correctionBytes", qint64{contents.correctionBytes}}};
+        if (contents.isOfCache()) {
+            json["pointBytes"] = qint64{contents.pointBytes};
+            for (const auto& [key, count] : cacheKeys) {
+                json[key] = contents.*count;
+            }
+        }
+        manifest["contents"] = json;
     }
 
     void readKeys(const Json& manifest, VatDescriptor& descriptor) const override {
@@ -77,12 +103,17 @@ public:
         descriptor.streamCount = 1;
         descriptor.lookups = readLayout(manifest["lookups"]);
         descriptor.boneCount = static_cast<int>(manifest["boneCount"].integer());
-        descriptor.contents = {static_cast<int>(json["tracks"].integer(1, compact::Track::maxSlot)),
+        descriptor.contents = {static_cast<int>(json["tracks"].integer(0, compact::Track::maxSlot)),
                                static_cast<int>(json["morphs"].integer()),
                                static_cast<int>(json["correctedVertices"].integer()),
                                bytes("boneBytes"),
                                bytes("morphBytes"),
                                bytes("correctionBytes")};
+        descriptor.contents.pointBytes = json["pointBytes"].present() ? bytes("pointBytes") : 0;
+        for (const auto& [key, count] : cacheKeys) {
+            descriptor.contents.*count = static_cast<int>(json[key].integerOr(
+                0, 0, count == &PackedContents::dynamicMeshes ? compact::maxDynamicMeshes : maxVertices));
+        }
     }
 };
 

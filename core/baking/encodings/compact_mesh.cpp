@@ -1,9 +1,60 @@
 #include "core/baking/encodings/compact_mesh.h"
 
+#include "core/base/parallel.h"
 #include "core/playback/vat/compact_bones.h"
 
 namespace rigkiln {
 
+namespace {
+
+class DynamicPlayer final : public BlockPlayer {
+public:
+    DynamicPlayer(const Rig& mesh, const VatLayout& lookups, compact::Words words)
+        : words_(words), records_(recordAddresses(mesh, lookups)) {
+        for (const Mesh& part : mesh.meshes) {
+            rest_.append_range(std::views::zip_transform(
+                [](glm::vec3 position, glm::vec3 normal) { return PosedVertex{position, normal}; }, part.positions,
+                part.normals));
+        }
+    }
+
+    [[nodiscard]] const FrameBlock& play(const FrameBlock& stored, std::span<FrameBlend> blends,
+                                         FrameBlock& scratch) const override {
+        const auto viewOf = [&](int frame) {
+            const glm::uvec2 halves = stored.texel(0, frame, stored.texels() - 1);
+            return compact::FrameView(&words_[halves.x | halves.y << 16]);
+        };
+        scratch.reshape(static_cast<int>(blends.size()), rest_.size(), false);
+        parallelEach(blends.size(), [&](std::size_t index) {
+            const auto frame = static_cast<int>(index);
+            const FrameBlend blend = std::exchange(blends[frame], {frame, frame, blends[frame].fraction});
+            const std::array views{viewOf(blend.first), viewOf(blend.second)};
+            for (std::size_t i = 0; i < rest_.size(); ++i) {
+                const PosedVertex played =
+                    compact::playRecord(words_.data(), records_[i], rest_[i], views[0], views[1], blend.fraction);
+                scratch.setTexel(0, frame, i, {played.position - rest_[i].position, 0});
+                scratch.setTexel(1, frame, i, {played.normal - rest_[i].normal, 0});
+            }
+        });
+        return scratch;
+    }
+
+private:
+    compact::Words words_;
+    std::vector<compact::Word> records_;
+    std::vector<PosedVertex> rest_;
+};
+
+} // namespace
+
+void setFrameAddress(const FrameBlock& block, int frame, compact::Word address) {
+    block.setTexel(0, frame, block.texels() - 1,
+                   glm::vec4(address & 0xffff, address >> 16, 0, 0)); // Each half is exact as a float.
+}
+
+std::unique_ptr<BlockPlayer> makeDynamicPlayer(const Rig& mesh, const VatLayout& lookups, compact::Words words) {
+    return std::make_unique<DynamicPlayer>(mesh, lookups, words);
+}
 CompactMesh::CompactMesh(const Rig& mesh, compact::Records records)
     : tangentShapes_(std::move(records.tangentShapes)), bones_(std::move(records.bones)),
       corrections_(std::move(records.corrections)) {

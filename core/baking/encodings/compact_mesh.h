@@ -43,6 +43,12 @@ private:
     std::vector<int> special_; ///< The vertices that have a correction, or such a further vertex.
 };
 
+/// Writes a frame's address among a bake's words into the texel after its tracks, where the player below finds it.
+void setFrameAddress(const FrameBlock& block, int frame, compact::Word address);
+/// Makes a player for a bake that has dynamic meshes, whose frames are more than their tracks. It holds on
+/// to `words`, which are all of the bake's.
+[[nodiscard]] std::unique_ptr<BlockPlayer> makeDynamicPlayer(const Rig& mesh, const VatLayout& lookups,
+                                                             compact::Words words);
 /// The address of the record that each vertex of a compact bake's mesh looks up.
 [[nodiscard]] std::vector<compact::Word> recordAddresses(const Rig& mesh, const VatLayout& lookups);
 

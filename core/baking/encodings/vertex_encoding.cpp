@@ -15,6 +15,25 @@ public:
         descriptor.packed = settings.normals == Normals::Packed;
     }
 
+    [[nodiscard]] Result<> checkCarries(std::span<const ClipSection> /*sections*/) const override {
+        const Skeleton skeleton = source_.skeleton().value_or(Skeleton());
+        if (const std::vector<int> dynamic = skeleton.dynamicMeshes(); !dynamic.empty()) {
+            const Mesh& mesh = skeleton.rig->meshes[dynamic[0]];
+            return fail("mesh \"{}\" {}, which only the mode compact and the Labs presets carry; leave the rate, the "
+                        "format and the mode out, and choose an engine's preset",
+                        mesh.name, mesh.particles ? "is made of particles" : "changes its topology");
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::vector<Finding> losses() const override {
+        if (source_.skeleton().value_or(Skeleton()).colouredMeshes.empty()) {
+            return {};
+        }
+        return {{"colours-lost", formatted("the colours of \"{}\" change, and this bake keeps those of its first "
+                                           "frame; the mode compact carries them",
+                                           source_.name())}};
+    }
     void encode(std::span<const Instant> instants, FrameBlock& block, std::size_t texels) const override {
         source_.sample(instants, block, texels);
     }

@@ -47,8 +47,8 @@ struct Coverage {
 
 /// What a bake's JSON file says; docs/bake-format.md describes it.
 struct Manifest {
-    /// A bake is written as version 1 if the programs that read that can play it.
-    static constexpr int version = 2;
+    /// A bake is written as the lowest version whose readers can play it.
+    static constexpr int version = 3;
 
     std::string name;
     Origin origin;

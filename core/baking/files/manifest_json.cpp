@@ -141,9 +141,12 @@ void readMeshKeys(const Json& json, Manifest& manifest) {
 
 int versionOf(const Manifest& manifest) {
     const VatDescriptor& descriptor = manifest.descriptor;
+    if (descriptor.contents.hasLooks()) {
+        return Manifest::version;
+    }
     const bool isNew = descriptor.traits().isPacked || descriptor.convention->holdsMatrices ||
                        manifest.lookupSet != 1 || manifest.meshFormat() == MeshFormat::Fbx;
-    return isNew ? Manifest::version : 1;
+    return isNew ? 2 : 1;
 }
 
 Coverage readCoverage(const Json& json) {

@@ -90,6 +90,7 @@ Result<std::variant<Vat, Finding>> readPackedPages(const Manifest& manifest, con
         checkMemory(2 * descriptor.deviceBytes(), "reading this bake", "bake it with a greater error, or fewer clips"));
     std::vector<compact::Word> words;
     compact::Word recordWords = 0;
+    std::vector<compact::PointRecord::Kind> dynamicKinds;
     for (const auto& [page, files] : std::views::zip(manifest.descriptor.pages, manifest.pages)) {
         const std::string& name = files.textures[0].name;
         RK_TRY(image, decodeDataPng(folder / toPath(name)));
@@ -105,11 +106,17 @@ Result<std::variant<Vat, Finding>> readPackedPages(const Manifest& manifest, con
             const compact::Word firstClip = checkClips(own, page, descriptor);
             if (start == 0) {
                 recordWords = firstClip;
-                std::ignore =
+                dynamicKinds =
                     compact::unpackRecords(own.first(firstClip), recordAddresses(*vat.mesh, descriptor.lookups),
-                                           descriptor.contents.trackCount);
+                                           descriptor.contents.trackCount, descriptor.contents.dynamicMeshes)
+                        .dynamicKinds;
             } else if (!startsWith(own, std::span(words).first(recordWords))) {
                 reject("its records are not those of the first page");
+            }
+            for (const VatClip& clip : descriptor.clips) {
+                if (clip.frames.first >= page.frames.first && clip.frames.first < page.frames.end()) {
+                    compact::checkPointBlocks(own.subspan(clip.address), dynamicKinds);
+                }
             }
             return true;
         });

@@ -85,7 +85,7 @@ void checkTriangles(const Rig& rig, Findings& findings) {
         const Mesh& mesh = rig.meshes[index];
         int count = 0;
         int first = -1;
-        for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+        for (std::size_t i = 0; i < mesh.indices.size() && !mesh.isDynamic(); i += 3) {
             const glm::dvec3 a = mesh.positions[mesh.indices[i + 1]] - mesh.positions[mesh.indices[i]];
             const glm::dvec3 b = mesh.positions[mesh.indices[i + 2]] - mesh.positions[mesh.indices[i]];
             // A triangle is degenerate if it is thinner than the rounding of its own edges.

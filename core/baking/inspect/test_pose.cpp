@@ -61,6 +61,7 @@ std::vector<glm::mat4> Poser::world(int clip, float time) const {
 
 Pose Poser::pose(int clip, float time, std::span<const glm::mat4> world) const {
     Pose pose = evaluatePose(*rig_, clip, samplerAt(time), world);
+    applyCaches(*rig_, clip, time, world, pose);
     for (std::size_t mesh = 0; mesh < pose.size() && !morphs_.empty(); ++mesh) {
         const std::vector<std::string> names = uniqueLabels(namesOf(rig_->meshes[mesh].morphTargets), "morph");
         for (std::size_t target = 0; target < names.size(); ++target) {

@@ -13,6 +13,8 @@ namespace {
 
 /// A block's samples fill whole SIMD vectors, and are few enough to stay in the cache.
 constexpr int samplesPerBlock = 8;
+/// A very large mesh gets fewer, to save memory.
+constexpr std::size_t maxVerticesPerBlock = 2'000'000;
 
 int worstVertexOf(const GapJob& job, float worst) {
     // Halving keeps the search in the same kernel that found the distance.
@@ -146,7 +148,46 @@ std::vector<float> ErrorMeter::timesBetween(const MeasuredClip& clip, float from
     return times;
 }
 
+std::vector<ErrorMeter::Sample> ErrorMeter::keySamplesOf(const MeasuredClip& clip, FrameRange intervals) {
+    const float nearness = clip.section->sampleNearness();
+    const auto isKnown = [&](float time) {
+        return time <= nearness || time >= clip.section->duration() - nearness || isNearAny(clip.keys, time, nearness);
+    };
+    // Each sample stands for an equal part of the clip.
+    const float weight = static_cast<float>(clip.times.size() - 1) / static_cast<float>(clip.keys.size() + 2);
+    std::vector<Sample> samples;
+    for (int interval = intervals.first; interval < intervals.end(); ++interval) {
+        const float from = clip.times[interval];
+        const float to = clip.times[interval + 1];
+        if (isKnown(from)) {
+            samples.push_back({interval, 0, from, weight, true});
+        }
+        for (auto key = std::ranges::upper_bound(clip.keys, from + nearness);
+             key != clip.keys.end() && *key < to - nearness; ++key) {
+            samples.push_back({interval, (*key - from) / (to - from), *key, weight});
+        }
+        if (interval == std::ssize(clip.times) - 2 && isKnown(to)) {
+            samples.push_back({interval, 1, to, weight, true});
+        }
+    }
+    return samples;
+}
+
+void ErrorMeter::excuseHidden(int index, const FrameBlock& played, int frame, Workspace& work) const {
+    const auto isHidden = [](glm::vec3 normal) { return glm::dot(normal, normal) < 1e-8f; };
+    for (std::size_t i = 0; i < count_ && rigVertices_.empty(); ++i) {
+        if (isHidden(rigRest_[1].at(i) + glm::vec3(work.exact.texel(1, index, i))) &&
+            isHidden(meshRest_[1].at(i) + glm::vec3(played.texel(1, frame, i)))) {
+            work.exact.setTexel(0, index, i,
+                                played.texel(0, frame, i) + glm::vec4(offset_ ? offset_->at(i) : glm::vec3(0), 0));
+        }
+    }
+}
+
 std::vector<ErrorMeter::Sample> ErrorMeter::samplesOf(const MeasuredClip& clip, FrameRange intervals) const {
+    if (exact_.isSampled(clip.section->clip) && !descriptor_.convention->holdsMatrices) {
+        return keySamplesOf(clip, intervals);
+    }
     const float meanInterval = (clip.times.back() - clip.times.front()) / static_cast<float>(clip.times.size() - 1);
     std::vector<Sample> samples;
     for (int interval = intervals.first; interval < intervals.end(); ++interval) {
@@ -254,9 +295,10 @@ Result<ClipError> ErrorMeter::measure(const MeasuredClip& clip, FrameRange inter
     ClipError error{.span = static_cast<double>(intervals.count)};
     const std::vector<Sample> all = samplesOf(clip, intervals);
     const int perRead = std::max(FrameBlock::framesFor(descriptor_) - 1, 1);
+    const std::size_t perBlock = std::clamp<std::size_t>(maxVerticesPerBlock / count_, 2, samplesPerBlock);
     FrameRange held; // The frames in work.stored, counted within the clip.
     for (std::size_t first = 0; first < all.size();) {
-        std::span samples = std::span(all).subspan(first, std::min<std::size_t>(samplesPerBlock, all.size() - first));
+        std::span samples = std::span(all).subspan(first, std::min(perBlock, all.size() - first));
         if (samples.back().interval + 1 >= held.end()) {
             held = {samples[0].interval, std::min(perRead, intervals.end() - samples[0].interval) + 1};
             RK_CHECK(source({clip.firstFrame + held.first, held.count}, work.stored));
@@ -275,10 +317,15 @@ Result<ClipError> ErrorMeter::measure(const MeasuredClip& clip, FrameRange inter
         for (int i = 0; i < std::ssize(samples); ++i) {
             error.curve.resize(samples[i].interval - intervals.first + 1);
             error.degreesCurve.resize(error.curve.size());
+            if (descriptor_.contents.isDynamic()) {
+                excuseHidden(i, played, blends[i].first, work);
+            }
             compare(clip, samples[i], i, played, blends[i], work, error);
         }
         first += samples.size();
     }
+    error.curve.resize(intervals.count); // An interval may have no sample in it.
+    error.degreesCurve.resize(intervals.count);
     return error;
 }
 

@@ -37,7 +37,8 @@ class ErrorMeter {
 public:
     /// Between two frames, the error peaks at the clip's keys or near the middle. Those are always sampled. `Quarters`
     /// and `Eighths` add the points that they name, and one between any two keys. `Frames` has nothing between.
-    /// Those two take 32 points instead where the source bends between its keys.
+    /// Those two take 32 points instead where the source bends between its keys. A cache is measured at its samples
+    /// alone.
     enum class Sampling { Frames = 1, Halves = 2, Quarters = 4, Eighths = 8 };
 
     /// Holds on to `exact` and `descriptor`. `mesh` and `tables` are the bake's. `rigVertices` gives the source's
@@ -80,6 +81,11 @@ private:
     /// The times to sample from one frame up to the next, in order.
     [[nodiscard]] std::vector<float> timesBetween(const MeasuredClip& clip, float from, float to) const;
     [[nodiscard]] std::vector<Sample> samplesOf(const MeasuredClip& clip, FrameRange intervals) const;
+    /// The samples of a clip that is known only at its keys and its ends.
+    [[nodiscard]] static std::vector<Sample> keySamplesOf(const MeasuredClip& clip, FrameRange intervals);
+    /// Moves the vertices that neither the source nor the bake shows to where the bake has them, as their places mean
+    /// nothing.
+    void excuseHidden(int index, const FrameBlock& played, int frame, Workspace& work) const;
     /// Returns the planes in the order of the mesh's vertices. `slot` is one of three that they may be copied
     /// to.
     [[nodiscard]] ConstPlanes inOrder(const Planes& planes, std::span<const int> order, int slot,

@@ -76,7 +76,10 @@ Result<> writeLodFiles(const Baker& baker, const Path& folder, WrittenBake& writ
     Manifest& manifest = written.manifest;
     RK_TRY(stored, StoredBake::open(folder, manifest));
     RK_TRY(vat, stored.load());
-    const std::vector<Lod> lods = halveRepeatedly(vat, static_cast<int>(manifest.lods.size()));
+    // Triangles that change from frame to frame cannot be simplified once for all.
+    const std::vector<Lod> lods = vat.descriptor.contents.isDynamic()
+                                      ? std::vector<Lod>()
+                                      : halveRepeatedly(vat, static_cast<int>(manifest.lods.size()));
     if (lods.size() < manifest.lods.size()) {
         written.findings.push_back(
             {"fewer-lods", formatted("the mesh gives {}, not {}", counted(std::ssize(lods), "LOD mesh", "LOD meshes"),

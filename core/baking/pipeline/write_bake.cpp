@@ -97,6 +97,7 @@ Result<WrittenBake> bakeToFolder(const BakeInput& input, const BakeSettings& set
     }
 
     RK_CHECK(stageFiles(*baker, staging->folder(), written, partOf(progress, searching, 1)));
+    RK_CHECK(baker->source().prepare({}, {})); // A cache's file may have changed meanwhile.
     RK_TRY(decoder, DecoderUpdate::plan(planned, folder, policy));
     RK_CHECK(staging->commit(written.manifest.files(), ownership));
     RK_CHECK(decoder.write(folder));

@@ -4,6 +4,8 @@
 #include "core/base/progress.h"
 #include "core/playback/vat/coding.h"
 
+#include <set>
+
 namespace rigkiln {
 
 /// The part of a source's clip that is baked, and how. Its times are seconds from its own start.
@@ -16,12 +18,20 @@ struct ClipSection {
 
     [[nodiscard]] float start() const { return range.from; }
     [[nodiscard]] float duration() const { return range.to - range.from; }
+    /// A time that is within this many seconds of a cache's sample stands for that sample, as the frames around a step
+    /// do.
+    [[nodiscard]] float sampleNearness() const { return 4e-6f + 3e-6f * range.to; }
     /// The fraction of the seam that has been taken out by `time`.
     [[nodiscard]] float closing(float time) const {
         return closed && duration() > 0 ? glm::smoothstep(0.75f * duration(), duration(), time) : 0;
     }
 };
 
+/// Whether any of `times`, which are in order, is within `nearness` of `time`.
+[[nodiscard]] inline bool isNearAny(std::span<const float> times, float time, float nearness) {
+    const auto next = std::ranges::lower_bound(times, time - nearness);
+    return next != times.end() && *next <= time + nearness;
+}
 struct Instant {
     const ClipSection* section = nullptr;
     float time = 0;
@@ -30,8 +40,16 @@ struct Instant {
 /// The joints and skin weights that move a source's vertices.
 struct Skeleton {
     const Rig* rig = nullptr;
-    std::vector<int> meshes;  ///< The rig's meshes that the source has, in order.
-    bool isSimulated = false; ///< Some of those are then moved further, by a simulation.
+    std::vector<int> meshes;      ///< The rig's meshes that the source has, in order.
+    bool isSimulated = false;     ///< Some of those are then moved further, by a simulation.
+    bool isCached = false;        ///< Some of those are moved by a cache instead.
+    std::set<int> colouredMeshes; ///< Those to which a cache gives colours.
+
+    /// Those of the meshes whose topology changes, or that are of particles.
+    [[nodiscard]] std::vector<int> dynamicMeshes() const {
+        return {std::from_range,
+                std::views::filter(meshes, [this](int mesh) { return rig->meshes[mesh].isDynamic(); })};
+    }
 };
 
 /// One instant of a source, with only some of its vertices.
@@ -69,9 +87,14 @@ public:
     [[nodiscard]] virtual std::vector<float> keyTimes(const ClipSection& section) const = 0;
     /// The times, in order, at which it does jump. At such a time it has its new pose.
     [[nodiscard]] virtual std::vector<float> stepTimes(const ClipSection& /*section*/) const { return {}; }
+    /// Whether a clip is known only at its key times, as a cache is. A budget then holds at those.
+    [[nodiscard]] virtual bool isSampled(int /*clip*/) const { return false; }
+    /// The size that a default budget is a fraction of, once the clips are prepared; 0 if that is the size at rest.
+    [[nodiscard]] virtual float sizeInMotion(std::span<const int> /*clips*/) const { return 0; }
     /// Whether a vertex may also bend or jump between keys, as it does where dual quaternions are half a turn apart.
     [[nodiscard]] virtual bool bendsBetweenKeys() const { return false; }
-    /// Does now, where it can be cancelled, any long work that sampling these clips would otherwise start with.
+    /// Does now, where it can be cancelled, any long work that sampling these clips would otherwise start with. It
+    /// fails if a file that the source streams from could not be read, now or earlier.
     [[nodiscard]] virtual Result<> prepare(std::span<const int> /*clips*/, const Progress& /*progress*/) const {
         return {};
     }

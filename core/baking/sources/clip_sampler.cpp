@@ -23,6 +23,19 @@ void close(const Channel& channel, std::span<const float> first, std::span<const
     std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, value.begin());
 }
 
+/// Adds a fraction of what leads from a cache's vertices at the end of `range` back to those at its start.
+std::shared_ptr<const CacheSample> closedCache(const CacheChannel& channel, CacheSample vertices, TimeRange range,
+                                               float fraction) {
+    const auto first = channel.pointsAt(range.from);
+    const auto last = channel.pointsAt(range.to);
+    for (const auto stream : {&CacheSample::positions, &CacheSample::normals, &CacheSample::colours}) {
+        for (std::size_t i = 0; first && last && i < (vertices.*stream).size(); ++i) {
+            (vertices.*stream)[i] += fraction * (((**first).*stream)[i] - ((**last).*stream)[i]);
+        }
+    }
+    return std::make_shared<CacheSample>(std::move(vertices));
+}
+
 } // namespace
 
 glm::vec3 ClipSampler::groundOffset(const std::vector<glm::mat4>& world) const {
@@ -60,6 +73,20 @@ std::vector<glm::mat4> ClipSampler::world(float time) const {
 }
 
 Pose ClipSampler::pose(float time, std::span<const glm::mat4> world) const {
+    Pose now = skinPose(time, world);
+    applyCaches(*rig_, section_.clip, section_.start() + time, world, now);
+    if (const float fraction = section_.closing(time); fraction > 0 && section_.clip != restPose) {
+        for (const CacheChannel& channel : rig_->clips[section_.clip].caches) {
+            if (std::shared_ptr<const CacheSample>& own = now[channel.mesh].cached;
+                own && !rig_->meshes[channel.mesh].isDynamic()) {
+                own = closedCache(channel, *own, section_.range, fraction);
+            }
+        }
+    }
+    return now;
+}
+
+Pose ClipSampler::skinPose(float time, std::span<const glm::mat4> world) const {
     return evaluatePose(*rig_, section_.clip, samplerAt(time), world);
 }
 

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] std::vector<glm::mat4> world(float time) const;
     [[nodiscard]] Pose pose(float time) const { return pose(time, world(time)); }
     [[nodiscard]] Pose pose(float time, std::span<const glm::mat4> world) const;
+    /// The pose without the vertices of any cache, which take long to read.
+    [[nodiscard]] Pose skinPose(float time, std::span<const glm::mat4> world) const;
     /// The times, in order, at which the motion may bend or jump: its keys, and just before those that step.
     [[nodiscard]] std::vector<float> keyTimes() const;
     /// The times, in order, of the keys at which a value jumps.

@@ -2,6 +2,7 @@
 
 #include "core/assets/cloth/cloth.h"
 #include "core/assets/rig/tangents.h"
+#include "core/baking/sources/cache_source.h"
 #include "core/baking/sources/cloth_source.h"
 
 namespace rigkiln {
@@ -12,6 +13,9 @@ Result<std::shared_ptr<const AnimationSource>> openAsItIs(const Rig& rig, std::s
                                                           const std::shared_ptr<const Cloth>& cloth) {
     if (cloth) {
         return openClothSource(rig, meshes, tangents, cloth);
+    }
+    if (rig.hasCaches()) {
+        return std::make_shared<CacheSource>(rig, meshes, tangents);
     }
     return std::make_shared<RigSource>(rig, meshes, tangents);
 }
@@ -27,10 +31,11 @@ Result<std::shared_ptr<const AnimationSource>> openSource(const BakeInput& input
     if (!withTangents) {
         return openAsItIs(rig, meshes, false, input.cloth);
     }
-    // The source is of a copy of the rig, which lives as long as it does. Cloth is bound to the vertices that it has.
+    // The source is of a copy of the rig, which lives as long as it does. Cloth and caches are bound to the vertices
+    // that it has.
     const auto both = std::make_shared<std::pair<Rig, std::shared_ptr<const AnimationSource>>>(rig, nullptr);
     for (const int mesh : meshes) {
-        if (!input.cloth || !std::ranges::contains(input.cloth->meshes, mesh, &ClothMesh::mesh)) {
+        if (!rig.hasCaches() && (!input.cloth || !std::ranges::contains(input.cloth->meshes, mesh, &ClothMesh::mesh))) {
             splitForTangents(both->first.meshes[mesh]);
         }
     }

@@ -105,19 +105,25 @@ Snapshot RigSource::snapshot(const Instant& instant, std::span<const int> vertic
     const ClipSampler sampler(rig_, *instant.section);
     Snapshot taken{.nodes = sampler.world(instant.time)};
     taken.pose = sampler.pose(instant.time, taken.nodes);
-    taken.vertices.reserve(vertices.size());
+    taken.vertices = poseVertices(taken.pose, taken.pose, vertices);
+    return taken;
+}
+
+std::vector<std::array<glm::vec3, 3>> RigSource::poseVertices(const Pose& pose, const Pose& tangents,
+                                                              std::span<const int> vertices) const {
+    std::vector<std::array<glm::vec3, 3>> all;
+    all.reserve(vertices.size());
     for (const int vertex : vertices) {
         const Part& part = partWith(vertex);
         const int own = vertex - static_cast<int>(part.firstVertex);
-        const MeshPose& pose = taken.pose[part.mesh];
-        const PosedVertex posed = deformVertex(rig_.meshes[part.mesh], pose, own);
-        taken.vertices.push_back({posed.position, posed.normal * part.rest[own].normalScale});
+        const PosedVertex posed = deformVertex(rig_.meshes[part.mesh], pose[part.mesh], own);
+        all.push_back({posed.position, posed.normal * part.rest[own].normalScale});
         if (hasTangents()) {
-            taken.vertices.back()[2] =
-                deformVertex(part.tangentMesh, pose, own).normal * part.tangentRest[own].normalScale;
+            all.back()[2] =
+                deformVertex(part.tangentMesh, tangents[part.mesh], own).normal * part.tangentRest[own].normalScale;
         }
     }
-    return taken;
+    return all;
 }
 
 std::vector<glm::mat4> RigSource::nodeMatrices(const Instant& instant) const {

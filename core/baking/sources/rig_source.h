@@ -43,6 +43,9 @@ protected:
         return std::ranges::upper_bound(parts_, vertex, {}, &Part::firstVertex)[-1];
     }
 
+    /// Poses some vertices as a Snapshot has them. `tangents` is the pose of the parts' tangent meshes.
+    [[nodiscard]] std::vector<std::array<glm::vec3, 3>> poseVertices(const Pose& pose, const Pose& tangents,
+                                                                     std::span<const int> vertices) const;
     /// Lets a kind of source that builds on this one change a frame of the block, once that holds the skinned pose.
     virtual void afterSkinning(const Instant& /*instant*/, const Pose& /*pose*/, const FrameBlock& /*block*/,
                                int /*frame*/) const {}

@@ -1,5 +1,6 @@
 #include "core/baking/verify/matching.h"
 
+#include "core/base/point_finder.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -39,24 +40,14 @@ Result<std::vector<ClipSection>> matchClips(const StoredBake& bake, const Animat
 /// For each of `wanted`, the nearest of `points` within `tolerance`; nothing if one has none.
 std::optional<std::vector<int>> matchPoints(std::span<const glm::vec3> wanted, std::span<const glm::vec3> points,
                                             float tolerance) {
-    const glm::vec3 sweep =
-        glm::normalize(glm::vec3(0.53f, 0.79f, 0.31f)); // This runs along no face that a modeller would make.
-    const auto along = [&](int point) { return glm::dot(points[point], sweep); };
-    std::vector<int> sorted(points.size());
-    std::ranges::iota(sorted, 0);
-    std::ranges::sort(sorted, {}, along);
-
+    const PointFinder finder(points);
     std::vector<int> found;
     for (const glm::vec3& place : wanted) {
-        const auto distance = [&](int point) { return glm::distance(points[point], place); };
-        const std::ranges::subrange near(
-            std::ranges::lower_bound(sorted, glm::dot(place, sweep) - tolerance, {}, along),
-            std::ranges::upper_bound(sorted, glm::dot(place, sweep) + tolerance, {}, along));
-        const auto nearest = std::ranges::min_element(near, {}, distance);
-        if (nearest == near.end() || distance(*nearest) > tolerance) {
+        const std::optional<std::size_t> nearest = finder.nearest(place, tolerance);
+        if (!nearest) {
             return std::nullopt;
         }
-        found.push_back(*nearest);
+        found.push_back(static_cast<int>(*nearest));
     }
     return found;
 }

@@ -23,6 +23,9 @@ void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
         }
     };
     visitSource(scene.source);
+    if (scene.cache.hasParticleFile()) {
+        visitSource(scene.cache.particles);
+    }
     std::map<Path, BoneMap> maps;
     for (Path& animation : scene.animations) {
         BoneMap map = scene.boneMapOf(animation);

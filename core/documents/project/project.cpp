@@ -159,12 +159,34 @@ std::optional<Enum> readChoice(const Names<Enum, Count>& names, const Json& json
     return json.present() ? std::optional(json.choiceOr(names, Enum())) : std::nullopt;
 }
 
+QJsonObject describe(const ClipCut& cut) {
+    return {{"name", toJson(cut.name)}, {"clip", toJson(cut.clip)}, {"first", cut.first}, {"last", cut.last}};
+}
+
+void read(const Json& json, ClipCut& cut) {
+    cut = {json["name"].text(), json["clip"].textOr(""), static_cast<int>(json["first"].integer()),
+           static_cast<int>(json["last"].integer())};
+}
+
+QJsonObject describe(const CacheSettings& cache, const Paths& paths) {
+    return {{"sourceFps", toJson(cache.sourceFps)},
+            {"sequence", cache.readsSequence},
+            {"particles", toJson(cache.hasParticleFile() ? paths.write(toPath(cache.particles)) : cache.particles)}};
+}
+
+CacheSettings readCacheSettings(const Json& json, const Paths& paths) {
+    json.allowOnly(describe(CacheSettings(), paths).keys());
+    CacheSettings cache{json["sourceFps"].numberOr(0), json["sequence"].flagOr(true), json["particles"].textOr("")};
+    cache.particles = cache.hasParticleFile() ? toText(paths.read(cache.particles)) : cache.particles;
+    return cache;
+}
 /// Gives a project of version 1 what it was made with.
 void upgradeFromVersion1(Scene& scene) {
     // An engine's scenes may refer to the meshes that such a project has always baked.
     scene.bake.keepMeshes = true;
     scene.bake.meshFormat = MeshFormat::Glb;
     scene.showsHidden = true;
+    scene.cache.readsSequence = false;
     // A rig's own clip from Mixamo now has its file's name.
     const std::string before(mixamoClipName);
     const std::string now = toText(toPath(scene.source).stem());
@@ -198,6 +220,8 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         {"boneMaps", boneMaps},
         {"mergeClips", scene.mergesClips},
         {"showHidden", scene.showsHidden},
+        {"cache", describe(scene.cache, paths)},
+        {"cuts", toJsonArray(scene.cuts, [](const ClipCut& cut) { return describe(cut); })},
         {"unit", describe(units, scene.orientation.unit)},
         {"up", describe(upAxes, scene.orientation.up)},
         {"hidden", toJsonArray(scene.hidden, QString::fromStdString)},
@@ -277,6 +301,11 @@ Result<Scene> readProject(const Path& file) {
         }
         scene.mergesClips = root["mergeClips"].flagOr(false);
         scene.showsHidden = root["showHidden"].flagOr(false);
+        scene.cache = readCacheSettings(root["cache"], paths);
+        for (const Json& cut : root["cuts"].items()) {
+            cut.allowOnly(describe(ClipCut()).keys());
+            read(cut, scene.cuts.emplace_back());
+        }
         scene.orientation = {readChoice(units, root["unit"]), readChoice(upAxes, root["up"])};
         for (const Json& mesh : root["hidden"].items()) {
             scene.hidden.insert(mesh.text());

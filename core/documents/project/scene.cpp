@@ -52,6 +52,9 @@ Result<> validate(const Scene& scene) {
         return fail("the camera's fieldOfView is {}; it must be between 0.001 and 3 radians",
                     scene.camera->fieldOfView);
     }
+    if (const float fps = scene.cache.sourceFps; fps != 0 && !(fps >= 0.01f && fps <= BakeSettings::maxFps)) {
+        return fail("the source's rate is {}; it must be from 0.01 to {} frames a second", fps, BakeSettings::maxFps);
+    }
     for (const auto& [mesh, choice] : scene.skinning) {
         if (!isFraction(choice.blend)) {
             return fail("mesh \"{}\" has a blend of {}; it must be from 0 to 1", mesh, choice.blend);

@@ -3,6 +3,7 @@
 #include "core/assets/cloth/settings.h"
 #include "core/assets/formats/orientation.h"
 #include "core/assets/retarget/bone_map.h"
+#include "core/assets/rig/cut.h"
 #include "core/assets/rig/material.h"
 #include "core/baking/inspect/test_pose.h"
 #include "core/baking/verify/damage.h"
@@ -68,6 +69,22 @@ struct FrameSpan {
     int step = 1;
 };
 
+/// How a geometry cache is read.
+struct CacheSettings {
+    static constexpr std::string_view ball = "ball";
+    static constexpr std::string_view sprite = "sprite";
+
+    float sourceFps = 0;       ///< The rate of files that state none, in frames a second; 0 for the usual one.
+    bool readsSequence = true; ///< A numbered OBJ is read with its neighbours, as one animation.
+    /// What stands for each particle: `ball`, `sprite`, or the absolute path of a mesh. If it is empty, the file
+    /// decides.
+    std::string particles;
+
+    [[nodiscard]] bool hasParticleFile() const {
+        return !particles.empty() && particles != ball && particles != sprite;
+    }
+    bool operator==(const CacheSettings&) const = default;
+};
 /// The document: what is loaded, placed and set. A plain value, so that undoing an edit is restoring a copy.
 struct Scene {
     std::string source;               ///< "sample:NAME", or the absolute path of a rig or of a bake's manifest.
@@ -76,6 +93,8 @@ struct Scene {
     bool mergesClips = false;         ///< Plays all clips at once, as one.
     bool showsHidden = false;         ///< Keeps the meshes that the source file hides.
     Orientation orientation;
+    CacheSettings cache;
+    std::vector<ClipCut> cuts; ///< These take the place of the clips that they are cut from.
 
     std::string clip;      ///< The shown clip's label; empty for the first clip.
     bool restPose = false; ///< Shows the rest pose in place of the clip.
@@ -107,7 +126,7 @@ struct Scene {
     /// The settings that decide what is loaded. While they stay the same, no file need be read again.
     [[nodiscard]] auto importSettings(this auto& self) {
         return std::tie(self.source, self.animations, self.boneMaps, self.mergesClips, self.showsHidden,
-                        self.orientation);
+                        self.orientation, self.cache, self.cuts);
     }
     [[nodiscard]] bool isSample() const { return source.starts_with(samplePrefix); }
 

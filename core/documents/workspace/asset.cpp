@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/documents/project/project.h"
 #include "core/documents/samples/samples.h"
+#include "core/documents/workspace/source_file.h"
 
 #include <ranges>
 
@@ -38,6 +39,10 @@ void leaveOutHidden(Rig& rig) {
 Result<Asset> loadBake(const Scene& scene) {
     if (!scene.animations.empty() || scene.mergesClips) {
         return fail("{}: a bake has no joints to take more clips; open its rig instead", scene.source);
+    }
+    if (!scene.cuts.empty() || scene.cache.sourceFps > 0 || !scene.cache.particles.empty()) {
+        return fail("{}: a bake keeps the clips, rate and particles that it was baked with; open its source instead",
+                    scene.source);
     }
     if (scene.orientation != Orientation()) {
         return fail("{}: a bake keeps the unit and axes that it was baked in; open its rig instead", scene.source);
@@ -87,7 +92,7 @@ Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
     if (extensionOf(toPath(scene.source)) == ".json") {
         return loadBake(scene);
     }
-    RK_TRY(rig, scene.isSample() ? sampleRig(scene.source) : importRig(toPath(scene.source)));
+    RK_TRY(rig, readSourceRig(scene));
     if (!scene.showsHidden) {
         leaveOutHidden(rig);
     }
@@ -107,6 +112,7 @@ Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
                            counted(std::ssize(rig.clips), "clip")));
     }
     reorient(rig, scene.orientation);
+    RK_CHECK(applyCacheSettings(scene, rig));
     Asset asset = assetOf(std::move(rig));
     asset.foundAnimations = std::move(found);
     return asset;

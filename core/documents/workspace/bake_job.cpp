@@ -1,6 +1,7 @@
 #include "core/documents/workspace/bake_job.h"
 
 #include "core/assets/cloth/cloth.h"
+#include "core/assets/formats/cache/obj_sequence.h"
 #include "core/assets/formats/import.h"
 #include "core/assets/rig/serial.h"
 #include "core/baking/bake/settings_json.h"
@@ -28,6 +29,13 @@ Result<> addFolder(const Path& folder, std::vector<BatchItem>& items) {
     std::vector<Path> files;
     std::ranges::copy_if(listing.files, std::back_inserter(files),
                          [](const Path& file) { return isAnimatedRigFile(file) && !isClipFile(file); });
+    std::set<Path> inSequences;
+    for (const Path& file : listing.files) {
+        if (const auto sequence = inSequences.contains(absolutePath(file)) ? std::nullopt : findObjSequence(file)) {
+            inSequences.insert_range(std::views::values(sequence->frames));
+            files.push_back(file);
+        }
+    }
     std::ranges::copy_if(listing.files, std::back_inserter(files), isProject);
     if (files.empty() && listing.unreadable.empty()) {
         return fail("{}: there is no rig or project in this folder", toText(folder));

@@ -44,8 +44,8 @@ bool playsAsItsRig(const Vat& vat, const CharacterRequest& wanted) {
     const BakeSettings& bake = wanted.bake;
     const bool edited = !bake.meshes.empty() || !bake.ranges.empty() || bake.rootMotion == RootMotion::Extract ||
                         std::ranges::any_of(vat.descriptor.clips, &VatClip::closed);
-    return !wanted.asset.vat && !wanted.cloth && wanted.damages.empty() && vat.descriptor.traits().isLossless &&
-           !edited;
+    return !wanted.asset.vat && !wanted.cloth && !wanted.asset.rig->hasCaches() && wanted.damages.empty() &&
+           vat.descriptor.traits().isLossless && !edited;
 }
 
 /// The scene's settings, without those that name parts of its own rig.
@@ -110,8 +110,10 @@ Result<std::shared_ptr<const CrowdCharacter>> loadCharacter(const CharacterReque
                                                             std::span<const std::shared_ptr<const Vat>> bakes,
                                                             const std::shared_ptr<const CrowdCharacter>& earlier) {
     RK_TRY(character, chooseBake(wanted, bakes));
+    // Triangles that change from frame to frame cannot be simplified once for all.
+    const bool simplify = wanted.simplify && !character.vat->descriptor.contents.isDynamic();
     if (earlier && earlier->sound == character.vat && earlier->damages == wanted.damages &&
-        earlier->clips == character.clips && earlier->impostors.has_value() == wanted.simplify) {
+        earlier->clips == character.clips && earlier->impostors.has_value() == simplify) {
         return earlier;
     }
     character.textures = wanted.textures;
@@ -123,7 +125,7 @@ Result<std::shared_ptr<const CrowdCharacter>> loadCharacter(const CharacterReque
     }
     character.rig = playsAsItsRig(*character.vat, wanted) ? wanted.asset.rig : nullptr;
     character.rigClips = wanted.clips;
-    return makeCrowdCharacter(std::move(character), wanted.simplify);
+    return makeCrowdCharacter(std::move(character), simplify);
 }
 
 Result<std::vector<LoadedExtra>> loadExtras(const Scene& scene, std::span<const LoadedExtra> earlier,

@@ -73,14 +73,29 @@ Result<Display> makeDisplay(const std::shared_ptr<const Rig>& rig, const Scene& 
         material = {
             .baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided, .baseColourTexture = 0};
     }
+    std::vector<std::vector<std::uint32_t>> sourceVertices;
     for (Mesh& mesh : shown->meshes) {
         mesh.colours.clear();
         if (wires) {
+            sourceVertices.push_back(mesh.indices);
             separateTriangles(mesh);
         }
     }
     RK_TRY(levels, makeMipChain(shown->textures[0]));
-    return Display{shown, std::make_shared<std::vector<MipChain>>(1, levels)};
+    return Display{shown, std::make_shared<std::vector<MipChain>>(1, levels), std::move(sourceVertices)};
+}
+
+void Display::renumber(Pose& pose) const {
+    for (auto [own, vertices] : std::views::zip(pose, sourceVertices)) {
+        if (own.cached) {
+            CacheSample gathered;
+            for (const std::uint32_t vertex : vertices) {
+                gathered.positions.push_back(own.cached->positions[vertex]);
+                gathered.normals.push_back(own.cached->normals[vertex]);
+            }
+            own.cached = std::make_shared<CacheSample>(std::move(gathered));
+        }
+    }
 }
 
 } // namespace rigkiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/assets/rig/mip_chain.h"
+#include "core/assets/rig/pose.h"
 #include "core/documents/project/scene.h"
 
 namespace rigkiln {
@@ -9,6 +10,11 @@ namespace rigkiln {
 struct Display {
     std::shared_ptr<const Rig> rig;
     std::shared_ptr<const std::vector<MipChain>> textures; ///< The view's textures; null to use the rig's own.
+    /// The rig's vertex for each vertex of each mesh, where the view has other vertices. Otherwise it is empty.
+    std::vector<std::vector<std::uint32_t>> sourceVertices;
+
+    /// Puts the vertices that caches give a pose in the order of the view's.
+    void renumber(Pose& pose) const;
 };
 
 /// Leaves the scene's hidden meshes out, and gives the UV and wireframe views their textures. So every backend draws

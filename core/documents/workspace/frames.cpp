@@ -1,5 +1,6 @@
 #include "core/documents/workspace/frames.h"
 
+#include "core/assets/rig/dynamic_mesh.h"
 #include "core/baking/sources/clip_sampler.h"
 #include "core/base/containers.h"
 #include "core/documents/samples/samples.h"
@@ -61,6 +62,31 @@ std::shared_ptr<const VertexColours> errorColours(const LoadedScene& loaded, dou
     return std::make_shared<VertexColours>(distanceHeat(exact, played, loaded.redError()));
 }
 
+/// The colours of a character's meshes where a cache changes any, and otherwise null.
+std::shared_ptr<const VertexColours> cachedColours(const Rig& rig, const Pose& pose) {
+    const auto hasColours = [](const MeshPose& own) { return own.cached && !own.cached->colours.empty(); };
+    if (std::ranges::none_of(pose, hasColours)) {
+        return nullptr;
+    }
+    auto colours = std::make_shared<VertexColours>();
+    for (const auto& [mesh, own] : std::views::zip(rig.meshes, pose)) {
+        colours->push_back(hasColours(own) ? own.cached->colours : mesh.colours);
+        colours->back().resize(mesh.positions.size(), glm::vec3(1));
+    }
+    return colours;
+}
+
+/// Turns a character's sprites so that their x, y and z are `axes` in the world.
+void faceCamera(CharacterFrame& character, const glm::mat3& axes) {
+    for (auto [mesh, own] : std::views::zip(character.posed->meshes, character.pose)) {
+        if (mesh.particles && mesh.particles->isSprite) {
+            CacheSample vertices = own.cached ? *own.cached : CacheSample{mesh.positions, mesh.normals};
+            own.cacheToWorld = character.nodes[mesh.node];
+            turnSprites(vertices, glm::mat3_cast(glm::conjugate(decompose(own.cacheToWorld).rotation)) * axes);
+            own.cached = std::make_shared<CacheSample>(std::move(vertices));
+        }
+    }
+}
 /// Sets the frame's materials and colours.
 void paint(const LoadedScene& loaded, Frame& frame) {
     frame.textures = frame.isCrowd() ? loaded.crowdAssets()->textures : loaded.renderAssets().textures;
@@ -73,6 +99,7 @@ void paint(const LoadedScene& loaded, Frame& frame) {
                             ? std::make_shared<VertexColours>(normalColours(poseOnCpu(frame)))
                             : frame.colours;
         frame.rig = loaded.colouring().display.rig;
+        loaded.colouring().display.renumber(frame.character().pose);
         if (loaded.colouring().display.textures) {
             frame.textures = loaded.colouring().display.textures;
             frame.materials = loaded.colouring().display.rig->materials;
@@ -91,6 +118,8 @@ void paint(const LoadedScene& loaded, Frame& frame) {
         for (Material& material : frame.materials) {
             material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
         }
+    } else if (!frame.isCrowd() && !loaded.colouring().display.textures) {
+        frame.colours = cachedColours(*frame.rig, frame.character().pose);
     }
 }
 
@@ -120,6 +149,9 @@ Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
     frame.size = request.size;
     frame.samples = request.samples;
     frame.scattering = loaded.scene().scattering;
+    if (!frame.isCrowd()) {
+        faceCamera(frame.character(), request.camera.axes());
+    }
     paint(loaded, frame);
 
     const Box subject =
@@ -143,6 +175,9 @@ Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
         Frame before = subjectAt(loaded, loaded.scene().crowd.shown ? earlier : std::max(earlier, 0.0));
         if (before.isCrowd()) {
             before.crowd().skin(skinned);
+        } else {
+            faceCamera(before.character(), request.camera.axes());
+            loaded.colouring().display.renumber(before.character().pose);
         }
         frame.previous = PreviousFrame{{std::move(before.subject)}, frame.view.toClip};
     }

@@ -28,8 +28,11 @@ std::vector<float> overEvenIntervals(std::span<const float> curve, const VatClip
 } // namespace
 
 std::shared_ptr<LoadedScene::Files> LoadedScene::prepare(Asset asset) {
-    const Rig& rig = *asset.rig;
-    return std::make_shared<Files>(std::move(asset), prepareRenderAssets(rig));
+    RenderAssets renderAssets = prepareRenderAssets(*asset.rig);
+    if (asset.vat && asset.vat->descriptor.contents.particleSlots > 0) {
+        renderAssets.restBounds = asset.vat->restBounds();
+    }
+    return std::make_shared<Files>(std::move(asset), std::move(renderAssets));
 }
 
 Result<LoadedScene> LoadedScene::build(const Scene& scene, const LoadedScene* previous,
@@ -242,6 +245,11 @@ Result<std::shared_ptr<const CrowdCharacter>> LoadedScene::chooseRigCharacter(co
 }
 
 int LoadedScene::frameCount() const {
+    if (const auto& clips = asset().rig->clips; clip_ >= 0 && clip_ < std::ssize(clips) && scene_.bake.fps == 0 &&
+                                                clips[clip_].sampleTimes.size() > 1 &&
+                                                clips[clip_].duration == duration()) {
+        return static_cast<int>(clips[clip_].sampleTimes.size());
+    }
     const VatClip* baked = crowdAssets_ ? &crowdAssets_->characters[0]->clip(0) : nullptr;
     if (baked != nullptr && baked->phases.empty() && (asset().vat || scene_.bake.fps > 0)) {
         return baked->frames.count;

@@ -59,7 +59,8 @@ public:
     [[nodiscard]] bool simulatesCloth() const {
         return track_ && scene_.testPose.empty() && scene_.display != ViewMode::Wireframe;
     }
-    /// The number of frames on the clip's timeline. They are those of its bake where the user has a say in their rate.
+    /// The number of frames on the clip's timeline. They are those of its bake where the user has a say in their rate,
+    /// and otherwise as many as a cache has samples.
     [[nodiscard]] int frameCount() const;
     /// The bake that is drawn or whose error is shown, if any.
     [[nodiscard]] std::shared_ptr<const Vat> vat() const {

@@ -59,9 +59,7 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
     for (const int clip : given.clips) {
         given.bounds.add(vat.descriptor.clips[clip].bounds);
     }
-    for (const Mesh& mesh : vat.mesh->meshes) {
-        given.restBounds.add(boundsOf(mesh.positions));
-    }
+    given.restBounds = vat.restBounds();
     if (!(given.restBounds.diagonal() > 0)) { // It grows from nothing.
         given.restBounds = given.bounds;
     }

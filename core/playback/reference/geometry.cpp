@@ -75,9 +75,22 @@ PosedVertex Draw::boned(std::uint32_t index) const {
             glm::mix(first.normal, second.normal, state_.blend)};
 }
 
+VertexLook Draw::look(std::uint32_t index) const {
+    if (bones_ == nullptr || !bones_->descriptor.contents.hasLooks()) {
+        return {};
+    }
+    const VertexLook first = bones_->look(*rest_, static_cast<int>(index), blends_[0]);
+    const VertexLook second = state_.blend > 0 ? bones_->look(*rest_, static_cast<int>(index), blends_[1]) : first;
+    return {glm::mix(first.colour, second.colour, state_.blend),
+            glm::mix(first.spriteRadius, second.spriteRadius, state_.blend)};
+}
 inline glm::vec3 Draw::position(std::uint32_t index) const {
     if (dot_ != nullptr) {
         return state_.place(dot_->positions[index]) + facing_ * glm::vec3(dot_->uvs[index] * state_.scale, 0);
+    }
+    if (const float radius = look(index).spriteRadius; radius > 0) {
+        const glm::vec3 corner = radius * rest_->positions[index];
+        return state_.place(boned(index).position - corner) + facing_ * corner * state_.scale;
     }
     return state_.place(bones_ != nullptr ? boned(index).position : mixed(&PosedMesh::positions, index));
 }
@@ -96,7 +109,7 @@ PosedVertex Draw::vertex(std::uint32_t index) const {
     if (points_.empty()) {
         return {frames_[0]->positions[index], frames_[0]->normals[index]};
     }
-    if (dot_ != nullptr) {
+    if (dot_ != nullptr || look(index).spriteRadius > 0) {
         return {position(index), facing_[2]};
     }
     return {position(index),
@@ -160,6 +173,7 @@ Draw Geometry::draw(std::uint32_t index, When when) const {
     } else if (const CrowdCharacter& character = *crowd.crowdAssets->characters[made.state_.character];
                !character.vat->descriptor.traits().storesDeltas) {
         made.bones_ = character.vat.get();
+        made.facing_ = facing_;
         made.rest_ = &frame_.rig->meshes[run.mesh];
         for (const int k : {0, 1}) {
             made.blends_[k] = character.clip(made.state_.clips[k].clip).framesAt(made.state_.clips[k].phase);

@@ -38,6 +38,8 @@ public:
     /// Writes where `out.size()` points from `first` are in the world.
     void positions(std::size_t first, std::span<glm::vec3> out) const;
     [[nodiscard]] PosedVertex vertex(std::uint32_t index) const;
+    /// The colour that a bake gives a vertex, and its radius if it is a sprite's corner.
+    [[nodiscard]] VertexLook look(std::uint32_t index) const;
 
 private:
     friend class Geometry;

@@ -32,7 +32,8 @@ Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& tar
         const glm::vec4 uvs = mesh.uvPairAt(index);
         uvs_[k] = {uvs.x, uvs.y};
         secondUvs_[k] = {uvs.z, uvs.w};
-        colours_[k] = plain ? draw.tint : draw.tint * colours[index];
+        const glm::vec3 own = frame.isCrowd() && frame.crowd().showsTiers ? glm::vec3(1) : draw.look(index).colour;
+        colours_[k] = own * (plain ? draw.tint : draw.tint * colours[index]);
         screen[k] = homogeneous(target.toClip * glm::vec4(vertex.position, 1), target.size);
     }
     const glm::dmat3 facing(glm::cross(screen[1], screen[2]), glm::cross(screen[2], screen[0]),

@@ -97,6 +97,7 @@ class FrameView {
 public:
     explicit FrameView(const Word* frame) : frame_(frame), clip_(frame - frame[BackToClip]) {}
 
+    [[nodiscard]] const Word* words() const { return frame_; }
     [[nodiscard]] Track track(Word index) const { return Track(clip_ + FirstTrack + std::size_t{2} * index); }
     [[nodiscard]] glm::vec3 value(const Track& own) const { return own.read(own.isConstant() ? clip_ : frame_); }
 

@@ -9,7 +9,7 @@ namespace rigkiln::compact {
 namespace {
 
 /// A record's first word. A word for each influence follows it, then the address of any shapes, and then the number of
-/// each correction's track.
+/// each correction's track and of any colour's.
 struct Head {
     Word bits = 0;
 
@@ -17,7 +17,8 @@ struct Head {
     [[nodiscard]] bool firstBoneTurns() const { return (bits >> 8 & 1) != 0; }
     [[nodiscard]] bool corrects(int stream) const { return (bits >> (9 + stream) & 1) != 0; }
     [[nodiscard]] int shapeDepth() const { return static_cast<int>(bits >> 12 & 3); }
-    [[nodiscard]] Word shapes() const { return bits >> 14; }
+    [[nodiscard]] Word shapes() const { return bits >> 14 & 0x1ffff; }
+    [[nodiscard]] bool hasColour() const { return bits >> 31 != 0; }
     [[nodiscard]] std::size_t shapeWords() const { return 2 + shapeDepth(); }
 };
 
@@ -101,11 +102,17 @@ private:
 
 class RecordReader {
 public:
-    RecordReader(Words words, int trackCount) : words_(words), trackCount_(trackCount) {}
+    RecordReader(Words words, int trackCount, int dynamicMeshes) : words_(words), trackCount_(trackCount) {
+        records.dynamicKinds.resize(dynamicMeshes, PointRecord::Kind{});
+    }
 
     void read(Word address) {
         at_ = address;
         const Head head{next()};
+        if (PointRecord::startsWith(head.bits)) {
+            notePoint(PointRecord::read(std::array{head.bits, next()}.data()));
+            return;
+        }
         if (head.influences() == 0) {
             reject("the record at texel {} names no bone", address);
         }
@@ -120,6 +127,7 @@ public:
         for (int stream = 0; stream < 3; ++stream) {
             corrections[stream] = head.corrects(stream) ? checkedTrack(next()) : noTrack;
         }
+        records.colours.push_back(head.hasColour() ? checkedTrack(next()) : noTrack);
         records.influences.endVertex();
         records.shapes.endVertex();
         records.tangentShapes.endVertex();
@@ -136,6 +144,13 @@ private:
         return words_[at_++];
     }
 
+    void notePoint(const PointRecord& point) {
+        if (point.mesh >= records.dynamicKinds.size() ||
+            !std::ranges::contains(std::array{PointRecord::Kind{}, point.kind}, records.dynamicKinds[point.mesh])) {
+            reject("a record names dynamic mesh {}, which the bake lacks or has of another kind", point.mesh);
+        }
+        records.dynamicKinds[point.mesh] = point.kind;
+    }
     [[nodiscard]] int checkedTrack(Word track) const {
         if (std::cmp_greater_equal(track, trackCount_)) {
             reject("a record names track {}, and there are {}", track, trackCount_);
@@ -201,6 +216,10 @@ PackedRecords packRecords(const Records& records, float shapeRounding) {
                 record.push_back(track);
             }
         }
+        if (!records.colours.empty() && records.colours[vertex] != noTrack) {
+            record[0] |= 1U << 31;
+            record.push_back(records.colours[vertex]);
+        }
         const auto [address, isNew] = table.add(record);
         addresses.push_back(address);
         if (isNew && !own.empty()) {
@@ -215,8 +234,8 @@ PackedRecords packRecords(const Records& records, float shapeRounding) {
     return {std::move(table.words), std::move(addresses), firstShape};
 }
 
-Records unpackRecords(Words words, std::span<const Word> addresses, int trackCount) {
-    RecordReader reader(words, trackCount);
+Records unpackRecords(Words words, std::span<const Word> addresses, int trackCount, int dynamicMeshes) {
+    RecordReader reader(words, trackCount, dynamicMeshes);
     for (const Word address : addresses) {
         reader.read(address);
     }
@@ -229,6 +248,9 @@ PosedVertex playRecord(const Word* page, Word address, PosedVertex rest, const F
         const Track track = from.track(index);
         return glm::mix(from.value(track), to.value(track), fraction);
     };
+    if (PointRecord::startsWith(page[address])) {
+        return playPoint(PointRecord::read(page + address), rest, from.words(), to.words(), fraction).first;
+    }
     const Head head{page[address]};
     const Word* influences = page + address + 1;
     const Word* further = influences + head.influences();
@@ -259,6 +281,19 @@ PosedVertex playRecord(const Word* page, Word address, PosedVertex rest, const F
     sum.position += head.corrects(0) ? blended(*further++) : glm::vec3(0);
     sum.normal += head.corrects(1) ? blended(*further) : glm::vec3(0);
     return sum;
+}
+
+VertexLook lookOfRecord(const Word* page, Word address, const FrameView& from, const FrameView& to, float fraction) {
+    const Head head{page[address]};
+    if (PointRecord::startsWith(head.bits)) {
+        return playPoint(PointRecord::read(page + address), {}, from.words(), to.words(), fraction).second;
+    }
+    if (!head.hasColour()) {
+        return {};
+    }
+    const Track track = from.track(
+        page[address + 1 + head.influences() + std::min(head.shapes(), 1U) + std::popcount(head.bits >> 9 & 7)]);
+    return {glm::mix(from.value(track), to.value(track), fraction)};
 }
 
 } // namespace rigkiln::compact

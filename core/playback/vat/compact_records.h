@@ -2,6 +2,7 @@
 
 #include "core/assets/deform/deform.h"
 #include "core/playback/vat/compact_format.h"
+#include "core/playback/vat/compact_points.h"
 
 // A vertex of a compact bake looks up a record, which names the tracks that move it. Vertices that move alike share
 // one.
@@ -32,6 +33,10 @@ struct Records {
     std::vector<bool> firstBoneTurns;
     /// The tracks that are added to each vertex's position, normal and tangent after its bones have moved it.
     std::vector<std::array<int, 3>> corrections;
+    /// The track of each vertex's colour, or noTrack. It may be empty if none has one.
+    std::vector<int> colours;
+    /// The kind of each dynamic mesh. Their vertices have no bones.
+    std::vector<PointRecord::Kind> dynamicKinds;
 };
 
 /// The words that start every page.
@@ -44,11 +49,16 @@ struct PackedRecords {
 /// `shapeRounding` is how far the rounding of a vertex's shapes may move it when all have the weight 1.
 [[nodiscard]] PackedRecords packRecords(const Records& records, float shapeRounding);
 
-/// Reads the records at `addresses`. It rejects (see reject.h) one that leads outside `words` or `trackCount`.
-[[nodiscard]] Records unpackRecords(Words words, std::span<const Word> addresses, int trackCount);
+/// Reads the records at `addresses`. It rejects (see reject.h) one that leads outside `words`, `trackCount` or
+/// `dynamicMeshes`.
+[[nodiscard]] Records unpackRecords(Words words, std::span<const Word> addresses, int trackCount,
+                                    int dynamicMeshes = 0);
 
 /// Plays a vertex between two frames, as a decoder does. `page` starts with records that unpackRecords accepts.
 [[nodiscard]] PosedVertex playRecord(const Word* page, Word address, PosedVertex rest, const FrameView& from,
                                      const FrameView& to, float fraction);
+/// The colour and the sprite that the same gives a vertex.
+[[nodiscard]] VertexLook lookOfRecord(const Word* page, Word address, const FrameView& from, const FrameView& to,
+                                      float fraction);
 
 } // namespace rigkiln::compact

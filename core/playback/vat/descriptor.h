@@ -32,6 +32,22 @@ struct PackedContents {
     std::int64_t boneBytes = 0;
     std::int64_t morphBytes = 0; ///< The size of the shapes and their weights.
     std::int64_t correctionBytes = 0;
+
+    // The rest describes a bake of a cache.
+    int pieceCount = 0;        ///< The number of rigid pieces.
+    int foundBoneCount = 0;    ///< The number of bones that were found from soft motion.
+    int softVertices = 0;      ///< The number of vertices that are in no rigid piece, and whose triangles stay.
+    int changingTriangles = 0; ///< The most triangles that the meshes whose topology changes have in any frame.
+    int particleSlots = 0;
+    int dynamicMeshes = 0;       ///< The number of meshes whose topology changes, or that are of particles.
+    int colouredVertices = 0;    ///< The number of vertices whose colours change.
+    std::int64_t pointBytes = 0; ///< The size of the points and lookups of changing meshes and particles.
+
+    /// Whether some vertices find their points anew in each frame.
+    [[nodiscard]] bool isDynamic() const { return dynamicMeshes > 0; }
+    [[nodiscard]] bool isOfCache() const { return isDynamic() || pieceCount > 0 || softVertices > 0; }
+    /// Whether a decoder must look for colours or sprites.
+    [[nodiscard]] bool hasLooks() const { return isDynamic() || colouredVertices > 0; }
     bool operator==(const PackedContents&) const = default;
 };
 

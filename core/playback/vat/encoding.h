@@ -25,6 +25,11 @@ struct VertexTables {
     std::span<const std::uint32_t> words; ///< Words that start with the records of a packed bake.
 };
 
+/// What playing gives a vertex beside its position and its normal.
+struct VertexLook {
+    glm::vec3 colour{1};    ///< A factor on the mesh's own colour.
+    float spriteRadius = 0; ///< It is above 0 for a sprite's corner, which the renderer turns to face the viewer.
+};
 /// One of the textures that hold a frame.
 struct VatStream {
     /// The kind decides how a target's axes and unit apply to a texel.
@@ -78,6 +83,10 @@ public:
     /// Plays a vertex of `mesh`, which has lookup UVs, as a decoder does. Its normal is not normalised.
     [[nodiscard]] virtual PosedVertex play(const Vat& vat, const Mesh& mesh, int vertex,
                                            const FrameBlend& blend) const = 0;
+    [[nodiscard]] virtual VertexLook look(const Vat& /*vat*/, const Mesh& /*mesh*/, int /*vertex*/,
+                                          const FrameBlend& /*blend*/) const {
+        return {};
+    }
     [[nodiscard]] virtual glm::vec3 positionIn(const Vat& vat, const Mesh& mesh, int vertex, int frame) const {
         return play(vat, mesh, vertex, {frame, frame}).position;
     }

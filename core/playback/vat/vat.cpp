@@ -41,10 +41,17 @@ void Vat::setWords(std::vector<std::uint32_t> pages) {
 
 Vat::WordRange Vat::valuesIn(int frame) const {
     const std::uint32_t start = frameAddresses[frame];
-    return {start + compact::FirstValue,
-            words[start - words[start + compact::BackToClip] + compact::FrameWords] - compact::FirstValue};
+    return {start + compact::FirstValue, words[start - words[start + compact::BackToClip] + compact::FrameWords] -
+                                             compact::FirstValue - descriptor.contents.dynamicMeshes};
 }
 
+Box Vat::restBounds() const {
+    Box box;
+    for (const Mesh& part : mesh->meshes) {
+        box.add(boundsOf(part.positions));
+    }
+    return descriptor.contents.particleSlots > 0 ? descriptor.clips[0].bounds : box;
+}
 void Vat::appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const {
     for (int i = 0; i < rest.vertexCount(); ++i) {
         out.push_back(descriptor.encoding->positionIn(*this, rest, i, frame));

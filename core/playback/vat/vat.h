@@ -37,6 +37,11 @@ struct Vat {
     [[nodiscard]] PosedVertex play(const Mesh& rest, int vertex, const FrameBlend& blend) const {
         return descriptor.encoding->play(*this, rest, vertex, blend);
     }
+    [[nodiscard]] VertexLook look(const Mesh& rest, int vertex, const FrameBlend& blend) const {
+        return descriptor.encoding->look(*this, rest, vertex, blend);
+    }
+    /// The box around the mesh at rest. Particles have no place there, so with those it is that of the first clip.
+    [[nodiscard]] Box restBounds() const;
     /// Appends where the vertices of `rest` are in a frame.
     void appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const;
 };

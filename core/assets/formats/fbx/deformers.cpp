@@ -95,9 +95,8 @@ glm::mat4 inverseBindOf(const Record& cluster, const Object& bone, int boneNode,
 void readSkin(const Object& model, const Object& geometry, const Models& models, Mesh& points, Rig& rig) {
     std::vector<const Object*> skins = geometry.childrenOf("Deformer", "Skin");
     skins.append_range(model.childrenOf("Deformer", "Skin")); // That is where FBX 6 hangs it.
-    if (skins.size() > 1 || !geometry.childrenOf("Deformer", "VertexCacheDeformer").empty()) {
-        rig.note("unsupported-deformer",
-                 formatted("mesh \"{}\" has a vertex cache or a second skin, which is left out", points.name));
+    if (skins.size() > 1) {
+        rig.note("unsupported-deformer", formatted("mesh \"{}\" has a second skin, which is left out", points.name));
     }
     if (skins.empty()) {
         return;

@@ -185,6 +185,7 @@ Mesh readPoints(const Object& geometry, const glm::dmat4& toModel) {
     Mesh points;
     for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {
         points.positions.emplace_back(toModel * glm::dvec4(numbers[i], numbers[i + 1], numbers[i + 2], 1));
+        points.pointNumbers.push_back(static_cast<std::uint32_t>(i / 3));
     }
     return points;
 }

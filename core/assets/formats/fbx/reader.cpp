@@ -3,6 +3,7 @@
 #include "core/assets/formats/fbx/deformers.h"
 #include "core/assets/formats/fbx/geometry.h"
 #include "core/assets/formats/fbx/materials.h"
+#include "core/assets/formats/fbx/vertex_caches.h"
 #include "core/assets/formats/finish.h"
 #include "core/base/reject.h"
 
@@ -49,7 +50,7 @@ bool isHidden(const Object& model, std::span<const Stack> stacks, const std::set
 }
 
 std::vector<Morphing> readMeshes(const Document& document, const Models& models, std::span<const Stack> stacks,
-                                 const Path& folder, Rig& rig) {
+                                 const Path& folder, VertexCaches& caches, Rig& rig) {
     std::set<const Object*> coarser;
     std::set<const Object*> hidden;
     const std::map<const Object*, int> materials = readMaterials(document, folder, rig);
@@ -88,6 +89,7 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
                 rig.meshes.push_back(std::move(mesh));
             }
             own.endMesh = static_cast<int>(rig.meshes.size());
+            caches.add(*geometry, toModel, own.firstMesh, rig);
         }
     }
     return morphing;
@@ -139,7 +141,8 @@ Rig read(const Path& file) {
             {stack.name(), static_cast<float>(stack.duration()), {}, static_cast<float>(stack.start())});
     }
     const Models models(document, stacks, rig);
-    const std::vector<Morphing> morphing = readMeshes(document, models, stacks, file.parent_path(), rig);
+    VertexCaches caches(document, file.parent_path());
+    const std::vector<Morphing> morphing = readMeshes(document, models, stacks, file.parent_path(), caches, rig);
     for (std::size_t i = 0; i < stacks.size(); ++i) {
         stopIfCancelled();
         models.addChannels(stacks[i], rig.clips[i]);
@@ -153,6 +156,7 @@ Rig read(const Path& file) {
             checkKeys(channel, formatted("clip \"{}\"", rig.clips[i].name));
         }
     }
+    caches.addToClips(rig);
     noteLeftOut(document, rig);
     return rig;
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/baking/decompose/point_frames.h"
+#include "core/baking/decompose/skin_solver.h"
+#include "core/base/progress.h"
+
+namespace rigkiln {
+
+/// How many bones to find.
+struct BoneGoal {
+    static constexpr int usualMaxBones = 256; ///< Every common engine skins a mesh with this many.
+
+    enum class Kind {
+        SmallestBake, ///< As many as make the smallest bake, in which points that are too far off get corrections.
+        WithinError,  ///< As few as keep every point within the error, or else the most that are allowed.
+    };
+
+    Kind kind = Kind::SmallestBake;
+    float maxError = 0; ///< The distance allowed for a point.
+    float maxChord = 1; ///< The distance allowed between unit normals, which only a bake counts.
+    int maxBones = usualMaxBones;
+};
+
+/// Bones and weights that explain soft motion.
+struct SoftSkin {
+    std::vector<SkinnedPoint> points;
+    std::vector<std::vector<BonePose>> frames; ///< Each frame's bones.
+    float worst = 0;                           ///< The greatest distance of any point in any frame.
+    float rms = 0;
+};
+
+/// Finds a skin on all threads. Only some of the frames are held in memory at once. The result does not depend on the
+/// number of threads.
+[[nodiscard]] Result<SoftSkin> findSoftSkin(const PointFrames& frames, const BoneGoal& goal, const Progress& progress);
+
+} // namespace rigkiln
