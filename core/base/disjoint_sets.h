@@ -16,6 +16,7 @@ public:
         const auto [low, high] = std::minmax({firstOf(a), firstOf(b)});
         parents_[high] = low;
     }
+    [[nodiscard]] bool areJoined(std::uint32_t a, std::uint32_t b) { return firstOf(a) == firstOf(b); }
     /// The number of each thing's set. Sets are counted from 0 in the order of their first members.
     [[nodiscard]] std::vector<std::uint32_t> numbered() const {
         std::vector<std::uint32_t> numbers(parents_.size());

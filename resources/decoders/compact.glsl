@@ -66,6 +66,24 @@ vec3 vatBlended(uvec3 frames, float share, uint track) {
     return mix(before, after, share);
 }
 
+// Reads a vector from -1 to 1 in the half word at "slot" of a frame, which has three digits in base 39.
+vec3 vatHalfWord(uint frame, uint slot) {
+    uint bits = (vatWord(frame + (slot >> 1u)) >> (16u * (slot & 1u))) & 65535u;
+    return vec3(float(bits % 39u), float((bits / 39u) % 39u), float(bits / 1521u)) / 19.0 - 1.0;
+}
+
+// Blends a correction's track. One that moves and has the depth 0 takes half a word in each frame.
+vec3 vatCorrection(uvec3 frames, float share, uint track) {
+    uint place = vatWord(frames.x + 4u + 2u * track);
+    bool isHalf = (vatWord(frames.x + 3u + 2u * track) >> 30u) == 0u && (place & 2097152u) == 0u;
+    vec3 sum = vatBlended(frames, share, track);
+    for (uint left = isHalf ? 1u : 0u; left > 0u; left--) {
+        sum += uintBitsToFloat((place >> 22u) << 21u) *
+               mix(vatHalfWord(frames.y, place & 2097151u), vatHalfWord(frames.z, place & 2097151u), share);
+    }
+    return sum;
+}
+
 // Turns modified Rodrigues parameters into a quaternion.
 vec4 vatQuaternion(vec3 parameters) {
     float factor = 2.0 / (1.0 + dot(parameters, parameters));
@@ -157,6 +175,7 @@ void vatPlayPoint(uvec3 frames, float share, uint kind, uint which, inout vec3 p
     facing = kind == 1u ? normal : normal.y * facing;
     look = vec4(colour, kind == 3u ? normal.x : 0.0);
 }
+
 // Moves a vertex by its morphs, then by its bones, and then adds its own corrections. "page" is the address of the
 // texture's first texel, and "record" is the texel that the vertex looks up. "found" and "share" come from
 // vatFindFrame. The normal and the tangent are not normalised. Where a cache gives the vertex a colour or makes it a
@@ -211,7 +230,7 @@ void vatPlayCompact(uint page, uint record, uint found, float share, inout vec3 
 
     // The three bits say whether the position, the normal and the tangent have a correction.
     for (uint left = (head >> 9u) & 7u; left != 0u; left &= left - 1u) {
-        vec3 correction = vatBlended(frames, share, vatWord(further));
+        vec3 correction = vatCorrection(frames, share, vatWord(further));
         further++;
         newPlace += (left & 1u) != 0u ? correction : vec3(0.0, 0.0, 0.0);
         newFacing += (left & 3u) == 2u ? correction : vec3(0.0, 0.0, 0.0);

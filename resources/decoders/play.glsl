@@ -56,7 +56,7 @@ void vatPlayBones(int page, vec4 bones, vec4 weights, int frame, float share, in
 // Poses a vertex in one clip. A clip's "start" is its first frame in its page, or its address if it is compact.
 // "play" has: start / 16, rounded down; the rest of that, plus 16 if it loops, plus 32 times the number of its frames
 // unless it is compact; the laps played at 0 seconds; and the laps a second.
-void vatPlayClip(int page, vec4 play, float seconds, vec2 lookup, inout vec3 place, inout vec3 facing, inout vec3 along) {
+void vatPlayClip(int page, vec4 play, float seconds, vec2 lookup, inout vec3 place, inout vec3 facing, inout vec3 along, inout vec4 look) {
     uint bits = uint(play.y);
     uint start = uint(play.x) * 16u + (bits & 15u);
     float laps = play.z + play.w * seconds;
@@ -69,7 +69,7 @@ void vatPlayClip(int page, vec4 play, float seconds, vec2 lookup, inout vec3 pla
     if (VAT_MODE == 3) {
         uint first = uint(page) << 28u;
         uint found = vatFindFrame(first + start, phase, share);
-        vatPlayCompact(first, uint(own.y * int(vatLayout.x) + own.x), found, share, place, facing, along);
+        vatPlayCompact(first, uint(own.y * int(vatLayout.x) + own.x), found, share, place, facing, along, look);
     } else if (VAT_MODE == 0) {
         vatPlayVertices(page, own + ivec2(0, frame * int(vatLayout.y)), share, place, facing, along);
     } else {
@@ -84,8 +84,11 @@ void vatPlayClip(int page, vec4 play, float seconds, vec2 lookup, inout vec3 pla
 }
 
 // Poses a vertex in the clip "now", as that fades in over the one "before". "fade" has the weight of "now" at 0 seconds,
-// and its gain a second. The normal and the tangent come out 1 long, and at right angles.
-void vatPlay(vec4 now, vec4 before, vec2 fade, float seconds, vec2 lookup, inout vec3 place, inout vec3 facing, inout vec3 along) {
+// and its gain a second. The normal and the tangent come out 1 long, and at right angles. "right" and "up" are the
+// view's in the mesh's space, and a sprite lies across them. "colour" is a cache's colour, or else white.
+void vatPlayInView(vec4 now, vec4 before, vec2 fade, float seconds, vec2 lookup, vec3 right, vec3 up,
+                   inout vec3 place, inout vec3 facing, inout vec3 along, out vec3 colour) {
+    colour = vec3(0.0, 0.0, 0.0);
     float weight = clamp(fade.x + fade.y * seconds, 0.0, 1.0);
     vec3 newPlace = vec3(0.0, 0.0, 0.0);
     vec3 newFacing = vec3(0.0, 0.0000000001, 0.0);
@@ -94,13 +97,23 @@ void vatPlay(vec4 now, vec4 before, vec2 fade, float seconds, vec2 lookup, inout
         vec3 ownPlace = place;
         vec3 ownFacing = facing;
         vec3 ownAlong = along;
-        vatPlayClip(page, page == 0 ? now : before, seconds, lookup, ownPlace, ownFacing, ownAlong);
+        vec4 look = vec4(1.0, 1.0, 1.0, 0.0);
+        vatPlayClip(page, page == 0 ? now : before, seconds, lookup, ownPlace, ownFacing, ownAlong, look);
+        ownPlace += look.w * (normalize(right) * place.x + normalize(up) * place.y - place);
+        ownFacing = look.w > 0.0 ? normalize(cross(right, up)) : ownFacing;
         float own = page == 0 ? weight : 1.0 - weight;
         newPlace += own * ownPlace;
         newFacing += own * ownFacing;
         newAlong += own * ownAlong;
+        colour += own * look.rgb;
     }
     place = newPlace;
     facing = normalize(newFacing);
     along = normalize(newAlong - facing * dot(facing, newAlong) + vec3(0.0, 0.000000000001, 0.0));
+}
+
+// Does the same where there is no view, and no use for the colour. Sprites then face along z.
+void vatPlay(vec4 now, vec4 before, vec2 fade, float seconds, vec2 lookup, inout vec3 place, inout vec3 facing, inout vec3 along) {
+    vec3 colour;
+    vatPlayInView(now, before, fade, seconds, lookup, vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), place, facing, along, colour);
 }

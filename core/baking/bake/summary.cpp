@@ -11,11 +11,11 @@ std::string describeCache(const PackedContents& contents) {
     std::vector<std::string> parts;
     if (contents.softVertices > 0) {
         const std::string own = counted(contents.correctedVertices, "vertex", "vertices");
-        const std::string bones = counted(contents.foundBoneCount, "bone") + " found from the motion";
+        const std::string bones = counted(contents.foundBoneCount, "bone") + (contents.morphCount > 0 ? " and " + counted(contents.morphCount, "morph") : "") + " found from the motion";
         parts.push_back("soft, as " +
                         (contents.foundBoneCount == 0
                              ? "frames of " + own
-                             : bones + (contents.correctedVertices > 0 ? " and corrections for " + own : "")));
+                             : bones + (contents.correctedVertices > 0 ? ", with corrections for " + own : "")));
     }
     if (contents.pieceCount > 0) {
         parts.push_back("rigid, as " + counted(contents.pieceCount, "piece"));
@@ -31,6 +31,7 @@ std::string describeCache(const PackedContents& contents) {
            (parts | std::views::join_with(std::string_view("; and ")) | std::ranges::to<std::string>()) +
            (contents.colouredVertices > 0 ? ", with colours that change" : "");
 }
+
 std::string describeContents(const VatDescriptor& descriptor) {
     const Encoding::Traits& traits = descriptor.traits();
     if (!traits.isPacked) {

@@ -1,6 +1,7 @@
 #include "core/baking/compact/cache_fitter.h"
 
 #include "core/baking/compact/dynamic_meshes.h"
+#include "core/baking/decompose/principal_shapes.h"
 
 namespace rigkiln::compact {
 namespace {
@@ -32,15 +33,38 @@ CacheFitter::CacheFitter(const AnimationSource& source, std::span<const ClipSect
 
 Result<> CacheFitter::findCandidates(const ErrorBudget& budget, const Progress& progress) {
     const Allowances allowances(budget, 0);
-    const BoneGoal goal{.maxError = Allowances::softCorrection * allowances.distance,
-                        .maxChord = Allowances::softCorrection * allowances.chord};
+    const BoneGoal withBones{.maxError = Allowances::softCorrection * allowances.distance,
+                             .maxChord = Allowances::softCorrection * allowances.chord};
+    // A morph takes three words for each vertex, and a correction up to one in each frame.
+    const std::ptrdiff_t frameCount =
+        std::ranges::fold_left(sections_, std::ptrdiff_t{0}, [this](std::ptrdiff_t sum, const ClipSection& own) {
+            return sum + (own.clip == restPose ? 0 : std::ssize(skeleton_.rig->clips[own.clip].sampleTimes));
+        });
+    const BoneGoal withMorphs{.kind = BoneGoal::Kind::ForMorphs,
+                              .maxError = 0.95f * withBones.maxError,
+                              .maxChord = 0.95f * withBones.maxChord,
+                              .maxBones = 14,
+                              .maxShapes = static_cast<int>(std::min<std::ptrdiff_t>(frameCount / 3, 96))};
+    BoneGoal still = withBones;
+    still.maxBones = 0;
     const std::vector spans(std::from_range, std::views::transform(sections_, [](const ClipSection& own) {
                                 return ClipSpan{own.clip, own.range.from, own.range.to};
                             }));
     candidates_.clear();
-    for (const bool piecesOnly : {false, true}) {
-        RK_TRY(found, findBones(*skeleton_.rig, fixed_, spans, goal, piecesOnly,
-                                piecesOnly ? partOf(progress, 1, 1) : progress));
+    int softVertices = 0;
+    for (const auto& [goal, from, to] :
+         {std::tuple(withBones, 0.0f, 0.6f), {withMorphs, 0.6f, 0.95f}, {still, 0.95f, 1}}) {
+        const bool isForMorphs = goal.kind == BoneGoal::Kind::ForMorphs;
+        if (isForMorphs && (goal.maxShapes == 0 || softVertices * frameCount > SkinResiduals::maxSize)) {
+            continue;
+        }
+        RK_TRY(found, findBones(*skeleton_.rig, fixed_, spans, goal, partOf(progress, from, to)));
+        if (isForMorphs && found.unfinishedPart > 0.5f) {
+            continue;
+        }
+        PackedContents kinds;
+        countKinds(found, fixed_, kinds);
+        softVertices = kinds.softVertices;
         Candidate& own = candidates_.emplace_back(std::make_shared<FoundBones>(std::move(found)));
         own.source = std::make_unique<CacheSource>(*skeleton_.rig, fixed_, source_.hasTangents(), own.found);
         own.fitter = std::make_unique<TrackFitter>(*own.source, sections_, fixed_.size() < skeleton_.meshes.size());

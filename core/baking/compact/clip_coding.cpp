@@ -54,10 +54,18 @@ struct Range {
 
 /// How far each track may be rounded.
 std::vector<float> roundingsOf(const TrackModel& model, std::span<const glm::vec3> pivots,
-                               std::span<const Range> ranges, const Allowances& allowances) {
+                               std::span<const Range> ranges, const Allowances& allowances, bool isSampled) {
     const Skin& skin = model.skin();
     std::vector<float> roundings(model.trackCount(),
                                  allowances.of(Allowances::weights, skin.shapeReach.x, skin.shapeReach.y));
+    // A cache's shapes are many and independent, so their roundings add up as a random walk does.
+    for (std::size_t track = 0; isSampled && 3 * track < skin.weights.size(); ++track) {
+        glm::vec2 reach(0);
+        for (const Skin::Weight& weight : skin.weights | std::views::drop(3 * track) | std::views::take(3)) {
+            reach = glm::max(reach, weight.reach * std::sqrt(static_cast<float>(skin.weights.size()) / 3));
+        }
+        roundings[track] = allowances.of(Allowances::weights, reach.x, reach.y);
+    }
     for (const auto& [bone, tracks, pivot] : std::views::zip(skin.bones, model.bones(), pivots)) {
         const float radius = Box{bone.reach.min - pivot, bone.reach.max - pivot}.reach() + skin.shapeReach.x;
         const std::span own = std::span(roundings).subspan(tracks.firstTrack);
@@ -149,12 +157,14 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
         }
     }
 
-    const std::vector<float> roundings = roundingsOf(model, pivots, survey.ranges, allowances);
     const bool isSampled = model.source().isSampled(section.clip);
+    const std::vector<float> roundings = roundingsOf(model, pivots, survey.ranges, allowances, isSampled);
     std::vector<Track> tracks;
     for (const auto& [range, rounding, middle] : std::views::zip(survey.ranges, roundings, values)) {
         const Box box = isSampled && allowances.caution == 0 ? range.box : range.widened(allowances.caution);
-        tracks.push_back(Track::covering(box.min, box.max, rounding));
+        const auto track = static_cast<int>(tracks.size());
+        tracks.push_back(Track::covering(box.min, box.max, rounding,
+                                         isSampled && track >= model.firstCorrection() && track < model.firstColour()));
         middle = box.centre();
     }
     for (const auto& [bone, pivot] : std::views::zip(model.bones(), pivotTracks)) {

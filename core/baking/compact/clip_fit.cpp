@@ -181,7 +181,8 @@ Result<FittedClip> fitClip(const ClipCoding& coding, const ErrorMeter& meter, st
     const float margin = 2 * coding.allowances.distance + 0.01f * clip.bounds.diagonal();
     clip.bounds = {clip.bounds.min - margin, clip.bounds.max + margin};
     for (const Track& track : coding.writer.tracks()) {
-        clip.trackBytes.push_back(4 * (2 + track.depth() * (track.isConstant() ? 1 : std::ssize(frames))));
+        clip.trackBytes.push_back(8 + (track.takesHalfWord() ? 2 : 4 * track.depth()) *
+                                          (track.isConstant() ? 1 : std::ssize(frames)));
     }
     return clip;
 }

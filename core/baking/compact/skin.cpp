@@ -242,7 +242,9 @@ void mergeShapes(const MotionSurvey& survey, std::size_t maxShapes, Skin& skin) 
         } else {
             glm::vec2 reach(0);
             for (const MorphDelta& shape : own) {
-                reach += glm::vec2(glm::length(shape.position), glm::length(shape.normal));
+                const glm::vec2 lengths(glm::length(shape.position), glm::length(shape.normal));
+                skin.weights[shape.target].reach = glm::max(skin.weights[shape.target].reach, lengths);
+                reach += lengths;
             }
             skin.shapeReach = glm::max(skin.shapeReach, reach);
             merged.items.append_range(own);

@@ -14,6 +14,7 @@ struct Skin {
         int mesh = -1;
         int target = 0;
         float rest = 0;
+        glm::vec2 reach{0}; ///< The most that its shape moves any position, and any normal.
 
         [[nodiscard]] float in(const Pose& pose) const { return mesh < 0 ? 0 : pose[mesh].morphWeights[target] - rest; }
     };

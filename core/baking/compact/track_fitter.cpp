@@ -64,9 +64,11 @@ Result<FittedBake> TrackFitter::fit(const VatDescriptor& descriptor, int side, c
     for (int caution = 0; caution <= Allowances::maxCaution; ++caution) {
         Allowances allowances(aim, caution);
         RK_CHECK(survey(allowances, partOf(progress, 0, 0.15f)));
-        if (isSampled && std::ranges::any_of(residuals_, [&](glm::vec2 own) {
-                return own.x > allowances.of(allowances.uncorrected, 1, 0);
-            })) {
+        const auto needsCorrection = [&](glm::vec2 own) {
+            return own.x > allowances.of(allowances.uncorrected, 1, 0) ||
+                   own.y > allowances.of(allowances.uncorrected, 0, 1);
+        };
+        if (isSampled && std::ranges::any_of(residuals_, needsCorrection)) {
             allowances.favourCorrections();
         }
         Result<FittedBake> fitted = fitWith(allowances, descriptor, side, partOf(progress, 0.15f, 1));

@@ -2,9 +2,11 @@
 
 #include "core/assets/rig/sampled_motion.h"
 #include "core/baking/decompose/pieces.h"
+#include "core/baking/decompose/principal_shapes.h"
 #include "core/base/box.h"
 #include "core/base/disjoint_sets.h"
 #include "core/base/maths.h"
+#include "core/base/parallel.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -148,7 +150,7 @@ public:
         : object_(object), found_(found), vertices_(object.vertices()), skin_(vertices_.pointCount),
           normals_(skin_.size()), isInPiece_(skin_.size()) {}
 
-    Result<> run(BoneGoal goal, bool piecesOnly, const Progress& progress) {
+    Result<> run(BoneGoal goal, const Progress& progress) {
         goal.maxError /= object_.largestScale();
         RK_TRY(points, numberPoints(vertices_));
         RK_TRY(pieces,
@@ -158,7 +160,8 @@ public:
                                std::views::iota(0U, static_cast<std::uint32_t>(skin_.size())) |
                                    std::views::filter([this](std::uint32_t vertex) { return !isInPiece_[vertex]; }));
         if (!soft.empty()) {
-            RK_CHECK(piecesOnly ? addStillBone(soft) : addSoftBones(soft, points, goal, partOf(progress, 0.1f, 1)));
+            RK_CHECK(goal.maxBones == 0 ? addStillBone(soft)
+                                        : addSoftBones(soft, points, goal, partOf(progress, 0.1f, 1)));
         }
         if (joints_.size() > std::numeric_limits<std::uint16_t>::max()) {
             return fail("\"{}\" has too many pieces to give each a bone", found_.rig.name);
@@ -242,7 +245,7 @@ private:
                 firsts.push_back(vertex);
             }
         }
-        RK_TRY(solved, findSoftSkin(vertices_.only(firsts), goal, progress));
+        RK_TRY(solved, findSoftSkin(vertices_.only(firsts), goal, partOf(progress, 0, 0.8f)));
         std::vector<Box> reaches(solved.frames[0].size());
         for (const SkinnedPoint& point : solved.points) {
             std::ranges::for_each(point.bones | std::views::take(4 - std::ranges::count(point.weights, 0.0f)),
@@ -269,10 +272,72 @@ private:
         }
         for (const std::uint32_t vertex : soft) {
             skin_[vertex] = solved.points[places[points[vertex]]];
+            normals_[vertex] = unitOr(normals_[vertex], {0, 1, 0});
+        }
+        if (goal.maxShapes > 0 && std::ssize(soft) * vertices_.frameCount <= SkinResiduals::maxSize) {
+            RK_CHECK(addShapes(soft, solved.frames, goal, partOf(progress, 0.8f, 1)));
+        }
+        for (const std::uint32_t vertex : soft) {
             std::ranges::transform(skin_[vertex].bones, skin_[vertex].bones.begin(),
                                    [&](std::uint16_t bone) { return joints[bone]; });
         }
         return {};
+    }
+
+    /// `poses` has each frame's bones, as the soft vertices still number them.
+    Result<> addShapes(std::span<const std::uint32_t> soft, std::span<const std::vector<BonePose>> poses,
+                       const BoneGoal& goal, const Progress& progress) {
+        SkinResiduals residuals(soft.size(), poses.size());
+        RK_CHECK(parallelTry(poses.size(), [&](std::size_t index) -> Result<> {
+            RK_TRY(frame, vertices_.read(static_cast<int>(index)));
+            for (std::size_t i = 0; const std::uint32_t vertex : soft) {
+                const BonePose blend = skin_[vertex].blendOf(poses[index]);
+                const glm::mat3 back =
+                    std::abs(glm::determinant(blend.turn)) > 1e-3f ? glm::inverse(blend.turn) : glm::mat3(1);
+                residuals.set(i++, index, back * (frame.positions[vertex] - blend(skin_[vertex].rest)),
+                              unitOr(back * frame.normals[vertex]) - normals_[vertex]);
+            }
+            return {};
+        }));
+        RK_TRY(shapes,
+               findPrincipalShapes(std::move(residuals), goal.maxError, goal.maxChord, goal.maxShapes, progress));
+        deltas_.resize(skin_.size());
+        for (auto [vertex, own] : std::views::zip(soft, shapes.deltas)) {
+            deltas_[vertex] = std::move(own);
+        }
+        weights_ = std::move(shapes.weights);
+        const float part = static_cast<float>(shapes.unfinished) / static_cast<float>(soft.size());
+        found_.unfinishedPart = found_.shapeCount == 0 ? part : std::min(found_.unfinishedPart, part);
+        found_.shapeCount += static_cast<int>(weights_.size());
+        return {};
+    }
+
+    /// Gives a mesh the shapes as its morphs. Its first vertex is number `first` of the object's.
+    void morphMesh(int index, std::size_t first) {
+        Mesh& mesh = found_.rig.meshes[index];
+        for (const std::vector<float>& weights : weights_) {
+            mesh.morphTargets.push_back({formatted("shape {}", mesh.morphTargets.size() + 1)});
+            for (const CachedObject::Run& run :
+                 object_.runs | std::views::filter([](const auto& own) { return own.clip == restPose; })) {
+                mesh.morphTargets.back().restWeight = weights[run.firstFrame];
+            }
+        }
+        for (const std::vector<MorphDelta>& own : std::span(deltas_).subspan(first, mesh.positions.size())) {
+            mesh.morphDeltas.items.append_range(own);
+            mesh.morphDeltas.endVertex();
+        }
+        for (const CachedObject::Run& run :
+             object_.runs | std::views::filter([](const auto& own) { return own.clip != restPose; })) {
+            Channel channel{.target = index,
+                            .property = Property::MorphWeights,
+                            .width = static_cast<int>(weights_.size()),
+                            .times = run.times};
+            for (std::size_t frame = 0; frame < run.times.size(); ++frame) {
+                channel.values.append_range(std::views::transform(
+                    weights_, [&](const std::vector<float>& own) { return own[run.firstFrame + frame]; }));
+            }
+            found_.rig.clips[run.clip].channels.push_back(std::move(channel));
+        }
     }
 
     void skinMeshes() {
@@ -299,6 +364,9 @@ private:
                     return channel.property == Property::MorphWeights && channel.target == index;
                 });
             }
+            if (!weights_.empty()) {
+                morphMesh(index, vertex - mesh.positions.size());
+            }
         }
     }
 
@@ -310,17 +378,19 @@ private:
     std::vector<SkinnedPoint> skin_;
     std::vector<glm::vec3> normals_;
     std::vector<bool> isInPiece_;
+    std::vector<std::vector<MorphDelta>> deltas_;
+    std::vector<std::vector<float>> weights_; ///< Each shape's weight in each frame.
 };
 
 } // namespace
 
 Result<FoundBones> findBones(const Rig& rig, std::span<const int> meshes, std::span<const ClipSpan> spans,
-                             const BoneGoal& goal, bool piecesOnly, const Progress& progress) {
+                             const BoneGoal& goal, const Progress& progress) {
     FoundBones found{.rig = rig, .isInPiece = std::vector<std::vector<bool>>(rig.meshes.size())};
     const std::vector<CachedObject> objects = findCachedObjects(rig, meshes, spans);
     const auto count = static_cast<float>(objects.size());
     for (float done = 0; const CachedObject& object : objects) {
-        RK_CHECK(ObjectRigger(object, found).run(goal, piecesOnly, partOf(progress, done / count, (done + 1) / count)));
+        RK_CHECK(ObjectRigger(object, found).run(goal, partOf(progress, done / count, (done + 1) / count)));
         ++done;
     }
     return found;

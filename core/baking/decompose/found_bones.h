@@ -19,14 +19,16 @@ struct FoundBones {
     Rig rig;
     int pieceCount = 0; ///< The number of rigid pieces, each of which is one bone.
     int softBoneCount = 0;
+    int shapeCount = 0;       ///< The number of morphs that were found.
+    float unfinishedPart = 1; ///< The part of the soft vertices that morphs do not bring within the error.
     /// Whether each vertex of each mesh is in a rigid piece. A mesh that was left as it is has no entries.
     std::vector<std::vector<bool>> isInPiece;
 };
 
 /// Finds the rigid pieces of those of `meshes` that caches move, and bones for what is soft. The goal's error is in the
-/// world's units, and it limits the bones of each object's soft parts. With `piecesOnly`, those stay on one still bone.
-/// Dynamic meshes and those with a skin or morphs are left as they are.
+/// world's units, and it limits the bones and morphs of each object's soft parts.
+/// Dynamic meshes are left as they are, and so is one whose skin or morphs move it in some of the spans.
 [[nodiscard]] Result<FoundBones> findBones(const Rig& rig, std::span<const int> meshes, std::span<const ClipSpan> spans,
-                                           const BoneGoal& goal, bool piecesOnly, const Progress& progress);
+                                           const BoneGoal& goal, const Progress& progress);
 
 } // namespace rigkiln

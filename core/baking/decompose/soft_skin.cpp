@@ -32,6 +32,14 @@ std::vector<std::uint32_t> scatterOver(std::int64_t count, std::int64_t wanted) 
     return numbers;
 }
 
+/// The words that a correction takes in each frame, where what it corrects is up to `miss` times what is allowed.
+float wordsFor(float miss) {
+    constexpr float halfWordReach = 22;
+    if (miss <= 1) {
+        return 0;
+    }
+    return miss <= halfWordReach ? 0.5f : 1;
+}
 class Decomposition {
 public:
     Decomposition(const PointFrames& frames, const BoneGoal& goal)
@@ -51,8 +59,14 @@ public:
             held_.push_back(std::move(frame.positions));
         }
         SkinSolver solver(std::move(positions));
-        if (goal_.kind == BoneGoal::Kind::SmallestBake) {
-            RK_CHECK(growToSmallestBake(solver, partOf(progress, 0, 0.8f)));
+        if (goal_.kind != BoneGoal::Kind::WithinError) {
+            const Progress growing = partOf(progress, 0, 0.8f);
+            RK_CHECK(goal_.kind == BoneGoal::Kind::SmallestBake ? growToSmallestBake(solver, growing)
+                                                                : growFully(solver, growing));
+            for (int round = 0; round < 12; ++round) {
+                RK_CHECK(carryOn(partOf(growing, 1, 1)));
+                solver.improve(growingNorm);
+            }
             return fitAll(solver, growingNorm, partOf(progress, 0.8f, 1));
         }
         // Frames and points that the solver has not seen may be further off. It is then shown those frames, and aims
@@ -76,7 +90,8 @@ private:
     Result<bool> grow(SkinSolver& solver, float part, const Progress& progress) {
         const int count = std::min(std::max(static_cast<int>(static_cast<float>(solver.boneCount()) * part), 1),
                                    goal_.maxBones - solver.boneCount());
-        if (count <= 0 || solver.boneCount() > std::ssize(solvedPoints_) / 2 || ++steps_ > 80) {
+        if (count <= 0 || solver.boneCount() > std::ssize(solvedPoints_) / 3 ||
+            (solver.boneCount() <= std::exchange(lastCount_, solver.boneCount()) && ++stalls_ > 3)) {
             return false;
         }
         solver.addBones(count);
@@ -90,45 +105,50 @@ private:
         return true;
     }
 
-    /// The number of the solver's points whose normals the bones turn too far from the true ones.
-    [[nodiscard]] std::int64_t wrongNormals(const SkinSolver& solver) const {
-        std::atomic<std::int64_t> count = 0;
-        parallelEach(solvedPoints_.size(), [&](std::size_t i) {
+    /// The words that the corrections of the solver's points would take in each frame.
+    [[nodiscard]] double correctionWords(const SkinSolver& solver) const {
+        std::vector<float> words = solver.errors();
+        parallelEach(words.size(), [&](std::size_t i) {
             std::vector<glm::mat3> turns;
             glm::vec3 rest(0);
             for (std::size_t frame = 0; frame < normals_.size(); ++frame) {
                 rest += normals_[frame][i] * turns.emplace_back(solver.points()[i].blendOf(solver.poses(frame)).turn);
             }
-            count += std::ranges::equal(turns, normals_,
-                                        [&](const glm::mat3& turn, const std::vector<glm::vec3>& normals) {
-                                            return glm::distance(unitOr(turn * rest), normals[i]) <= goal_.maxChord;
-                                        })
-                         ? 0
-                         : 1;
+            float chord = 0;
+            for (const auto& [turn, normals] : std::views::zip(turns, normals_)) {
+                chord = std::max(chord, glm::distance(unitOr(turn * rest), normals[i]));
+            }
+            words[i] = wordsFor(words[i] / goal_.maxError) + wordsFor(chord / goal_.maxChord);
         });
-        return count;
+        return std::reduce(words.begin(), words.end(), 0.0);
     }
 
     Result<> growToSmallestBake(SkinSolver& solver, const Progress& progress) {
-        constexpr double boneWords = 3.5; // A correction takes one word in each frame, and a bone about this many.
+        constexpr double boneWords = 3.5; // A bone takes about this many words in each frame.
         const double share = frames_.pointCount / static_cast<double>(solvedPoints_.size());
         SkinSolver best = solver;
         double fewest = INFINITY;
         for (bool isGrowing = true; isGrowing;) {
-            const std::int64_t corrections =
-                wrongNormals(solver) +
-                std::ranges::count_if(solver.errors(), [&](float error) { return error > goal_.maxError; });
-            if (const double words = boneWords * solver.boneCount() + share * static_cast<double>(corrections);
-                words < fewest) {
+            if (const double words = boneWords * solver.boneCount() + share * correctionWords(solver); words < fewest) {
                 std::tie(best, fewest) = std::tie(solver, words);
             }
-            RK_TRY(hasGrown, 1.5 * boneWords * solver.boneCount() < fewest ? grow(solver, 0.5f, progress) : false);
+            // The size falls in steps, as corrections come to fit half a word and then to be needless. So the search
+            // goes on past the best so far, while bones are a small part of it.
+            const double ofBones = boneWords * solver.boneCount();
+            RK_TRY(hasGrown,
+                   1.5 * ofBones < fewest && (solver.boneCount() < 3 * best.boneCount() || 8 * ofBones < fewest)
+                       ? grow(solver, 0.5f, progress)
+                       : false);
             isGrowing = hasGrown;
         }
         solver = std::move(best);
-        for (int round = 0; round < 12; ++round) {
-            RK_CHECK(carryOn(partOf(progress, 1, 1)));
-            solver.improve(growingNorm);
+        return {};
+    }
+
+    Result<> growFully(SkinSolver& solver, const Progress& progress) {
+        for (bool mayGrow = true; mayGrow && std::ranges::max(solver.errors()) > goal_.maxError;) {
+            RK_TRY(hasGrown, grow(solver, 0.5f, progress));
+            mayGrow = hasGrown;
         }
         return {};
     }
@@ -222,7 +242,8 @@ private:
     std::vector<std::vector<glm::vec3>> held_;    ///< All points, in each of the solver's frames.
     std::vector<std::vector<glm::vec3>> normals_; ///< The normals of the solver's points in its first frames.
     std::vector<float> frameErrors_;              ///< The worst error in each frame, as last measured.
-    int steps_ = 0;                               ///< How often bones were added. Some may go again as unused.
+    int lastCount_ = 0;                           ///< The number of bones before the last were added.
+    int stalls_ = 0;                              ///< How often as many went again as unused.
 };
 
 } // namespace

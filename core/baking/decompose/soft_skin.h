@@ -8,17 +8,18 @@ namespace rigkiln {
 
 /// How many bones to find.
 struct BoneGoal {
-    static constexpr int usualMaxBones = 256; ///< Every common engine skins a mesh with this many.
 
     enum class Kind {
         SmallestBake, ///< As many as make the smallest bake, in which points that are too far off get corrections.
         WithinError,  ///< As few as keep every point within the error, or else the most that are allowed.
+        ForMorphs,    ///< The same, but with no effort spent on the worst case, which morphs make up for.
     };
 
     Kind kind = Kind::SmallestBake;
     float maxError = 0; ///< The distance allowed for a point.
     float maxChord = 1; ///< The distance allowed between unit normals, which only a bake counts.
-    int maxBones = usualMaxBones;
+    int maxBones = 256; ///< With 0, the points stay on one bone that stands still.
+    int maxShapes = 0;  ///< How many morphs may make up for what the bones leave.
 };
 
 /// Bones and weights that explain soft motion.

@@ -141,7 +141,7 @@ void readMeshKeys(const Json& json, Manifest& manifest) {
 
 int versionOf(const Manifest& manifest) {
     const VatDescriptor& descriptor = manifest.descriptor;
-    if (descriptor.contents.hasLooks()) {
+    if (descriptor.contents.isOfCache()) {
         return Manifest::version;
     }
     const bool isNew = descriptor.traits().isPacked || descriptor.convention->holdsMatrices ||

@@ -161,6 +161,12 @@ Snapshot CacheSource::snapshot(const Instant& instant, std::span<const int> vert
         tangents[part.mesh] = tangentPose(part, taken.pose[part.mesh]);
     }
     taken.vertices = poseVertices(taken.pose, tangents, vertices);
+    if (found_ && found_->shapeCount > 0) {
+        Pose skinned = ClipSampler(found_->rig, *instant.section).skinPose(instant.time, taken.nodes);
+        for (auto [own, other] : std::views::zip(taken.pose, skinned)) {
+            own.morphWeights = std::move(other.morphWeights);
+        }
+    }
     return taken;
 }
 

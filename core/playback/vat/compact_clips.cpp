@@ -24,9 +24,12 @@ std::vector<Word> cellStarts(std::span<const float> phases) {
 
 ClipWriter::ClipWriter(std::vector<Track> tracks, std::span<const glm::vec3> constants)
     : tracks_(std::move(tracks)), head_(FirstTrack + 2 * tracks_.size()) {
+    auto nextHalf = static_cast<Word>(2 * frameWords_); // Half words come first, so that their slots stay small.
+    frameWords_ += (std::ranges::count_if(tracks_, &Track::takesHalfWord) + 1) / 2;
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
         Track& track = tracks_[i];
-        track.setSlot(static_cast<Word>(track.isConstant() ? head_.size() : frameWords_));
+        track.setSlot(track.takesHalfWord() ? nextHalf++
+                                            : static_cast<Word>(track.isConstant() ? head_.size() : frameWords_));
         if (track.isConstant()) {
             head_.resize(head_.size() + track.depth());
             track.write(constants[i], head_.data());
@@ -91,7 +94,8 @@ std::vector<float> checkClip(Words page, Word address, int frameCount, int track
             "frames outside its page");
     for (std::size_t at = FirstTrack; at < headers; at += 2) {
         const Track track(&clip[at]);
-        require(track.slot() + track.depth() <= clip[track.isConstant() ? FirstFrame : FrameWords] &&
+        require((track.takesHalfWord() ? track.slot() / 2 + 1 : track.slot() + track.depth()) <=
+                        clip[track.isConstant() ? FirstFrame : FrameWords] &&
                     track.extent() < 2e36f,
                 "a track that cannot be read");
     }

@@ -32,7 +32,7 @@ float fractionRounding(int depth) {
     return std::numbers::sqrt3_v<float> / std::pow(2 * tripleLimit, static_cast<float>(depth));
 }
 
-Track Track::covering(glm::vec3 min, glm::vec3 max, float rounding) {
+Track Track::covering(glm::vec3 min, glm::vec3 max, float rounding, bool mayHalve) {
     const glm::vec3 middle = 0.5f * min + 0.5f * max;
     const glm::vec3 half = 0.5f * max - 0.5f * min;
     // The centre is stored in eighths of the extent, so it lies within 63 extents of zero, and a sixteenth of one from
@@ -50,12 +50,21 @@ Track Track::covering(glm::vec3 min, glm::vec3 max, float rounding) {
            track.extent() * fractionRounding(depth) > (isConstant ? rounding / 8 : rounding)) {
         ++depth;
     }
+    depth = mayHalve && !isConstant && track.extent() * halfWordRounding <= rounding ? 0 : depth;
     track.header_[0] |= static_cast<Word>(depth) << 30;
     track.header_[1] |= static_cast<Word>(isConstant) << 21;
     return track;
 }
 
 void Track::write(glm::vec3 value, Word* start) const {
+    if (takesHalfWord()) {
+        constexpr Word base = 2 * halfWordLimit + 1;
+        const auto digit = [fraction = (value - centre()) / extent()](int axis) {
+            return static_cast<Word>((std::fmax(std::fmin(fraction[axis], 1.0f), -1.0f) + 1) * halfWordLimit + 0.5f);
+        };
+        start[slot() / 2] |= (digit(0) + base * (digit(1) + base * digit(2))) << slot() % 2 * 16;
+        return;
+    }
     writeFraction((value - centre()) / extent(), {start + slot(), static_cast<std::size_t>(depth())});
 }
 

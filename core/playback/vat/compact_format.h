@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 #include <span>
 
 // The words of a compact bake, as docs/bake-format.md lays them out. A word is one RGBA texel, with red in its lowest
@@ -61,7 +62,17 @@ void writeFraction(glm::vec3 value, std::span<Word> words);
 /// The furthest that a vector from -1 to 1 is moved by being stored in `depth` words, which is 1 or more.
 [[nodiscard]] float fractionRounding(int depth);
 
-/// How one vector is stored through one clip: as a fraction of `extent` from a centre, in `depth` words.
+/// Half a word holds three integers from -19 to 19, as the digits of a number in base 39.
+inline constexpr Word halfWordLimit = 19;
+/// The furthest that a vector from -1 to 1 is moved by being stored so.
+inline constexpr float halfWordRounding = std::numbers::sqrt3_v<float> / (2 * halfWordLimit);
+
+[[nodiscard]] inline glm::vec3 readHalfWord(Word bits) {
+    constexpr Word base = 2 * halfWordLimit + 1;
+    return glm::vec3(glm::uvec3(bits, bits / base, bits / (base * base)) % base) / float{halfWordLimit} - 1.0f;
+}
+/// How one vector is stored through one clip: as a fraction of `extent` from a centre, in `depth` words. A
+/// correction that moves may take half a word instead, and then has the depth 0.
 class Track {
 public:
     static constexpr Word maxSlot = (1U << 21) - 1;
@@ -70,7 +81,7 @@ public:
     Track() = default;
     explicit Track(const Word* header) : header_{header[0], header[1]} {}
     /// Chooses the fewest words that store every value from `min` to `max` to within `rounding`, as far as any do.
-    [[nodiscard]] static Track covering(glm::vec3 min, glm::vec3 max, float rounding);
+    [[nodiscard]] static Track covering(glm::vec3 min, glm::vec3 max, float rounding, bool mayHalve = false);
 
     [[nodiscard]] const std::array<Word, 2>& header() const { return header_; }
     [[nodiscard]] int depth() const { return static_cast<int>(header_[0] >> 30); }
@@ -78,13 +89,15 @@ public:
     [[nodiscard]] glm::vec3 centre() const { return extent() * (unpackTriple(header_[0]) / 8.0f); }
     /// Whether the track has one value for the whole clip.
     [[nodiscard]] bool isConstant() const { return (header_[1] >> 21 & 1) != 0; }
-    /// Where its words are, from the start of a frame, or from that of the clip if it is constant.
+    [[nodiscard]] bool takesHalfWord() const { return depth() == 0 && !isConstant(); }
+    /// Where its words or its half word are, from the start of a frame, or from that of the clip if it is constant.
     [[nodiscard]] Word slot() const { return header_[1] & maxSlot; }
     void setSlot(Word slot) { header_[1] = (header_[1] & ~maxSlot) | slot; }
 
     /// `start` is the first word of what `slot` counts from.
     [[nodiscard]] glm::vec3 read(const Word* start) const {
-        return centre() + extent() * readFraction(start + slot(), depth());
+        return centre() + extent() * (takesHalfWord() ? readHalfWord(start[slot() / 2] >> slot() % 2 * 16 & 0xffff)
+                                                      : readFraction(start + slot(), depth()));
     }
     void write(glm::vec3 value, Word* start) const;
 

@@ -23,8 +23,8 @@ var _sources := {} # The imported materials of the finest level, by name.
 
 ## Returns null, with an error in the log, if the file is not such a bake.
 static func open(file: JSON) -> RefCounted:
-	if file == null or not file.data is Dictionary or file.data.get("version", 0) > 2 or file.data.get("preset") != "godot":
-		push_error("set the manifest to the NAME_vat.json of a bake of version 1 or 2 with the godot preset")
+	if file == null or not file.data is Dictionary or file.data.get("version", 0) > 3 or file.data.get("preset") != "godot":
+		push_error("set the manifest to the NAME_vat.json of a bake of version 1 to 3 with the godot preset")
 		return null
 	return new(file)
 

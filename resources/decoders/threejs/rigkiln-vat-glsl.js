@@ -43,9 +43,11 @@ void main() {
 #else
     vec3 vatAlong = vec3(0);
 #endif
-    vatPlay(vatNow, vatBefore, vatFade, vatTime, vatLookup, vatPlace, vatFacing, vatAlong);
     mat4x3 vatMatrix = transpose(mat3x4(vatRow0, vatRow1, vatRow2));
-    vatTintVarying = vatTint;
+    mat3 vatView = transpose(mat3(modelViewMatrix) * mat3(vatMatrix));
+    vec3 vatColour;
+    vatPlayInView(vatNow, vatBefore, vatFade, vatTime, vatLookup, vatView[0], vatView[1], vatPlace, vatFacing, vatAlong, vatColour);
+    vatTintVarying = vatTint * vec4(vatColour, 1);
 `;
 
 function patch(material, { mode, pages, values }, time) {

@@ -57,8 +57,8 @@ class Vat {
 export async function loadVat(url, { lod } = {}) {
     const json = address => new THREE.FileLoader().setResponseType('json').loadAsync(address);
     const manifest = await json(url);
-    if (manifest.format !== 'rigkiln-vat' || !(manifest.version <= 2) || manifest.preset !== 'threejs') {
-        throw new Error(`${url} is not a bake of version 1 or 2 with the threejs preset`);
+    if (manifest.format !== 'rigkiln-vat' || !(manifest.version <= 3) || manifest.preset !== 'threejs') {
+        throw new Error(`${url} is not a bake of version 1 to 3 with the threejs preset`);
     }
     const beside = entry => THREE.LoaderUtils.extractUrlBase(url) + encodeURIComponent(entry.file);
     const loading = new Map();

@@ -1,5 +1,5 @@
 // The decoder of rigkiln-vat-glsl.js in three.js's node language. The names are the same, and that file explains them.
-// A pose is an array of a position, a normal and a tangent.
+// A pose is an array of a position, a normal and a tangent. A look is a variable of a colour and a sprite's radius.
 import { If, Loop, float, int, ivec2, mix, select, textureLoad, uint, uintBitsToFloat, uvec4, vec3, vec4 } from 'three/tsl';
 
 const bitsOf = (word, first, count) => word.shiftRight(uint(first)).bitAnd(uint(2 ** count - 1));
@@ -83,9 +83,63 @@ class CompactClip {
         return mix(...this.track(track), this.share).toVar();
     }
 
+    correction(track) {
+        const { extent, depth, place } = this.header(track);
+        const sum = this.blended(track);
+        If(depth.equal(0).and(bitsOf(place, 21, 1).equal(0)), () => {
+            const halves = this.frames.map(frame => {
+                const word = this.word(frame.add(bitsOf(place, 1, 20)));
+                const bits = bitsOf(word.shiftRight(bitsOf(place, 0, 1).mul(16)), 0, 16).toVar();
+                return vec3(float(bits.mod(39)), float(bits.div(39).mod(39)), float(bits.div(1521))).div(19).sub(1);
+            });
+            sum.addAssign(mix(...halves, this.share).mul(extent));
+        });
+        return sum;
+    }
+
+    readPoint(block, isCorner, number) {
+        const head = this.word(block);
+        const depth = bitsOf(head, 24, 2).toVar();
+        const hasColours = bitsOf(head, 26, 1).toVar();
+        const isUsed = number.lessThan(bitsOf(head, 0, 24)).toVar();
+        const entry = number.mul(uint(isUsed)).toVar();
+        If(isCorner, () => {
+            const group = this.clip.add(this.word(block.add(1))).add(entry.div(192).mul(65)).toVar();
+            const triangle = this.word(group.add(1).add(entry.div(3).mod(64)));
+            entry.assign(this.word(group).add(bitsOf(triangle.shiftRight(entry.mod(3).mul(10)), 0, 10)));
+        });
+        const words = depth.add(1).add(hasColours.mul(uint(isCorner))).toVar();
+        const at = block.add(8).add(entry.mul(words)).toVar();
+        const [x, y, z, extent, brightest, largest] = [2, 3, 4, 5, 6, 7].map(i => uintBitsToFloat(this.word(block.add(i))));
+        const place = vec3(x, y, z).add(this.fraction(at, depth).mul(extent));
+
+        const last = this.word(at.add(words).sub(1));
+        const root = vec3(...[0, 8, 16].map(first => float(bitsOf(last, first, 8)))).div(255);
+        const steps = bitsOf(last, 24, 8).toVar();
+        repeat('digit', depth, i => {
+            steps.assign(steps.shiftLeft(uint(2)).bitOr(bitsOf(this.word(at.add(i)), 30, 2)));
+        });
+        const radius = largest.mul(float(steps)).div(float(uint(256).shiftLeft(depth.mul(2)).sub(1)));
+        const facing = mix(vec3(radius, float(steps).min(1), 0), vatTriple(this.word(at.add(depth))).div(511), float(isCorner));
+        return variables([place, facing.mul(float(isUsed)), mix(vec3(1), root.mul(root).mul(brightest), float(hasColours))]);
+    }
+
+    playPoint(kind, which, rest, pose, look) {
+        const slot = this.frames[1].sub(this.frames[0]).sub(1).sub(bitsOf(which, 24, 8)).toVar();
+        const blocks = this.frames.map(frame => this.clip.add(this.word(frame.add(slot))).toVar());
+        const later = mix(float(this.share.greaterThan(0.99)), this.share, float(bitsOf(this.word(blocks[0]), 27, 1))).toVar();
+        const isCorner = kind.equal(1).toVar();
+        const [before, after] = blocks.map(block => this.readPoint(block, isCorner, bitsOf(which, 0, 24)));
+        const [centre, normal, colour] = before.map((vector, i) => mix(vector, after[i], later).toVar());
+        pose[0].assign(centre.add(rest[0].mul(normal.x).mul(float(isCorner).oneMinus())));
+        pose[1].assign(mix(rest[1].mul(normal.y), normal, float(isCorner)));
+        pose[2].assign(rest[2]);
+        look.assign(vec4(colour, normal.x.mul(float(kind.equal(3)))));
+    }
+
     addShapes(head, shapes, pose) {
         const depth = bitsOf(head, 12, 2);
-        repeat('shape', head.shiftRight(uint(14)), i => {
+        repeat('shape', bitsOf(head, 14, 17), i => {
             const at = shapes.add(i.mul(depth.add(2))).toVar();
             const shape = this.word(at);
             const weight = this.blended(bitsOf(shape, 0, 15).div(3)).element(bitsOf(shape, 0, 15).mod(3));
@@ -98,12 +152,12 @@ class CompactClip {
         });
     }
 
-    play(record, rest) {
+    play(record, rest, look) {
         const head = this.word(record);
         const further = record.add(1).add(bitsOf(head, 0, 8)).toVar();
         const morphed = variables(rest);
         this.addShapes(head, this.word(further), morphed);
-        further.addAssign(head.shiftRight(uint(14)).min(uint(1)));
+        further.addAssign(bitsOf(head, 14, 17).min(uint(1)));
 
         const sum = zeroPose();
         repeat('bone', bitsOf(head, 0, 8), k => {
@@ -121,14 +175,18 @@ class CompactClip {
             [1, 2].forEach(i => sum[i].addAssign(vatTurn(q, own[i]).mul(turning)));
         });
         sum.forEach((vector, i) => If(bitsOf(head, 9 + i, 1).equal(1), () => {
-            vector.addAssign(this.blended(this.word(further)));
+            vector.addAssign(this.correction(this.word(further)));
             further.addAssign(1);
         }));
+        If(bitsOf(head, 31, 1).equal(1), () => {
+            look.assign(vec4(this.blended(this.word(further)), 0));
+        });
+        If(bitsOf(head, 0, 8).equal(0), () => this.playPoint(bitsOf(head, 12, 2), this.word(record.add(1)), rest, sum, look));
         return sum;
     }
 }
 
-/** Returns vatPlay for a binding of the loader. Call that within a node function. */
+/** Returns vatPlayInView for a binding of the loader, which gives a pose and then the colour. Call that within a node function. */
 export function decoderFor({ mode, pages, values: { vatLayout, vatStreams, vatMin, vatMax } }) {
     const nextFrame = ivec2(0, vatLayout.y);
 
@@ -151,14 +209,14 @@ export function decoderFor({ mode, pages, values: { vatLayout, vatStreams, vatMi
         return sum;
     }
 
-    function vatPlayClip(page, play, seconds, lookup, rest) {
+    function vatPlayClip(page, play, seconds, lookup, rest, look) {
         const bits = uint(play.y).toVar();
         const start = uint(play.x).mul(16).add(bitsOf(bits, 0, 4)).toVar();
         const laps = play.z.add(play.w.mul(seconds)).toVar();
         const phase = select(bitsOf(bits, 4, 1).equal(1), laps.fract(), laps.clamp(0, 1)).toVar();
         const own = ivec2(int(lookup.x.mul(vatLayout.x)), int(lookup.y.mul(vatLayout.y))).toVar();
         if (mode === 3) {
-            return new CompactClip(pages[page][0], vatLayout.w, start, phase).play(uint(own.y.mul(vatLayout.x).add(own.x)).toVar(), rest);
+            return new CompactClip(pages[page][0], vatLayout.w, start, phase).play(uint(own.y.mul(vatLayout.x).add(own.x)).toVar(), rest, look);
         }
         const intervals = float(bits.shiftRight(uint(5))).sub(1);
         const before = phase.mul(intervals).floor().min(intervals.sub(1)).toVar();
@@ -174,14 +232,21 @@ export function decoderFor({ mode, pages, values: { vatLayout, vatStreams, vatMi
         return vatPlayBones(page, [...'xyzw'].map(k => [bones[k], weights[k]]), frame, share, rest);
     }
 
-    return (now, before, fade, seconds, lookup, given) => {
+    return (now, before, fade, seconds, lookup, view, given) => {
         const rest = variables(given);
+        const [right, up] = variables(view.map(axis => axis.normalize()));
+        const inView = (page, play) => {
+            const look = vec4(1, 1, 1, 0).toVar();
+            const [place, facing, along] = vatPlayClip(page, play, seconds, lookup, rest, look);
+            return [place.add(right.mul(rest[0].x).add(up.mul(rest[0].y)).sub(rest[0]).mul(look.w)),
+                mix(facing, right.cross(up), float(look.w.greaterThan(0))), along, look.rgb];
+        };
         const weight = fade.x.add(fade.y.mul(seconds)).clamp(0, 1).toVar();
-        const pose = variables(vatPlayClip(0, now, seconds, lookup, rest));
+        const pose = variables(inView(0, now));
         If(weight.lessThan(1), () => {
-            vatPlayClip(1, before, seconds, lookup, rest).forEach((vector, i) => pose[i].assign(mix(vector, pose[i], weight)));
+            inView(1, before).forEach((vector, i) => pose[i].assign(mix(vector, pose[i], weight)));
         });
         const facing = pose[1].add(vec3(0, 1e-10, 0)).normalize().toVar();
-        return [pose[0], facing, pose[2].sub(facing.mul(facing.dot(pose[2]))).add(1e-10).normalize()];
+        return [pose[0], facing, pose[2].sub(facing.mul(facing.dot(pose[2]))).add(1e-10).normalize(), pose[3]];
     };
 }

@@ -53,16 +53,21 @@ float2 VatLookup(float2 uv1, float2 uv2, float2 uv3) {
 }
 
 // `lookup` is the UV set of the lookups, which the importer has turned upside down. `seconds` count from now.
-void VatPlay(float2 lookup, float seconds, inout float3 place, inout float3 facing, inout float3 along) {
+// It returns a cache's colour, or else white.
+float3 VatPlay(float2 lookup, float seconds, inout float3 place, inout float3 facing, inout float3 along) {
     // A compact bake is in the axes of the mesh's file, whose x the importer has reversed.
     float3 mirror = float3(VAT_MODE == 3 ? -1 : 1, 1, 1);
     place *= mirror;
     facing *= mirror;
     along *= mirror;
-    vatPlay(VAT_OWN(_VatNow), VAT_OWN(_VatBefore), VAT_OWN(_VatFade).xy, seconds, float2(lookup.x, 1 - lookup.y), place, facing, along);
+    float3x3 view = mul((float3x3)UNITY_MATRIX_V, (float3x3)UNITY_MATRIX_M);
+    float3 colour;
+    vatPlayInView(VAT_OWN(_VatNow), VAT_OWN(_VatBefore), VAT_OWN(_VatFade).xy, seconds, float2(lookup.x, 1 - lookup.y),
+                  view[0] * mirror, view[1] * mirror, place, facing, along, colour);
     place *= mirror;
     facing *= mirror;
     along *= mirror;
+    return colour;
 }
 
 // Returns where a vertex was in the last frame.
@@ -84,6 +89,11 @@ void RigkilnVat_float(float2 uv1, float seconds, float3 position, float3 normal,
 
 void RigkilnVatVelocity_float(float2 lookup, float3 position, float3 newPosition, out float3 velocity) {
     velocity = newPosition - VatPrevious(lookup, position);
+}
+
+void RigkilnVatColour_float(float2 lookup, out float3 colour) {
+    float3 place = 0, facing = 0, along = 0;
+    colour = VatPlay(lookup, 0, place, facing, along);
 }
 
 void RigkilnVatTint_float(out float4 tint) {

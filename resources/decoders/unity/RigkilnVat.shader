@@ -124,7 +124,7 @@ Shader "Rigkiln/VAT" {
             UNITY_INITIALIZE_OUTPUT(Input, o);
             o.own = float4(v.texcoord.xy, v.texcoord1.xy);
             #ifndef SHADER_TARGET_SURFACE_ANALYSIS
-            VatPlay(VatLookup(v.texcoord1.xy, v.texcoord2.xy, v.texcoord3.xy), 0, v.vertex.xyz, v.normal, v.tangent.xyz);
+            v.color.rgb *= VatPlay(VatLookup(v.texcoord1.xy, v.texcoord2.xy, v.texcoord3.xy), 0, v.vertex.xyz, v.normal, v.tangent.xyz);
             v.color *= VAT_OWN(_VatTint);
             #endif
         }

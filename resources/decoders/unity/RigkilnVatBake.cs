@@ -60,8 +60,8 @@ public class RigkilnVatBake {
 
     public RigkilnVatBake(TextAsset manifestFile, TextAsset tracksFile, Texture2D[] textures) {
         manifest = JsonUtility.FromJson<Manifest>(manifestFile.text);
-        if (manifest.version > 2 || manifest.preset != "unity") {
-            throw new InvalidOperationException(manifestFile.name + " is not a bake of version 1 or 2 with the unity preset");
+        if (manifest.version > 3 || manifest.preset != "unity") {
+            throw new InvalidOperationException(manifestFile.name + " is not a bake of version 1 to 3 with the unity preset");
         }
         Tracks[] tracks = tracksFile ? JsonUtility.FromJson<TracksFile>(tracksFile.text).clips : new Tracks[manifest.clips.Length];
         for (int i = 0; i < tracks.Length; ++i) {

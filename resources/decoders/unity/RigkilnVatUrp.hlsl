@@ -41,7 +41,7 @@ Varyings VatVertex(Attributes input) {
     UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
     float2 lookup = VatLookup(input.uv1, input.uv2, input.uv3);
     float3 place = input.position;
-    VatPlay(lookup, 0, place, input.normal, input.tangent.xyz);
+    input.colour.rgb *= VatPlay(lookup, 0, place, input.normal, input.tangent.xyz);
     output.uvs = float4(input.uv0, input.uv1);
     output.tint = input.colour * VAT_OWN(_VatTint);
     output.positionWS = TransformObjectToWorld(place);

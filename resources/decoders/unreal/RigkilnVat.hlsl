@@ -2,8 +2,8 @@
 // rigkiln_import.py makes the node; see README-unreal.md.
 //
 // In: First, Second, Third (a page's textures); Layout, Streams (whose w is the mode), Least, Most; Now, Before, Fade;
-//     Seconds, Lookup, Place, Facing, Along.
-// Out: the offset, NewFacing and NewAlong, all in local space.
+//     Seconds, Lookup, Place, Facing, Along; Right and Up, which are the view's.
+// Out: the offset, NewFacing and NewAlong, all in local space; and Colour, which is a cache's, or else white.
 
 // A Custom node is the body of a function, so further functions must be members of a struct.
 struct VatDecoder {
@@ -38,7 +38,7 @@ bool isCompact = Streams.w == 3;
 float3 place = isCompact ? Place.xzy / 100 : Place;
 float3 facing = isCompact ? Facing.xzy : Facing;
 float3 along = isCompact ? Along.xzy : Along;
-decoder.vatPlay(Now, Before, Fade, Seconds, Lookup, place, facing, along);
+decoder.vatPlayInView(Now, Before, Fade, Seconds, Lookup, Right.xzy, Up.xzy, place, facing, along, Colour);
 NewFacing = isCompact ? facing.xzy : facing;
 NewAlong = isCompact ? along.xzy : along;
 return (isCompact ? place.xzy * 100 : place) - Place;

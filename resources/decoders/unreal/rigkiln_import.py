@@ -301,10 +301,10 @@ def main() -> None:
     manifests = []
     for file in sorted(FOLDER.glob("*_vat.json")):
         manifest = json.loads(file.read_text(encoding="utf-8"))
-        if manifest.get("version") in (1, 2) and manifest.get("preset") == "unreal":
+        if manifest.get("version") in (1, 2, 3) and manifest.get("preset") == "unreal":
             manifests.append(manifest)
         else:
-            unreal.log_warning(f"{file} is not a bake of version 1 or 2 with the unreal preset")
+            unreal.log_warning(f"{file} is not a bake of version 1 to 3 with the unreal preset")
     for manifest, name in zip(manifests, asset_names([manifest["name"] for manifest in manifests])):
         Bake(manifest, name).run()
 

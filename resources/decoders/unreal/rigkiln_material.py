@@ -19,7 +19,7 @@ MAPS = {
 SWITCHES = ["emissiveOnSecondUvs", "occlusionOnSecondUvs", "unlit"]
 # A map that a material lacks counts as white. "Has" says which it has, in the order of MAPS after the first.
 SURFACE_CODE = """
-float4 colour = Factor * Tint * Vertex * (HasColour > 0 ? BaseColour : 1);
+float4 colour = Factor * Tint * Vertex * float4(Played, 1) * (HasColour > 0 ? BaseColour : 1);
 float3 surface = Has.x > 0 ? MetallicRoughness.rgb : 1;
 Alpha = colour.a;
 // An unlit material is a black metal, which reflects nothing, with its colour as its emission.
@@ -123,8 +123,12 @@ def add_decoder(graph: Graph, lookup_set: int, data_texture: unreal.Texture2D) -
             "Normalize", {"": graph.node("Transform", {"": graph.node("VertexTangentWS")}, **to_local)}
         ),
     }
+    from_view = to_local | {"transform_source_type": unreal.MaterialVectorCoordTransformSource.TRANSFORMSOURCE_VIEW}
+    for name, axis in (("Right", (1, 0, 0, 0)), ("Up", (0, 1, 0, 0))):
+        in_view = graph.node("Constant3Vector", constant=unreal.LinearColor(*axis))
+        inputs[name] = graph.node("Transform", {"": in_view}, **from_view)
     code = Path(__file__).with_name("RigkilnVat.hlsl").read_text(encoding="utf-8")
-    return graph.custom(code, inputs, {"NewFacing": 3, "NewAlong": 3})
+    return graph.custom(code, inputs, {"NewFacing": 3, "NewAlong": 3, "Colour": 3})
 
 
 def add_surface(
@@ -159,6 +163,7 @@ def add_surface(
         "HasColour": graph.node("ScalarParameter", parameter_name="HasBaseColour", default_value=1),
         "Tint": graph.to_pixels(graph.per_instance("Tint", 10, "RGBA", (1, 1, 1, 1))),
         "Vertex": graph.joined(vertex, (vertex[0], "A")),
+        "Played": graph.to_pixels((decoder, "Colour")),
         "Facing": graph.node("Normalize", {"": graph.to_pixels(graph.to_world((decoder, "NewFacing")))}),
         "Along": graph.joined(
             graph.node("Normalize", {"": graph.to_pixels(graph.to_world((decoder, "NewAlong")))}), side

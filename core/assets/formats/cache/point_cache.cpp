@@ -158,7 +158,10 @@ std::vector<CacheChannel> channelsFor(Rig& rig, std::span<const int> meshes, con
             cornerNormals.push_back(unitOr(mesh.normals[vertex]));
         }
     }
-    const auto read = [smoothing = SmoothingGroups::byAngle(std::move(cornerPoints), cornerNormals, 1), numbers,
+    const auto haveOneNormal = [&](std::size_t a, std::size_t b) {
+        return glm::dot(cornerNormals[a], cornerNormals[b]) > 0.9999f;
+    };
+    const auto read = [smoothing = SmoothingGroups::joining(std::move(cornerPoints), haveOneNormal), numbers,
                        firstCorners, toMesh, readPoints = series.read](int index) {
         std::vector<glm::vec3> points = readPoints(index);
         std::ranges::transform(points, points.begin(), [&](glm::vec3 point) { return transformPoint(toMesh, point); });

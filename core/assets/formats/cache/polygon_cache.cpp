@@ -4,6 +4,7 @@
 #include "core/assets/rig/dynamic_mesh.h"
 #include "core/base/maths.h"
 #include "core/base/reject.h"
+#include "core/base/spread.h"
 
 #include <numeric>
 
@@ -15,19 +16,15 @@ using Wanted = PolygonSeries::Wanted;
 /// Polygons as triangles, with a vertex for each set of corners that agree in every respect.
 class Triangulated {
 public:
-    /// `materials` are those of the parts, in order. Only what does not change has a use for UVs.
-    Triangulated(const Polygons& polygons, std::span<const int> materials, bool isSmooth, bool withUvs)
+    /// `materials` are those of the parts, in order. Only what does not change has a use for UVs. Without normals, hard
+    /// edges are found from the points in `frames`, and with none of those there are none.
+    Triangulated(const Polygons& polygons, std::span<const int> materials,
+                 std::span<const std::vector<glm::vec3>> frames, bool withUvs)
         : corners_(polygons.triangles()), partOf_(corners_.size()), partCount_(materials.size()),
           pointCount_(polygons.points.size()) {
         std::vector<std::uint32_t> points(std::from_range, std::views::transform(corners_, &PolygonCorner::point));
         if (polygons.normals.values.empty()) {
-            std::vector<glm::vec3> directions;
-            for (const auto triangle : points | std::views::chunk(3)) {
-                const glm::vec3 a = polygons.points[triangle[0]];
-                const glm::vec3 area = glm::cross(polygons.points[triangle[1]] - a, polygons.points[triangle[2]] - a);
-                directions.insert(directions.end(), 3, isSmooth ? glm::vec3(0) : unitOr(area));
-            }
-            smoothing_ = SmoothingGroups::byAngle(points, directions, 60);
+            smoothing_ = frames.empty() ? SmoothingGroups(points, points) : SmoothingGroups::byCreases(points, frames);
             std::ranges::generate(points, [&, corner = 0UZ]() mutable { return smoothing_->groupOf(corner++); });
         }
         labels_ = std::move(points);
@@ -199,7 +196,13 @@ using PartReader = std::function<std::vector<CacheSample>(int index)>;
 
 PartReader fillFixedMeshes(std::span<Mesh> meshes, std::span<const int> materials, const PolygonSeries& series,
                            const Polygons& first, const FaceSurvey& survey) {
-    const auto made = std::make_shared<Triangulated>(first, materials, series.isSmooth, true);
+    std::vector<std::vector<glm::vec3>> frames;
+    for (const std::uint32_t index :
+         spreadOver(std::ssize(series.times), series.isSmooth || !first.normals.values.empty() ? 0 : 6)) {
+        frames.push_back(series.read(static_cast<int>(index), Wanted::AllButFaces).points);
+        frames.back().resize(first.points.size()); // A frame with another number is refused when it is played.
+    }
+    const auto made = std::make_shared<Triangulated>(first, materials, frames, true);
     // Corners that start alike may differ later, as where a crease forms or faces light up one by one.
     const auto isByCorner = [](const PolygonAttribute& own) {
         return !own.values.empty() &&
@@ -232,7 +235,7 @@ PartReader fillChangingMeshes(std::span<Mesh> meshes, const std::vector<int>& ma
     checkVertexCount(3 * std::ranges::fold_left(std::views::values(survey.triangles), 0, std::plus<std::int64_t>()));
     const PartReader reader = [materials, read = series.read, isSmooth = series.isSmooth, survey](int index) {
         const Polygons polygons = read(index, Wanted::All);
-        Triangulated made(polygons, materials, isSmooth, false);
+        Triangulated made(polygons, materials, {&polygons.points, isSmooth ? 0UZ : 1UZ}, false);
         std::vector<std::vector<std::uint32_t>> indices = made.finish();
         std::vector<CacheSample> parts = made.partsIn(polygons, survey.hasColours);
         for (auto [part, corners, material] : std::views::zip(parts, indices, materials)) {

@@ -24,7 +24,7 @@ struct PolygonSeries {
 };
 
 /// Hangs a mesh for each of the object's materials on `node`, and gives `clip` their caches. Where the faces change,
-/// the meshes are of loose triangles. Where the file has no normals, edges of over 60° are hard.
+/// the meshes are of loose triangles. Where the file has no normals, SmoothingGroups::byCreases finds its hard edges.
 void addPolygonCache(Rig& rig, Clip& clip, int node, const PolygonSeries& series);
 
 /// The index of a plain material of this name that shows both sides, which is added if the rig lacks it. One for a mesh

@@ -40,27 +40,46 @@ std::vector<PolygonCorner> Polygons::triangles() const {
     return corners;
 }
 
-SmoothingGroups SmoothingGroups::byAngle(std::vector<std::uint32_t> points, std::span<const glm::vec3> directions,
-                                         float degrees) {
+SmoothingGroups SmoothingGroups::joining(std::vector<std::uint32_t> points,
+                                         const std::function<bool(std::size_t, std::size_t)>& areSmooth) {
     constexpr std::uint32_t none = ~0U;
     constexpr int maxCompared = 32; // This keeps the hub of a huge fan from taking the square of its size.
-    const float minCosine = std::cos(glm::radians(degrees));
     DisjointSets sets(points.size());
     std::vector<std::uint32_t> latest(points.empty() ? 0 : std::ranges::max(points) + 1, none);
     std::vector<std::uint32_t> earlier(points.size());
     for (std::uint32_t corner = 0; corner < points.size(); ++corner) {
         earlier[corner] = std::exchange(latest[points[corner]], corner);
-        bool joinedFlat = false;
         for (std::uint32_t other = earlier[corner], count = 0; other != none && count < maxCompared;
              other = earlier[other], ++count) {
-            // A triangle with no area joins one neighbour only, or it would smooth the edge between two.
-            const bool isFlat = directions[corner] == glm::vec3(0) && !std::exchange(joinedFlat, true);
-            if (isFlat || glm::dot(directions[corner], directions[other]) >= minCosine) {
+            if (!sets.areJoined(corner, other) && areSmooth(corner, other)) {
                 sets.join(corner, other);
             }
         }
     }
     return {std::move(points), sets.numbered()};
+}
+
+SmoothingGroups SmoothingGroups::byCreases(std::vector<std::uint32_t> points,
+                                           std::span<const std::vector<glm::vec3>> frames) {
+    std::vector<glm::vec3> normals; // Each triangle's, in each frame.
+    for (const auto triangle : points | std::views::chunk(3)) {
+        for (const std::vector<glm::vec3>& at : frames) {
+            normals.push_back(unitOr(glm::cross(at[triangle[1]] - at[triangle[0]], at[triangle[2]] - at[triangle[0]])));
+        }
+    }
+    return joining(std::move(points), [&](std::size_t a, std::size_t b) {
+        float flattest = -2; // These are cosines.
+        float sharpest = 2;
+        for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+            const std::array both{normals[a / 3 * frames.size() + frame], normals[b / 3 * frames.size() + frame]};
+            if (!std::ranges::contains(both, glm::vec3(0))) {
+                flattest = std::max(flattest, glm::dot(both[0], both[1]));
+                sharpest = std::min(sharpest, glm::dot(both[0], both[1]));
+            }
+        }
+        const float ofMany = flattest - sharpest > 0.01f ? 75 : 30;
+        return flattest >= std::cos(glm::radians(frames.size() == 1 ? 60 : ofMany));
+    });
 }
 
 std::vector<glm::vec3> SmoothingGroups::normalsAt(std::span<const glm::vec3> positions) const {

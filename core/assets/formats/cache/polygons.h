@@ -2,6 +2,7 @@
 
 #include <glm/glm.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -50,9 +51,14 @@ public:
     /// `points` and `groups` have an entry for each corner of each triangle. Groups are numbered below their count.
     SmoothingGroups(std::vector<std::uint32_t> points, std::vector<std::uint32_t> groups)
         : points_(std::move(points)), groups_(std::move(groups)) {}
-    /// Joins the corners at a point whose `directions` are within `degrees` of each other.
-    [[nodiscard]] static SmoothingGroups byAngle(std::vector<std::uint32_t> points,
-                                                 std::span<const glm::vec3> directions, float degrees);
+    /// Joins the corners at a point of which `areSmooth` says so, given their places among `points`.
+    [[nodiscard]] static SmoothingGroups joining(std::vector<std::uint32_t> points,
+                                                 const std::function<bool(std::size_t, std::size_t)>& areSmooth);
+    /// Finds the hard edges of triangles that have no normals, from where their points are in a few frames. An edge
+    /// that keeps its angle is hard above 30°, as a rigid piece's are. One that bends is hard only if it stays above
+    /// 75°, so that a fold of cloth is smooth. With one frame, the limit is 60°.
+    [[nodiscard]] static SmoothingGroups byCreases(std::vector<std::uint32_t> points,
+                                                   std::span<const std::vector<glm::vec3>> frames);
 
     [[nodiscard]] std::uint32_t groupOf(std::size_t corner) const { return groups_[corner]; }
     /// A unit normal for each group, or zero where its triangles have no area.
