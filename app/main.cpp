@@ -11,6 +11,7 @@ Command infoCommand();
 Command poseCommand();
 Command matchCommand();
 Command bakeCommand();
+Command skinCommand();
 Command verifyCommand();
 Command renderCommand();
 Command compareCommand();
@@ -37,8 +38,9 @@ int main(int argc, char** argv) {
         return *code;
     }
     quietenQt();
-    const std::array commands{editCommand(),   infoCommand(),   poseCommand(),    matchCommand(), bakeCommand(),
-                              verifyCommand(), renderCommand(), compareCommand(), benchCommand(), doctorCommand()};
+    const std::array commands{editCommand(),    infoCommand(),  poseCommand(),   matchCommand(),
+                              bakeCommand(),    skinCommand(),  verifyCommand(), renderCommand(),
+                              compareCommand(), benchCommand(), doctorCommand()};
     const auto parsed = parseCommandLine(commands, argc, argv);
     if (!parsed) {
         return finish(std::unexpected(parsed.error()),

@@ -32,6 +32,7 @@ set(order
     core/baking/inspect
     core/baking/files
     core/baking/verify
+    core/baking/labs
     core/baking/pipeline
 
     core/documents/project

@@ -18,6 +18,7 @@ struct Measurements {
 };
 
 [[nodiscard]] Result<Measurements> benchBake(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchBones(const BenchOptions& options, Host& host);
 [[nodiscard]] Result<Measurements> benchCloth(const BenchOptions& options, Host& host);
 [[nodiscard]] Result<Measurements> benchCrowd(const BenchOptions& options, Host& host);
 [[nodiscard]] Result<Measurements> benchPointSkin(const BenchOptions& options, Host& host);

@@ -235,14 +235,14 @@ void warnOfFallbacks(const Renderer& renderer) {
     }
 }
 
-Result<Path> outputFile(const std::string& output, const SceneFlags& options, const LoadedScene& loaded,
+Result<Path> outputFile(const std::string& output, const SceneFlags& options, const InputFiles& inputs,
                         std::string_view extension) {
     Path file = toPath(output);
     if (extensionOf(file) != extension) {
         return fail("{}: the output's name must end in {}", output, extension);
     }
     RK_CHECK(checkName(file));
-    RK_CHECK(writePolicy(options, loaded.inputs()).inputs.checkNotAmong(file));
+    RK_CHECK(writePolicy(options, inputs).inputs.checkNotAmong(file));
     return file;
 }
 

@@ -31,7 +31,7 @@ void warnOfFallbacks(const Renderer& renderer);
 
 /// The one file that the user named for the output, which is theirs to replace. It fails for an input, and unless the
 /// name ends in `extension`, so that a slip of the arguments cannot overwrite a rig.
-[[nodiscard]] Result<Path> outputFile(const std::string& output, const SceneFlags& options, const LoadedScene& loaded,
+[[nodiscard]] Result<Path> outputFile(const std::string& output, const SceneFlags& options, const InputFiles& inputs,
                                       std::string_view extension);
 
 } // namespace rigkiln

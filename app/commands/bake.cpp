@@ -5,6 +5,7 @@
 #include "core/baking/bake/options.h"
 #include "core/baking/bake/summary.h"
 #include "core/baking/files/bake_ownership.h"
+#include "core/baking/pipeline/write_labs.h"
 #include "core/base/json.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
@@ -137,6 +138,29 @@ Report describeBake(const WrittenBake& written, const BakeSettings& settings, st
     return report;
 }
 
+/// Writes Labs' files into `folder`, or with none only measures them.
+Result<Report> exportForLabs(const BakeJob& job, const Path& folder) {
+    RK_TRY(made, writeLabs({*job.rig, job.cloth}, job.settings, folder, job.source, job.policy,
+                           consoleProgress("Baking " + job.rig->name)));
+    warn(made.findings);
+    Report report{
+        {{"status", folder.empty() ? "measured" : "baked"},
+         {"preset", toJson(job.settings.preset)},
+         {"budget_mm", toJson(1000 * made.maxError)},
+         {"files", toJsonArray(made.files, [&](const std::string& name) { return toQString(folder / toPath(name)); })},
+         {"findings", toJson(made.findings)}}};
+    report.json["exports"] = toJsonArray(made.exports, [&](const LabsExports::Export& own) {
+        const Path file = folder / toPath(own.name + std::string(labs::dataSuffix));
+        report.text += formatted("{}: {}{}\n", toText(file), folder.empty() ? "would be " : "", own.describe());
+        return QJsonObject{{"file", toQString(file)},
+                           {"motion", toJson(labs::modes[own.mode])},
+                           {"frames", own.frames},
+                           {"fps", toJson(own.fps)},
+                           {"texture_memory", qint64{own.deviceBytes}},
+                           {"worst_error_mm", toJson(1000 * own.worst)}};
+    });
+    return report;
+}
 class BatchRun {
 public:
     BatchRun(const BakeOptions& options, std::span<const BatchItem> items, bool single)
@@ -168,6 +192,9 @@ public:
         job.project = isProject(toPath(item.source)) ? absolutePath(toPath(item.source)) : Path();
         const Path folder =
             options_.output.empty() ? opened.scene.bakeFolder : toPath(options_.output) / item.subfolder;
+        if (options_.dryRun && isForLabs(job.settings)) {
+            return exportForLabs(job, {});
+        }
         if (options_.dryRun) {
             RK_TRY(report, dryRun(job));
             if (const Result<> clear = folder.empty() ? Result<>() : job.checkCanRun(folder); !clear) {
@@ -182,6 +209,9 @@ public:
                 absolutePath(manifestPath(folder, bakeName(job.rig->name, job.settings))), item.source);
             !isNew) {
             return clash(item.source, earlier->second);
+        }
+        if (isForLabs(job.settings)) {
+            return exportForLabs(job, folder);
         }
         const std::optional<WrittenBake> current = options_.force ? std::nullopt : job.findUpToDate(folder);
         RK_TRY(written, current ? *current : job.run(folder, consoleProgress("Baking " + job.rig->name)));

@@ -19,8 +19,8 @@ void addFlags(Flags& flags, BenchOptions& options) {
 }
 
 Result<Report> bench(const BenchOptions& options, Host& host) {
-    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd"};
-    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd};
+    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd", "bones"};
+    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd, benchBones};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
     RK_TRY(measured, benchmarks[index](options, host));
     Report report{.text = formatted("{} on {}\n", options.benchmark, measured.device)};

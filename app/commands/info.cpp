@@ -1,6 +1,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/loading.h"
+#include "core/assets/rig/dynamic_mesh.h"
 #include "core/baking/inspect/checks.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -18,6 +19,17 @@ void addFlags(Flags& flags, InfoOptions& options) {
     flags.toggle("--strict", "Exit with 1 if there is any finding", options.strict);
 }
 
+/// What moves a mesh that has no skin.
+std::string motionOf(const Rig& rig, const Mesh& mesh) {
+    if (mesh.isDynamic()) {
+        return mesh.particles ? counted(std::ssize(mesh.particles->rest.radii), "slot") + " for particles"
+                              : "changing topology";
+    }
+    const auto caches = [&](const Clip& clip) {
+        return std::ranges::contains(clip.caches, &mesh - rig.meshes.data(), &CacheChannel::mesh);
+    };
+    return std::ranges::any_of(rig.clips, caches) ? "cached points" : "rigid";
+}
 void listMeshes(const Rig& rig, Report& report) {
     QJsonArray meshes;
     report.text += "\nMeshes\n";
@@ -31,12 +43,13 @@ void listMeshes(const Rig& rig, Report& report) {
             {"material", toJson(rig.materials[mesh.material].name)},
             {"joints", joints},
             {"point_skin", mesh.isPointSkinned()},
+            {"topology", std::array{"fixed", "changing", "particles"}[std::to_underlying(mesh.topology)]},
             {"influences", influences},
             {"morphs", toJsonArray(mesh.morphTargets, [](const MorphTarget& target) { return toJson(target.name); })}});
         report.text +=
             formatted("  {:<28} {:>9} vertices {:>9} triangles  {}{}\n", mesh.name, grouped(mesh.vertexCount()),
                       grouped(mesh.triangleCount()),
-                      mesh.rigid ? "rigid"
+                      mesh.rigid ? motionOf(rig, mesh)
                                  : formatted("{}, up to {} a vertex{}", counted(joints, "joint"), influences,
                                              mesh.isPointSkinned() ? ", point skin" : ""),
                       mesh.morphTargets.empty() ? "" : ", " + counted(std::ssize(mesh.morphTargets), "morph"));
@@ -73,6 +86,11 @@ void listClips(const Asset& asset, Report& report) {
         if (asset.vat) {
             clip["frames"] = asset.vat->descriptor.clips[i].frames.count;
             report.text += formatted(" {:>6} frames", asset.vat->descriptor.clips[i].frames.count);
+        }
+        if (!asset.vat && asset.rig->clips[i].isCache()) {
+            const std::ptrdiff_t samples = std::ssize(asset.rig->clips[i].sampleTimes);
+            clip["samples"] = static_cast<qint64>(samples);
+            report.text += formatted(" {:>6} samples of a cache", samples);
         }
         report.text += '\n';
         clips.append(clip);

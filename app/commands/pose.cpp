@@ -5,6 +5,7 @@
 #include "core/base/maths.h"
 #include "core/base/text.h"
 #include "core/documents/workspace/frames.h"
+#include "core/documents/workspace/shown_pose.h"
 
 namespace rigkiln {
 namespace {
@@ -22,7 +23,7 @@ void addFlags(Flags& flags, PoseOptions& options) {
 
 Result<Report> pose(const PoseOptions& options, Host& host) {
     RK_TRY(whole, loadForDrawing(options));
-    RK_TRY(file, outputFile(options.output, options, whole, ".obj"));
+    RK_TRY(file, outputFile(options.output, options, whole.inputs(), ".obj"));
     Scene alone = whole.scene();
     alone.crowd.shown = false;
     alone.display = ViewMode::Shaded;
@@ -37,11 +38,7 @@ Result<Report> pose(const PoseOptions& options, Host& host) {
             return fail("mesh \"{}\" has positions that are not finite at this time", frame.rig->meshes[i].name);
         }
     }
-    Rig rig = *frame.rig;
-    if (const auto vat = loaded.vat(); vat ? vat->descriptor.contents.isDynamic()
-                                           : rig.hasCaches() || std::ranges::any_of(rig.meshes, &Mesh::isDynamic)) {
-        keepShownVertices(rig, posed);
-    }
+    const Rig rig = keepShown(frame, posed);
     RK_CHECK(writeFile(file, encodeObj(rig, posed)));
     const Box bounds = rig.vertexCount() > 0 ? boundsOf(posed) : Box{glm::vec3(0), glm::vec3(0)};
     return Report{{{"file", toQString(file)},

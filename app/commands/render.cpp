@@ -24,7 +24,7 @@ void addFlags(Flags& flags, RenderOptions& options) {
 
 Result<Report> render(const RenderOptions& options, Host& host) {
     RK_TRY(loaded, loadForDrawing(options));
-    RK_TRY(file, outputFile(options.output, options, loaded, ".png"));
+    RK_TRY(file, outputFile(options.output, options, loaded.inputs(), ".png"));
     RK_TRY(renderer, host.openFirst(options.backends));
     RK_TRY(picture, renderer->render(makeFrame(loaded, requestFor(loaded))));
     warnOfFallbacks(*renderer);

@@ -3,6 +3,8 @@
 #include "app/cli/command.h"
 #include "app/cli/loading.h"
 #include "app/commands/bake_report.h"
+#include "core/assets/formats/labs/stored_export.h"
+#include "core/baking/verify/verify_labs.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
 
@@ -19,7 +21,8 @@ struct VerifyOptions : CommonFlags, SceneFlags {
 void addFlags(Flags& flags, VerifyOptions& options) {
     flags
         .text("PATH", "TEXT",
-              "A bake's NAME_vat.json, OpenVAT's NAME-remap_info.json, another of their files, or a folder",
+              "A bake's NAME_vat.json, OpenVAT's NAME-remap_info.json, Labs' NAME_data.json, another of their files, "
+              "or a folder",
               options.path)
         .required();
     flags.text("--against", "RIG", "Also hold every vertex against this rig or project", options.rig);
@@ -99,8 +102,32 @@ Result<Report> checkBake(const Path& file, const ReferenceRig& reference, const 
     return report;
 }
 
+Result<Report> checkLabs(const Path& file, const ReferenceRig& reference) {
+    RK_TRY(found, verifyLabs(file, reference, consoleProgress("Verifying " + toText(file.filename()))));
+    warn(found.warnings);
+    const Verification outcome{.faults = found.faults, .errors = {{.worst = found.distance.value_or(0)}}};
+    Report report{{{"file", toQString(file)},
+                   {"kind", "labs"},
+                   {"motion", toJson(labs::modes[found.mode])},
+                   {"sound", found.faults.empty()},
+                   {"vertices", qint64{found.vertices}},
+                   {"frames", found.frames},
+                   {"faults", toJson(found.faults)},
+                   {"warnings", toJson(found.warnings)}},
+                  formatted("{}: Labs VAT, {}, {}; {}\n{}", toText(file), labs::modes[found.mode],
+                            counted(found.frames, "frame"), verdictOf(outcome, found.distance.has_value()),
+                            listFaults(found.faults)),
+                  found.faults.empty() ? ExitCode::Done : ExitCode::Different};
+    if (found.distance) {
+        report.json["worst_error_mm"] = toJson(1000 * *found.distance);
+    }
+    return report;
+}
 /// A bake whose files have been lost or damaged has a fault, though it cannot be opened.
 Result<Report> verifyOne(const Path& file, const ReferenceRig& reference, const VerifyOptions& options) {
+    if (labs::isDataFile(file)) {
+        return checkLabs(file, reference);
+    }
     Result<Report> report = checkBake(file, reference, options);
     const std::vector<Finding> faults =
         report || report.error().kind != Error::Kind::BadInput ? std::vector<Finding>() : findChangedFiles(file);
@@ -133,8 +160,8 @@ Result<Report> verify(const VerifyOptions& options, Host& /*host*/) {
     std::optional<BakeJob> job;
     if (!options.rig.empty()) {
         RK_TRY(opened, loadSource(options.rig, options));
-        RK_TRY(made, opened.asset.vat ? fail("{}: --against takes a rig, and this is a bake", options.rig)
-                                      : BakeJob::of(opened.scene, opened.asset));
+        RK_TRY(made, !opened.asset.canBeBaked() ? fail("{}: --against takes a rig, and this is a bake", options.rig)
+                                                : BakeJob::of(opened.scene, opened.asset));
         job = std::move(made);
     }
     const std::vector<Path> own = job ? bakesOf(*job, files) : std::vector<Path>();
@@ -164,8 +191,8 @@ Result<Report> verify(const VerifyOptions& options, Host& /*host*/) {
 } // namespace
 
 Command verifyCommand() {
-    return makeCommand<VerifyOptions>("verify", "Check written VAT files, ours or OpenVAT's, and name the likely fault",
-                                      addFlags, verify);
+    return makeCommand<VerifyOptions>(
+        "verify", "Check written VAT files, ours, OpenVAT's or Labs', and name the likely fault", addFlags, verify);
 }
 
 } // namespace rigkiln

@@ -58,12 +58,28 @@ private Q_SLOTS:
 
     void everyCommandHasHelp() {
         for (const QString command :
-             {"", "info", "pose", "match", "bake", "verify", "render", "compare", "bench", "doctor"}) {
+             {"", "info", "pose", "match", "bake", "skin", "verify", "render", "compare", "bench", "doctor"}) {
             const Run help = run(command + " --help");
             QVERIFY(help.code == 0 && help.out.contains(command.isEmpty() ? "Exit codes" : "--json"));
         }
     }
 
+    void cachesAreCutBakedSkinnedAndExported() {
+        const QJsonValue bake =
+            run("bake sample:particles --cut early=0-10 --cut late=10-48 --particles sprite -o sparks --json")
+                .json()["bakes"][0];
+        QVERIFY(bake["motion"][0] == "points" && bake["clip_results"][1]["name"] == "late");
+        // 240 sparks are born in two seconds and live for 1.1, and each is one vertex.
+        QCOMPARE(run("pose sparks/particles_vat.json --time 0.25 -o a.obj --json").json()["vertices"].toInt(), 132);
+        QCOMPARE(run("pose sample:particles --time 0.25 -o a.obj --json").json()["vertices"].toInt(), 132);
+
+        QCOMPARE(run("skin sample:shatter -o bricks.glb --json").json()["bones"].toInt(), 40);
+        QCOMPARE(run("bake bricks.glb --preset labs-unity -o labs --json").json()["bakes"][0]["exports"][0]["motion"],
+                 "rigid");
+        const QJsonValue verified = run("verify labs --against sample:shatter --max-error 20mm --json").json();
+        QVERIFY(verified["sound"].toBool() && verified["bakes"][0]["kind"] == "labs");
+        QCOMPARE(run("bake labs/bricks_data.json -o again --json").json()["bakes"][0]["motion"][0], "rigid");
+    }
     void aMatchIsWrittenAsABoneMapThatPosesTake() {
         std::ignore = scratch_.write("walk.bvh", walkingBvh());
         const QJsonValue match = run("match sample:character walk.bvh -o map.json --json").json();

@@ -1,9 +1,13 @@
+#include "core/assets/formats/cache/particle_cache.h"
+#include "core/assets/rig/dynamic_mesh.h"
 #include "core/assets/rig/tangents.h"
+#include "core/documents/samples/samples.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "tests/engines/players.h"
 #include "tests/engines/rigs.h"
 #include "tests/support/bakes.h"
+#include "tests/support/cache_files.h"
 #include "tests/support/program/devices.h"
 
 using namespace rigkiln;
@@ -67,6 +71,12 @@ std::vector<vec3> lastTangents(Rig rig, std::span<const vec3> normals) {
     return tangents;
 }
 
+Result<QImage> unlitRender(const Rig& rig, double time, const Camera& camera) {
+    Frame frame = makeFrame(loadRig(rig), {time, camera, glm::ivec2(EngineJob::pictureSize)});
+    frame.lighting = {.sun = vec3(0), .sky = vec3(1), .earth = vec3(1), .fill = vec3(0), .shadows = false};
+    frame.ground = {.colour = vec3(0), .lineColour = vec3(0), .backdrop = vec3(0)};
+    return ReferenceRenderer().render(frame);
+}
 int litPixels(const QImage& picture) {
     QImage black = picture;
     black.fill(Qt::black);
@@ -180,6 +190,55 @@ private Q_SLOTS:
         }
     }
 
+    void cachesPlayAsRigkilnPlaysThem() {
+        if (engine_ == Engine::Babylon) {
+            QSKIP("Babylon.js takes a cache as a skinned GLB");
+        }
+        std::vector<EngineJob> jobs;
+        for (const Rig& rig : numberedCaches()) {
+            REQUIRE(manifest, bake(rig, {.loop = Switch::Off, .budget = {0.01f}}));
+            jobs.push_back({manifest,
+                            std::vector(2, glm::mat4(1)),
+                            {{0, {{0, "move", 0.1f}, {1, "move", 0.7f}}}},
+                            static_cast<int>(rig.vertexCount())});
+        }
+        REQUIRE(results, playIn(engine_, jobs));
+        for (const auto& [job, result] : std::views::zip(jobs, results)) {
+            REQUIRE(vat, openVat(job.manifest));
+            for (const ClipStart& start : job.frames[0].starts) {
+                const auto played =
+                    std::span(result.vertices).subspan(std::size_t{1} * start.instance * job.vertices, job.vertices);
+                QCOMPARE_LT(worstDistance(streamOf(played, &PlayedVertex::position), playedWhole(vat, 0, start.phase)),
+                            5e-4f);
+            }
+        }
+    }
+
+    void eachKindOfCacheLooksAsInOurRender() {
+        if (engine_ == Engine::Babylon || engine_ >= Engine::Unity) {
+            QSKIP("it needs a picture of a compact bake");
+        }
+        std::vector<Rig> rigs;
+        std::vector<EngineJob> jobs;
+        for (const char* sample : {"sample:flag", "sample:shatter", "sample:fluid", "sample:particles"}) {
+            Rig& rig = rigs.emplace_back(sampleRig(sample).value());
+            VERIFY_OK(shapeParticles(rig, rig.meshes[0].particles ? std::optional(spriteShape()) : std::nullopt, true));
+            rig.materials[0].isUnlit = true;
+            REQUIRE(manifest, bake(rig, {.budget = {0.003f}}));
+            jobs.push_back({.manifest = manifest,
+                            .frames = {{0, {{0, rig.clips[0].name, 0.375f}}}},
+                            .camera = Camera{.target = {0, 0.8f, 0}, .distance = 3.5f, .yaw = 1, .pitch = 0.3f}});
+        }
+        REQUIRE(results, playIn(engine_, jobs));
+        for (const auto& [rig, job, result] : std::views::zip(rigs, jobs, results)) {
+            REQUIRE(ours, unlitRender(rig, 0.75, *job.camera));
+            const QImage theirs = result.picture.convertToFormat(QImage::Format_RGB32);
+            keep(ours, QString::fromStdString(rig.name + "-ours"));
+            keep(theirs, QString::fromStdString(rig.name));
+            QCOMPARE_GT(litPixels(ours), 2000);
+            QCOMPARE_LT(differingPixels(ours, theirs), litPixels(ours) / 12);
+        }
+    }
     void babylonsManagerKeepsToTheBudget() {
         if (engine_ != Engine::Babylon) {
             QSKIP("only Babylon.js shows frames without blending them");
@@ -266,10 +325,7 @@ private Q_SLOTS:
         for (Material& material : rig.materials) {
             material.baseColour *= glm::vec4(job.tint, 1);
         }
-        Frame frame = makeFrame(loadRig(rig), {0.75, *job.camera, glm::ivec2(EngineJob::pictureSize)});
-        frame.lighting = {.sun = vec3(0), .sky = vec3(1), .earth = vec3(1), .fill = vec3(0), .shadows = false};
-        frame.ground = {.colour = vec3(0), .lineColour = vec3(0), .backdrop = vec3(0)};
-        REQUIRE(ours, ReferenceRenderer().render(frame));
+        REQUIRE(ours, unlitRender(rig, 0.75, *job.camera));
         const QImage theirs = results[0].picture.convertToFormat(QImage::Format_RGB32);
         keep(ours, "unlit-ours");
         keep(theirs, "unlit");

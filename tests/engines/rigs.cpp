@@ -1,7 +1,11 @@
 #include "tests/engines/rigs.h"
 
+#include "core/assets/formats/cache/particle_cache.h"
+#include "core/assets/formats/cache/polygon_cache.h"
+#include "core/assets/formats/finish.h"
 #include "core/assets/rig/mip_chain.h"
 #include "core/base/maths.h"
+#include "tests/support/cache_files.h"
 
 namespace rigkiln::test {
 namespace {
@@ -107,4 +111,40 @@ Rig materialSwatches() {
     return rig;
 }
 
+std::vector<Rig> numberedCaches() {
+    Random random(1);
+    Frames frames(8);
+    std::vector<std::uint32_t> strip;
+    for (std::uint32_t point = 0; point < 20; ++point) {
+        for (std::vector<glm::vec3>& frame : frames) {
+            frame.push_back(glm::vec3(point / 2, point % 2, 0) + random.vector(0.05f));
+        }
+        strip.append_range(point < 18 ? std::vector{point, point + 1 + point % 2, point + 2 - point % 2}
+                                      : std::vector<std::uint32_t>());
+    }
+    std::vector rigs(3, cachedRig(frames, strip));
+    for (Rig& rig : std::span(rigs).subspan(1)) {
+        rig.meshes.clear();
+        rig.clips[0].caches.clear();
+    }
+    const std::vector<float> times = rigs[0].clips[0].sampleTimes;
+    const auto trianglesAt = [=](int index, PolygonSeries::Wanted /*wanted*/) {
+        const std::size_t count = index < 3 ? 12 : 20 - index;
+        return Polygons{.points = frames[index],
+                        .faceSizes = std::vector(count, 3U),
+                        .facePoints = {std::from_range, strip | std::views::take(3 * count)}};
+    };
+    addPolygonCache(rigs[1], rigs[1].clips[0], 0, {"fluid", "fluid", times, trianglesAt, [] { return "fluid"; }});
+    const auto particlesAt = [=](int index) {
+        const std::uint64_t first = 1 + index / 5;
+        return Particles{
+            {std::from_range, frames[index] | std::views::take(3)}, {first, first + 1, first + 2}, {0.1f, 0.2f, 0.3f}};
+    };
+    addParticleCache(rigs[2], rigs[2].clips[0], {"points", "points", times, particlesAt, [] { return "points"; }});
+    for (Rig& rig : rigs) {
+        rig.meshes[0].uvs.assign_range(std::views::iota(0, rig.meshes[0].vertexCount()) |
+                                       std::views::transform([](int number) { return glm::vec2(number, 0); }));
+    }
+    return rigs;
+}
 } // namespace rigkiln::test

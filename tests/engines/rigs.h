@@ -18,4 +18,7 @@ inline constexpr float swatchTravel = 40;
 /// travel `swatchTravel` along X.
 [[nodiscard]] Rig materialSwatches();
 
+/// Small caches whose clip is "move", and whose vertices have their numbers as UVs: a sheet that trembles, so that its
+/// corrections take half words, triangles that change, and particles that are born and die.
+[[nodiscard]] std::vector<Rig> numberedCaches();
 } // namespace rigkiln::test

@@ -8,7 +8,8 @@ namespace rigkiln::test {
 namespace {
 
 constexpr const char* unityMacros = "#define UNITY_MATRIX_V float4x4(-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)\n"
-"#define UNITY_MATRIX_M float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)\n" "#define UNITY_INSTANCING_BUFFER_START(name)\n"
+                                    "#define UNITY_MATRIX_M float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)\n"
+                                    "#define UNITY_INSTANCING_BUFFER_START(name)\n"
                                     "#define UNITY_INSTANCING_BUFFER_END(name)\n"
                                     "#define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;\n"
                                     "#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name\n";
@@ -19,7 +20,7 @@ constexpr const char* unrealInputs = "Texture2D First, Second, Third;\n"
                                      "float4 Layout, Streams, Least, Most, Now, Before; float2 Fade; float Seconds;\n"
                                      "float3 custom(float2 Lookup, float3 Place, float3 Facing, float3 Along,"
                                      "              inout float3 NewFacing, inout float3 NewAlong) {\n"
-"float3 Right = float3(1, 0, 0), Up = float3(0, 0, 1), Colour;\n";
+                                     "float3 Right = float3(1, 0, 0), Up = float3(0, 0, 1), Colour;\n";
 constexpr const char* unrealCall =
     "}\nvoid play(float2 lookup, inout float3 place, inout float3 facing, inout float3 along) {"
     "place += custom(lookup, place, facing, along, facing, along); }\n";

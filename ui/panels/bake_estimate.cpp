@@ -1,6 +1,7 @@
 #include "ui/panels/bake_estimate.h"
 
 #include "core/baking/bake/choice.h"
+#include "core/baking/pipeline/write_labs.h"
 
 namespace rigkiln {
 namespace {
@@ -69,8 +70,12 @@ void BakeEstimate::follow() {
     loaded_ = *loaded;
     settings_ = settings;
     result_.reset();
-    if (loaded->asset().vat) {
-        result_ = fail("This is a bake. Open its rig to bake again.");
+    if (!loaded->asset().canBeBaked() || isForLabs(settings)) {
+        result_ = fail(
+            "{}",
+            loaded->asset().canBeBaked()
+                ? "Labs' layout has even frames, and a set of files for each clip. Bake to see their size and error."
+                : "This is a bake. Open its rig to bake again.");
         nextPoint_ = std::ssize(curveFactors);
     }
     carryOn();

@@ -44,7 +44,7 @@ BakeForm::BakeForm(Document& document, Part part) : Form(document) {
             whenRefreshed([&document, &option, field] { field->setEnabled(option.applies(document.scene().bake)); });
         }
     }
-    whenRefreshed([this, &document] { setEnabled(!document.loaded()->asset().vat); });
+    whenRefreshed([this, &document] { setEnabled(document.loaded()->asset().canBeBaked()); });
 }
 
 QWidget* BakeForm::addOption(const BakeOption& option) {

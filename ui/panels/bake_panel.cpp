@@ -2,6 +2,7 @@
 
 #include "core/baking/bake/options.h"
 #include "core/baking/pipeline/open_bake.h"
+#include "core/baking/pipeline/write_labs.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/documents/workspace/bake_job.h"
@@ -121,6 +122,10 @@ void BakePanel::showStaleness() {
 }
 
 void BakePanel::showFailure(const Error& error) {
+    if (error.kind == Error::Kind::Cancelled) {
+        outcome_->setText(tr("Cancelled. The folder is as it was."));
+        return;
+    }
     const QString message = QString::fromStdString(error.message);
     if (error.kind != Error::Kind::InTheWay && error.kind != Error::Kind::InputInTheWay) {
         outcome_->setText(tr("Failed. The folder is as it was."));
@@ -174,7 +179,7 @@ bool BakePanel::chooseFolder() {
 void BakePanel::showProgress() {
     rows().setRowVisible(start_, !isBaking());
     rows().setRowVisible(running_, isBaking());
-    start_->setEnabled(!document().loaded()->asset().vat);
+    start_->setEnabled(document().loaded()->asset().canBeBaked());
     setInFront(inFront_); // A bake has the processor to itself.
 }
 
@@ -191,34 +196,74 @@ void BakePanel::start(bool replace) {
     startedRig_ = document().loaded()->asset().rig;
     showsBake_ = false;
     showStaleness();
-    baking_.run(
-        [shown = *document().loaded(), scene = document().scene(), project = document().file(),
-         replace](const Progress& progress) -> Result<Baked> {
-            const Stopwatch clock;
-            // The loaded scene may be an edit behind, and must not be baked in place of what the fields say.
-            RK_TRY(job,
-                   BakeJob::of(scene, shown.asset(), shown.scene().skinning == scene.skinning ? shown.rig() : nullptr));
-            job.policy.replace = replace;
-            job.project = project;
-            RK_TRY(written, job.run(scene.bakeFolder, progress));
-            return Baked{job.rig, scene.cloth, written, clock.seconds(),
-                         openVat(written.manifestFile).transform([&](Vat vat) {
-                             vat.recipe = recipeOf(scene.bake);
-                             return std::make_shared<const Vat>(std::move(vat));
-                         })};
-        },
-        [this](const Result<Baked>& baked) { finish(baked); },
-        [this](float done) { progress_->setValue(static_cast<int>(100 * done)); });
+    const auto makeJob = [shown = *document().loaded(), scene = document().scene(), project = document().file(),
+                          replace]() -> Result<BakeJob> {
+        // The loaded scene may be an edit behind, and must not be baked in place of what the fields say.
+        RK_TRY(job,
+               BakeJob::of(scene, shown.asset(), shown.scene().skinning == scene.skinning ? shown.rig() : nullptr));
+        job.policy.replace = replace;
+        job.project = project;
+        return std::move(job);
+    };
+    const auto showDone = [this](float done) { progress_->setValue(static_cast<int>(100 * done)); };
+    if (isForLabs(started_.bake)) {
+        baking_.run(
+            [makeJob, folder = started_.bakeFolder](const Progress& progress) -> Result<LabsExports> {
+                RK_TRY(job, makeJob());
+                return writeLabs({*job.rig, job.cloth}, job.settings, folder, job.source, job.policy, progress);
+            },
+            [this](const Result<LabsExports>& made) { finishLabs(made); }, showDone);
+    } else {
+        baking_.run(
+            [makeJob, scene = started_](const Progress& progress) -> Result<Baked> {
+                const Stopwatch clock;
+                RK_TRY(job, makeJob());
+                RK_TRY(written, job.run(scene.bakeFolder, progress));
+                return Baked{job.rig, scene.cloth, written, clock.seconds(),
+                             openVat(written.manifestFile).transform([&](Vat vat) {
+                                 vat.recipe = recipeOf(scene.bake);
+                                 return std::make_shared<const Vat>(std::move(vat));
+                             })};
+            },
+            [this](const Result<Baked>& baked) { finish(baked); }, showDone);
+    }
     showProgress();
     Q_EMIT started();
 }
 
-void BakePanel::finish(const Result<Baked>& baked) {
+void BakePanel::showFindings(QStringList lines, std::span<const Finding> findings) {
+    constexpr std::size_t maxShown = 3;
+    for (const Finding& finding : findings.first(std::min(findings.size(), maxShown))) {
+        lines << "⚠ " + QString::fromStdString(finding.message);
+    }
+    if (findings.size() > maxShown) {
+        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - maxShown);
+    }
+    QStringList all;
+    for (const Finding& finding : findings) {
+        all << QString::fromStdString(finding.message).toHtmlEscaped();
+    }
+    outcome_->setText(lines.join('\n'));
+    outcome_->setToolTip(all.isEmpty() ? QString() : "<p>" + all.join("<p>"));
+}
+
+void BakePanel::finishLabs(const Result<LabsExports>& made) {
     showProgress();
-    if (!baked && baked.error().kind == Error::Kind::Cancelled) {
-        outcome_->setText(tr("Cancelled. The folder is as it was."));
+    if (!made) {
+        showFailure(made.error());
         return;
     }
+    showsBake_ = true;
+    showStaleness();
+    QStringList lines{
+        tr("Wrote %1. Open a NAME_data.json to play them.").arg(counted(std::ssize(made->files) + 1, "file"))};
+    for (const LabsExports::Export& own : made->exports) {
+        lines << QString::fromStdString(own.name + ": " + own.describe());
+    }
+    showFindings(lines, made->findings);
+}
+void BakePanel::finish(const Result<Baked>& baked) {
+    showProgress();
     if (!baked) {
         showFailure(baked.error());
         return;
@@ -235,20 +280,7 @@ void BakePanel::finish(const Result<Baked>& baked) {
     std::vector<Finding> shown = baked->written.findings;
     std::erase_if(shown,
                   [](const Finding& finding) { return finding.code == "over-budget"; }); // That is above, in red.
-    const std::span findings(shown);
-    constexpr std::size_t maxShown = 3;
-    for (const Finding& finding : findings.first(std::min(findings.size(), maxShown))) {
-        lines << "⚠ " + QString::fromStdString(finding.message);
-    }
-    if (findings.size() > maxShown) {
-        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - maxShown);
-    }
-    QStringList all;
-    for (const Finding& finding : findings) {
-        all << QString::fromStdString(finding.message).toHtmlEscaped();
-    }
-    outcome_->setText(lines.join('\n'));
-    outcome_->setToolTip(all.isEmpty() ? QString() : "<p>" + all.join("<p>"));
+    showFindings(lines, shown);
     results_->showBake(baked->written.manifestFile.parent_path(), manifest);
     if (baked->vat) {
         document().playBake(*baked->vat, baked->rig, baked->cloth);

@@ -12,6 +12,7 @@ class QPushButton;
 namespace rigkiln {
 
 class BakeResults;
+struct LabsExports;
 
 /// The bake settings, what they will cost, and the bake itself, which runs in the background and can be cancelled.
 class BakePanel : public Form {
@@ -46,6 +47,8 @@ private:
     void showProgress();
     void start(bool replace);
     void finish(const Result<Baked>& baked);
+    void finishLabs(const Result<LabsExports>& made);
+    void showFindings(QStringList lines, std::span<const Finding> findings);
     void showFailure(const Error& error);
     /// Whether a bake begun now would be the one that was begun last.
     [[nodiscard]] bool isAsStarted() const;

@@ -1,6 +1,7 @@
 #include "ui/panels/budget_form.h"
 
 #include "core/baking/bake/summary.h"
+#include "core/baking/pipeline/write_labs.h"
 #include "core/base/text.h"
 
 #include <QDoubleSpinBox>
@@ -59,7 +60,7 @@ BudgetForm::BudgetForm(Document& document, const BakeEstimate& estimate)
     overBudget_ = addNote();
     overBudget_->setObjectName("overBudget");
     connect(&estimate, &BakeEstimate::changed, this, &BudgetForm::showEstimate);
-    whenRefreshed([this, &document] { setEnabled(!document.loaded()->asset().vat); });
+    whenRefreshed([this, &document] { setEnabled(document.loaded()->asset().canBeBaked()); });
 }
 
 void BudgetForm::addLimits() {
@@ -99,9 +100,9 @@ void BudgetForm::showEstimate() {
         choice_->setText(choice_->text().isEmpty() ? tr("Working out the bake…") : choice_->text());
         return;
     }
-    const bool isBake = document().loaded()->asset().vat != nullptr;
-    QString problem = *result || isBake ? QString() : QString::fromStdString(result->error().message);
-    choice_->setText(isBake ? QString::fromStdString(result->error().message) : QString());
+    const bool isSkipped = !document().loaded()->asset().canBeBaked() || isForLabs(document().scene().bake);
+    QString problem = *result || isSkipped ? QString() : QString::fromStdString(result->error().message);
+    choice_->setText(isSkipped ? QString::fromStdString(result->error().message) : QString());
     memory_->clear();
     chart_->setCurrent(std::nullopt, false);
     if (*result) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/panels/bone_map_dialog.h"
+#include "ui/panels/cache_form.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -29,6 +30,7 @@ RigPanel::RigPanel(Document& document) : Form(document) {
                     tr("Play all clips at once, as one. Each must move other nodes, as the pieces of a shatter do"),
                     &Scene::mergesClips);
     addImportSwitch(tr("Hidden meshes"), tr("Keep the meshes that the file hides"), &Scene::showsHidden);
+    rows().addRow(new CacheForm(document));
 }
 
 void RigPanel::addImportSwitch(const QString& label, const QString& tip, bool Scene::* setting) {

@@ -2,12 +2,14 @@
 
 #include "core/assets/formats/formats.h"
 #include "core/assets/formats/import.h"
+#include "core/baking/pipeline/write_skin.h"
 #include "core/documents/project/links.h"
 #include "core/documents/project/project.h"
 #include "ui/panels/bone_map_dialog.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QSettings>
 
 #include <ranges>
@@ -112,7 +114,8 @@ Scene FileActions::snapshot() const {
 
 void FileActions::chooseAndOpen() {
     const QString filter =
-        tr("Rigs, projects and bakes (%1 *.rigkiln *_vat.json *-remap_info.json);;All files (*)").arg(rigPatterns());
+        tr("Rigs, caches, projects and bakes (%1 *.rigkiln *_vat.json *-remap_info.json *_data.json);;All files (*)")
+            .arg(rigPatterns());
     const QString file = QFileDialog::getOpenFileName(&window_, tr("Open"), startFolder(), filter);
     if (!file.isEmpty()) {
         open({file});
@@ -266,6 +269,40 @@ bool FileActions::saveTo(const Path& file) {
     return saved.has_value();
 }
 
+void FileActions::chooseAndExportSkin() {
+    QFileDialog dialog(&window_, tr("Export as a skinned GLB"), startFolder(), tr("glTF binary (*.glb)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("glb");
+    dialog.selectFile(QString::fromStdString(document_.loaded()->asset().rig->name + "_skinned.glb"));
+    if (dialog.exec() == QDialog::Accepted) {
+        exportSkin(toPath(dialog.selectedFiles().value(0)));
+    }
+}
+
+void FileActions::exportSkin(const Path& file) {
+    auto* shown = new QProgressDialog(tr("Finding bones…"), tr("Cancel"), 0, 101, &window_);
+    shown->setWindowModality(Qt::WindowModal);
+    shown->show();
+    connect(shown, &QProgressDialog::canceled, this, [this] { exporting_.cancel(); });
+    exporting_.run(
+        [asset = document_.loaded()->asset(), maxError = document_.scene().bake.budget.maxError,
+         file](const Progress& progress) -> Result<std::string> {
+            RK_CHECK(asset.inputs.checkNotAmong(file));
+            RK_TRY(made, skinCaches(*asset.rig, {.maxError = maxError}, progress));
+            RK_CHECK(writeFile(file, made.bytes));
+            return made.describe() + (made.findings.empty() ? "" : "; " + made.findings[0].message);
+        },
+        [this, shown, file](const Result<std::string>& outcome) {
+            shown->deleteLater();
+            if (outcome) {
+                Q_EMIT offered(tr("Wrote %1: %2.").arg(toQString(file.filename()), QString::fromStdString(*outcome)),
+                               {});
+            } else if (outcome.error().kind != Error::Kind::Cancelled) {
+                Q_EMIT failed(QString::fromStdString(outcome.error().message));
+            }
+        },
+        [shown](float done) { shown->setValue(static_cast<int>(100 * done)); });
+}
 bool FileActions::mayDiscard() {
     if (!document_.hasUnsavedWork()) {
         return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/job.h"
 #include "ui/model/recovery.h"
 #include "ui/viewport/views.h"
 #include "ui/widgets/banner.h"
@@ -17,6 +18,10 @@ public:
     void chooseAnimations();
     void chooseAnimationFolder();
     void addClips(const QStringList& names);
+
+    void chooseAndExportSkin();
+    /// Writes the rig's caches as a skinned GLB, in the background.
+    void exportSkin(const Path& file);
     /// Opens the first file and adds the clips of any others, once unsaved work is dealt with. Folders, and files that
     /// hold only clips, are added to the rig that is open.
     void open(const QStringList& names);
@@ -63,6 +68,7 @@ private:
     std::weak_ptr<const Rig> offeredFor_;
     Recovery recovery_;
     std::optional<Opening> unlinked_; ///< A project that is waiting for a missing file.
+    Job exporting_;
 };
 
 } // namespace rigkiln

@@ -121,6 +121,11 @@ void MainWindow::addFileActions(QToolBar& tools) {
                        docks_.raise("Bake");
                        docks_.bake().bake();
                    });
+    QAction* skin = menu.addAction(tr("&Export as a skinned GLB…"), &files_, &FileActions::chooseAndExportSkin);
+    skin->setEnabled(false);
+    connect(&document_, &Document::loadedChanged, skin, [this, skin] {
+        skin->setEnabled(document_.loaded() != nullptr && document_.loaded()->asset().rig->hasCaches());
+    });
     menu.addSeparator();
     menu.addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }

@@ -16,7 +16,7 @@ namespace rigkiln {
 
 namespace {
 
-constexpr QSize sampleSize(190, 160);
+constexpr QSize sampleSize(148, 128);
 
 Result<QImage> pictureOf(const Sample& sample, QSize size) {
     RK_TRY(scene, sampleScene(std::string(sample.source)));
@@ -43,7 +43,7 @@ StartPage::StartPage(FileActions& files) : samples_(new QListWidget), recent_(ne
     samples_->setMovement(QListView::Static);
     samples_->setIconSize(sampleSize);
     samples_->setGridSize(sampleSize + QSize(14, 2 * fontMetrics().height() + 6));
-    samples_->setFixedSize(3 * samples_->gridSize().width() + 24, 2 * samples_->gridSize().height() + 8);
+    samples_->setFixedSize(5 * samples_->gridSize().width() + 24, 2 * samples_->gridSize().height() + 8);
     QPixmap blank(sampleSize);
     blank.fill(colours::well);
     for (const Sample& sample : samples()) {
@@ -61,18 +61,19 @@ StartPage::StartPage(FileActions& files) : samples_(new QListWidget), recent_(ne
                     [&files](const QListWidgetItem* item) { files.open({item->data(Qt::UserRole).toString()}); });
         }
     }
-    auto* open = new QPushButton(tr("Open a rig, project or bake…"));
+    auto* open = new QPushButton(tr("Open a rig, cache, project or bake…"));
     open->setObjectName("first");
-    open->setToolTip(tr("glTF, GLB, VRM, FBX, MD5, Collada and more (Ctrl+O)"));
+    open->setToolTip(tr("glTF, GLB, VRM, FBX, MD5, Collada, Alembic and more (Ctrl+O)"));
     connect(open, &QPushButton::clicked, &files, &FileActions::chooseAndOpen);
 
     auto* grid = new QGridLayout(this);
     grid->setHorizontalSpacing(28);
     grid->setVerticalSpacing(10);
     grid->addWidget(label("Rigkiln", "title"), 1, 1, 1, 2);
-    grid->addWidget(
-        label(tr("Inspect a rig, bake it into textures, and see it as a crowd. Drop a file here to begin."), "note"), 2,
-        1, 1, 2);
+    grid->addWidget(label(tr("Inspect a rig or a simulation, bake it into textures, and see it as a crowd. Drop a file "
+                             "here to begin."),
+                          "note"),
+                    2, 1, 1, 2);
     grid->setRowMinimumHeight(3, 8);
     grid->addWidget(open, 4, 1);
     auto* left = new QVBoxLayout;

@@ -4,6 +4,7 @@
 #include "core/assets/formats/finish.h"
 #include "core/assets/formats/formats.h"
 #include "core/assets/formats/gltf/document.h"
+#include "core/assets/formats/labs/stored_export.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
 
@@ -65,7 +66,8 @@ Result<Rig> importRig(const Path& file) {
 
 bool isAnimatedRigFile(const Path& file) {
     const ImportFormat& format = formatByName(file);
-    return !format.extension.empty() && !format.isStatic && !isBakedMesh(file) && !isOpenVatMesh(file);
+    return !format.extension.empty() && !format.isStatic && !isBakedMesh(file) && !isOpenVatMesh(file) &&
+           !(toText(file.stem()).ends_with("_mesh") && labs::dataFileOf(file));
 }
 
 bool isBakedMesh(const Path& file) {

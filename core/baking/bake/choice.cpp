@@ -119,7 +119,8 @@ BakeChooser::BakeChooser(BakePlan plan, std::vector<ClipSection> sections)
     const float ofRig = atRest > 0.01f * posed.longestSide ? atRest : posed.longestSide; // It may grow from nothing.
     const float ofCache = plan_.source->sizeInMotion(plan_.sourceClips);
     const float size = ofCache > 0 ? ofCache : ofRig;
-    const float floatNoise = std::max(2e-6f * posed.all.reach(), 1e-12f);
+    // A cache's points are read as they are, and carry no rounding from a chain of joints.
+    const float floatNoise = std::max((ofCache > 0 ? 4e-7f : 2e-6f) * posed.all.reach(), 1e-12f);
     usualError_ = std::max(Budget::usualFraction * size, floatNoise);
     finestError_ = std::max(usualError_ / 100, floatNoise);
     coarsestError_ = std::max(4 * posed.all.diagonal(), usualError_);

@@ -43,6 +43,10 @@ std::optional<bool> isNamedAsLoop(const std::string& name) {
     return std::nullopt;
 }
 
+/// Triangles and particles that come and go have no first places for the last ones to be bent to.
+bool hasDynamicMeshes(const AnimationSource& source) {
+    return !source.skeleton().value_or(Skeleton()).dynamicMeshes().empty();
+}
 void measureSeam(const AnimationSource& source, ClipSection section, float size, VatClip& clip) {
     section.inPlace = true;
     FrameBlock block;
@@ -79,8 +83,7 @@ Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
     RK_TRY(named, settings.rootJoint.empty() ? -1 : findName(nodes, settings.rootJoint, "joint"));
     const float size = source.restBounds().diagonal();
 
-    // Triangles and particles that come and go have no first places for the last ones to be bent to.
-    const bool isDynamic = !source.skeleton().value_or(Skeleton()).dynamicMeshes().empty();
+    const bool isDynamic = hasDynamicMeshes(source);
     std::vector<ClipSection> sections(plan.sourceClips.size());
     parallelEach(sections.size(), [&](std::size_t i) {
         VatClip& clip = plan.descriptor.clips[i];
@@ -118,8 +121,9 @@ std::vector<Finding> findLoopFaults(const VatDescriptor& descriptor, const Anima
         if (clip.loops && !clip.closed && clip.seam > unseenSeam * size) {
             findings.push_back(
                 {"loop-seam",
-                 formatted("clip \"{}\" jumps by {} where it loops; the bake option to close loops takes that out",
-                           clip.name, millimetres(clip.seam)),
+                 formatted("clip \"{}\" jumps by {} where it loops; {}", clip.name, millimetres(clip.seam),
+                           hasDynamicMeshes(source) ? "particles and triangles that change cannot be bent to close that"
+                                                    : "the bake option to close loops takes that out"),
                  end});
         }
         if (clip.loops && !clip.root.empty() && descriptor.rootMotion == RootMotion::Keep) {

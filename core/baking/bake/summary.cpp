@@ -11,7 +11,9 @@ std::string describeCache(const PackedContents& contents) {
     std::vector<std::string> parts;
     if (contents.softVertices > 0) {
         const std::string own = counted(contents.correctedVertices, "vertex", "vertices");
-        const std::string bones = counted(contents.foundBoneCount, "bone") + (contents.morphCount > 0 ? " and " + counted(contents.morphCount, "morph") : "") + " found from the motion";
+        const std::string bones = counted(contents.foundBoneCount, "bone") +
+                                  (contents.morphCount > 0 ? " and " + counted(contents.morphCount, "morph") : "") +
+                                  " found from the motion";
         parts.push_back("soft, as " +
                         (contents.foundBoneCount == 0
                              ? "frames of " + own

@@ -40,16 +40,6 @@ void putLookupsAmongUvs(Mesh& mesh, int set) {
     mesh.furtherUvs.insert(mesh.furtherUvs.begin() + set - 1, std::exchange(mesh.lookups, {}));
 }
 
-/// Leaves out the maps that need the second UV set, for a target that has its lookups there.
-void dropMapsOfSecondUvs(Material& material) {
-    if (std::exchange(material.emissiveOnSecondUvs, false)) {
-        material.emissiveTexture = -1;
-        material.emissive = glm::vec3(0);
-    }
-    if (std::exchange(material.occlusionOnSecondUvs, false)) {
-        material.occlusionTexture = -1;
-    }
-}
 /// Puts each mesh's vertices in the world. Another tool's mesh may hang under a node that turns or scales it.
 void placeInWorld(Rig& rig) {
     const Pose rest = evaluatePose(rig);
@@ -143,6 +133,27 @@ Rig withUsedMaterials(Rig rig) {
     return rig;
 }
 
+void dropMapsOfSecondUvs(Material& material) {
+    if (std::exchange(material.emissiveOnSecondUvs, false)) {
+        material.emissiveTexture = -1;
+        material.emissive = glm::vec3(0);
+    }
+    if (std::exchange(material.occlusionOnSecondUvs, false)) {
+        material.occlusionTexture = -1;
+    }
+}
+
+std::vector<Finding> findMapsOfSecondUvs(const Rig& mesh) {
+    std::vector<Finding> findings;
+    for (const Material& material : mesh.materials) {
+        if (material.emissiveOnSecondUvs || material.occlusionOnSecondUvs) {
+            findings.push_back({"texture-left-out", formatted("material \"{}\" has a map on the second UV set, where "
+                                                              "this preset has its lookups, so that map is left out",
+                                                              material.name)});
+        }
+    }
+    return findings;
+}
 void planMeshFile(const Rig& mesh, bool keepMeshes, Manifest& manifest) {
     const Target::Abilities& abilities = targetOf(manifest.descriptor).abilities();
     for (const Mesh& part : mesh.meshes) {

@@ -10,6 +10,11 @@ namespace rigkiln {
 /// functions that plan and write take such a mesh.
 [[nodiscard]] Rig withUsedMaterials(Rig rig);
 
+/// Leaves out the maps that need the second UV set, for a target that has its lookups there.
+void dropMapsOfSecondUvs(Material& material);
+
+/// Names the materials that would lose a map in that way.
+[[nodiscard]] std::vector<Finding> findMapsOfSecondUvs(const Rig& mesh);
 /// Fills in what a manifest says of this mesh's file: its parts, its lookups' set, and any materials and their images.
 void planMeshFile(const Rig& mesh, bool keepMeshes, Manifest& manifest);
 

@@ -57,7 +57,13 @@ std::vector<Finding> findSurprises(const Baker& baker) {
     }
     if (descriptor.rootMotion == RootMotion::Extract &&
         std::ranges::all_of(descriptor.clips, &std::string::empty, &VatClip::root)) {
-        findings.push_back({"no-root-motion", "no clip travels, so there was no root motion to extract"});
+        findings.push_back(
+            {"no-root-motion", baker.source().skeleton().value_or(Skeleton()).isCached
+                                   ? "a cache of points has no root joint, so any travel stays in its frames"
+                                   : "no clip travels, so there was no root motion to extract"});
+    }
+    if (targetOf(descriptor).abilities().lastLookupSet == 1) {
+        findings.append_range(findMapsOfSecondUvs(withUsedMaterials(*baker.mesh())));
     }
     findings.append_range(targetOf(descriptor).warnings(descriptor));
     findings.append_range(findLoopFaults(descriptor, baker.source(), baker.sections()));
@@ -68,6 +74,9 @@ std::vector<Finding> findSurprises(const Baker& baker) {
 
 Result<> checkCanWrite(const BakePlan& plan, const Path& folder, const Origin& origin, const WritePolicy& policy) {
     const Manifest manifest = planManifest(*plan.source, plan.settings, plan.descriptor, origin);
+    if (targetOf(plan.descriptor).abilities().isLabs) {
+        return fail("the preset {} writes Labs' own files, and no bake of ours", plan.settings.preset);
+    }
     if (toPath(manifest.name).has_parent_path()) {
         return fail("\"{}\" is a path, and cannot start the names of a bake's files", manifest.name);
     }

@@ -13,6 +13,9 @@ const Registry<Target>& targets() {
                                                RK_REGISTER(Target, unityTarget),
                                                RK_REGISTER(Target, unrealTarget),
                                                RK_REGISTER(Target, openVatTarget),
+                                               RK_REGISTER(Target, labsTarget),
+                                               RK_REGISTER(Target, labsUnityTarget),
+                                               RK_REGISTER(Target, labsUnrealTarget),
                                            }};
     return registry;
 }

@@ -24,6 +24,7 @@ public:
         bool makesMaterials = false;
         /// The last UV set that it can find lookups in. A rig's further sets then come after the lookups.
         int lastLookupSet = 3;
+        bool isLabs = false; ///< Its files are those of SideFX Labs VAT 3, with no manifest of ours.
     };
 
     Target(const TexelConvention& convention, const Abilities& abilities)

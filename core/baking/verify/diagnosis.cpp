@@ -215,7 +215,8 @@ std::vector<Probe> probesOf(const StoredBake& bake, std::size_t page) {
 
 /// The pages of a packed bake were judged as they were read.
 std::vector<Finding> diagnosePacked(const StoredBake& bake) {
-    const bool hasOnePose = bake.descriptor().clips.size() == 1 && bake.packed->valuesIn(0).count == 0;
+    const bool hasOnePose = bake.descriptor().clips.size() == 1 && bake.packed->valuesIn(0).count == 0 &&
+                            !bake.descriptor().contents.isDynamic();
     return hasOnePose ? std::vector{noMotion(bake.manifest.pages[0].textures[0].name)} : std::vector<Finding>();
 }
 

@@ -1,8 +1,10 @@
 #include "core/baking/verify/verify.h"
 
 #include "core/assets/formats/import.h"
+#include "core/assets/formats/labs/stored_export.h"
 #include "core/baking/files/decoders.h"
 #include "core/baking/files/open_vat_export.h"
+#include "core/baking/verify/colours.h"
 #include "core/baking/verify/diagnosis.h"
 #include "core/baking/verify/matching.h"
 #include "core/baking/verify/staleness.h"
@@ -73,7 +75,7 @@ std::vector<Path> bakesUnder(const Path& folder) {
     const FolderListing listing = listFolder(folder, true);
     std::set<Path> found(std::from_range, std::views::keys(listing.unreadable));
     for (const Path& file : listing.files) {
-        if (describesBake(file)) {
+        if (describesBake(file) || (labs::isDataFile(file) && labs::dataFileOf(file))) {
             found.insert(file);
         } else if (toText(file.stem()).ends_with("_vat") && isBakedMesh(file)) {
             found.insert(Path(file).replace_extension(".json")); // The manifest may have been lost.
@@ -216,6 +218,12 @@ Result<Verification> findFaults(const StoredBake& bake, const ReferenceRig& refe
                                  bake.frames(), progress));
     found.errors = std::move(errors);
     std::vector<Finding> measured = findErrorFaults(bake, found.errors, *losses, reference.maxError);
+    if (measured.empty() && bake.descriptor().contents.isOfCache()) {
+        RK_TRY(vat, bake.load());
+        if (const std::optional<Finding> colours = findWrongColours(vat, *match)) {
+            measured.push_back(*colours);
+        }
+    }
     const bool differs = std::ranges::contains(measured, "differs-from-rig", &Finding::code);
     if (!bake.isOurs && !differs) {
         found.faults.clear(); // They were guesses, and the rig knows better.
@@ -274,14 +282,19 @@ Result<std::vector<Path>> findBakes(const Path& path) {
     std::vector<Path> found;
     if (isFolder(path)) {
         found = bakesUnder(path);
+    } else if (toText(path).ends_with("_labs.json") && isFile(path)) {
+        found.assign_range(listFolder(absolutePath(path).parent_path(), false).files |
+                           std::views::filter(labs::isDataFile));
     } else {
         restoreIfMissing(path);
         RK_CHECK(checkReadable(path));
         const bool describes = extensionOf(path) == ".json" && !toText(path).ends_with("_tracks.json");
-        found = describes ? std::vector{path} : bakesWithFile(path);
+        const std::optional<Path> ofLabs = labs::dataFileOf(path);
+        found = describes || ofLabs ? std::vector{ofLabs.value_or(path)} : bakesWithFile(path);
     }
     if (found.empty()) {
-        return fail("{}: there is no bake here; give a NAME_vat.json, OpenVAT's NAME-remap_info.json, or their folder",
+        return fail("{}: there is no bake here; give a NAME_vat.json, OpenVAT's NAME-remap_info.json, Labs' "
+                    "NAME_data.json, or their folder",
                     toText(path));
     }
     return found;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/documents/samples/character.h"
 #include "core/documents/samples/pots.h"
+#include "core/documents/samples/simulations.h"
 #include "core/documents/samples/wardrobe.h"
 
 namespace rigkiln {
@@ -37,6 +38,10 @@ std::span<const Sample> samples() {
         Sample{"sample:hair", "Hair", makeLongHairedCharacter, setUpHair, 1.9f},
         Sample{"sample:skin", "Skin scattering", makeBusts,
                [](Scene& scene) { scene.skinMaterials["scattering skin"] = {}; }},
+        Sample{"sample:flag", "Flag", makeFlag, [](Scene&) {}},
+        Sample{"sample:shatter", "Shatter", makeShatter, [](Scene&) {}},
+        Sample{"sample:fluid", "Fluid", makeDrops, [](Scene&) {}},
+        Sample{"sample:particles", "Particles", makeSparks, [](Scene&) {}},
     };
     return all;
 }

@@ -1,10 +1,14 @@
 #include "core/documents/workspace/asset.h"
 
 #include "core/assets/deform/deform.h"
+#include "core/assets/formats/cache/obj_sequence.h"
 #include "core/assets/formats/import.h"
+#include "core/assets/formats/labs/stored_export.h"
 #include "core/assets/retarget/clip_files.h"
 #include "core/assets/retarget/merge_clips.h"
+#include "core/baking/files/open_vat_export.h"
 #include "core/baking/pipeline/open_bake.h"
+#include "core/baking/sources/played_caches.h"
 #include "core/base/reject.h"
 #include "core/base/staging.h"
 #include "core/base/text.h"
@@ -55,6 +59,9 @@ Result<Asset> loadBake(const Scene& scene) {
         asset.clipDurations.push_back(clip.duration);
     }
     asset.vat = std::make_shared<Vat>(std::move(vat));
+    if (isRemapInfo(toPath(scene.source))) {
+        asset.rig = std::make_shared<Rig>(withPlayedCaches(asset.vat));
+    }
     return asset;
 }
 
@@ -83,13 +90,14 @@ Result<Scene> sceneFor(const std::string& source) {
     }
     const Path file = toPath(source);
     restoreIfMissing(file);
-    RK_CHECK(checkReadable(file));
+    // A frame of a sequence may have nothing in it.
+    RK_CHECK(fileSize(file) == 0 && findObjSequence(file) ? Result<>() : checkReadable(file));
     return isProject(file) ? readProject(file) : Scene{.source = toText(absolutePath(file))};
 }
 
 Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
     const CancelScope scope(progress);
-    if (extensionOf(toPath(scene.source)) == ".json") {
+    if (extensionOf(toPath(scene.source)) == ".json" && !labs::isDataFile(toPath(scene.source))) {
         return loadBake(scene);
     }
     RK_TRY(rig, readSourceRig(scene));
@@ -130,6 +138,12 @@ Box restBoundsOf(const Rig& rig) {
 
 RenderAssets prepareRenderAssets(const Rig& rig) {
     RenderAssets renderAssets{.findings = rig.findings, .restBounds = restBoundsOf(rig)};
+    // A simulation has no rest. The floor lies under all of it, so that falling pieces do not go through that.
+    constexpr int steps = 6;
+    for (int step = 0; step <= steps && rig.hasCaches(); ++step) {
+        renderAssets.restBounds.add(shownBounds(
+            deformRig(rig, evaluatePose(rig, 0, rig.clips[0].duration * static_cast<float>(step) / steps))));
+    }
     renderAssets.textures = std::make_shared<std::vector<MipChain>>(makeMipChains(rig.textures, renderAssets.findings));
     return renderAssets;
 }

@@ -18,6 +18,8 @@ struct Asset {
 
     InputFiles inputs; ///< Every file that was read or referred to.
 
+    /// A bake of ours is not baked again. Another program's is, since its rig has its frames as caches.
+    [[nodiscard]] bool canBeBaked() const { return !vat || rig->hasCaches(); }
     /// The index of the scene's clip, or restPose.
     [[nodiscard]] Result<int> clipOf(const Scene& scene) const;
 };

@@ -3,6 +3,7 @@
 #include "core/assets/cloth/cloth.h"
 #include "core/assets/formats/cache/obj_sequence.h"
 #include "core/assets/formats/import.h"
+#include "core/assets/formats/labs/stored_export.h"
 #include "core/assets/rig/serial.h"
 #include "core/baking/bake/settings_json.h"
 #include "core/baking/bake/summary.h"
@@ -21,14 +22,21 @@ namespace rigkiln {
 
 namespace {
 
+/// Labs' files that we wrote have our list beside them.
+bool isForeignLabsExport(const Path& file) {
+    const auto isOurList = [](const Path& own) { return toText(own.filename()).ends_with("_labs.json"); };
+    return labs::isDataFile(file) && labs::dataFileOf(file) &&
+           std::ranges::none_of(listFolder(file.parent_path(), false).files, isOurList);
+}
 Result<> addFolder(const Path& folder, std::vector<BatchItem>& items) {
     const FolderListing listing = listFolder(folder, true);
     for (const auto& [path, error] : listing.unreadable) {
         items.push_back({.source = toText(path), .error = error});
     }
     std::vector<Path> files;
-    std::ranges::copy_if(listing.files, std::back_inserter(files),
-                         [](const Path& file) { return isAnimatedRigFile(file) && !isClipFile(file); });
+    std::ranges::copy_if(listing.files, std::back_inserter(files), [](const Path& file) {
+        return (isAnimatedRigFile(file) && !isClipFile(file)) || isForeignLabsExport(file);
+    });
     std::set<Path> inSequences;
     for (const Path& file : listing.files) {
         if (const auto sequence = inSequences.contains(absolutePath(file)) ? std::nullopt : findObjSequence(file)) {
@@ -51,7 +59,7 @@ Result<> addFolder(const Path& folder, std::vector<BatchItem>& items) {
 } // namespace
 
 Result<BakeJob> BakeJob::of(const Scene& scene, const Asset& asset, std::shared_ptr<const Rig> skinned) {
-    if (asset.vat) {
+    if (!asset.canBeBaked()) {
         return fail("{}: this is a bake already; bake its rig instead", scene.source);
     }
     RK_TRY(rig, skinned ? std::move(skinned) : applySkinning(asset.rig, scene));

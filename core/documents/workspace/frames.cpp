@@ -59,7 +59,16 @@ std::shared_ptr<const VertexColours> errorColours(const LoadedScene& loaded, dou
     for (std::size_t i = 0; i < exact.size() && loaded.cloth(); ++i) {
         exact[i] = loaded.cloth()->moves(error.meshes[i]) ? played[i] : exact[i]; // Its own simulation is not at hand.
     }
-    return std::make_shared<VertexColours>(distanceHeat(exact, played, loaded.redError()));
+    VertexColours heat = distanceHeat(exact, played, loaded.redError());
+    // The renderer multiplies these by any colours that the bake plays, which would make the scale unreadable.
+    const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
+    const FrameBlend blend = character.clip(0).framesAt(phase);
+    for (auto [colours, mesh] : std::views::zip(heat, character.vat->mesh->meshes)) {
+        for (int i = 0; i < mesh.vertexCount() && character.vat->descriptor.contents.hasLooks(); ++i) {
+            colours[i] /= glm::max(character.vat->look(mesh, i, blend).colour, 1e-3f);
+        }
+    }
+    return std::make_shared<VertexColours>(std::move(heat));
 }
 
 /// The colours of a character's meshes where a cache changes any, and otherwise null.

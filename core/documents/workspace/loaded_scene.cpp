@@ -29,7 +29,7 @@ std::vector<float> overEvenIntervals(std::span<const float> curve, const VatClip
 
 std::shared_ptr<LoadedScene::Files> LoadedScene::prepare(Asset asset) {
     RenderAssets renderAssets = prepareRenderAssets(*asset.rig);
-    if (asset.vat && asset.vat->descriptor.contents.particleSlots > 0) {
+    if (asset.vat && asset.vat->descriptor.contents.isOfCache()) {
         renderAssets.restBounds = asset.vat->restBounds();
     }
     return std::make_shared<Files>(std::move(asset), std::move(renderAssets));

@@ -5,6 +5,8 @@
 #include "core/assets/formats/cache/particle_cache.h"
 #include "core/assets/formats/cache/point_files.h"
 #include "core/assets/formats/import.h"
+#include "core/assets/formats/labs/reader.h"
+#include "core/assets/formats/labs/stored_export.h"
 #include "core/assets/rig/dynamic_mesh.h"
 #include "core/base/maths.h"
 #include "core/documents/samples/samples.h"
@@ -49,6 +51,9 @@ Result<Rig> readSourceRig(const Scene& scene) {
         return sampleRig(scene.source);
     }
     const Path file = toPath(scene.source);
+    if (labs::isDataFile(file)) {
+        return labs::importExport(file);
+    }
     const auto holdsPointCache = [](const Path& path) {
         return isFolder(path) ? std::ranges::any_of(listFolder(path, true).files, isPointCacheFile)
                               : isPointCacheFile(path);

@@ -50,7 +50,7 @@ Box Vat::restBounds() const {
     for (const Mesh& part : mesh->meshes) {
         box.add(boundsOf(part.positions));
     }
-    return descriptor.contents.particleSlots > 0 ? descriptor.clips[0].bounds : box;
+    return descriptor.contents.isOfCache() ? descriptor.clips[0].bounds : box;
 }
 void Vat::appendPositions(const Mesh& rest, int frame, std::vector<glm::vec3>& out) const {
     for (int i = 0; i < rest.vertexCount(); ++i) {

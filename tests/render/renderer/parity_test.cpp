@@ -41,6 +41,17 @@ private Q_SLOTS:
         }
     }
 
+    void crowdsOfEachKindOfCachePass() {
+        OPEN_DEVICE(device);
+        for (const auto& [sample, particles] :
+             {std::pair("flag", ""), {"shatter", ""}, {"fluid", ""}, {"particles", "ball"}, {"particles", "sprite"}}) {
+            Scene scene{.source = std::string(samplePrefix) + sample, .cache = {.particles = particles}, .time = 0.73};
+            scene.bake.budget.maxError = 0.02f;
+            scene.crowd = {.shown = true, .count = 6};
+            REQUIRE(loaded, LoadedScene::build(scene));
+            QCOMPARE(verdict(device, makeFrame(loaded, requestFor(loaded, {320, 180}))), "agrees");
+        }
+    }
     void eachFaultIsFoundAtItsStage() {
         for (const auto& [fault, sample, stage] : {std::tuple{Fault::StalePose, "character", "vertices"},
                                                    {Fault::DropInfluence, "character", "vertices"},

@@ -35,12 +35,12 @@ void VertexCaches::add(const Object& geometry, const glm::mat4& toModel, int fir
         const std::vector<const Object*> caches = deformer->childrenOf("Cache");
         const std::string channel = textOf(*deformer, "ChannelName");
         // A second deformer may hold normals, which are worked out from the points here.
-        if (caches.empty() || deformer->number("Active", 1) == 0 || deformer->number("ChannelType") != 0 ||
+        if (deformer->number("Active", 1) == 0 || deformer->number("ChannelType") != 0 ||
             channel.ends_with("_normals") || firstMesh == std::ssize(rig.meshes)) {
             continue;
         }
-        const std::string name = textOf(*caches[0], "CacheFileName");
-        const std::optional<Path> file = locateFile(folder_, name).or_else([&] {
+        const std::string name = caches.empty() ? "" : textOf(*caches[0], "CacheFileName");
+        const std::optional<Path> file = caches.empty() ? std::nullopt : locateFile(folder_, name).or_else([&] {
             return locateFile(folder_, textOf(*caches[0], "CacheAbsoluteFileName"));
         });
         if (!file) {
@@ -74,11 +74,11 @@ void VertexCaches::addToClips(Rig& rig) const {
         times.insert_range(std::views::transform(
             channel.cache->times(), [&](float time) { return static_cast<float>(time + (start - first)); }));
     }
-    if (rig.clips.empty()) {
+    if (rig.clips.empty() || (rig.clips.size() == 1 && rig.clips[0].channels.empty())) {
         const std::vector<const Object*> stacks = document_.all("AnimationStack");
-        rig.clips.push_back({.name = stacks.empty() ? "" : stacks[0]->name,
-                             .start = static_cast<float>(first),
-                             .sampleTimes = {std::from_range, times}});
+        rig.clips = {{.name = stacks.empty() ? "" : stacks[0]->name,
+                      .start = static_cast<float>(first),
+                      .sampleTimes = {std::from_range, times}}};
     }
     if (Clip& only = rig.clips[0]; rig.clips.size() == 1) { // One clip lasts as long as its keys or its caches do.
         const float earlier = std::max(only.start - static_cast<float>(first), 0.0f);

@@ -72,9 +72,16 @@ QJsonObject toGltf(const Material& material) {
     return description;
 }
 
+QJsonObject nodeAt(const std::string& name, const Transform& rest, const std::optional<glm::mat4>& matrix) {
+    const Transform own = matrix ? decompose(*matrix) : rest;
+    return {{"name", toJson(name)},
+            {"translation", toJson(own.translation)},
+            {"rotation", toJson(glm::vec4(own.rotation.x, own.rotation.y, own.rotation.z, own.rotation.w))},
+            {"scale", toJson(own.scale)}};
+}
 class GlbWriter {
 public:
-    GlbWriter(const Rig& rig, bool asOneMesh) {
+    explicit GlbWriter(const Rig& rig) {
         for (const Texture& texture : rig.textures) {
             addTexture(texture);
         }
@@ -87,15 +94,41 @@ public:
                 }
             }
         }
+    }
+
+    void addAtRest(const Rig& rig, bool asOneMesh) {
         for (const auto meshes : rig.meshes | std::views::chunk(asOneMesh ? rig.meshes.size() : 1)) {
             addMesh(asOneMesh ? rig.name : meshes[0].name, meshes);
         }
     }
 
-    QByteArray bytes() {
+    void addAnimated(const Rig& rig) {
+        // The rig's nodes keep their numbers. A node for each mesh follows, and last the one root that a skin needs.
+        const auto root = static_cast<int>(rig.nodes.size() + rig.meshes.size());
+        std::vector<QJsonObject> nodes(root + 1, {{"name", toJson(rig.name)}});
+        std::vector<QJsonArray> children(nodes.size());
+        for (int index = 0; const Node& node : rig.nodes) {
+            nodes[index] = nodeAt(node.name, node.rest, node.matrix);
+            children[node.parent < 0 ? root : node.parent].append(index++);
+        }
+        for (auto index = static_cast<int>(rig.nodes.size()); const Mesh& mesh : rig.meshes) {
+            nodes[index] = addAnimatedMesh(mesh);
+            (mesh.rigid ? children[mesh.joints[0].node] : sceneNodes_).append(index++);
+        }
+        for (auto [node, own] : std::views::zip(nodes, children)) {
+            node["children"] = own.isEmpty() ? QJsonValue(QJsonValue::Undefined) : own;
+            add("nodes", node);
+        }
+        sceneNodes_.prepend(root);
+        for (const Clip& clip : rig.clips | std::views::filter([](const Clip& own) { return !own.channels.empty(); })) {
+            addClip(clip, static_cast<int>(rig.nodes.size()));
+        }
+    }
+
+    QByteArray bytes(const char* generator) {
         padToWord(binary_, '\0');
         add("buffers", {{"byteLength", binary_.size()}});
-        QJsonObject root{{"asset", QJsonObject{{"version", "2.0"}, {"generator", "Rigkiln"}}},
+        QJsonObject root{{"asset", QJsonObject{{"version", "2.0"}, {"generator", generator}}},
                          {"scene", add("scenes", {{"nodes", sceneNodes_}})}};
         for (const auto& [name, list] : lists_) {
             root[name] = list;
@@ -177,11 +210,14 @@ private:
         add("skins", {{"joints", joints}});
     }
 
-    QJsonObject addPrimitive(const Mesh& mesh) {
-        const Box box = boundsOf(mesh.positions);
+    int addPositions(const std::vector<glm::vec3>& positions) {
+        const Box box = boundsOf(positions);
         const auto exactly = [](glm::dvec3 v) { return QJsonArray{v.x, v.y, v.z}; };
-        QJsonObject attributes{
-            {"POSITION", addAccessor(mesh.positions, {{"min", exactly(box.min)}, {"max", exactly(box.max)}})}};
+        return addAccessor(positions, {{"min", exactly(box.min)}, {"max", exactly(box.max)}});
+    }
+
+    QJsonObject addPrimitive(const Mesh& mesh) {
+        QJsonObject attributes{{"POSITION", addPositions(mesh.positions)}};
         const auto addIfPresent = [&](const char* name, const auto& values) {
             if (!values.empty()) {
                 attributes[name] = addAccessor(values);
@@ -219,6 +255,85 @@ private:
         sceneNodes_.append(add("nodes", node));
     }
 
+    /// Adds values that are not of vertices, each of `width` floats.
+    int addNumbers(std::span<const float> values, int width, QJsonObject accessor = {}) {
+        const QString wider = width == 16 ? "MAT4" : QString("VEC%1").arg(width);
+        accessor["bufferView"] = addView(QByteArrayView(std::as_bytes(values)));
+        accessor["componentType"] = gltf::Float;
+        accessor["type"] = width == 1 ? "SCALAR" : wider;
+        accessor["count"] = static_cast<qint64>(values.size()) / width;
+        return add("accessors", accessor);
+    }
+
+    QJsonArray addMorphs(const Mesh& mesh) {
+        std::vector positions(mesh.morphTargets.size(), std::vector<glm::vec3>(mesh.positions.size()));
+        auto normals = positions;
+        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            for (const MorphDelta& delta : mesh.morphDeltas.of(vertex)) {
+                std::tie(positions[delta.target][vertex], normals[delta.target][vertex]) =
+                    std::tie(delta.position, delta.normal);
+            }
+        }
+        QJsonArray targets;
+        for (const auto& [moved, turned] : std::views::zip(positions, normals)) {
+            targets.append(QJsonObject{{"POSITION", addPositions(moved)}, {"NORMAL", addAccessor(turned)}});
+        }
+        return targets;
+    }
+
+    /// Returns the mesh's node.
+    QJsonObject addAnimatedMesh(const Mesh& mesh) {
+        QJsonObject primitive = addPrimitive(mesh);
+        QJsonObject description{{"name", toJson(mesh.name)}};
+        if (!mesh.morphTargets.empty()) {
+            primitive["targets"] = addMorphs(mesh);
+            description["weights"] =
+                toJsonArray(mesh.morphTargets, [](const MorphTarget& own) { return toJson(own.restWeight); });
+            description["extras"] =
+                QJsonObject{{"targetNames",
+                             toJsonArray(mesh.morphTargets, [](const MorphTarget& own) { return toJson(own.name); })}};
+        }
+        description["primitives"] = QJsonArray{primitive};
+        const bool isOffset = mesh.rigid && mesh.joints[0].inverseBind != glm::mat4(1);
+        QJsonObject node =
+            isOffset ? nodeAt(mesh.name, {}, mesh.joints[0].inverseBind) : QJsonObject{{"name", toJson(mesh.name)}};
+        node["mesh"] = add("meshes", description);
+        if (!mesh.rigid) {
+            std::vector<float> matrices;
+            for (const Joint& joint : mesh.joints) {
+                matrices.append_range(std::bit_cast<std::array<float, 16>>(joint.inverseBind));
+            }
+            node["skin"] =
+                add("skins", {{"joints", toJsonArray(mesh.joints, [](const Joint& joint) { return joint.node; })},
+                              {"inverseBindMatrices", addNumbers(matrices, 16)}});
+        }
+        return node;
+    }
+
+    void addClip(const Clip& clip, int firstMeshNode) {
+        constexpr std::array paths{"translation", "rotation", "scale", "weights"};
+        constexpr std::array interpolations{"STEP", "LINEAR", "CUBICSPLINE"};
+        QJsonArray samplers;
+        QJsonArray channels;
+        for (const Channel& channel : clip.channels) {
+            const bool isOfMesh = channel.property == Property::MorphWeights;
+            std::vector<float> times = channel.times;
+            for (float earliest = 0;
+                 float& time : times) { // glTF's times start at 0 or later, and no two are the same.
+                time = std::max(time, earliest);
+                earliest = std::nextafter(time, INFINITY);
+            }
+            const QJsonObject target{{"node", channel.target + (isOfMesh ? firstMeshNode : 0)},
+                                     {"path", paths[std::to_underlying(channel.property)]}};
+            channels.append(QJsonObject{{"sampler", samplers.size()}, {"target", target}});
+            samplers.append(QJsonObject{
+                {"input",
+                 addNumbers(times, 1, {{"min", QJsonArray{times.front()}}, {"max", QJsonArray{times.back()}}})},
+                {"output", addNumbers(channel.values, isOfMesh ? 1 : channel.width)},
+                {"interpolation", interpolations[std::to_underlying(channel.interpolation)]}});
+        }
+        add("animations", {{"name", toJson(clip.name)}, {"samplers", samplers}, {"channels", channels}});
+    }
     std::map<QString, QJsonArray> lists_;
     QJsonArray sceneNodes_;
     QByteArray binary_;
@@ -227,7 +342,15 @@ private:
 } // namespace
 
 QByteArray encodeGlb(const Rig& rig, bool asOneMesh) {
-    return GlbWriter(rig, asOneMesh).bytes();
+    GlbWriter writer(rig);
+    writer.addAtRest(rig, asOneMesh);
+    return writer.bytes("Rigkiln"); // isBakedMesh knows a bake's mesh by this name.
+}
+
+QByteArray encodeAnimatedGlb(const Rig& rig) {
+    GlbWriter writer(rig);
+    writer.addAnimated(rig);
+    return writer.bytes("Rigkiln skin");
 }
 
 } // namespace rigkiln

@@ -10,4 +10,8 @@ namespace rigkiln {
 /// written.
 [[nodiscard]] QByteArray encodeGlb(const Rig& rig, bool asOneMesh = false);
 
+/// A rig as a GLB with its nodes, skins, morphs and clips. It must have no caches and no point skins. Textures and
+/// weights are limited as above.
+[[nodiscard]] QByteArray encodeAnimatedGlb(const Rig& rig);
+
 } // namespace rigkiln

@@ -282,8 +282,8 @@ private Q_SLOTS:
         file.set(FbxBuilder::take, "LocalStop", "46186158000").set(FbxBuilder::layer, "Weight", "50");
         file.connect(body, 999);
         REQUIRE(rig, importRig(scratch.write("a.fbx", file.ascii())));
-        for (const char* code : {"unsupported-deformer", "not-triangles", "unsupported-channel",
-                                 "unsupported-constraint", "keys-outside-take", "broken-link"}) {
+        for (const char* code : {"missing-cache", "not-triangles", "unsupported-channel", "unsupported-constraint",
+                                 "keys-outside-take", "broken-link"}) {
             QVERIFY2(std::ranges::contains(rig.findings, code, &Finding::code), code);
         }
     }

@@ -1,8 +1,12 @@
 #include "core/assets/formats/import.h"
+#include "core/assets/formats/labs/reader.h"
 #include "core/assets/retarget/clip_files.h"
+#include "core/baking/pipeline/write_labs.h"
 #include "core/documents/project/project.h"
+#include "core/documents/workspace/asset.h"
 #include "tests/support/bakes.h"
 #include "tests/support/bodies.h"
+#include "tests/support/cache_files.h"
 #include "tests/support/md5_texts.h"
 #include "tests/support/rigs.h"
 #include "tests/support/sample_files.h"
@@ -161,6 +165,34 @@ private Q_SLOTS:
                 }) > 0);
     }
 
+    void damagedCachesArePosedOrRefused() {
+        const Scratch scratch;
+        const Frames frames = risingTriangle();
+        const std::string mesh = toText(scratch.write("mesh.obj", triangleObj(frames[0])));
+        const std::string sequence = toText(scratch.write("a1.obj", triangleObj(frames[0])));
+        const auto fuzzScene = [&](const char* name, const QByteArray& clean, const Scene& scene) {
+            return fuzz(scratch / name, clean, [&] {
+                return loadAsset(scene).transform([](const Asset& asset) {
+                    for (const float time : {0.0f, 0.06f, 0.7f}) {
+                        std::ignore = shownAt(*asset.rig, time);
+                    }
+                });
+            });
+        };
+        QVERIFY(fuzzScene("a.abc", busyAlembic(), {.source = toText(scratch / "a.abc")}) > 0);
+        QVERIFY(fuzzScene("a.pc2", pc2File(frames), {.source = mesh, .animations = {scratch / "a.pc2"}}) > 0);
+        QVERIFY(fuzzScene("a.mdd", mddFile(frames, 30), {.source = mesh, .animations = {scratch / "a.mdd"}}) > 0);
+        QVERIFY(fuzzScene("a.mc", mayaCacheFile(frames),
+                          {.source = mesh, .animations = {scratch.write("a.xml", mayaDescription())}}) > 0);
+        QVERIFY(fuzzScene("a2.obj", triangleObj(frames[1]), {.source = sequence}) > 0);
+
+        VERIFY_OK(writeLabs(turningSquare(), withPreset("labs", {.name = "a"}), scratch.path()));
+        for (const char* name : {"a_data.json", "a_mesh.glb", "a_pos.exr"}) {
+            const QByteArray clean = readFile(scratch / name).value();
+            QVERIFY(fuzzScene(name, clean, {.source = toText(scratch / "a_data.json")}) > 0);
+            std::ignore = scratch.write(name, clean);
+        }
+    }
     void damagedMotionCaptureIsRetargetedOrRefused() {
         const Scratch scratch;
         const Rig body = makeBody({.names = Family::Unreal});

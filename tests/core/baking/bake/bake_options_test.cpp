@@ -76,8 +76,11 @@ private Q_SLOTS:
     void anyMixOfOptionsPlaysAsTheRigAndAsItsPreview() {
         Random random(11);
         for (int baked = 0; baked < 40;) {
-            BakeSettings settings =
-                withPreset(targets().all[random.below(static_cast<int>(targets().all.size()))]->name(), {.fps = 6});
+            const Target& target = *targets().all[random.below(static_cast<int>(targets().all.size()))];
+            if (target.abilities().isLabs) {
+                continue;
+            }
+            BakeSettings settings = withPreset(target.name(), {.fps = 6});
             settings.format = static_cast<PixelFormat>(random.below(4));
             settings.normals = static_cast<Normals>(random.below(3));
             settings.tangents = static_cast<Switch>(random.below(3));

@@ -199,7 +199,7 @@ private Q_SLOTS:
         const auto changed = [&](const char* from, const char* to) {
             return openVat(scratch.write("one.json", QByteArray(text).replace(from, to)));
         };
-        VERIFY_ERROR(changed(R"("version": 1)", R"("version": 3)"), "update Rigkiln");
+        VERIFY_ERROR(changed(R"("version": 1)", R"("version": 4)"), "update Rigkiln");
         VERIFY_ERROR(changed(R"("width": 4)", R"("width": 8)"), "it was resized");
         VERIFY_ERROR(changed(R"("vertexCount": 4)", R"("vertexCount": 5)"), "vertexCount");
         VERIFY_ERROR(changed("square_normal_0", "../elsewhere"), "beside the manifest");

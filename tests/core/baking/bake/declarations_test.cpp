@@ -92,7 +92,7 @@ private Q_SLOTS:
                 const Scratch scratch;
                 const Result<Vat> vat =
                     bakeAndOpen(rig, inMode(withPreset(target->name()), encoding->name()), scratch.path());
-                QCOMPARE(vat.has_value(), target->checkEncoding(*encoding).has_value());
+                QCOMPARE(vat.has_value(), target->checkEncoding(*encoding).has_value() && !target->abilities().isLabs);
                 if (vat) {
                     QCOMPARE_LT(worstDistance(playedWhole(*vat, 0, 0.5f), posedWhole(rig, 0, 0.5f).positions), 0.005f);
                 }

@@ -112,6 +112,7 @@ private Q_SLOTS:
             (Scene{
                 .source = "sample:crowd",
                 .showsHidden = true,
+                .cache = {.readsSequence = false},
                 .clip = "idle",
                 .crowd = {true, 9},
                 .bake = {.fps = 30, .format = PixelFormat::Exr32, .meshFormat = MeshFormat::Glb, .keepMeshes = true}}));

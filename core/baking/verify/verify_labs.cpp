@@ -1,0 +1,63 @@
+#include "core/baking/verify/verify_labs.h"
+
+#include "core/assets/formats/labs/checks.h"
+#include "core/assets/formats/labs/reader.h"
+#include "core/baking/measure/shown_points.h"
+#include "core/base/reject.h"
+#include "core/base/text.h"
+
+namespace rigkiln {
+namespace {
+
+/// How far rounding alone may put a sound export from its source.
+float roundingOf(const labs::StoredExport& stored) {
+    const float ofPositions = stored.hidden.isHdr ? 1e-3f * stored.bounds.reach() : stored.bounds.diagonal() / 255;
+    const float ofRotations = stored.hidden.isHdr ? 1e-3f : 0.02f;
+    return ofPositions + (stored.mode == labs::Mode::Rigid ? ofRotations * stored.bounds.diagonal() : 0);
+}
+
+Result<float> distanceFromRig(const Path& dataFile, const labs::StoredExport& stored, const ReferenceRig& reference,
+                              const Progress& progress) {
+    RK_TRY(played, labs::importExport(dataFile));
+    RK_TRY(exported, openWhole(played));
+    RK_TRY(source, openWhole({*reference.rig, reference.cloth}));
+    const std::vector<std::string> labels = source->clipLabels();
+    ClipSection section{labels.empty() ? restPose : 0};
+    if (stored.origin && labels.size() > 1) {
+        RK_TRY(named, findName(labels, stored.origin->clip, "clip"));
+        section.clip = named;
+    }
+    RK_CHECK(source->prepare({&section.clip, 1}, partOf(progress, 0, 0.2f)));
+    RK_TRY(duration, source->duration(section.clip));
+    section.range = stored.origin ? TimeRange{stored.origin->from, stored.origin->to} : TimeRange{0, duration};
+    section.closed = stored.origin && stored.origin->closed;
+    return distanceBetween({exported.get(), {0, {0, played.clips[0].duration}}},
+                           {source.get(), section, stored.mode == labs::Mode::Sprite},
+                           std::span(played.clips[0].sampleTimes).first(stored.frameCount), partOf(progress, 0.2f, 1));
+}
+
+} // namespace
+
+Result<LabsVerification> verifyLabs(const Path& dataFile, const ReferenceRig& reference, const Progress& progress) {
+    RK_TRY(stored, guarded(dataFile, [&] { return labs::StoredExport(dataFile); }));
+    RK_TRY(found, guarded(dataFile, [&] {
+               return LabsVerification{stored.mode, stored.frameCount, stored.mesh.vertexCount(), findFaults(stored),
+                                       findLosses(stored)};
+           }));
+    if (reference.rig == nullptr) {
+        return std::move(found);
+    }
+    RK_TRY(distance, distanceFromRig(dataFile, stored, reference, progress));
+    found.distance = distance;
+    if (const float rounding = roundingOf(stored); !(distance <= rounding)) {
+        found.faults.push_back(
+            {"differs-from-rig", formatted("its frames are up to {} from the rig, where the format explains {}",
+                                           millimetres(distance), millimetres(rounding))});
+    } else if (reference.maxError > 0 && distance > reference.maxError) {
+        found.faults.push_back({"over-budget", formatted("its frames are up to {} from the rig, over the limit of {}",
+                                                         millimetres(distance), millimetres(reference.maxError))});
+    }
+    return std::move(found);
+}
+
+} // namespace rigkiln
