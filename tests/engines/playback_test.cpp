@@ -224,6 +224,8 @@ private Q_SLOTS:
             Rig& rig = rigs.emplace_back(sampleRig(sample).value());
             VERIFY_OK(shapeParticles(rig, rig.meshes[0].particles ? std::optional(spriteShape()) : std::nullopt, true));
             rig.materials[0].isUnlit = true;
+            rig.materials[0].roughness = 1;
+            rig.materials[0].baseColour = {0.6f, 0.6f, 0.6f, 1}; // Our picture darkens what is near white.
             REQUIRE(manifest, bake(rig, {.budget = {0.003f}}));
             jobs.push_back({.manifest = manifest,
                             .frames = {{0, {{0, rig.clips[0].name, 0.375f}}}},

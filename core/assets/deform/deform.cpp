@@ -98,6 +98,9 @@ PosedVertex sumPoints(const Mesh& mesh, const MeshPose& pose, int vertex) {
 } // namespace
 
 PosedVertex deformVertex(const Mesh& mesh, const MeshPose& pose, int vertex) {
+    if (pose.cached && pose.cacheToWorld == glm::mat4(1)) {
+        return {pose.cached->positions[vertex], pose.cached->normals[vertex]};
+    }
     if (pose.cached) {
         return {transformPoint(pose.cacheToWorld, pose.cached->positions[vertex]),
                 normalMatrix(pose.cacheToWorld) * pose.cached->normals[vertex]};

@@ -83,6 +83,13 @@ Result<FittedBake> CacheFitter::fitFixedMeshes(const VatDescriptor& descriptor, 
     }
     std::optional<Result<FittedBake>> best;
     for (float done = 0.6f; const Candidate& candidate : candidates_) {
+        // Each candidate reads the whole cache several times. Frames of every vertex cannot win where bones have spared
+        // most of a large mesh those.
+        constexpr int largeMesh = 20'000;
+        if (best && *best && candidate.found->softBoneCount == 0 &&
+            (*best)->contents.softVertices > std::max(largeMesh, 4 * (*best)->contents.correctedVertices)) {
+            continue;
+        }
         const float from = std::exchange(done, done + 0.4f / static_cast<float>(candidates_.size()));
         Result<FittedBake> own = candidate.fitter->fit(descriptor, side, partOf(progress, from, done));
         if (!own && own.error().kind == Error::Kind::Cancelled) {

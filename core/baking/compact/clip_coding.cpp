@@ -1,6 +1,7 @@
 #include "core/baking/compact/clip_coding.h"
 
 #include "core/base/maths.h"
+#include "core/base/parallel.h"
 
 #include <numbers>
 
@@ -142,12 +143,19 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
     const std::vector<Track> pivotTracks = choosePivots(model, section);
     std::vector pivots(std::from_range, std::views::transform(pivotTracks, &Track::centre));
     RangeSurvey survey(model);
-    std::vector<glm::vec3> values;
-    for (const float time : times) {
+    // A cache's samples are slow to read, so several are read side by side.
+    const bool isSampled = model.source().isSampled(section.clip);
+    std::vector<std::vector<glm::vec3>> batch(isSampled ? threadCount() : 1);
+    for (const auto some : times | std::views::chunk(batch.size())) {
         RK_CHECK(carryOn(progress));
-        model.sample({&section, time}, {}, pivots, values);
-        survey.add(values);
+        parallelEach(some.size(), [&](std::size_t i) {
+            model.sample({&section, some[static_cast<std::ptrdiff_t>(i)]}, {}, pivots, batch[i]);
+        });
+        for (const std::vector<glm::vec3>& own : std::span(batch).first(some.size())) {
+            survey.add(own);
+        }
     }
+    std::vector<glm::vec3> values(model.trackCount());
     // Near half a turn, a rotation's parameters may jump to their opposites at any instant.
     for (const Records::Bone& bone : model.bones()) {
         Range& range = survey.ranges[bone.firstTrack + Rotation];
@@ -157,7 +165,6 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
         }
     }
 
-    const bool isSampled = model.source().isSampled(section.clip);
     const std::vector<float> roundings = roundingsOf(model, pivots, survey.ranges, allowances, isSampled);
     std::vector<Track> tracks;
     for (const auto& [range, rounding, middle] : std::views::zip(survey.ranges, roundings, values)) {

@@ -21,7 +21,7 @@ struct Span {
 
 /// Cuts a clip at its steps, and wherever it has gone on for long.
 std::vector<Span> cutIntoSpans(const ClipCoding& coding) {
-    constexpr std::ptrdiff_t maxTimes = 1024;
+    const std::ptrdiff_t maxTimes = coding.isSampled ? 128 : 1024; // Each time of a cache is a whole sample to read.
     const float duration = coding.section.duration();
     const StepTiming step(coding.section.range.to);
     const FrameSearch search(coding);

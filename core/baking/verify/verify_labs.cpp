@@ -31,9 +31,19 @@ Result<float> distanceFromRig(const Path& dataFile, const labs::StoredExport& st
     RK_TRY(duration, source->duration(section.clip));
     section.range = stored.origin ? TimeRange{stored.origin->from, stored.origin->to} : TimeRange{0, duration};
     section.closed = stored.origin && stored.origin->closed;
+    std::vector times(std::from_range, std::views::take(played.clips[0].sampleTimes, stored.frameCount));
+    if (source->isSampled(section.clip)) {
+        // A cache is known only at its samples, so frames between those say nothing, unless there are no others.
+        const auto isSample = [&](float time) {
+            return isNearAny(reference.rig->clips[section.clip].sampleTimes, section.start() + time,
+                             0.01f / stored.fps);
+        };
+        const std::vector known(std::from_range, std::views::filter(times, isSample));
+        times = known.size() > 1 ? known : times;
+    }
     return distanceBetween({exported.get(), {0, {0, played.clips[0].duration}}},
-                           {source.get(), section, stored.mode == labs::Mode::Sprite},
-                           std::span(played.clips[0].sampleTimes).first(stored.frameCount), partOf(progress, 0.2f, 1));
+                           {source.get(), section, stored.mode == labs::Mode::Sprite}, times,
+                           partOf(progress, 0.2f, 1));
 }
 
 } // namespace

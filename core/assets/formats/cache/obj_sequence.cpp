@@ -18,7 +18,11 @@ namespace {
 /// Returns a rig that has only the materials of an OBJ and their textures. A fluid's first files may be empty, so the
 /// middle one is taken.
 Rig materialsOf(std::span<const Path> files) {
-    Result<Rig> whole = importRig(files[files.size() / 2]);
+    const Path& file = files[files.size() / 2];
+    if (!readFile(file).value_or(QByteArray()).contains("usemtl")) { // That spares starting Assimp.
+        return {};
+    }
+    Result<Rig> whole = importRig(file);
     if (!whole) {
         return {};
     }

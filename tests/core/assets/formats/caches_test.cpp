@@ -119,8 +119,7 @@ private Q_SLOTS:
     void anFbxFindsItsPointCache() {
         FbxBuilder file;
         const int deformer = file.add("Deformer", "", "VertexCacheDeformer", FbxBuilder::geometry);
-        file.add("Cache", "", "", deformer, R"(Properties70: { P: "CacheFileName", "KString", "", "", "a_fpc\a.pc2"
-})");
+        file.set(file.add("Cache", "", "", deformer), "CacheFileName", R"("a_fpc\a.pc2")");
         const Path fbx = scratch_->write("a.fbx", file.ascii());
         QVERIFY(std::ranges::contains(importRig(fbx)->findings, "missing-cache", &Finding::code));
         std::ignore = scratch_->write("a_fpc/a.pc2", pc2File(frames_));
