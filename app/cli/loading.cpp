@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "core/base/text.h"
+#include "core/documents/workspace/clip_frames.h"
 #include "core/documents/workspace/edits.h"
 #include "core/documents/workspace/frames.h"
 
@@ -107,7 +108,7 @@ Result<> applyRanges(const SceneFlags& options, const Asset& asset, Scene& scene
             if (options.bakesClips && !std::ranges::contains(unnamed, label)) {
                 return fail("--range names clip \"{}\", which is not being baked", label);
             }
-            RK_CHECK(setFrames(scene.bake, label, asset.clipDurations[clip], range.first, range.last));
+            RK_CHECK(setRangeInFrames(scene.bake, asset, label, asset.clipDurations[clip], range.first, range.last));
         }
     }
     return {};

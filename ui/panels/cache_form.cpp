@@ -2,6 +2,7 @@
 
 #include "core/assets/formats/formats.h"
 #include "core/assets/rig/dynamic_mesh.h"
+#include "core/base/text.h"
 #include "ui/model/document.h"
 
 #include <QCheckBox>

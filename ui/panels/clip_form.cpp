@@ -1,6 +1,7 @@
 #include "ui/panels/clip_form.h"
 
 #include "core/baking/bake/loops.h"
+#include "core/documents/workspace/clip_frames.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -133,15 +134,15 @@ void ClipForm::addEvents(const Playback& playback) {
 void ClipForm::addRangeEnd(bool isLast) {
     const auto get = [this, isLast](const Scene& scene) -> double {
         const auto [label, duration] = shown();
-        const auto [first, last] = framesOf(scene.bake, label, duration);
+        const auto [first, last] = rangeInFrames(scene.bake, document().loaded()->asset(), label, duration);
         return isLast ? last : first;
     };
     const auto set = [this, isLast](Scene& scene, double value) {
         const auto [label, duration] = shown();
-        const auto [first, last] = framesOf(scene.bake, label, duration);
+        const auto [first, last] = rangeInFrames(scene.bake, document().loaded()->asset(), label, duration);
         const auto frame = static_cast<int>(value);
-        std::ignore = setFrames(scene.bake, label, duration, isLast ? std::min(first, frame) : frame,
-                                isLast ? frame : std::max(last, frame));
+        std::ignore = setRangeInFrames(scene.bake, document().loaded()->asset(), label, duration,
+                                       isLast ? std::min(first, frame) : frame, isLast ? frame : std::max(last, frame));
     };
     QDoubleSpinBox* field =
         addNumber(isLast ? tr("Last frame") : tr("First frame"),
@@ -149,7 +150,9 @@ void ClipForm::addRangeEnd(bool isLast) {
                   {0, maxFrames, 1, 0, {}}, {get, set});
     whenRefreshed([this, field, get] {
         const QSignalBlocker quiet(field);
-        field->setMaximum(framesOf({.fps = document().scene().bake.fps}, {}, shown().second).second);
+        field->setMaximum(rangeInFrames({.fps = document().scene().bake.fps}, document().loaded()->asset(),
+                                        shown().first, shown().second)
+                              .second);
         field->setValue(get(document().scene()));
     });
 }

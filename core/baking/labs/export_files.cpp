@@ -49,8 +49,8 @@ struct TexelGrid {
 
 class ExportWriter {
 public:
-    ExportWriter(const BakeSettings& settings, const Path& folder, std::string name)
-        : settings_(settings), folder_(folder), name_(std::move(name)), target_(targets()[settings.preset]),
+    ExportWriter(const BakeSettings& settings, Path folder, std::string name)
+        : settings_(settings), folder_(std::move(folder)), name_(std::move(name)), target_(targets()[settings.preset]),
           axes_(*std::ranges::find(axisSystems, target_.convention().axes, &AxisSystem::fromHoudini)) {}
 
     Result<std::int64_t> write(Texels texels, const ExportedFrames& frames) {

@@ -1,6 +1,7 @@
 #include "core/baking/measure/shown_points.h"
 
 #include "core/baking/sources/world_points.h"
+#include "core/base/maths.h"
 #include "core/base/parallel.h"
 #include "core/base/point_finder.h"
 

@@ -6,6 +6,7 @@
 #include "core/baking/files/mesh_file.h"
 #include "core/baking/measure/shown_points.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 
 #include <QTemporaryDir>
 

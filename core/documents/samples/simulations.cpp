@@ -3,6 +3,7 @@
 #include "core/assets/formats/cache/particle_cache.h"
 #include "core/assets/formats/cache/polygon_cache.h"
 #include "core/assets/formats/finish.h"
+#include "core/base/box.h"
 #include "core/base/maths.h"
 
 #include <map>

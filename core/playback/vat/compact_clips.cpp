@@ -28,8 +28,8 @@ ClipWriter::ClipWriter(std::vector<Track> tracks, std::span<const glm::vec3> con
     frameWords_ += (std::ranges::count_if(tracks_, &Track::takesHalfWord) + 1) / 2;
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
         Track& track = tracks_[i];
-        track.setSlot(track.takesHalfWord() ? nextHalf++
-                                            : static_cast<Word>(track.isConstant() ? head_.size() : frameWords_));
+        const auto nextWord = static_cast<Word>(track.isConstant() ? head_.size() : frameWords_);
+        track.setSlot(track.takesHalfWord() ? nextHalf++ : nextWord);
         if (track.isConstant()) {
             head_.resize(head_.size() + track.depth());
             track.write(constants[i], head_.data());

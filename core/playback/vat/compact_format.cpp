@@ -60,7 +60,8 @@ void Track::write(glm::vec3 value, Word* start) const {
     if (takesHalfWord()) {
         constexpr Word base = 2 * halfWordLimit + 1;
         const auto digit = [fraction = (value - centre()) / extent()](int axis) {
-            return static_cast<Word>((std::fmax(std::fmin(fraction[axis], 1.0f), -1.0f) + 1) * halfWordLimit + 0.5f);
+            return static_cast<Word>(
+                std::lround((std::fmax(std::fmin(fraction[axis], 1.0f), -1.0f) + 1) * halfWordLimit));
         };
         start[slot() / 2] |= (digit(0) + base * (digit(1) + base * digit(2))) << slot() % 2 * 16;
         return;

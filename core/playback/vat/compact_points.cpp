@@ -10,7 +10,7 @@ namespace rigkiln::compact {
 namespace {
 
 /// The places of the words that a block starts with. From Centre on they are floats.
-enum BlockWord : Word { Layout, LookupAddress, Centre, Extent = 5, Brightest, LargestRadius, FirstPoint };
+enum BlockWord : Word { Layout, LookupAddress, Centre, CentreY, CentreZ, Extent, Brightest, LargestRadius, FirstPoint };
 
 /// A block's first word.
 struct BlockLayout {

@@ -4,6 +4,7 @@
 #include "core/playback/vat/compact_bones.h"
 
 #include <map>
+#include <set>
 
 namespace rigkiln::compact {
 namespace {
@@ -103,7 +104,7 @@ private:
 class RecordReader {
 public:
     RecordReader(Words words, int trackCount, int dynamicMeshes) : words_(words), trackCount_(trackCount) {
-        records.dynamicKinds.resize(dynamicMeshes, PointRecord::Kind{});
+        records.dynamicKinds.resize(dynamicMeshes, PointRecord::Kind::Corner);
     }
 
     void read(Word address) {
@@ -146,7 +147,7 @@ private:
 
     void notePoint(const PointRecord& point) {
         if (point.mesh >= records.dynamicKinds.size() ||
-            !std::ranges::contains(std::array{PointRecord::Kind{}, point.kind}, records.dynamicKinds[point.mesh])) {
+            (!namedMeshes_.insert(point.mesh).second && records.dynamicKinds[point.mesh] != point.kind)) {
             reject("a record names dynamic mesh {}, which the bake lacks or has of another kind", point.mesh);
         }
         records.dynamicKinds[point.mesh] = point.kind;
@@ -182,6 +183,7 @@ private:
 
     Words words_;
     int trackCount_;
+    std::set<Word> namedMeshes_; ///< The dynamic meshes whose kinds a record has told.
     std::size_t at_ = 0;
     std::map<Word, std::uint32_t> bones_;
 };

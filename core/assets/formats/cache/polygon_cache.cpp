@@ -232,7 +232,7 @@ PartReader fillFixedMeshes(std::span<Mesh> meshes, std::span<const int> material
 
 PartReader fillChangingMeshes(std::span<Mesh> meshes, const std::vector<int>& materials, const PolygonSeries& series,
                               const FaceSurvey& survey) {
-    checkVertexCount(3 * std::ranges::fold_left(std::views::values(survey.triangles), 0, std::plus<std::int64_t>()));
+    checkVertexCount(3 * std::ranges::fold_left(std::views::values(survey.triangles), std::int64_t{0}, std::plus()));
     const PartReader reader = [materials, read = series.read, isSmooth = series.isSmooth, survey](int index) {
         const Polygons polygons = read(index, Wanted::All);
         Triangulated made(polygons, materials, {&polygons.points, isSmooth ? 0UZ : 1UZ}, false);

@@ -72,7 +72,7 @@ void VertexCaches::addToClips(Rig& rig) const {
     std::set<float> times;
     for (const auto& [channel, start] : channels_) {
         times.insert_range(std::views::transform(
-            channel.cache->times(), [&](float time) { return static_cast<float>(time + (start - first)); }));
+            channel.cache->times(), [late = start - first](float time) { return static_cast<float>(time + late); }));
     }
     if (rig.clips.empty() || (rig.clips.size() == 1 && rig.clips[0].channels.empty())) {
         const std::vector<const Object*> stacks = document_.all("AnimationStack");

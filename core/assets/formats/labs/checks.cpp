@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/spread.h"
+#include "core/base/text.h"
 
 namespace rigkiln::labs {
 namespace {

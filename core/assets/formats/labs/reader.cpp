@@ -6,6 +6,7 @@
 #include "core/assets/formats/finish.h"
 #include "core/assets/formats/labs/checks.h"
 #include "core/assets/rig/sampled_motion.h"
+#include "core/base/maths.h"
 #include "core/base/reject.h"
 
 #include <map>

@@ -3,6 +3,7 @@
 #include "core/assets/deform/deform.h"
 #include "core/assets/formats/import.h"
 #include "core/base/json.h"
+#include "core/base/maths.h"
 #include "core/base/reject.h"
 #include "core/base/spread.h"
 
@@ -242,7 +243,7 @@ bool StoredExport::loops() const {
                     points.push_back(position(texel));
                 }
                 if (mode == Mode::Rigid) {
-                    points.push_back(rotation(texel));
+                    points.emplace_back(rotation(texel));
                 }
             }
         }

@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/documents/project/project.h"
 #include "core/documents/workspace/asset.h"
+#include "core/documents/workspace/clip_frames.h"
 #include "tests/support/bakes.h"
 #include "tests/support/cache_files.h"
 #include "tests/support/fbx_builder.h"
@@ -135,6 +136,8 @@ private Q_SLOTS:
         REQUIRE(asset, loadAsset(stored));
         QCOMPARE(asset.clipDurations, std::vector({0.5f, 1.0f}));
         QCOMPARE(distanceOfSets(posedWhole(*asset.rig, 1, 0.5f).positions, frames_[2]), 0);
+        VERIFY_OK(setRangeInFrames(scene.bake, asset, "end", 1, 1, 2)); // A range counts samples, as a cut does.
+        QCOMPARE(scene.bake.ranges["end"], (TimeRange{0.5f, 1}));
         scene.cuts[1].last = 4;
         VERIFY_ERROR(loadAsset(scene), "end");
     }
