@@ -83,8 +83,8 @@ Result<FittedBake> CacheFitter::fitFixedMeshes(const VatDescriptor& descriptor, 
     }
     std::optional<Result<FittedBake>> best;
     for (float done = 0.6f; const Candidate& candidate : candidates_) {
-        // Each candidate reads the whole cache several times. Frames of every vertex cannot win where bones have spared
-        // most of a large mesh those.
+        // Each candidate reads the whole cache several times. So on a large mesh, the one with no bones is not tried
+        // if bones have left under a quarter of the vertices in need of corrections.
         constexpr int largeMesh = 20'000;
         if (best && *best && candidate.found->softBoneCount == 0 &&
             (*best)->contents.softVertices > std::max(largeMesh, 4 * (*best)->contents.correctedVertices)) {
