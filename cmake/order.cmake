@@ -7,6 +7,7 @@ set(order
     core/assets/deform
     core/assets/formats
     core/assets/retarget
+    core/assets/cloth/solver
     core/assets/cloth
 
     core/playback/vat

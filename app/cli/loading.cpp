@@ -19,6 +19,7 @@ Result<> applyImport(const SceneFlags& options, Scene& scene) {
     }
     scene.mergesClips |= options.mergesClips;
     scene.showsHidden |= options.showsHidden;
+    scene.swingsSpringBones &= !options.noSpringBones;
     if (options.sourceFps == 0.0f) {
         return fail("--source-fps is 0; it must be above 0");
     }
@@ -141,24 +142,6 @@ void applyToParts(const SceneFlags& options, const Rig& rig, Scene& scene) {
     }
 }
 
-Result<> applyCloth(const SceneFlags& options, const Rig& rig, Scene& scene) {
-    for (const std::string& name : options.cloth) {
-        for (const std::string& mesh : expand(name, rig.meshes)) {
-            if (!scene.cloth.moves(mesh)) {
-                scene.cloth.garments.push_back(presetSettings(ClothPreset::Free, mesh, 1));
-            }
-        }
-    }
-    if ((options.pull || options.clothStep) && scene.cloth.garments.empty()) {
-        return fail("--pull and --cloth-step need cloth; name a mesh with --cloth");
-    }
-    for (ClothSettings& garment : scene.cloth.garments) {
-        garment.pull = options.pull.value_or(garment.pull);
-    }
-    scene.cloth.step = options.clothStep.value_or(scene.cloth.step);
-    return {};
-}
-
 } // namespace
 
 Result<SourceFiles> loadSource(const std::string& source, const SceneFlags& options) {
@@ -177,7 +160,7 @@ Result<Asset> loadScene(Scene& scene, const SceneFlags& options, const Progress&
         RK_CHECK(applyRanges(options, asset, scene));
     }
     applyToParts(options, *asset.rig, scene);
-    RK_CHECK(applyCloth(options, *asset.rig, scene));
+    RK_CHECK(options.cloth.apply(*asset.rig, scene.cloth));
     if (options.joint && scene.display != ViewMode::Weights) {
         return fail("--joint is for --view weights");
     }
@@ -213,8 +196,8 @@ Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
         loaded.crowdAssets()->characters[0]->clips.size() == 1) {
         warn("a cross-fade needs two clips or more; repeat --clip");
     }
-    if (!loaded.scene().crowd.shown && !(loaded.cloth() && loaded.scene().cloth.loop) && loaded.clip() != restPose &&
-        loaded.scene().time > loaded.duration() + 1e-3) {
+    if (!loaded.scene().crowd.shown && !(loaded.cloth() && loaded.clothTrack()->run().loop) &&
+        loaded.clip() != restPose && loaded.scene().time > loaded.duration() + 1e-3) {
         warn(formatted("clip \"{}\" ends at {:.3f} s; its last pose is held", loaded.asset().clipLabels[loaded.clip()],
                        loaded.duration()));
     }

@@ -113,6 +113,7 @@ void SceneFlags::addImport(Flags& flags) {
         .needs("--anim");
     flags.toggle("--merge-clips", "Play all clips at once, as one; each must move other nodes", mergesClips);
     flags.toggle("--show-hidden", "Keep the meshes that the rig's file hides", showsHidden);
+    flags.toggle("--no-spring-bones", "Keep a VRM's spring bones still", noSpringBones);
     flags.choice("--unit", units, "the rig file's unit, in place of what it says", orientation.unit);
     flags.choice("--up", upAxes, "its up axis, likewise", orientation.up);
     flags.number("--source-fps", "N", "The rate of a cache whose file has none; 24 by default", sourceFps);
@@ -153,9 +154,7 @@ void SceneFlags::addSkinning(Flags& flags) {
                          });
                      });
     flags.texts("--point-skin", "MESH|all", "Store this mesh as a point skin", pointSkins);
-    flags.texts("--cloth", "MESH|all", "Simulate this mesh from time 0, with no pins", cloth);
-    flags.number("--pull", "K", "The cloth's stiffness towards its skinned shape, in 1/s^2; it sags by 9.81/K", pull);
-    flags.number("--cloth-step", "SECONDS", "1/60 by default", clothStep);
+    cloth.addTo(flags);
 }
 
 void SceneFlags::addLook(Flags& flags) {

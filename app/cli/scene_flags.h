@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/cloth_flags.h"
 #include "app/cli/flags.h"
 #include "render/renderer/backend.h"
 
@@ -22,6 +23,7 @@ struct SceneFlags {
     std::string boneMap; ///< The file of the bone map for all of `animations`.
     bool mergesClips = false;
     bool showsHidden = false;
+    bool noSpringBones = false;
     std::optional<float> sourceFps;
     bool noSequence = false;
     std::string particles;
@@ -37,9 +39,7 @@ struct SceneFlags {
 
     std::vector<std::pair<std::string, SkinningChoice>> skinning; ///< The choices by mesh name, or "all".
     std::vector<std::string> pointSkins;
-    std::vector<std::string> cloth;
-    std::optional<float> pull;
-    std::optional<float> clothStep;
+    ClothFlags cloth;
 
     std::optional<ViewMode> display;
     std::optional<std::string> joint;

@@ -168,17 +168,25 @@ Result<Shard> parseShard(const std::string& text) {
     return shard;
 }
 
+Result<glm::vec3> parseVector(std::string_view flag, const std::string& text) {
+    const QStringList parts = QString::fromStdString(text).split(',');
+    if (parts.size() != 3) {
+        return fail("{} cannot be \"{}\"; give three numbers as X,Y,Z", flag, text);
+    }
+    glm::vec3 vector;
+    for (int axis = 0; axis < 3; ++axis) {
+        RK_TRY(number, parseNumber<float>(formatted("a number of {}", flag), parts[axis].toStdString()));
+        vector[axis] = number;
+    }
+    return vector;
+}
+
 Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text) {
     const std::size_t split = text.rfind('=');
-    const QStringList parts = QString::fromStdString(text.substr(split + 1)).split(',');
-    if (split == std::string::npos || parts.size() != 3) {
+    if (split == std::string::npos || std::ranges::count(text.substr(split), ',') != 2) {
         return fail("--turn cannot be \"{}\"; give JOINT=X,Y,Z in degrees, such as head=0,45,0", text);
     }
-    glm::vec3 degrees;
-    for (int axis = 0; axis < 3; ++axis) {
-        RK_TRY(angle, parseNumber<float>("an angle of --turn", parts[axis].toStdString()));
-        degrees[axis] = angle;
-    }
+    RK_TRY(degrees, parseVector("--turn", text.substr(split + 1)));
     return std::pair(text.substr(0, split), degrees);
 }
 

@@ -21,6 +21,8 @@ template <class T>
 [[nodiscard]] Result<std::pair<std::string, ClipEvent>> parseEvent(std::string_view flag, const std::string& text);
 /// Parses "CLIP=on" or "CLIP=off".
 [[nodiscard]] Result<std::pair<std::string, bool>> parseClipSwitch(std::string_view flag, const std::string& text);
+/// Parses "X,Y,Z".
+[[nodiscard]] Result<glm::vec3> parseVector(std::string_view flag, const std::string& text);
 [[nodiscard]] Result<SkinningChoice> parseSkinning(const std::string& text);
 [[nodiscard]] Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text);
 [[nodiscard]] Result<std::pair<std::string, float>> parseMorph(const std::string& text);

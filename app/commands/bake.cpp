@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/loading.h"
 #include "app/commands/bake_report.h"
+#include "app/commands/cloth_report.h"
 #include "core/baking/bake/dry_run.h"
 #include "core/baking/bake/options.h"
 #include "core/baking/bake/summary.h"
@@ -82,6 +83,9 @@ Result<Report> dryRun(const BakeJob& job) {
     reportChoice(own.descriptor, job.settings, report);
     reportClips(own.descriptor, own.errors, report);
 
+    if (job.cloth) {
+        reportCloth(*job.cloth, report);
+    }
     QJsonArray modes;
     report.text += '\n';
     for (const Encoding* encoding : encodings().all) {
@@ -216,7 +220,12 @@ public:
         const std::optional<WrittenBake> current = options_.force ? std::nullopt : job.findUpToDate(folder);
         RK_TRY(written, current ? *current : job.run(folder, consoleProgress("Baking " + job.rig->name)));
         note(job, written.findings);
-        return describeBake(written, job.settings, current ? std::nullopt : std::optional(clock.seconds()), single_);
+        Report report =
+            describeBake(written, job.settings, current ? std::nullopt : std::optional(clock.seconds()), single_);
+        if (job.cloth) {
+            reportCloth(*job.cloth, report);
+        }
+        return report;
     }
 
 private:

@@ -13,6 +13,7 @@ void addFlags(Flags& flags, BenchOptions& options) {
     options.addBackend(flags);
     options.addClips(flags, "For crowd, the clip to play");
     options.addCrossover(flags);
+    options.cloth.addTo(flags);
     options.addBakeSettings(flags);
     options.addReplace(flags);
     flags.text("-o,--output", "DIR", "For crowd, where its pictures go; the current folder by default", options.output);

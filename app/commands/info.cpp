@@ -16,6 +16,7 @@ struct InfoOptions : CommonFlags, SceneFlags {
 
 void addFlags(Flags& flags, InfoOptions& options) {
     options.addSource(flags).required();
+    options.cloth.addTo(flags);
     flags.toggle("--strict", "Exit with 1 if there is any finding", options.strict);
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
+#include "render/device/kernel.h"
+#include "render/model/cloth_tables.h"
 
 #include <cstring>
 
@@ -10,249 +12,171 @@ namespace {
 
 /// The most steps in one submission.
 constexpr int slotCount = 16;
+// These mirror the three shaders.
+constexpr std::array shaderNames{"cloth_small.comp", "cloth_medium.comp", "cloth_large.comp"};
+constexpr std::uint32_t smallGroupSize = 64;
 constexpr std::uint32_t largeGroupSize = 64;
-
-namespace layout {
-using uint = std::uint32_t;
-#include "render/shaders/cloth_layout.glsl"
-} // namespace layout
-
-static_assert(layout::idleStep == std::to_underlying(ClothStep::Kind::Idle));
-static_assert(layout::resetStep == std::to_underlying(ClothStep::Kind::Reset));
-static_assert(layout::furtherStep == std::to_underlying(ClothStep::Kind::Further));
-static_assert(layout::distanceKind == std::to_underlying(ConstraintKind::Distance));
-static_assert(layout::foldKind == std::to_underlying(ConstraintKind::Fold));
-static_assert(layout::influenceCount == Particle::maxInfluences);
-static_assert(sizeof(Constraint) == layout::constraintPairs * sizeof(glm::uvec2));
-static_assert(offsetof(Constraint, rest) == layout::restAndCompliance * sizeof(glm::uvec2));
-
-// These mirror the blocks of shaders/cloth.glsl and cloth_large.comp.
-struct Job {
-    std::uint32_t inputsAt, particleCount, substeps, iterations, batches, constraints;
-};
-
-struct Phase {
-    std::uint32_t garment, kind, batch, special;
-};
-
-struct PackedParticle {
-    std::array<glm::vec4, layout::firstInfluences> vectors;
-    std::array<Influence, Particle::maxInfluences> influences;
-};
-static_assert(sizeof(PackedParticle) == layout::particleVectors * sizeof(glm::vec4));
-
-PackedParticle pack(const Particle& particle) {
-    PackedParticle packed{.influences = particle.influences};
-    packed.vectors[layout::bindAndInverseMass] = {particle.bind, particle.inverseMass};
-    packed.vectors[layout::normalAndPullScale] = {particle.normal, particle.pullScale};
-    packed.vectors[layout::backstopAndFrontstop] = {particle.backstop, particle.frontstop};
-    packed.vectors[layout::maxDistanceInX].x = particle.maxDistance;
-    return packed;
-}
+constexpr std::size_t maxSmallParticles = 256;
 
 /// Mesa's software drivers end a shader's loops after 65,535 rounds in all, without a word.
-bool loopsTooLong(std::size_t substeps, std::size_t iterations, const Garment& garment) {
-    const std::size_t perIteration = 3 * garment.batches.size() + garment.constraints.size() / 128;
-    return substeps * iterations > 64 ||
-           substeps * (iterations * perIteration + 8 * (4 + static_cast<std::size_t>(garment.colliderCount))) > 20'000;
-}
+constexpr std::size_t maxLoopRounds = 50'000;
+constexpr std::size_t maxGroups = 65'535;
+constexpr std::size_t blockBytes = 2 * sizeof(glm::vec4);
 
-template <class T>
-Buffer storage(Device& device, const std::vector<T>& values) {
-    Buffer buffer = device.buffer(QRhiBuffer::StorageBuffer, values.size() * sizeof(T));
-    device.upload<T>(*buffer, values);
-    return buffer;
+/// Mirrors Slot in shaders/cloth_data.glsl.
+struct Slot {
+    std::uint32_t inputsAt;
+    std::uint32_t particleCount;
+};
+
+/// A bound on the rounds of all loops that one thread of a workgroup takes in a substep.
+std::size_t loopRoundsOf(const Garment& garment) {
+    const auto perThread = [](std::size_t items) { return divideUp<std::size_t>(items, smallGroupSize); };
+    const std::size_t rounds = garment.collisionRounds();
+    const std::size_t phases = (garment.parameters.iterations + rounds) * garment.batches.size() + 2 * rounds + 16;
+    const std::size_t items = perThread(std::max(garment.particles.size(), garment.surface.triangles.size()));
+    constexpr std::size_t roundsPerNeighbour = 4;
+    return phases * (2 + items) +
+           (rounds + 1) * items * (6 * garment.colliderCount + Surface::maxNeighbours * roundsPerNeighbour);
 }
 
 /// A uniform buffer with each block at an offset that can be bound.
-template <class Block>
-Buffer blocks(Device& device, const std::vector<Block>& values) {
-    const int stride = device.rhi().ubufAligned(2 * sizeof(glm::vec4));
+Buffer blocks(Device& device, const auto& values) {
+    const int stride = device.rhi().ubufAligned(blockBytes);
     QByteArray bytes(stride * std::max<qsizetype>(std::ssize(values), 1), '\0');
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        std::memcpy(bytes.data() + i * stride, &values[i], sizeof(Block));
+    for (char* out = bytes.data(); const auto& value : values) {
+        std::memcpy(std::exchange(out, out + stride), &value, sizeof(value));
     }
     Buffer buffer = device.uniformBuffer(bytes.size());
     device.updates().updateDynamicBuffer(buffer.get(), 0, bytes);
     return buffer;
 }
 
-void pack(const ClothParameters& p, const ClothStep& step, glm::vec4* out) {
-    const float h = step.seconds / static_cast<float>(p.substeps);
-    out[layout::kindSecondsFreedomGap] = {static_cast<float>(step.kind), h, step.freedom, p.thickness + p.margin};
-    out[layout::gravityAndDamping] = {p.gravity * h, std::exp(p.damping * h)};
-    out[layout::windAndDrag] = {step.newest->wind, std::exp(p.drag * h)};
-    out[layout::pivotAndPull] = {step.pivot, p.pull};
-    out[layout::shiftAndDistanceScale] = {step.shift, p.maxDistanceScale};
-    for (int column = 0; column < 3; ++column) {
-        out[layout::turnColumns + column] = {step.turn[column], 0};
-    }
-    out += layout::headerVectors;
-    for (const std::vector<glm::mat4>* palette : {&step.joints, &step.newest->joints}) {
-        for (const glm::mat4& joint : *palette) {
-            const glm::mat4 rows = glm::transpose(joint);
-            out = std::ranges::copy(std::array{rows[0], rows[1], rows[2]}, out).out;
-        }
-    }
-    for (const Capsule& capsule : step.newest->colliders) {
-        *out++ = {capsule.from, capsule.fromRadius};
-        *out++ = {capsule.to, capsule.toRadius};
-    }
-}
-
 } // namespace
+
+DeviceClothSolver::Kernel DeviceClothSolver::kernelFor(const Garment& garment, std::size_t largeFrom) {
+    if (garment.particles.size() > std::min(largeFrom, maxWorkgroupParticles) ||
+        loopRoundsOf(garment) > maxLoopRounds) {
+        return Kernel::Large;
+    }
+    const bool hasContacts = garment.colliderCount > 0 || !garment.surface.triangles.empty() ||
+                             std::ranges::any_of(garment.batches, &Batch::isOfContacts);
+    return hasContacts || garment.particles.size() > maxSmallParticles ? Kernel::Medium : Kernel::Small;
+}
 
 DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> garments, std::size_t largeFrom)
     : device_(device), garments_(garments) {
-    describeGarments(std::min(largeFrom, maxWorkgroupParticles));
-    describeJobs();
-    packed_.resize(slotCount * stepVectors_);
-    inputs_ = device.buffer(QRhiBuffer::StorageBuffer, packed_.size() * sizeof(glm::vec4));
-    state_ =
-        device.buffer(QRhiBuffer::StorageBuffer, std::size_t{layout::planeCount} * particleCount_ * sizeof(glm::vec4));
-    constexpr auto stage = Binding::ComputeStage;
-    bindings_ = device.bindings(std::array{
-        Binding::uniformBufferWithDynamicOffset(0, stage, jobs_.get(), 2 * sizeof(glm::vec4)),
-        Binding::uniformBufferWithDynamicOffset(1, stage, phases_.get(), sizeof(Phase)),
-        Binding::bufferLoad(2, stage, constants_[0].get()), Binding::bufferLoad(3, stage, constants_[1].get()),
-        Binding::bufferLoad(4, stage, constants_[2].get()), Binding::bufferLoad(5, stage, inputs_.get()),
-        Binding::bufferLoadStore(6, stage, state_.get()), Binding::bufferLoadStore(7, stage, lambdas_.get())});
-    small_ = std::ranges::contains(placed_, false, &Placed::large)
-                 ? device.computePipeline("cloth_small.comp", *bindings_)
-                 : nullptr;
-    large_ = std::ranges::contains(placed_, true, &Placed::large)
-                 ? device.computePipeline("cloth_large.comp", *bindings_)
-                 : nullptr;
-}
-
-void DeviceClothSolver::describeGarments(std::size_t largeFrom) {
-    std::vector<glm::uvec4> table(layout::garmentVectors * garments_.size());
-    std::vector<PackedParticle> particles;
-    std::vector<Constraint> constraints;
-    glm::ivec2 loops(0); // The most substeps and iterations in the shared dispatch.
-    for (const Garment& garment : garments_) {
-        const ClothParameters& p = garment.parameters;
-        const glm::ivec2 joined = glm::max(loops, {p.substeps, p.iterations});
-        const bool large = garment.particles.size() > largeFrom || loopsTooLong(joined.x, joined.y, garment);
-        loops = large ? loops : joined;
-        const auto set = [&](std::uint32_t word, std::size_t value) {
-            table[layout::garmentVectors * placed_.size() + word / 4][static_cast<int>(word % 4)] =
-                static_cast<std::uint32_t>(value);
+    ClothTables tables;
+    for (std::uint32_t first = 0, end = 0; first < garments.size(); first = end) {
+        const Kernel kernel = kernelFor(garments[first], largeFrom);
+        const auto fitsBeside = [&](const Garment& other) {
+            return kernel != Kernel::Large && kernelFor(other, largeFrom) == kernel && !other.liesOverAnother() &&
+                   other.parameters.substeps == garments[first].parameters.substeps &&
+                   other.parameters.iterations == garments[first].parameters.iterations;
         };
-        set(layout::firstParticleWord, particles.size());
-        set(layout::particleCountWord, garment.particles.size());
-        set(layout::firstBatchWord, table.size());
-        set(layout::batchCountWord, garment.batches.size());
-        set(layout::inputsWord, stepVectors_);
-        set(layout::jointCountWord, garment.jointCount);
-        set(layout::colliderCountWord, garment.colliderCount);
-        set(layout::substepsWord, p.substeps);
-        set(layout::iterationsWord, p.iterations);
-        set(layout::isLargeWord, large ? 1 : 0);
-        placed_.push_back({stepVectors_, large});
-        stepVectors_ += layout::headerVectors + 6 * garment.jointCount + 2 * garment.colliderCount;
-        for (const Batch& batch : garment.batches) {
-            table.emplace_back(static_cast<std::uint32_t>(batch.kind), constraints.size() + batch.first, batch.count,
-                               0);
-        }
-        for (const Particle& own : garment.particles) {
-            particles.push_back(pack(own));
-        }
-        constraints.insert(constraints.end(), garment.constraints.begin(), garment.constraints.end());
+        do {
+            inputsAt_.push_back(tables.inputVectors);
+            tables.add(garments[end++], kernel == Kernel::Large);
+        } while (end < garments.size() && end - first < maxGroups && fitsBeside(garments[end]));
+        kernel == Kernel::Large ? planLarge(tables, first) : planSideBySide(tables, kernel, first, end - first);
     }
-    particleCount_ = static_cast<std::uint32_t>(particles.size());
-    constants_.push_back(storage(device_, table));
-    constants_.push_back(storage(device_, particles));
-    constants_.push_back(storage(device_, constraints));
-    lambdas_ = device_.buffer(QRhiBuffer::StorageBuffer, constraints.size() * sizeof(float));
+    particleCount_ = tables.particleCount;
+    stepVectors_ = tables.inputVectors;
+    packed_.resize(slotCount * stepVectors_);
+
+    constexpr auto storage = QRhiBuffer::StorageBuffer;
+    constants_.push_back(device.filled<cloth::GarmentRecord>(storage, tables.garments));
+    constants_.push_back(device.filled<glm::uvec4>(storage, tables.table));
+    constants_.push_back(device.filled<glm::uvec4>(storage, tables.particles));
+    constants_.push_back(device.filled<std::uint32_t>(storage, tables.constraints));
+    slots_ = blocks(device, std::views::transform(std::views::iota(0, slotCount), [&](std::uint32_t slot) {
+                        return Slot{slot * tables.inputVectors, particleCount_};
+                    }));
+    jobs_ = blocks(device, std::views::transform(dispatches_, &Dispatch::job));
+    inputs_ = device.buffer(storage, packed_.size() * sizeof(glm::vec4));
+    state_ = device.buffer(storage, std::size_t{cloth::planeCount} * particleCount_ * sizeof(glm::vec4));
+    scratch_ = device.buffer(storage, tables.scratchWords * wordBytes);
+    constexpr auto stage = Binding::ComputeStage;
+    bindings_ =
+        device.bindings(std::array{Binding::uniformBufferWithDynamicOffset(0, stage, slots_.get(), blockBytes),
+                                   Binding::uniformBufferWithDynamicOffset(1, stage, jobs_.get(), blockBytes),
+                                   reads(2, constants_[0]), reads(3, constants_[1]), reads(4, constants_[2]),
+                                   reads(5, constants_[3]), reads(6, inputs_), writes(7, state_), writes(8, scratch_)});
+    for (const Dispatch& dispatch : dispatches_) {
+        const auto kernel = static_cast<std::size_t>(dispatch.kernel);
+        pipelines_[kernel] = device.computePipeline(shaderNames[kernel], *bindings_);
+    }
 }
 
-void DeviceClothSolver::describeJobs() {
-    Job job{.particleCount = particleCount_};
-    std::vector<Phase> phases;
-    for (std::uint32_t i = 0; i < garments_.size(); ++i) {
-        const Garment& garment = garments_[i];
-        if (!placed_[i].large) {
-            job.substeps = std::max<std::uint32_t>(job.substeps, garment.parameters.substeps);
-            job.iterations = std::max<std::uint32_t>(job.iterations, garment.parameters.iterations);
-            job.batches = std::max<std::uint32_t>(job.batches, garment.batches.size());
-            for (const Batch& batch : garment.batches) {
-                job.constraints = std::max<std::uint32_t>(job.constraints, batch.count);
+void DeviceClothSolver::planLarge(const ClothTables& tables, std::uint32_t garment) {
+    const auto plan = [&](Job job) {
+        dispatches_.push_back({Kernel::Large, divideUp(job.items, largeGroupSize), job});
+    };
+    plan({.firstGarment = garment, .items = tables.garments[garment].particleCount});
+    for (std::uint32_t substep = 0; substep < tables.garments[garment].substeps; ++substep) {
+        for (std::uint32_t index = 0; const glm::uvec4& phase : tables.phasesOf(garment)) {
+            const bool isSearch = phase.x == cloth::boxPhase || phase.x == cloth::pairSearchPhase;
+            if (!isSearch || substep % cloth::substepsBetweenSearches == 0) {
+                plan({garment, substep, 1, 1, phase.z, index});
             }
+            ++index;
+        }
+    }
+}
+
+void DeviceClothSolver::planSideBySide(const ClothTables& tables, Kernel kernel, std::uint32_t first,
+                                       std::uint32_t count) {
+    Job job{.firstGarment = first};
+    std::size_t rounds = 1;
+    for (std::uint32_t garment = first; garment < first + count; ++garment) {
+        rounds = std::max(rounds, loopRoundsOf(garments_[garment]));
+        job.phases = std::max(job.phases, tables.garments[garment].phaseCount);
+        job.items = std::max(
+            job.items, std::ranges::max(tables.phasesOf(garment), {}, [](glm::uvec4 phase) { return phase.z; }).z);
+    }
+    const std::uint32_t substeps = tables.garments[first].substeps;
+    const auto atOnce = static_cast<std::uint32_t>(std::max<std::size_t>(maxLoopRounds / 2 / rounds, 1));
+    for (; job.firstSubstep < substeps; job.firstSubstep += atOnce) {
+        job.substeps = std::min(atOnce, substeps - job.firstSubstep);
+        dispatches_.push_back({kernel, count, job});
+    }
+}
+
+void DeviceClothSolver::recordStep(QRhiCommandBuffer& commands, const ClothSteps& steps, std::size_t step,
+                                   int slot) const {
+    const int stride = device_.rhi().ubufAligned(blockBytes);
+    for (int index = 0; index < std::ssize(dispatches_); ++index) {
+        const auto& [kernel, groups, job] = dispatches_[index];
+        const std::vector<ClothStep>& own = steps[job.firstGarment];
+        const ClothStep::Kind kind = step < own.size() ? own[step].kind : ClothStep::Kind::Idle;
+        if (kernel == Kernel::Large &&
+            (kind == ClothStep::Kind::Idle || (kind == ClothStep::Kind::Reset && job.substeps > 0))) {
             continue;
         }
-        // The phases are in the order that recordLarge counts on.
-        placed_[i].firstPhase = static_cast<int>(phases.size());
-        phases.insert(phases.end(), {{i, layout::beginPhase},
-                                     {i, layout::predictPhase},
-                                     {i, layout::finishPhase},
-                                     {i, layout::finishPhase, 0, 1}});
-        for (std::uint32_t batch = 0; batch < garment.batches.size(); ++batch) {
-            phases.insert(phases.end(), {{i, layout::solvePhase, batch, 0}, {i, layout::solvePhase, batch, 1}});
-        }
-    }
-    std::vector jobs(slotCount, job);
-    for (int slot = 0; slot < slotCount; ++slot) {
-        jobs[slot].inputsAt = static_cast<std::uint32_t>(stepVectors_) * slot;
-    }
-    jobs_ = blocks(device_, jobs);
-    phases_ = blocks(device_, phases);
-}
-
-void DeviceClothSolver::bind(QRhiCommandBuffer& commands, int slot, int phase) const {
-    const int stride = device_.rhi().ubufAligned(2 * sizeof(glm::vec4));
-    const std::array<QRhiCommandBuffer::DynamicOffset, 2> offsets{{{0, slot * stride}, {1, phase * stride}}};
-    commands.setShaderResources(bindings_.get(), offsets.size(), offsets.data());
-}
-
-void DeviceClothSolver::recordLarge(QRhiCommandBuffer& commands, int slot, std::size_t garment,
-                                    ClothStep::Kind kind) const {
-    const Garment& own = garments_[garment];
-    const auto dispatch = [&](int phase, std::size_t threads) {
-        bind(commands, slot, placed_[garment].firstPhase + phase);
-        commands.dispatch(static_cast<int>(divideUp<std::size_t>(threads, largeGroupSize)), 1, 1);
-    };
-    commands.setComputePipeline(large_);
-    dispatch(0, own.particles.size());
-    for (int left = kind == ClothStep::Kind::Reset ? 0 : own.parameters.substeps; left > 0; --left) {
-        dispatch(1, own.particles.size());
-        for (int iteration = 0; iteration < own.parameters.iterations; ++iteration) {
-            for (int batch = 0; batch < std::ssize(own.batches); ++batch) {
-                dispatch(4 + 2 * batch + (iteration == 0 ? 1 : 0), own.batches[batch].count);
-            }
-        }
-        dispatch(left == 1 ? 3 : 2, own.particles.size());
+        const std::array<QRhiCommandBuffer::DynamicOffset, 2> offsets{{{0, slot * stride}, {1, index * stride}}};
+        commands.setComputePipeline(pipelines_[static_cast<std::size_t>(kernel)]);
+        commands.setShaderResources(bindings_.get(), offsets.size(), offsets.data());
+        commands.dispatch(static_cast<int>(groups), 1, 1);
     }
 }
 
 void DeviceClothSolver::run(const ClothSteps& steps) {
-    const std::size_t maximum = std::ranges::max_element(steps, {}, &std::vector<ClothStep>::size)->size();
-    for (std::size_t first = 0; first < maximum; first += slotCount) {
-        const std::size_t count = std::min<std::size_t>(slotCount, maximum - first);
+    const ClothStep idle;
+    const std::size_t most = std::ranges::max(std::views::transform(steps, std::ranges::size));
+    for (std::size_t first = 0; first < most; first += slotCount) {
+        const std::size_t count = std::min<std::size_t>(slotCount, most - first);
         parallelRuns(count * steps.size(), 1024, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 const std::size_t slot = i % count;
-                const std::size_t garment = i / count;
-                glm::vec4* out = &packed_[slot * stepVectors_ + placed_[garment].inputsAt];
-                out[layout::kindSecondsFreedomGap].x = layout::idleStep;
-                if (first + slot < steps[garment].size()) {
-                    pack(garments_[garment].parameters, steps[garment][first + slot], out);
-                }
+                const std::vector<ClothStep>& own = steps[i / count];
+                packStep(garments_[i / count], first + slot < own.size() ? own[first + slot] : idle,
+                         &packed_[slot * stepVectors_ + inputsAt_[i / count]]);
             }
         });
         device_.upload(*inputs_, std::span<const glm::vec4>(packed_).first(count * stepVectors_));
         device_.compute([&](QRhiCommandBuffer& commands) {
             for (int slot = 0; std::cmp_less(slot, count); ++slot) {
-                if (small_ != nullptr) {
-                    commands.setComputePipeline(small_);
-                    bind(commands, slot, 0);
-                    commands.dispatch(static_cast<int>(garments_.size()), 1, 1);
-                }
-                for (std::size_t garment = 0; garment < steps.size(); ++garment) {
-                    if (placed_[garment].large && first + slot < steps[garment].size()) {
-                        recordLarge(commands, slot, garment, steps[garment][first + slot].kind);
-                    }
-                }
+                recordStep(commands, steps, first + slot, slot);
             }
         });
     }

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "core/assets/cloth/solver.h"
+#include "core/assets/cloth/solver/solver.h"
 #include "render/device/device.h"
 
 namespace rigkiln::gpu {
 
-/// Solves garments on a device. All that fit a workgroup take a step in one dispatch (shaders/cloth_small.comp); each
-/// of the others takes a dispatch for every batch (shaders/cloth_large.comp). Needs compute.
+struct ClothTables;
+
+/// Solves garments on a device. Those that fit a workgroup are solved side by side, each in its own; any other takes a
+/// dispatch for every phase. Needs compute.
 class DeviceClothSolver final : public ClothSolver {
 public:
-    /// The size of the shared array in cloth_small.comp.
+    /// The size of the shared arrays in shaders/cloth_medium.comp.
     static constexpr std::size_t maxWorkgroupParticles = 1024;
 
     /// Holds on to the device and the garments. One with more particles than `largeFrom` takes the large path.
@@ -24,32 +26,45 @@ public:
     [[nodiscard]] std::uint32_t particleCount() const { return particleCount_; }
 
 private:
-    struct Placed {
-        std::size_t inputsAt = 0; ///< Where its data starts in a step's inputs, in vectors.
-        bool large = false;
-        int firstPhase = 0;
+    enum class Kernel { Small, Medium, Large };
+
+    /// Mirrors Job in shaders/cloth_data.glsl.
+    struct Job {
+        std::uint32_t firstGarment = 0;
+        std::uint32_t firstSubstep = 0;
+        std::uint32_t substeps = 0;
+        std::uint32_t phases = 0;
+        std::uint32_t items = 0;
+        std::uint32_t phase = 0;
     };
 
-    void describeGarments(std::size_t largeFrom);
-    void describeJobs();
-    void recordLarge(QRhiCommandBuffer& commands, int slot, std::size_t garment, ClothStep::Kind kind) const;
-    void bind(QRhiCommandBuffer& commands, int slot, int phase) const;
+    struct Dispatch {
+        Kernel kernel = Kernel::Small;
+        std::uint32_t groups = 0;
+        Job job;
+    };
+
+    [[nodiscard]] static Kernel kernelFor(const Garment& garment, std::size_t largeFrom);
+    void planLarge(const ClothTables& tables, std::uint32_t garment);
+    /// Plans consecutive garments that have one kernel and one number of substeps.
+    void planSideBySide(const ClothTables& tables, Kernel kernel, std::uint32_t first, std::uint32_t count);
+    void recordStep(QRhiCommandBuffer& commands, const ClothSteps& steps, std::size_t step, int slot) const;
 
     Device& device_;
     std::span<const Garment> garments_;
-    std::vector<Placed> placed_;
+    std::vector<std::uint32_t> inputsAt_; ///< Where each garment's inputs start in those of a step, in vectors.
     std::uint32_t particleCount_ = 0;
     std::size_t stepVectors_ = 0;
+    std::vector<Dispatch> dispatches_; ///< Those of one step, in order.
     std::vector<glm::vec4> packed_;
-    std::vector<Buffer> constants_; ///< The table, particles and constraints.
+    std::vector<Buffer> constants_;
+    Buffer slots_;
     Buffer jobs_;
-    Buffer phases_;
     Buffer inputs_;
     Buffer state_;
-    Buffer lambdas_;
+    Buffer scratch_;
     Bindings bindings_;
-    QRhiComputePipeline* small_ = nullptr; ///< Each pipeline is null if no garment needs it.
-    QRhiComputePipeline* large_ = nullptr;
+    std::array<QRhiComputePipeline*, 3> pipelines_{}; ///< Each kernel's, or null if no garment needs it.
 };
 
 } // namespace rigkiln::gpu

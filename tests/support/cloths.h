@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/assets/cloth/solver.h"
+#include "core/assets/cloth/solver/solver.h"
 #include "core/documents/workspace/loaded_scene.h"
 
 namespace rigkiln::test {

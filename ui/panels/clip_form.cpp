@@ -53,7 +53,7 @@ void ClipForm::addLoop() {
 void ClipForm::judgeLoop(QComboBox& field) {
     const LoadedScene& loaded = *document().loaded();
     if (judged_ && judged_->rig() == loaded.rig() && judged_->clip() == loaded.clip() &&
-        judged_->scene().bake == loaded.scene().bake) {
+        judged_->scene().bake == loaded.scene().bake && judged_->cloth() == loaded.cloth()) {
         return;
     }
     judged_ = loaded;

@@ -1,6 +1,8 @@
 #include "ui/panels/cloth_panel.h"
 
 #include "core/base/text.h"
+#include "core/documents/workspace/edits.h"
+#include "ui/panels/garment_pages.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -13,7 +15,23 @@
 namespace rigkiln {
 namespace {
 
-enum Page { Motion, Pins, Colliders, Limits, Solver };
+enum class ClothPage { Fabric, Conditions, Pins, Collisions, Limits, Solver };
+
+/// Says how well a clip's cloth keeps to its limits.
+QString describeStrain(const ClothStrain& worst, float allowedDepth) {
+    QStringList faults;
+    if (worst.depth() > allowedDepth) {
+        faults << ClothPanel::tr("is up to %1 %2 (red)")
+                      .arg(millimetres(worst.depth()), worst.underFloor > worst.inCollider
+                                                           ? ClothPanel::tr("under the floor")
+                                                           : ClothPanel::tr("inside a collider"));
+    }
+    if (worst.stretch > ClothStrain::allowedStretch) {
+        faults << ClothPanel::tr("stretches by up to %1% (yellow)").arg(std::lround(100 * worst.stretch));
+    }
+    return faults.empty() ? ClothPanel::tr("In this clip nothing penetrates or overstretches.")
+                          : ClothPanel::tr("In this clip the cloth %1.").arg(faults.join(ClothPanel::tr(", and ")));
+}
 
 /// The first mesh that is cloth, or whose name suggests that it should be.
 int likeliestMesh(const Rig& rig, const ClothScene& cloth) {
@@ -45,7 +63,11 @@ ClothPanel::ClothPanel(Document& document)
         tools_.mesh = mesh_->currentText().toStdString();
         setEnabled(!asset.vat);
         fillMenu(*make->menu());
-        note->setText(describe());
+        const LoadedScene& loaded = *this->document().loaded();
+        const auto& preview = loaded.clothPreview();
+        note->setText(
+            describe() +
+            (preview ? '\n' + describeStrain(preview->baked().worst(), allowedDepthOf(*loaded.cloth())) : QString()));
     });
     addOverlaySwitches();
     addPages();
@@ -58,11 +80,13 @@ void ClothPanel::addOverlaySwitches() {
     for (const auto& [label, shown] : {std::pair{tr("Particles"), &tools_.particles},
                                        {tr("Pins"), &tools_.pins},
                                        {tr("Colliders"), &tools_.colliders},
-                                       {tr("Skinned shape"), &tools_.skinnedShape}}) {
+                                       {tr("Skinned shape"), &tools_.skinnedShape},
+                                       {tr("Faults"), &tools_.faults}}) {
         auto* box = new QCheckBox(label);
         box->setObjectName("Show " + label.toLower());
         box->setToolTip(tr("Show these in the views"));
-        grid->addWidget(box, grid->count() / 2, grid->count() % 2);
+        box->setChecked(*shown);
+        grid->addWidget(box, grid->count() / 3, grid->count() % 3);
         connect(box, &QCheckBox::toggled, this, [this, flag = shown](bool on) {
             *flag = on;
             announceTools();
@@ -74,14 +98,15 @@ void ClothPanel::addOverlaySwitches() {
 
 void ClothPanel::addPages() {
     page_ = new QComboBox;
-    page_->addItems({tr("Motion"), tr("Pins and painting"), tr("Colliders"), tr("Limits"), tr("Solver")});
+    page_->addItems({tr("Fabric"), tr("Wind and this clip"), tr("Pins and painting"), tr("Collisions"), tr("Limits"),
+                     tr("Solver")});
     addField(tr("Settings"), tr("Which settings to show"), page_);
     connect(page_, &QComboBox::currentIndexChanged, this, &ClothPanel::refresh);
     int index = 0;
-    for (const auto fill : {&GarmentForm::addMotion, &GarmentForm::addPins, &GarmentForm::addColliders,
-                            &GarmentForm::addLimits, &GarmentForm::addSolver}) {
-        auto* page = new GarmentForm(document(), tools_);
-        (page->*fill)();
+    for (GarmentForm* page : std::initializer_list<GarmentForm*>{
+             new FabricPage(document(), tools_), new ClipConditionsPage(document(), tools_),
+             new PinsPage(document(), tools_), new CollisionsPage(document(), tools_),
+             new LimitsPage(document(), tools_), new SolverPage(document(), tools_)}) {
         rows().addRow(page);
         connect(page, &GarmentForm::toolsChanged, this, &ClothPanel::announceTools);
         whenRefreshed([this, page, own = index++] {
@@ -101,13 +126,15 @@ void ClothPanel::setInFront(bool inFront) {
 }
 
 void ClothPanel::announceTools() {
-    // The brush and the chosen collider belong to their pages.
-    const int page = page_ != nullptr && page_->isVisibleTo(this) && inFront_ ? page_->currentIndex() : Motion;
+    // The brush, the chosen collider and the wind's arrow belong to their pages.
+    const bool isShown = page_ != nullptr && page_->isVisibleTo(this) && inFront_;
+    const ClothPage page = isShown ? static_cast<ClothPage>(page_->currentIndex()) : ClothPage::Fabric;
     ClothTools tools = tools_;
-    tools.brush = page == Pins ? tools.brush : std::nullopt;
-    tools.pins |= page == Pins;
-    tools.collider = page == Colliders ? tools.collider : -1;
-    tools.colliders |= page == Colliders;
+    tools.brush = page == ClothPage::Pins ? tools.brush : std::nullopt;
+    tools.pins |= page == ClothPage::Pins;
+    tools.collider = page == ClothPage::Collisions ? tools.collider : -1;
+    tools.colliders |= page == ClothPage::Collisions;
+    tools.wind = page == ClothPage::Conditions;
     Q_EMIT toolsChanged(tools);
 }
 
@@ -123,12 +150,7 @@ void ClothPanel::fillMenu(QMenu& menu) {
     for (const auto& choice : presets) {
         menu.addAction(choice.second, this, [this, preset = choice.first] {
             const Rig& rig = *document().loaded()->asset().rig;
-            const int mesh = mesh_->currentIndex();
-            const float size = boundsOf(deformMesh(rig.meshes[mesh], evaluatePose(rig)[mesh]).positions).diagonal();
-            change(tr("Make cloth"), [&](ClothScene& cloth) {
-                cloth.garments.push_back(presetSettings(preset, tools_.mesh, size));
-                cloth.loop = true;
-            });
+            change(tr("Make cloth"), [&](ClothScene& cloth) { makeGarment(cloth, rig, tools_.mesh, preset).value(); });
         });
     }
     for (const ClothSettings& garment : document().scene().cloth.garments) {
@@ -146,11 +168,7 @@ void ClothPanel::fillMenu(QMenu& menu) {
 
 void ClothPanel::change(const QString& label, const std::function<void(ClothScene&)>& put) {
     document().edit(label, [&](Scene& scene) {
-        std::erase_if(scene.cloth.garments,
-                      [this](const ClothSettings& garment) { return garment.mesh == tools_.mesh; });
-        for (ClothSettings& garment : scene.cloth.garments) {
-            std::erase(garment.followers, tools_.mesh);
-        }
+        removeFromCloth(scene.cloth, tools_.mesh);
         put(scene.cloth);
     });
 }
@@ -159,14 +177,15 @@ QString ClothPanel::describe() const {
     const std::shared_ptr<const Cloth>& cloth = document().loaded()->cloth();
     for (std::size_t i = 0; cloth && i < cloth->garments.size(); ++i) {
         const ClothSettings& settings = cloth->settings.garments[i];
-        const std::vector<Particle>& particles = cloth->garments[i].particles;
+        const std::span<const Particle> particles = cloth->garments[i].ownParticles();
         if (settings.mesh == tools_.mesh) {
             const auto pinned = std::ranges::count(particles, 0.0f, &Particle::inverseMass);
-            const QString loose =
-                pinned == 0 && settings.pull == 0 ? tr("\nWith no pins and no pull, it falls.") : QString();
+            const QString loose = pinned == 0 && cloth->garments[i].parameters.pull == 0
+                                      ? tr("\nWith no pins and no pull, it falls.")
+                                      : QString();
             return tr("%1, %2 pinned; %3%4")
                 .arg(counted(std::ssize(particles), "particle"), grouped(pinned),
-                     counted(cloth->garments[i].colliderCount, "collider"),
+                     counted(std::ssize(cloth->attachments[i].colliders), "collider"),
                      pinned == std::ssize(particles) ? tr("\nEverything is pinned, so nothing swings.") : loose);
         }
         if (std::ranges::contains(settings.followers, tools_.mesh)) {

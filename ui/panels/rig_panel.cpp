@@ -30,10 +30,14 @@ RigPanel::RigPanel(Document& document) : Form(document) {
                     tr("Play all clips at once, as one. Each must move other nodes, as the pieces of a shatter do"),
                     &Scene::mergesClips);
     addImportSwitch(tr("Hidden meshes"), tr("Keep the meshes that the file hides"), &Scene::showsHidden);
+    QCheckBox* springs = addImportSwitch(tr("Spring bones"), tr("Swing the hair and clothes that the VRM has set up"),
+                                         &Scene::swingsSpringBones);
+    whenRefreshed(
+        [this, springs, &document] { rows().setRowVisible(springs, !document.loaded()->rig()->springBones.empty()); });
     rows().addRow(new CacheForm(document));
 }
 
-void RigPanel::addImportSwitch(const QString& label, const QString& tip, bool Scene::* setting) {
+QCheckBox* RigPanel::addImportSwitch(const QString& label, const QString& tip, bool Scene::* setting) {
     auto* box = new QCheckBox;
     addField(label, tip, box);
     connect(box, &QCheckBox::clicked, this, [this, label, setting, box](bool isOn) {
@@ -41,6 +45,7 @@ void RigPanel::addImportSwitch(const QString& label, const QString& tip, bool Sc
         document().editImport(label, [&](Scene& scene) { scene.*setting = isOn; });
     });
     whenRefreshed([this, box, setting] { box->setChecked(document().scene().*setting); });
+    return box;
 }
 
 void RigPanel::addFacts() {

@@ -18,7 +18,7 @@ private:
     void addFacts();
     void addOrientation();
     void addClipFiles();
-    void addImportSwitch(const QString& label, const QString& tip, bool Scene::* setting);
+    QCheckBox* addImportSwitch(const QString& label, const QString& tip, bool Scene::* setting);
 };
 
 } // namespace rigkiln

@@ -6,6 +6,12 @@
 
 namespace rigkiln {
 
+QColor markOf(const ClothStrain& strain, float allowedDepth) {
+    if (strain.depth() > allowedDepth) {
+        return colours::failed;
+    }
+    return strain.stretch > ClothStrain::allowedStretch ? QColor(255, 200, 40) : QColor();
+}
 ClothOverlay::ClothOverlay(const Frame& frame, std::span<const glm::vec3> particles, QSizeF size)
     : frame_(frame), cloth_(frame.cloth().track->cloth()), particles_(particles), size_(size) {}
 
@@ -14,11 +20,7 @@ ClothOverlay::Seen ClothOverlay::see(glm::vec3 point) const {
 }
 
 std::span<const glm::vec3> ClothOverlay::particlesOf(std::size_t garment) const {
-    std::size_t first = 0;
-    for (const Garment& earlier : std::span(cloth_.garments).first(garment)) {
-        first += earlier.particles.size();
-    }
-    return particles_.subspan(first, cloth_.garments[garment].particles.size());
+    return cloth_.partOf(garment, particles_).first(cloth_.garments[garment].ownParticles().size());
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> ClothOverlay::pick(const ClothTools& tools, QPointF cursor) const {
@@ -49,9 +51,7 @@ std::optional<BrushStamp> ClothOverlay::stampAt(const ClothTools& tools, QPointF
 
 void ClothOverlay::paintSkinnedShape(QPainter& painter, std::size_t garment, const ClothPose& pose) const {
     const std::vector<std::uint32_t>& corners = cloth_.attachments[garment].triangles;
-    const auto corner = [&](std::size_t at) {
-        return see(targetOf(cloth_.garments[garment].particles[corners[at]], pose.joints));
-    };
+    const auto corner = [&](std::size_t at) { return see(targetOf(cloth_.garments[garment], corners[at], pose)); };
     QList<QLineF> edges;
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Seen from = corner(i);
@@ -63,7 +63,44 @@ void ClothOverlay::paintSkinnedShape(QPainter& painter, std::size_t garment, con
     painter.drawLines(edges);
 }
 
-void ClothOverlay::paintCollider(QPainter& painter, const Capsule& capsule) const {
+void ClothOverlay::paintLine(QPainter& painter, glm::vec3 from, glm::vec3 to) const {
+    if (see(from) && see(to)) {
+        painter.drawLine(see(from).place, see(to).place);
+    }
+}
+
+void ClothOverlay::paintCollider(QPainter& painter, const PosedCollider& collider) const {
+    if (collider.shape == ColliderShape::Capsule) {
+        paintCapsule(painter, collider);
+    } else if (collider.shape == ColliderShape::Box) {
+        std::ranges::for_each(collider.edges(),
+                              [&](const PosedCollider& edge) { paintLine(painter, edge.from, edge.to); });
+    } else {
+        // A plane has no end, so a patch of it is drawn, with its normal.
+        const glm::mat3 axes = glm::mat3_cast(turnBetween({0, 1, 0}, collider.to - collider.from)) *
+                               boundsOf(cloth_.attachments[0].rest).diagonal();
+        for (const float across : {-0.5f, -0.25f, 0.0f, 0.25f, 0.5f}) {
+            paintLine(painter, collider.from + axes * glm::vec3(across, 0, -0.5f),
+                      collider.from + axes * glm::vec3(across, 0, 0.5f));
+            paintLine(painter, collider.from + axes * glm::vec3(-0.5f, 0, across),
+                      collider.from + axes * glm::vec3(0.5f, 0, across));
+        }
+        paintLine(painter, collider.from, collider.to);
+    }
+}
+
+void ClothOverlay::paintFaults(QPainter& painter, std::span<const ClothPose> poses) const {
+    const float allowedDepth = allowedDepthOf(cloth_);
+    const std::vector<ClothStrain> strains = measureStrain(cloth_, poses, particles_);
+    for (const auto& [strain, particle] : std::views::zip(strains, particles_)) {
+        if (const QColor colour = markOf(strain, allowedDepth); colour.isValid() && see(particle)) {
+            painter.setPen(QPen(colour, 2));
+            painter.drawEllipse(see(particle).place, 5, 5);
+        }
+    }
+}
+
+void ClothOverlay::paintCapsule(QPainter& painter, const PosedCollider& capsule) const {
     const Seen from = see(capsule.from);
     const Seen to = see(capsule.to);
     if (from.pixelsPerUnit <= 0 || to.pixelsPerUnit <= 0) {
@@ -105,14 +142,13 @@ void ClothOverlay::paintParticles(QPainter& painter, std::size_t garment, const 
 }
 
 void ClothOverlay::paint(QPainter& painter, const ClothTools& tools, QPointF cursor) const {
-    const ClothRun& run = frame_.cloth().track->run();
-    const std::vector<ClothPose> poses = cloth_.poses(run.clip, run.clipTime(frame_.cloth().time), 0);
+    const std::vector<ClothPose> poses = frame_.cloth().track->run().posesAt(frame_.cloth().time);
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t garment = 0; garment < poses.size(); ++garment) {
         if (tools.skinnedShape) {
             paintSkinnedShape(painter, garment, poses[garment]);
         }
-        for (int i = 0; i < std::ssize(poses[garment].colliders); ++i) {
+        for (int i = 0; i < std::ssize(cloth_.attachments[garment].colliders); ++i) {
             const bool chosen = i == tools.collider && tools.mesh == cloth_.settings.garments[garment].mesh;
             if (chosen || tools.colliders) {
                 painter.setPen(chosen ? QPen(QColor(255, 220, 90), 2) : QPen(QColor(110, 200, 255, 190), 1));
@@ -120,6 +156,9 @@ void ClothOverlay::paint(QPainter& painter, const ClothTools& tools, QPointF cur
             }
         }
         paintParticles(painter, garment, tools);
+    }
+    if (tools.faults) {
+        paintFaults(painter, poses);
     }
     if (const auto picked = tools.brush ? pick(tools, cursor) : std::nullopt) {
         const Seen seen = see(particlesOf(picked->first)[picked->second]);

@@ -64,7 +64,8 @@ void RenderThread::run() {
             picture->convertTo(QImage::Format_RGB32); // The window takes this format without converting.
             DrawnFrame result{std::move(*picture), seconds, (*renderer)->status(), *frame};
             if (readParticles_ && frame->hasCloth() && result.status.loaded == 1) {
-                result.particles = (*renderer)->particles(*frame).value_or(result.particles);
+                result.particles = frame->cloth().particles ? *frame->cloth().particles
+                                                            : (*renderer)->particles(*frame).value_or(result.particles);
             }
             Q_EMIT drawn(result);
         } else if ((*renderer)->status().lost) {

@@ -85,6 +85,7 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
     }
     if (!shown_.particles.empty()) {
         ClothOverlay(shown_.frame, shown_.particles, size()).paint(painter, tools_, lastMouse_);
+        ClothHandles(shown_.frame, tools_, size()).paint(painter);
     }
     overlay().paint(painter, ring_);
     paintStatus(painter);
@@ -118,6 +119,19 @@ bool Viewport::brush(const QMouseEvent& event) {
     return true;
 }
 
+bool Viewport::dragHandle(const QMouseEvent& event) {
+    if (!shown_.frame.hasCloth() || event.buttons() != Qt::LeftButton || event.modifiers() != Qt::NoModifier) {
+        handle_.reset();
+        return false;
+    }
+    const ClothHandles handles(shown_.frame, tools_, size());
+    if (event.type() != QEvent::MouseMove) {
+        handle_ = handles.handleAt(event.position());
+    } else if (handle_) {
+        Q_EMIT clothDragged(handle_->to(handles.draggedTo(*handle_, event.position())));
+    }
+    return handle_.has_value();
+}
 void Viewport::showStatistics(bool shown) {
     statistics_ = shown;
     update();
@@ -176,7 +190,8 @@ void Viewport::resizeEvent(QResizeEvent* /*event*/) {
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
     lastMouse_ = event->position();
-    const bool plain = !brush(*event) && event->buttons() == Qt::LeftButton && event->modifiers() == Qt::NoModifier;
+    const bool plain = !dragHandle(*event) && !brush(*event) && event->buttons() == Qt::LeftButton &&
+                       event->modifiers() == Qt::NoModifier;
     ring_ = plain ? overlay().ringAt(lastMouse_) : -1;
     click_ = plain && ring_ < 0 ? std::optional(lastMouse_) : std::nullopt;
 }
@@ -188,7 +203,7 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
     }
     click_.reset();
     const QPointF from = std::exchange(lastMouse_, event->position());
-    if (brush(*event)) {
+    if (dragHandle(*event) || brush(*event)) {
         return;
     }
     if (event->buttons() == Qt::NoButton) {

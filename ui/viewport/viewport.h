@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/viewport/cloth_handles.h"
 #include "ui/viewport/cloth_overlay.h"
 #include "ui/viewport/render_thread.h"
 #include "ui/viewport/rig_overlay.h"
@@ -39,6 +40,8 @@ Q_SIGNALS:
     void panned(glm::vec2 drag);
     void zoomed(float factor);
     void brushed(const rigkiln::BrushStamp& stamp);
+    /// A handle of the cloth was dragged.
+    void clothDragged(const rigkiln::ClothChange& change);
     /// The user clicked on `joint`, or if that is -1, along the ray from the eye in `direction`.
     void clicked(int joint, glm::vec3 direction);
     /// The selected joint was turned about one of its axes.
@@ -58,6 +61,8 @@ private:
     void paintCaption(QPainter& painter) const;
     /// Paints with the cloth brush. Returns false where the event is not a stroke of it.
     bool brush(const QMouseEvent& event);
+    /// Drags a handle of the cloth. Returns false where none is held.
+    bool dragHandle(const QMouseEvent& event);
     void paintStatus(QPainter& painter) const;
     void navigate(const QMouseEvent& event, glm::vec2 drag);
     [[nodiscard]] RigOverlay overlay() const { return {shown_.frame, rigTools_, size()}; }
@@ -70,6 +75,7 @@ private:
     QPointF lastMouse_;
     bool statistics_ = false;
     ClothTools tools_;
+    std::optional<ClothHandles::Handle> handle_; ///< The handle that is being dragged.
     RigTools rigTools_;
     int ring_ = -1;                ///< The ring under the mouse or being dragged, or -1.
     std::optional<QPointF> click_; ///< Where a press began, until it turns into a drag.

@@ -54,6 +54,11 @@ void Views::listenTo(Viewport& viewport) {
             [this, &viewport](int joint, glm::vec3 direction) { pick(viewport.frame(), joint, direction); });
     connect(&viewport, &Viewport::turned, this, &Views::turnJoint);
     connect(&viewport, &Viewport::brushed, this, &Views::addStamp);
+    connect(&viewport, &Viewport::clothDragged, this, [this](const ClothChange& change) {
+        framing_ = false; // The camera must not follow the cloth.
+        document_.edit(
+            tr("Drag in the view"), [&](Scene& scene) { change(scene.cloth); }, Document::Merge::WithSameLabel);
+    });
     connect(&viewport, &Viewport::resized, this, &Views::followLoaded);
 }
 

@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
+#include <QSlider>
 #include <QToolButton>
 #include <QWheelEvent>
 
@@ -41,6 +42,13 @@ public:
 
 } // namespace
 
+/// Scrolling a panel must not move the sliders that pass under the mouse.
+class Slider final : public QSlider {
+public:
+    Slider() : QSlider(Qt::Horizontal) { setFocusPolicy(Qt::StrongFocus); }
+
+    void wheelEvent(QWheelEvent* event) override { hasFocus() ? QSlider::wheelEvent(event) : event->ignore(); }
+};
 Form::Form(Document& document) : document_(document), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(12, 12, 12, 12);
     rows_->setVerticalSpacing(8);
@@ -98,6 +106,22 @@ QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const 
     return field;
 }
 
+void Form::addSlider(const QString& label, const QString& tip, Tie<double> value) {
+    constexpr double notches = 100;
+    auto* field = new Slider;
+    field->setRange(0, notches);
+    keepArrowKeys(*field);
+    addField(label, tip, field);
+    connect(field, &QSlider::valueChanged, this, [this, label, set = std::move(value.set)](int notch) {
+        document_.edit(
+            tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, notch / notches); },
+            Document::Merge::WithSameLabel);
+    });
+    whenRefreshed([this, field, get = std::move(value.get)] {
+        const QSignalBlocker quiet(field);
+        field->setValue(static_cast<int>(std::lround(notches * get(document_.scene()))));
+    });
+}
 QComboBox* Form::addComboBox(const QString& label, const QString& tip, const QStringList& titles, Tie<int> row) {
     auto* field = new QComboBox;
     field->addItems(titles);

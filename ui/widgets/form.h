@@ -50,6 +50,8 @@ protected:
     [[nodiscard]] QFormLayout& rows() const { return *rows_; }
 
     QDoubleSpinBox* addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value);
+    /// Adds a slider for a value from 0 to 1 that is felt rather than known.
+    void addSlider(const QString& label, const QString& tip, Tie<double> value);
     /// Adds a number field that is tied to nothing in the scene.
     QDoubleSpinBox* addNumberField(const QString& label, const QString& tip, const Range& range);
     template <class T>

@@ -57,6 +57,10 @@ void Ruler::setErrors(std::vector<float> errors, float red) {
     update();
 }
 
+void Ruler::setMarks(std::vector<QColor> marks) {
+    marks_ = std::move(marks);
+    update();
+}
 void Ruler::paintErrors(QPainter& painter) const {
     const float worst = errors_.empty() ? 0 : std::ranges::max(errors_);
     const double perFrame = track().width() / playback_.lastFrame();
@@ -79,6 +83,14 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     paintErrors(painter);
+    for (std::size_t i = 0; i < marks_.size(); ++i) {
+        const double part = track().width() / static_cast<double>(marks_.size());
+        if (marks_[i].isValid()) {
+            painter.fillRect(
+                QRectF(track().left() + static_cast<double>(i) * part, height() - 6, std::max(part, 2.0), 6),
+                marks_[i]);
+        }
+    }
     const double perFrame = track().width() / playback_.lastFrame();
     const int labelled = roundStep(perFrame, 48);
     const int ticked = labelled % roundStep(perFrame, 6) == 0 ? roundStep(perFrame, 6) : labelled;

@@ -16,6 +16,9 @@ public:
     /// does.
     void setErrors(std::vector<float> errors, float red);
 
+    /// Marks equal parts of the clip with a strip of their colours. An invalid colour is no mark.
+    void setMarks(std::vector<QColor> marks);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -29,6 +32,7 @@ private:
     Playback& playback_;
     bool wasPlaying_ = false;
     std::vector<float> errors_;
+    std::vector<QColor> marks_;
     float red_ = 1; ///< The error that is shown as red.
 };
 

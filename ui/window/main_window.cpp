@@ -4,6 +4,7 @@
 #include "ui/compare/compare_view.h"
 #include "ui/panels/bake_panel.h"
 #include "ui/panels/outliner.h"
+#include "ui/viewport/cloth_overlay.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/timeline.h"
@@ -236,6 +237,13 @@ void MainWindow::followDocument() {
         const ClipError* error = loaded.bakeError();
         timeline_->ruler().setErrors(error != nullptr ? error->curve : std::vector<float>(),
                                      error != nullptr ? loaded.redError() : 1);
+        std::vector<QColor> marks;
+        if (loaded.clothPreview()) {
+            for (const ClothStrain& strain : loaded.clothPreview()->strainsOver(loaded.frameCount() - 1)) {
+                marks.push_back(markOf(strain, allowedDepthOf(*loaded.cloth())));
+            }
+        }
+        timeline_->ruler().setMarks(std::move(marks));
     };
     connect(&document_, &Document::loadedChanged, this, followClip);
     connect(&document_, &Document::timeWanted, this, [this](double time) {

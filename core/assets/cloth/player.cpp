@@ -2,19 +2,31 @@
 
 namespace rigkiln {
 
-double ClothRun::frameSeconds() const {
-    const double step = cloth->settings.step;
-    return step * std::max(1.0, std::round(1 / (60 * step)));
-}
-
 float ClothRun::clipTime(double time) const {
     const double duration = clip == restPose ? 0 : cloth->rig->clips[clip].duration;
-    const double played = std::max(time - delay, 0.0);
-    return static_cast<float>(loop && duration > 0 ? std::fmod(played, duration) : played);
+    const double played = std::max(time, 0.0);
+    return static_cast<float>(loop && duration > 0 && played > duration ? std::fmod(played, duration) : played);
+}
+
+std::vector<ClothPose> ClothRun::posesAt(double time) const {
+    return cloth->poses({clip, clipTime(time), worldMatrices(*cloth->rig, clip, clipTime(time))}, environment, time);
+}
+
+void appendFrame(std::span<ClothSchedule> schedules, double seconds, std::vector<ClothPose> poses, ClothSteps& steps) {
+    ClothSteps frame;
+    for (auto [schedule, pose] : std::views::zip(schedules, poses)) {
+        frame.push_back(schedule.advance(seconds, std::move(pose)));
+    }
+    const std::size_t most = std::ranges::max(std::views::transform(frame, std::ranges::size));
+    for (auto [all, own] : std::views::zip(steps, frame)) {
+        // A garment that is being reset must be in place before one that lies over it is.
+        const std::ptrdiff_t resets = !own.empty() && own[0].kind == ClothStep::Kind::Reset ? 1 : 0;
+        own.insert(own.begin() + resets, most - own.size(), ClothStep());
+        all.append_range(std::views::as_rvalue(own));
+    }
 }
 
 ClothPlayer::ClothPlayer(ClothRun run, ClothSolver& solver) : run_(std::move(run)), solver_(solver) {
-
     for (const Garment& garment : run_.cloth->garments) {
         schedules_.emplace_back(garment.parameters, run_.cloth->settings.step);
     }
@@ -37,11 +49,7 @@ float ClothPlayer::seek(double time) {
         ClothSteps steps(schedules_.size());
         do {
             const double now = static_cast<double>(++frame_) * run_.frameSeconds();
-            std::vector<ClothPose> poses = run_.cloth->poses(run_.clip, run_.clipTime(now), now, run_.windPeriod);
-            for (std::size_t i = 0; i < poses.size(); ++i) {
-                std::ranges::move(schedules_[i].advance(run_.frameSeconds(), std::move(poses[i])),
-                                  std::back_inserter(steps[i]));
-            }
+            appendFrame(schedules_, run_.frameSeconds(), run_.posesAt(now), steps);
         } while (frame_ < wanted && frame_ % interval_ != 0);
         solver_.run(steps);
         if (frame_ % interval_ == 0 && !checkpoints_.contains(frame_)) {

@@ -6,21 +6,26 @@
 
 namespace rigkiln {
 
-/// A cloth on a clip: all that decides where its particles are at any time.
+/// The time between poses in seconds: the whole number of steps that is nearest to a sixtieth of a second.
+[[nodiscard]] inline double frameSecondsFor(double step) {
+    return step * std::max(1.0, std::round(1 / (60 * step)));
+}
+/// A cloth that runs on from the start of a clip: all that decides where its particles are at any time.
 struct ClothRun {
     std::shared_ptr<const Cloth> cloth;
     int clip = restPose;
     bool loop = false;
-    double delay = 0;      ///< The time in seconds for which the clip holds its first pose.
-    double windPeriod = 0; ///< The period of the gusts in seconds; at 0 they never repeat.
+    ClothEnvironment environment;
 
-    /// The time between poses in seconds: the whole number of steps that is nearest to a sixtieth of a second.
-    [[nodiscard]] double frameSeconds() const;
+    [[nodiscard]] double frameSeconds() const { return frameSecondsFor(cloth->settings.step); }
     [[nodiscard]] float clipTime(double time) const;
+    [[nodiscard]] std::vector<ClothPose> posesAt(double time) const;
 
     bool operator==(const ClothRun&) const = default;
 };
 
+/// Appends the steps that take each garment to its pose in `seconds`. Garments with fewer steps than others wait first.
+void appendFrame(std::span<ClothSchedule> schedules, double seconds, std::vector<ClothPose> poses, ClothSteps& steps);
 /// Brings a solver to any time. Going back replays from a checkpoint, so a time always gives the same particles,
 /// however it is reached.
 class ClothPlayer {

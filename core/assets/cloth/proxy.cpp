@@ -1,5 +1,6 @@
 #include "core/assets/cloth/proxy.h"
 
+#include "core/assets/rig/subdivide.h"
 #include "core/base/parallel.h"
 
 #include <meshoptimizer.h>
@@ -52,7 +53,10 @@ std::vector<std::uint32_t> reduced(std::span<const glm::vec3> positions, std::ve
     return fewer.empty() ? std::move(indices) : std::move(fewer);
 }
 
-std::vector<std::uint32_t> findPieces(std::vector<std::uint32_t> parents, std::span<const std::uint32_t> indices) {
+} // namespace
+
+std::vector<std::uint32_t> findPieces(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
+    std::vector<std::uint32_t> parents = firstAtSamePlace(positions);
     const auto rootOf = [&](std::uint32_t vertex) {
         while (parents[vertex] != vertex) {
             vertex = parents[vertex] = parents[parents[vertex]];
@@ -69,7 +73,21 @@ std::vector<std::uint32_t> findPieces(std::vector<std::uint32_t> parents, std::s
     return parents;
 }
 
-} // namespace
+Mesh subdividedUpTo(Mesh mesh, int particles) {
+    const auto placesOf = [](const Mesh& own) {
+        return std::ssize(std::set(std::from_range, firstAtSamePlace(own.positions)));
+    };
+    // Splitting at least doubles the places of a mesh that has any area.
+    for (std::ptrdiff_t places = placesOf(mesh); 2 * places <= particles;) {
+        Mesh finer = subdivided(mesh);
+        const std::ptrdiff_t before = std::exchange(places, placesOf(finer));
+        if (places > particles || places < 2 * before) {
+            break;
+        }
+        mesh = std::move(finer);
+    }
+    return mesh;
+}
 
 Proxy::Proxy(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices, int particles,
              const std::vector<bool>& pinned)
@@ -77,7 +95,7 @@ Proxy::Proxy(std::span<const glm::vec3> positions, std::span<const std::uint32_t
     const std::vector<std::uint32_t> twins = firstAtSamePlace(positions);
     std::vector<std::uint32_t> welded(indices.size());
     std::ranges::transform(indices, welded.begin(), [&](std::uint32_t vertex) { return twins[vertex]; });
-    pieces_ = findPieces(twins, welded);
+    pieces_ = findPieces(positions, indices);
     for (const std::uint32_t vertex : reduced(positions, soundTriangles(positions, welded), particles, pinned)) {
         if (particleOf_[vertex] < 0) {
             particleOf_[vertex] = static_cast<int>(rest_.size());

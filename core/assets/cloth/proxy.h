@@ -6,6 +6,12 @@
 
 namespace rigkiln {
 
+/// The connected piece of each vertex, named by one of its vertices. Vertices at the same place are connected.
+[[nodiscard]] std::vector<std::uint32_t> findPieces(std::span<const glm::vec3> positions,
+                                                    std::span<const std::uint32_t> indices);
+
+/// A mesh with its triangles split as often as leaves it no more than `particles` different places.
+[[nodiscard]] Mesh subdividedUpTo(Mesh mesh, int particles);
 /// The mesh that is simulated in place of a drawn one: welded across its seams, with no degenerate triangle, and
 /// reduced if it is dense. Its particles are some of the drawn mesh's vertices.
 class Proxy {

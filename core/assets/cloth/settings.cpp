@@ -1,7 +1,5 @@
 #include "core/assets/cloth/settings.h"
 
-#include "core/assets/rig/rig.h"
-
 #include <algorithm>
 #include <set>
 
@@ -22,6 +20,44 @@ Result<> checkRanges(const ClothSettings& settings, std::span<const ClothNumber<
     return {};
 }
 
+Result<> validateCollider(const std::string& mesh, const Collider& collider) {
+    const std::string name = collider.joint.empty() ? "in the world" : formatted("on \"{}\"", collider.joint);
+    if (!(std::max({glm::length(collider.from), glm::length(collider.to), glm::length(collider.turn)}) <= far)) {
+        return fail(R"(cloth "{}": the collider {} must be within {} of the origin)", mesh, name, far);
+    }
+    if (collider.shape != ColliderShape::Capsule) {
+        return collider.from != collider.to ? Result<>()
+                                            : fail(R"(cloth "{}": the {} {} needs two different points)", mesh,
+                                                   colliderShapes[collider.shape], name);
+    }
+    if (!(std::min(collider.fromRadius, collider.toRadius) > 0 &&
+          std::max(collider.fromRadius, collider.toRadius) <= far)) {
+        return fail(R"(cloth "{}": the radius of the collider {} must be above 0, and at most {})", mesh, name, far);
+    }
+    return {};
+}
+
+Result<> validateConditions(const ClothScene& scene, const std::string& clip) {
+    constexpr float longestSettle = 60;
+    const ClipConditions own = scene.conditionsOf(clip);
+    if (!(own.settle >= 0 && own.settle <= longestSettle)) {
+        return fail("clip \"{}\" settles for {} seconds; it must be from 0 to {}", clip, own.settle, longestSettle);
+    }
+    if (!(glm::length(own.wind.value_or(glm::vec3(0))) <= far &&
+          glm::length(own.travel.value_or(glm::vec3(0))) <= far)) {
+        return fail("the wind and travel of clip \"{}\" must be finite, and at most {}", clip, far);
+    }
+    std::string earlier = own.after;
+    for (std::size_t i = 0; i < scene.clips.size() && !earlier.empty(); ++i) {
+        if (earlier == clip) {
+            return fail(
+                "the cloth of clip \"{}\" would start after itself; one clip of the chain must start on its own", clip);
+        }
+        earlier = scene.conditionsOf(earlier).after;
+    }
+    return {};
+}
+
 } // namespace
 
 std::span<const ClothNumber<float>> clothFloats() {
@@ -31,6 +67,9 @@ std::span<const ClothNumber<float>> clothFloats() {
                                            {"drag", &S::drag, -1000, 0},
                                            {"gust", &S::gust, 0, 10},
                                            {"pull", &S::pull, 0, 1e9f},
+                                           {"friction", &S::friction, 0, 10},
+                                           {"softness", &S::softness, 0, 1},
+                                           {"maxStretch", &S::maxStretch, 0, 10},
                                            {"thickness", &S::thickness, 0, far},
                                            {"margin", &S::margin, 0, far},
                                            {"linearInertia", &S::linearInertia, 0, 1},
@@ -53,6 +92,8 @@ std::span<const ClothNumber<int>> clothIntegers() {
     using S = ClothSettings;
     static constexpr auto numbers = std::to_array<ClothNumber<int>>({{"substeps", &S::substeps, 1, 32},
                                                                      {"iterations", &S::iterations, 1, 32},
+                                                                     {"collisionRounds", &S::collisionRounds, 1, 16},
+                                                                     {"layer", &S::layer, 0, 100},
                                                                      {"maxSteps", &S::maxSteps, 0, 1000},
                                                                      {"settleSteps", &S::settleSteps, 0, 600},
                                                                      {"blendSteps", &S::blendSteps, 0, 600},
@@ -69,11 +110,7 @@ Result<> validate(const ClothSettings& settings) {
         }
     }
     for (const Collider& collider : settings.colliders.value_or(std::vector<Collider>())) {
-        if (!(std::min(collider.fromRadius, collider.toRadius) > 0 &&
-              std::max(collider.fromRadius, collider.toRadius) <= far)) {
-            return fail(R"(cloth "{}": the radius of the collider on "{}" must be above 0, and at most {})",
-                        settings.mesh, collider.joint, far);
-        }
+        RK_CHECK(validateCollider(settings.mesh, collider));
     }
     for (const BrushStamp& stamp : settings.stamps) {
         if (!(stamp.radius > 0 && stamp.value >= 0 && stamp.value <= 10)) {
@@ -96,6 +133,12 @@ Result<> validate(const ClothScene& scene) {
     if (!(scene.preRoll >= 0 && scene.preRoll <= 60)) {
         return fail("the cloth's preRoll is {}; it must be from 0 to 60 seconds", scene.preRoll);
     }
+    if (!(std::abs(scene.floor.value_or(0)) <= far)) {
+        return fail("the cloth's floor must be within {} of the origin", far);
+    }
+    for (const auto& [clip, conditions] : scene.clips) {
+        RK_CHECK(validateConditions(scene, clip));
+    }
     std::set<std::string> taken;
     for (const ClothSettings& garment : scene.garments) {
         RK_CHECK(validate(garment));
@@ -108,49 +151,6 @@ Result<> validate(const ClothScene& scene) {
         }
     }
     return {};
-}
-
-ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size) {
-    ClothSettings settings;
-    settings.mesh = std::move(mesh);
-    if (preset == ClothPreset::Free) {
-        settings.damping = std::log(0.01f);
-        settings.colliders.emplace();
-        return settings;
-    }
-    // A garment of over 20 units is in some smaller unit than the metre, or is meant to look as if it were small.
-    const float unit = size > largestPlausibleSize ? size : 1;
-    settings.gravity *= unit;
-    settings.substeps = 4;
-    settings.iterations = 2;
-    settings.damping = std::log(0.4f);
-    settings.drag = std::log(0.6f);
-    settings.thickness = 0.006f * size;
-    settings.teleportDistance = 0.5f * size;
-    settings.teleportAngle = 1.5f;
-    settings.settleSteps = 30;
-    settings.pins = PinRule::Top;
-    if (preset == ClothPreset::Cape) {
-        settings.pull = 12;
-    } else if (preset == ClothPreset::Skirt) {
-        settings.pinFraction = 0.15f;
-        settings.pull = 60;
-        settings.maxDistance = 0.3f * size;
-    } else if (preset == ClothPreset::Hair) {
-        settings.pinFraction = 0.3f;
-        settings.pull = 150;
-        settings.damping = std::log(0.05f);
-        settings.bendCompliance = 0.2f;
-    } else {
-        settings.pins = PinRule::Left;
-        settings.pinFraction = 0.02f;
-        settings.bendCompliance = 1;
-        settings.drag = std::log(0.02f);
-        settings.wind = glm::vec3(7, 0, 1) * unit;
-        settings.gust = 0.4f;
-        settings.colliders.emplace();
-    }
-    return settings;
 }
 
 } // namespace rigkiln

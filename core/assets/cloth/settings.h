@@ -1,46 +1,34 @@
 #pragma once
 
+#include "core/assets/cloth/solver/parameters.h"
+#include "core/assets/cloth/solver/posed_collider.h"
 #include "core/base/names.h"
 
 #include <glm/glm.hpp>
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace rigkiln {
 
-/// What the solver needs beyond the particles and their constraints. Lengths are in the rig's units.
-struct ClothParameters {
-    int substeps = 1;
-    int iterations = 4;
-    int maxSteps = 0; ///< The most steps in one advance; more are dropped. 0 is no limit.
-    glm::vec3 gravity{0, -9.81f, 0};
-    float damping = 0; ///< The natural log of the fraction of velocity left after a second.
-    float drag = 0;    ///< Damping of the velocity relative to the wind, on the same scale.
-    glm::vec3 wind{0};
-    float gust = 0; ///< How much the wind varies, as a fraction of its speed.
-    float pull = 0; ///< The stiffness towards the skinned shape, in 1/s².
-    float thickness = 0;
-    float margin = 0;
-    float linearInertia = 1; ///< 0 carries the cloth along as its joint moves; 1 leaves it behind.
-    float angularInertia = 1;
-    float maxDistanceScale = 1;
-    float teleportDistance = 0; ///< A longer jump of the joint resets the cloth. 0 is never.
-    float teleportAngle = 0;    ///< A larger turn, in radians, resets the cloth. 0 is never.
-    int settleSteps = 0;        ///< The number of steps that run at once after a reset.
-    int blendSteps = 0;         ///< The number of steps after settling over which the cloth is let go.
+inline constexpr Names<ColliderShape, 3> colliderShapes{{"capsule", "plane", "box"}};
 
-    bool operator==(const ClothParameters&) const = default;
-};
-
-/// A sphere, or a tapered capsule between two, that moves with a joint.
+/// A shape that moves with a joint, as it is in the world at rest. PosedCollider says what its two points mean.
 struct Collider {
-    std::string joint;
-    glm::vec3 from{0}; ///< The centre of the first end, in world space at rest.
+    std::string joint; ///< If this is empty, the collider stays where it is.
+    glm::vec3 from{0};
     glm::vec3 to{0};
     float fromRadius = 0.1f;
     float toRadius = 0.1f;
+    ColliderShape shape = ColliderShape::Capsule;
+    glm::vec3 turn{0}; ///< A box's axes, as degrees about X, then Y, then Z.
+
+    [[nodiscard]] PosedCollider atRest() const {
+        const float round = shape == ColliderShape::Capsule ? 1 : 0;
+        return {from, fromRadius * round, to, toRadius * round, shape, glm::quat(glm::radians(turn))};
+    }
 
     bool operator==(const Collider&) const = default;
 };
@@ -66,7 +54,11 @@ struct ClothSettings : ClothParameters {
     std::string mesh;
     std::vector<std::string> followers; ///< Meshes that move with it, and are not simulated.
     int particles = 600;                ///< A denser mesh is reduced to about this many.
+    bool subdivides = true;             ///< A coarser mesh is simulated with its triangles split, up to that many.
+    bool subdividesMesh = false;        ///< The mesh that is drawn and baked is split in the same way.
     float stretchCompliance = 0;
+    float maxStretch = 0; ///< The fraction by which an edge may grow; 0 is no limit.
+    float softness = 0;   ///< From 0 to 1, it adds the compliance of bends that drapes alike at any size and density.
     float bendCompliance = 0.02f;
     bool keepFolds = true; ///< If false, a crease may snap through flat to its mirror image.
     bool tethers = true;
@@ -81,6 +73,10 @@ struct ClothSettings : ClothParameters {
     std::string pinJoint;
     std::vector<BrushStamp> stamps;
     std::optional<std::vector<Collider>> colliders; ///< If this is unset, colliders are fitted to the body.
+    bool hitsGround = true;
+    bool hitsItself = true;
+    bool hitsGarments = true; ///< It gives way to the garments of lower layers, and to earlier ones of its own.
+    int layer = 0;
 
     bool operator==(const ClothSettings&) const = default;
 };
@@ -100,6 +96,19 @@ struct ClothNumber {
 /// Names the first setting that is out of range.
 [[nodiscard]] Result<> validate(const ClothSettings& settings);
 
+/// What one clip has of its own. A clip that settles, or starts after another, plays once unless the bake says
+/// otherwise.
+struct ClipConditions {
+    std::optional<glm::vec3> wind; ///< It takes the place of the garments' own.
+    /// The velocity that a character who moves in place is meant to have. If it is unset, the planted feet give it.
+    std::optional<glm::vec3> travel;
+    float settle = 0;  ///< The seconds for which the last pose is held, as part of the clip.
+    std::string after; ///< The clip whose last frame the cloth starts from, or nothing.
+
+    [[nodiscard]] bool playsOnce() const { return settle > 0 || !after.empty(); }
+
+    bool operator==(const ClipConditions&) const = default;
+};
 /// The cloth of a scene.
 struct ClothScene {
     /// The furthest into a scene that cloth is simulated, in seconds.
@@ -108,7 +117,16 @@ struct ClothScene {
     std::vector<ClothSettings> garments;
     float step = 1 / 60.0f; ///< The length of one step, in seconds.
     float preRoll = 3;      ///< The time simulated before a bake's first frame, in seconds.
-    bool loop = false;      ///< The clip repeats under the cloth, rather than hold its last pose.
+    /// The preview runs on from time 0 with no pre-roll, on the device, rather than play what a bake would hold.
+    bool isLive = false;
+    bool loop = false;          ///< In a live preview the clip repeats, rather than hold its last pose.
+    bool findsTravel = true;    ///< Loops that walk in place get the wind of their travel.
+    std::optional<float> floor; ///< The floor's height. If it is unset, the floor is what the rig stands on.
+    std::map<std::string, ClipConditions> clips; ///< The conditions, by the clip's label.
+
+    [[nodiscard]] ClipConditions conditionsOf(const std::string& clip) const {
+        return clips.contains(clip) ? clips.at(clip) : ClipConditions();
+    }
 
     /// Whether a mesh is simulated, or follows one that is.
     [[nodiscard]] bool moves(const std::string& mesh) const;
@@ -117,13 +135,6 @@ struct ClothScene {
 };
 
 [[nodiscard]] Result<> validate(const ClothScene& scene);
-
-enum class ClothPreset { Cape, Skirt, Hair, Flag, Free };
-inline constexpr Names<ClothPreset, 5> clothPresets{{"cape", "skirt", "hair", "flag", "free"}};
-
-/// The settings of a preset for a mesh whose diagonal is `size`. Free has no pins and no colliders, and is held
-/// by pull alone.
-[[nodiscard]] ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size);
 
 // These convert pull to and from other terms. A free particle in still air hangs `sag` below the skinned shape.
 // `kept` is the fraction of its distance from there that one step leaves.

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/assets/cloth/cpu_solver.h"
 #include "core/assets/cloth/player.h"
-#include "core/base/progress.h"
+#include "core/assets/cloth/solver/cpu_solver.h"
 
 #include <mutex>
 
@@ -28,12 +27,5 @@ private:
     CpuClothSolver solver_;
     ClothPlayer player_;
 };
-
-/// The particles at each of a clip's evenly spaced baked frames, after the pre-roll. A clip that ends as it
-/// starts is played repeatedly, and its last quarter blends into the cycle before, so that the cloth's loop
-/// closes too. Any other clip holds its first pose through the pre-roll. It fails only if it is cancelled.
-[[nodiscard]] Result<std::vector<std::vector<glm::vec3>>> bakeParticles(const std::shared_ptr<const Cloth>& cloth,
-                                                                        int clip, int frameCount, float duration,
-                                                                        const Progress& progress = {});
 
 } // namespace rigkiln

@@ -27,6 +27,11 @@ void reorient(Rig& rig, const Orientation& wanted) {
             ++joint.node;
         }
     }
+    for (SpringBone& bone : rig.springBones) {
+        ++bone.node;
+        bone.centre += bone.centre < 0 ? 0 : 1;
+        std::ranges::for_each(bone.colliders, [](SpringCollider& collider) { ++collider.node; });
+    }
     for (RotationConstraint& constraint : rig.constraints) {
         ++constraint.node;
         ++constraint.source;

@@ -30,6 +30,8 @@ inline constexpr auto findingKinds = std::to_array<FindingKind>({
     {"changing-uvs", "A cache's UVs change from frame to frame, and that is not played"},
     {"clip-left-out", "A file of clips could not be read, or is for another skeleton"},
     {"clip-unit", "An added file was in another unit"},
+    {"cloth-penetrates", "Cloth goes under the floor or into a collider"},
+    {"cloth-stretches", "An edge of cloth is stretched by over a tenth"},
     {"colours-lost", "A cache's colours change, which only the compact mode and the Labs presets carry"},
     {"degenerate-triangles", "Some triangles have no area"},
     {"differs", "The texels are off in no known way"},

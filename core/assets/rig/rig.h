@@ -33,6 +33,25 @@ struct RotationConstraint {
     float weight = 1;
 };
 
+/// A sphere or capsule that spring bones keep out of. Its ends are in its node's space.
+struct SpringCollider {
+    int node = 0;
+    glm::vec3 from{0};
+    glm::vec3 to{0};
+    float radius = 0;
+};
+
+/// A node that swings behind its parent, as VRMC_springBone defines it.
+struct SpringBone {
+    int node = 0;
+    glm::vec3 tail{0};    ///< The point that swings, in the node's space.
+    glm::vec3 gravity{0}; ///< How fast the tail is moved by its weight, in metres a second.
+    float stiffness = 1;  ///< How fast it is moved towards its posed direction, likewise.
+    float drag = 0.5f;    ///< The fraction of its velocity that it loses in a step.
+    float radius = 0;     ///< The distance that it keeps from colliders, in metres.
+    int centre = -1;      ///< The node whose motion carries it along, or -1.
+    std::vector<SpringCollider> colliders;
+};
 /// The largest plausible size of a rig, in metres. A rig that is larger is probably in another unit.
 inline constexpr float largestPlausibleSize = 20;
 
@@ -47,6 +66,7 @@ struct Rig {
     std::vector<Texture> textures;
     std::vector<Clip> clips;
     std::vector<RotationConstraint> constraints; ///< The clips hold their results already.
+    std::vector<SpringBone> springBones;         ///< Parents come first. A reader leaves them out of the clips.
     std::vector<Finding> findings;
     // What the file said of itself, which its nodes have undone.
     float fileUnit = 1; ///< The length of the file's unit, in metres.

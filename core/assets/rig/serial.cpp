@@ -61,10 +61,16 @@ auto membersOf(Is<Finding> auto& finding) {
     return std::tie(code, message, location);
 }
 
+auto membersOf(Is<SpringBone> auto& bone) {
+    auto& [node, tail, gravity, stiffness, drag, radius, centre, colliders] = bone;
+    return std::tie(node, tail, gravity, stiffness, drag, radius, centre, colliders);
+}
 /// The rig's files are left out, since they are no part of its content.
 auto membersOf(Is<Rig> auto& rig) {
-    auto& [name, nodes, meshes, materials, textures, clips, constraints, findings, fileUnit, fileUp, files] = rig;
-    return std::tie(name, nodes, meshes, materials, textures, clips, constraints, findings, fileUnit, fileUp);
+    auto& [name, nodes, meshes, materials, textures, clips, constraints, springBones, findings, fileUnit, fileUp,
+           files] = rig;
+    return std::tie(name, nodes, meshes, materials, textures, clips, constraints, springBones, findings, fileUnit,
+                    fileUp);
 }
 
 /// A type whose bytes are all that there is to it, with no padding.

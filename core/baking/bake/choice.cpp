@@ -109,6 +109,7 @@ private:
 Result<std::unique_ptr<BakeChooser>> BakeChooser::begin(BakePlan plan, const Progress& progress) {
     RK_CHECK(plan.source->prepare(plan.sourceClips, progress));
     RK_TRY(sections, chooseSections(plan));
+    RK_CHECK(plan.source->simulate(sections, progress));
     return std::make_unique<BakeChooser>(std::move(plan), std::move(sections));
 }
 
@@ -290,8 +291,9 @@ Chosen BakeChooser::choose(const Progress& progress) {
 }
 
 Chosen prepareBake(BakePlan plan, const Progress& progress) {
-    RK_TRY(chooser, BakeChooser::begin(std::move(plan), partOf(progress, 0, 0.1f)));
-    return chooser->choose(partOf(progress, 0.1f, 1));
+    const float beginning = &plan.source->unsimulated() == plan.source.get() ? 0.1f : 0.5f;
+    RK_TRY(chooser, BakeChooser::begin(std::move(plan), partOf(progress, 0, beginning)));
+    return chooser->choose(partOf(progress, beginning, 1));
 }
 
 } // namespace rigkiln

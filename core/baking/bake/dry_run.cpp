@@ -17,7 +17,7 @@ Result<DryRun> dryRunBake(const BakeInput& input, const BakeSettings& settings, 
     RK_TRY(errors, meter.measure(measuredClipsOf(descriptor, baker->source(), baker->sections()), storedFrames(*baker),
                                  partOf(progress, searches ? 0.5f : 0, 1)));
     std::vector<Finding> findings = findOverBudget(descriptor, errors, settings);
-    findings.append_range(findLoopFaults(descriptor, baker->source(), baker->sections()));
+    findings.append_range(findClipFaults(descriptor, baker->source(), baker->sections()));
     return DryRun{baker->boundedDescriptor(), std::move(errors), std::move(findings)};
 }
 

@@ -1,9 +1,8 @@
 #include "core/baking/bake/loops.h"
 
+#include "core/baking/sources/seam.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-
-#include <QRegularExpression>
 
 #include <ranges>
 
@@ -11,73 +10,17 @@ namespace rigkiln {
 
 namespace {
 
-/// These are fractions of the rig's size: a seam too small to see, a seam too large for a loop, and the
-/// least travel that is more than sway.
-constexpr float unseenSeam = 1e-3f;
+/// A seam of more than this fraction of the rig's size is too large for a loop.
 constexpr float widestSeam = 0.15f;
-constexpr float minTravel = 0.02f;
-
-/// A clip loops if its seam is no more than one and a half of its own steps at 24 frames a second, as when its author
-/// left out the last frame for being the same as the first.
-constexpr float stepSeconds = 1.0f / 24;
-constexpr float maxSteps = 1.5f;
-/// A clip that rests at both ends, and between them moves this fraction of the rig's size in one step, is a single
-/// action.
-constexpr float suddenStep = 0.05f;
-
-/// A single action that returns to its stance, such as an attack, ends as it starts too. Its name says so most surely.
-/// Returns whether the name is that of such an action, or of a loop, or nothing if it tells neither.
-std::optional<bool> isNamedAsLoop(const std::string& name) {
-    static const QRegularExpression wordStarts("(?<=[a-z])(?=[A-Z])|[^A-Za-z]+");
-    static const QRegularExpression ends("^(start|begin|end|stop|land|enter|exit|in|out|to)$");
-    static const QRegularExpression loops(
-        "^(loop|cycle|idle|walk|run|sprint|jog|fly|swim|crawl|dance|(?!swing$)...+ing)$");
-    static const QRegularExpression actions(
-        "^(attack|atk|melee|slash|slice|stab|chop|swing|punch|kick|bite|shoot|fire|reload|throw|cast|spellcast|"
-        "block|parry|hit|hurt|damage|death|die|jump|dodge|roll|spawn|pick|pickup|use|interact|draw|equip|open|close)$");
-    const QStringList words = QString::fromStdString(name).replace(wordStarts, " ").toLower().split(' ');
-    const auto has = [&](const QRegularExpression& kind) { return words.indexOf(kind) >= 0; };
-    if (has(ends) || has(actions) || has(loops)) {
-        return !has(ends) && has(loops);
-    }
-    return std::nullopt;
-}
 
 /// Triangles and particles that come and go have no first places for the last ones to be bent to.
 bool hasDynamicMeshes(const AnimationSource& source) {
     return !source.skeleton().value_or(Skeleton()).dynamicMeshes().empty();
 }
-void measureSeam(const AnimationSource& source, ClipSection section, float size, VatClip& clip) {
-    section.inPlace = true;
-    FrameBlock block;
-    const auto apart = [&](int a, int b) {
-        const ConstPlanes other = readOnly(block.planes(0, b));
-        return measureGap({.exact = readOnly(block.planes(0, a)), .from = other, .to = other, .count = block.texels()})
-            .worst;
-    };
-    // The first four instants are the ends and their neighbours. Pairs a step apart follow, spread over the clip.
-    const float duration = section.duration();
-    const float step = std::min(stepSeconds, duration / 8);
-    std::vector<Instant> instants{{&section, 0}, {&section, step}, {&section, duration - step}, {&section, duration}};
-    for (int part = 1; part < 7; ++part) {
-        const float time = (duration - step) * static_cast<float>(part) / 7;
-        instants.append_range(std::array<Instant, 2>{{{&section, time}, {&section, time + step}}});
-    }
-    source.sample(instants, block, 0);
-    float longestStep = 0;
-    for (int first = 4; first < block.frames(); first += 2) {
-        longestStep = std::max(longestStep, apart(first, first + 1));
-    }
-    clip.seam = apart(0, 3);
-    const bool returns = clip.seam <= std::max(unseenSeam * size, maxSteps * std::min(apart(0, 1), apart(2, 3)));
-    const bool isBurst = longestStep > suddenStep * size && std::max(apart(0, 1), apart(2, 3)) < longestStep / 8;
-    clip.loops = returns && isNamedAsLoop(clip.name).value_or(!isBurst);
-}
-
 } // namespace
 
 Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
-    const AnimationSource& source = *plan.source;
+    const AnimationSource& source = plan.source->unsimulated();
     const BakeSettings& settings = plan.settings;
     const std::vector<std::string> nodes = source.nodeLabels();
     RK_TRY(named, settings.rootJoint.empty() ? -1 : findName(nodes, settings.rootJoint, "joint"));
@@ -88,10 +31,12 @@ Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
     parallelEach(sections.size(), [&](std::size_t i) {
         VatClip& clip = plan.descriptor.clips[i];
         sections[i] = {plan.sourceClips[i], {clip.start, clip.start + clip.duration}};
-        const int root = named >= 0 || isDynamic ? named : source.findRoot(sections[i], minTravel * size);
+        const int root = named >= 0 || isDynamic ? named : source.findRoot(sections[i], leastTravel * size);
         sections[i].root = root;
-        measureSeam(source, sections[i], size, clip);
-        clip.loops &= !isDynamic || clip.seam <= unseenSeam * size;
+        const Seam seam = measureSeam(source, sections[i], clip.name);
+        clip.seam = seam.width;
+        clip.loops =
+            seam.loops && plan.source->mayLoop(sections[i].clip) && (!isDynamic || clip.seam <= unseenSeam * size);
         clip.root = root < 0 ? "" : nodes[root];
         const auto own = settings.clipLoops.find(clip.name);
         Switch loop = settings.loop;
@@ -100,16 +45,17 @@ Result<std::vector<ClipSection>> chooseSections(BakePlan& plan) {
         }
         clip.loops = loop == Switch::Auto ? clip.loops : loop == Switch::On;
         clip.closed = clip.loops && clip.seam > 0 && (settings.closeLoops || loop == Switch::On) && !isDynamic;
+        sections[i].loops = clip.loops;
         sections[i].closed = clip.closed;
         sections[i].inPlace = settings.rootMotion == RootMotion::Extract;
     });
     return sections;
 }
 
-std::vector<Finding> findLoopFaults(const VatDescriptor& descriptor, const AnimationSource& source,
+std::vector<Finding> findClipFaults(const VatDescriptor& descriptor, const AnimationSource& source,
                                     std::span<const ClipSection> sections) {
     const float size = source.restBounds().diagonal();
-    std::vector<Finding> findings;
+    std::vector<Finding> findings = source.findFaults(sections);
     for (const auto& [clip, section] : std::views::zip(descriptor.clips, sections)) {
         const RigLocation end{.clip = section.clip, .time = clip.start + clip.duration};
         if (clip.closed && clip.seam > widestSeam * size) {

@@ -8,8 +8,9 @@ namespace rigkiln {
 /// returns the clips' sections.
 [[nodiscard]] Result<std::vector<ClipSection>> chooseSections(BakePlan& plan);
 
-/// What a player would show at the ends of the shape's loops, where that is not seamless.
-[[nodiscard]] std::vector<Finding> findLoopFaults(const VatDescriptor& descriptor, const AnimationSource& source,
+/// What a player would show at the ends of the loops, where that is not seamless, and what the source's simulation got
+/// wrong.
+[[nodiscard]] std::vector<Finding> findClipFaults(const VatDescriptor& descriptor, const AnimationSource& source,
                                                   std::span<const ClipSection> sections);
 
 } // namespace rigkiln

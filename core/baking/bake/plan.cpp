@@ -57,7 +57,8 @@ Result<VatClip> planClip(const AnimationSource& source, int index, const std::st
         };
         range = {nearest(range.from), nearest(range.to)};
     }
-    const float end = std::min(range.to, whole);
+    // A range that goes to the clip's end has the time in which cloth settles after that.
+    const float end = range.to >= whole - source.heldSeconds(index) - 1e-6f ? whole : range.to;
     VatClip clip{.name = label, .duration = std::max(end - range.from, 0.0f), .start = std::min(range.from, end)};
     const auto events = settings.events.find(label);
     for (const auto& [name, time] : events == settings.events.end() ? std::vector<ClipEvent>() : events->second) {

@@ -194,7 +194,7 @@ Result<> checkLoops(const Rig& rig, Findings& findings) {
     // The least rate and the largest page, so that no rig is refused for its size.
     RK_TRY(plan, planBake(rig, {.fps = 1e-6f, .maxSize = maxTextureSize, .tangents = Switch::Off}));
     RK_TRY(sections, chooseSections(plan));
-    for (Finding& finding : findLoopFaults(plan.descriptor, *plan.source, sections)) {
+    for (Finding& finding : findClipFaults(plan.descriptor, *plan.source, sections)) {
         finding.location =
             finding.code == "loop-seam" ? seamOf(rig, sections[finding.location.clip]) : finding.location;
         findings.push_back(std::move(finding));

@@ -333,6 +333,8 @@ Result<std::vector<ClipError>> ErrorMeter::measure(std::span<const MeasuredClip>
                                                    const Progress& progress) const {
     const auto sourceClips = std::views::transform(clips, [](const MeasuredClip& clip) { return clip.section->clip; });
     RK_CHECK(exact_.prepare(std::vector(std::from_range, sourceClips), progress));
+    const auto sections = std::views::transform(clips, [](const MeasuredClip& clip) { return *clip.section; });
+    RK_CHECK(exact_.simulate(std::vector(std::from_range, sections), partOf(progress, 0, 0)));
     constexpr int intervalsPerPiece = 120;
     struct Piece {
         std::size_t clip = 0;

@@ -66,7 +66,7 @@ std::vector<Finding> findSurprises(const Baker& baker) {
         findings.append_range(findMapsOfSecondUvs(withUsedMaterials(*baker.mesh())));
     }
     findings.append_range(targetOf(descriptor).warnings(descriptor));
-    findings.append_range(findLoopFaults(descriptor, baker.source(), baker.sections()));
+    findings.append_range(findClipFaults(descriptor, baker.source(), baker.sections()));
     return findings;
 }
 

@@ -173,6 +173,7 @@ Result<LabsExports> writeLabs(const BakeInput& input, const BakeSettings& settin
     }
     RK_CHECK(plan.source->prepare(plan.sourceClips, partOf(progress, 0, 0.1f)));
     RK_TRY(sections, chooseSections(plan));
+    RK_CHECK(plan.source->simulate(sections, partOf(progress, 0, 0.1f)));
     LabsExports made{.maxError = settings.budget.maxError > 0 ? settings.budget.maxError
                                                               : BakeChooser(plan, sections).usualError(),
                      .findings = findMapsOfSecondUvs(withUsedMaterials(plan.source->restMesh({1, 1})))};

@@ -14,8 +14,8 @@ void AnimationSource::setRest(std::array<VertexPlanes, 3> streams) {
 Result<ClipSection> AnimationSource::sectionOf(const VatClip& clip, RootMotion rootMotion) const {
     RK_TRY(index, clip.name == restLabel ? restPose : findName(clipLabels(), clip.name, "clip"));
     RK_TRY(root, clip.root.empty() ? -1 : findName(nodeLabels(), clip.root, "joint"));
-    return ClipSection{
-        index, {clip.start, clip.start + clip.duration}, root, clip.closed, rootMotion == RootMotion::Extract};
+    return ClipSection{index,       {clip.start, clip.start + clip.duration}, root,
+                       clip.closed, rootMotion == RootMotion::Extract,        clip.loops};
 }
 
 Snapshot AnimationSource::snapshot(const Instant& instant, std::span<const int> vertices) const {

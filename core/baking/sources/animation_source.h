@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/assets/rig/finding.h"
 #include "core/assets/rig/pose.h"
 #include "core/base/progress.h"
 #include "core/playback/vat/coding.h"
@@ -15,6 +16,7 @@ struct ClipSection {
     int root = -1;        ///< The node whose travel over the ground is the clip's, or -1.
     bool closed = false;  ///< It ends as it starts, travel aside. Its last quarter bends to get there.
     bool inPlace = false; ///< The root's travel is left out of the poses.
+    bool loops = false;   ///< A player repeats it.
 
     [[nodiscard]] float start() const { return range.from; }
     [[nodiscard]] float duration() const { return range.to - range.from; }
@@ -104,6 +106,22 @@ public:
     /// Poses a few vertices at one instant. A source overrides it if it can do so without posing the others.
     [[nodiscard]] virtual Snapshot snapshot(const Instant& instant, std::span<const int> vertices) const;
 
+    // Only a source that simulates on top of its clips needs to override these five functions.
+
+    /// The source without the simulation. It decides which clips loop, since the simulation depends on that.
+    [[nodiscard]] virtual const AnimationSource& unsimulated() const { return *this; }
+    /// Whether a clip that seems to be a loop may be taken for one.
+    [[nodiscard]] virtual bool mayLoop(int /*clip*/) const { return true; }
+    /// How much of a clip's duration holds its last pose, in seconds, for the simulation to settle.
+    [[nodiscard]] virtual float heldSeconds(int /*clip*/) const { return 0; }
+    /// Simulates sections now, on all threads and where that can be cancelled, rather than when they are first sampled.
+    [[nodiscard]] virtual Result<> simulate(std::span<const ClipSection> /*sections*/,
+                                            const Progress& /*progress*/) const {
+        return {};
+    }
+    [[nodiscard]] virtual std::vector<Finding> findFaults(std::span<const ClipSection> /*sections*/) const {
+        return {};
+    }
     // Only a source that has joints needs to override the functions below.
 
     [[nodiscard]] virtual std::vector<std::string> nodeLabels() const { return {}; }

@@ -1,15 +1,35 @@
 #include "core/baking/sources/cloth_source.h"
 
-#include "core/assets/cloth/track.h"
+#include "core/assets/cloth/cloth_clip.h"
+#include "core/baking/sources/clip_sampler.h"
+#include "core/baking/sources/seam.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 
 #include <mutex>
 
 namespace rigkiln {
 namespace {
 
-/// Cloth is kept at this many samples a second and mixed between, whatever the bake's rate: the usual rates divide it.
-constexpr float clothRate = 120;
+/// The whole of a clip, as a bake with no settings of its own would take it.
+ClipSection wholeSection(const Cloth& cloth, const AnimationSource& skin, const std::string& label) {
+    const int clip = findName(skin.clipLabels(), label, "clip").value();
+    ClipSection section{clip, {0, durationWithCloth(cloth, clip)}};
+    section.root = skin.findRoot(section, leastTravel * skin.restBounds().diagonal());
+    section.loops = !cloth.conditionsOf(clip).playsOnce() && measureSeam(skin, section, label).loops;
+    return section;
+}
+
+/// Adds a finding for the worst moment of a clip's cloth, by a measure that has a limit.
+void noteWorst(const ClothClip& clip, const auto& measure, float limit, FindingCode code, const auto& describe,
+               std::vector<Finding>& findings) {
+    const auto worst = std::ranges::max_element(clip.strains, {}, measure);
+    if (std::invoke(measure, *worst) > limit) {
+        const float time = clip.start + frameTime(static_cast<int>(worst - clip.strains.begin()),
+                                                  static_cast<int>(clip.strains.size()), clip.duration);
+        findings.push_back({code, describe(*worst, time), {.clip = clip.clip, .time = time}});
+    }
+}
 
 /// Returns bindings that turn the directions of `rest` in place of the vertices' normals.
 std::vector<VertexBinding> withDirections(const Cloth& cloth, std::vector<VertexBinding> bindings,
@@ -27,14 +47,14 @@ std::vector<VertexBinding> withDirections(const Cloth& cloth, std::vector<Vertex
 class ClothSource final : public RigSource {
 public:
     ClothSource(const Rig& skinned, std::span<const int> meshes, bool tangents, std::shared_ptr<const Cloth> cloth)
-        : RigSource(skinned, meshes, tangents), cloth_(std::move(cloth)), simulations_(skinned.clips.size() + 1) {}
+        : RigSource(skinned, meshes, tangents), cloth_(std::move(cloth)), skin_(skinned, meshes, false) {}
 
     [[nodiscard]] Result<float> duration(int clip) const override {
-        if (secondsOf(clip) > ClothScene::longestTime / 2) {
+        if (durationWithCloth(*cloth_, clip) > ClothScene::longestTime / 2) {
             return fail("clip \"{}\" is too long to bake with cloth; the limit is {} seconds", clipLabels()[clip],
                         ClothScene::longestTime / 2);
         }
-        return secondsOf(clip);
+        return durationWithCloth(*cloth_, clip);
     }
 
     [[nodiscard]] Result<Skeleton> skeleton() const override {
@@ -46,13 +66,9 @@ public:
     /// A particle's path bends at each of its samples.
     [[nodiscard]] std::vector<float> keyTimes(const ClipSection& section) const override {
         std::vector<float> times = RigSource::keyTimes(section);
-        const float seconds = secondsOf(section.clip);
-        const auto count = static_cast<int>(frameCountFor(seconds, clothRate));
-        for (int sample = 0; sample < count; ++sample) {
-            if (const float time = frameTime(sample, count, seconds) - section.start();
-                time > 0 && time < section.duration()) {
-                times.push_back(time);
-            }
+        const auto count = static_cast<int>(frameCountFor(section.duration(), ClothClip::sampleRate));
+        for (int sample = 1; sample + 1 < count; ++sample) {
+            times.push_back(frameTime(sample, count, section.duration()));
         }
         std::ranges::sort(times);
         times.erase(std::ranges::unique(times).begin(), times.end());
@@ -75,63 +91,50 @@ public:
         return taken;
     }
 
-    [[nodiscard]] Result<> prepare(std::span<const int> clips, const Progress& progress) const override {
-        Tally tally(progress, 1);
-        return parallelTry(clips.size(), [&](std::size_t i) { return simulate(clips[i], tally.canceller()); });
+    [[nodiscard]] const AnimationSource& unsimulated() const override { return skin_; }
+    [[nodiscard]] bool mayLoop(int clip) const override { return !cloth_->conditionsOf(clip).playsOnce(); }
+    [[nodiscard]] float heldSeconds(int clip) const override { return cloth_->conditionsOf(clip).settle; }
+
+    [[nodiscard]] Result<> simulate(std::span<const ClipSection> sections, const Progress& progress) const override {
+        Tally tally(progress, sections.size());
+        return parallelTry(sections.size(), [&](std::size_t i) -> Result<> {
+            RK_CHECK(clothOfSection(*cloth_, skin_, sections[i], tally.canceller()));
+            return tally.add();
+        });
+    }
+
+    [[nodiscard]] std::vector<Finding> findFaults(std::span<const ClipSection> sections) const override {
+        std::vector<Finding> findings;
+        for (const ClipSection& section : sections) {
+            const std::string name = section.clip == restPose ? std::string(restLabel) : clipLabels()[section.clip];
+            const auto ofDepth = [&](const ClothStrain& strain, float time) {
+                return formatted(
+                    "in clip \"{}\" the cloth is {} {} at {:.2f} s; more substeps, or fewer pins near there, may help",
+                    name, millimetres(strain.depth()),
+                    strain.underFloor > strain.inCollider ? "under the floor" : "inside a collider", time);
+            };
+            const auto ofStretch = [&](const ClothStrain& strain, float time) {
+                return formatted("in clip \"{}\" the cloth stretches by {:.0f}% at {:.2f} s; more substeps, or a lower "
+                                 "max stretch, may help",
+                                 name, 100 * strain.stretch, time);
+            };
+            const std::shared_ptr<const ClothClip> clip = clothOf(section);
+            noteWorst(*clip, &ClothStrain::depth, allowedDepthOf(*cloth_), "cloth-penetrates", ofDepth, findings);
+            noteWorst(*clip, &ClothStrain::stretch, ClothStrain::allowedStretch, "cloth-stretches", ofStretch,
+                      findings);
+        }
+        return findings;
     }
 
 private:
-    /// A clip's particles at evenly spaced times, simulated by the first thread that needs them.
-    struct Simulation {
-        std::mutex mutex;
-        std::vector<std::vector<glm::vec3>> particles;
-    };
-
-    [[nodiscard]] float secondsOf(int clip) const {
-        return clip == restPose ? restClothSeconds : rig().clips[clip].duration;
-    }
-
-    [[nodiscard]] Result<> simulate(int clip, const Progress& progress) const {
-        Simulation& simulation = simulations_[clip + 1];
-        const std::scoped_lock lock(simulation.mutex);
-        if (simulation.particles.empty()) {
-            const auto count = static_cast<int>(frameCountFor(secondsOf(clip), clothRate));
-            RK_TRY(particles, bakeParticles(cloth_, clip, count, secondsOf(clip), progress));
-            simulation.particles = std::move(particles);
-        }
-        return {};
-    }
-
-    [[nodiscard]] std::vector<glm::vec3> particlesAt(int clip, float time) const {
-        simulate(clip, {}).value(); // Nothing can cancel it.
-        const Simulation& simulation = simulations_[clip + 1];
-        const float seconds = secondsOf(clip);
-        const auto count = static_cast<int>(simulation.particles.size());
-        const FrameBlend blend = blendAt(seconds > 0 ? time / seconds : 0, {0, count});
-        std::vector<glm::vec3> particles = simulation.particles[blend.first];
-        std::ranges::transform(particles, simulation.particles[blend.second], particles.begin(),
-                               [&](glm::vec3 a, glm::vec3 b) { return glm::mix(a, b, blend.fraction); });
-        return particles;
-    }
-
-    [[nodiscard]] std::vector<glm::vec3> particlesAt(const Instant& instant) const {
-        const ClipSection& section = *instant.section;
-        std::vector<glm::vec3> particles = particlesAt(section.clip, section.start() + instant.time);
-        if (const float closing = section.closing(instant.time); closing > 0) {
-            const std::vector<glm::vec3> first = particlesAt(section.clip, section.start());
-            const std::vector<glm::vec3> last = particlesAt(section.clip, section.start() + section.duration());
-            const glm::vec3 travelled = travel({&section, section.duration()});
-            for (std::size_t i = 0; i < particles.size(); ++i) {
-                particles[i] += closing * (first[i] + travelled - last[i]);
-            }
-        }
-        return particles;
+    [[nodiscard]] std::shared_ptr<const ClothClip> clothOf(const ClipSection& section) const {
+        return clothOfSection(*cloth_, skin_, section).value(); // Nothing can cancel it.
     }
 
     /// Gives `visit` each baked mesh that is cloth, as posed, and then again with its tangents for normals if it has
     /// those.
     void forEachGarment(const Instant& instant, const Pose& pose, const auto& visit) const {
-        const std::vector<glm::vec3> particles = particlesAt(instant);
+        const std::vector<glm::vec3> particles = clothOf(*instant.section)->particlesAt(instant.time);
         const glm::vec3 origin = cloth_->origin - (instant.section->inPlace ? travel(instant) : glm::vec3(0));
         for (const ClothMesh& bound : cloth_->meshes) {
             const auto part = std::ranges::find(parts(), bound.mesh, &Part::mesh);
@@ -166,18 +169,42 @@ private:
     }
 
     std::shared_ptr<const Cloth> cloth_;
-    mutable std::vector<Simulation> simulations_; ///< The first is of the rest pose, and then there is one a clip.
+    RigSource skin_;
 };
 
 } // namespace
 
+float durationWithCloth(const Cloth& cloth, int clip) {
+    return clip == restPose ? restClothSeconds : cloth.rig->clips[clip].duration + cloth.conditionsOf(clip).settle;
+}
+
+Result<std::shared_ptr<const ClothClip>> clothOfSection(const Cloth& cloth, const AnimationSource& skin,
+                                                        const ClipSection& section, const Progress& progress) {
+    const ClothClips::Key key(section.clip, section.range.from, section.range.to, section.loops ? section.root : -1,
+                              section.loops, section.closed);
+    return cloth.simulated->findOr(key, [&]() -> Result<ClothClip> {
+        const std::string after = cloth.conditionsOf(section.clip).after;
+        RK_TRY(earlier,
+               after.empty() ? nullptr : clothOfSection(cloth, skin, wholeSection(cloth, skin, after), progress));
+        // Cloth is simulated with the root's travel, which is what gives it its wind.
+        ClipSection travelling = section;
+        travelling.inPlace = false;
+        const ClipSampler sampler(*cloth.rig, travelling);
+        return simulateClip(cloth,
+                            {section.clip, section.start(), section.duration(), section.loops,
+                             section.loops ? sampler.travel(section.duration()) : glm::vec3(0),
+                             [&sampler](float time) { return sampler.world(time); }},
+                            earlier.get(), progress);
+    });
+}
 Result<std::shared_ptr<const AnimationSource>> openClothSource(const Rig& rig, std::span<const int> meshes,
                                                                bool tangents, std::shared_ptr<const Cloth> cloth) {
     for (std::size_t i = 0; i < cloth->garments.size(); ++i) {
         const Garment& garment = cloth->garments[i];
         if (cloth->attachments[i].slack >= unlimited && garment.parameters.pull == 0 &&
-            !std::ranges::contains(garment.particles, 0.0f, &Particle::inverseMass)) {
-            return fail("cloth \"{}\" would fall for ever; give it pins, a pull or a max distance before baking",
+            cloth->attachments[i].floor <= -unlimited &&
+            !std::ranges::contains(garment.ownParticles(), 0.0f, &Particle::inverseMass)) {
+            return fail("cloth \"{}\" would fall for ever; give it pins, a pull or a floor before baking",
                         cloth->settings.garments[i].mesh);
         }
     }

@@ -1,22 +1,59 @@
 #include "core/documents/project/cloth_json.h"
 
+#include "core/assets/cloth/presets.h"
+
 namespace rigkiln {
 namespace {
 
 QJsonObject describe(const Collider& collider) {
-    return {{"joint", toJson(collider.joint)},
+    return {{"shape", toJson(colliderShapes[collider.shape])},
+            {"joint", toJson(collider.joint)},
             {"from", toJson(collider.from)},
             {"to", toJson(collider.to)},
+            {"turn", toJson(collider.turn)},
             {"fromRadius", toJson(collider.fromRadius)},
             {"toRadius", toJson(collider.toRadius)}};
 }
 
 Collider readCollider(const Json& json) {
     json.allowOnly(describe(Collider()).keys());
-    const glm::vec3 from = json["from"].vec3();
-    const float radius = json["fromRadius"].number();
-    return {json["joint"].text(), from, json["to"].vec3Or(from), radius, json["toRadius"].numberOr(radius)};
+    Collider collider{json["joint"].textOr(""), json["from"].vec3()};
+    collider.shape = json["shape"].choiceOr(colliderShapes, collider.shape);
+    const bool isCapsule = collider.shape == ColliderShape::Capsule;
+    collider.to = isCapsule ? json["to"].vec3Or(collider.from) : json["to"].vec3();
+    collider.fromRadius = isCapsule ? json["fromRadius"].number() : json["fromRadius"].numberOr(collider.fromRadius);
+    collider.toRadius = json["toRadius"].numberOr(collider.fromRadius);
+    collider.turn = json["turn"].vec3Or(collider.turn);
+    return collider;
 }
+
+QJsonValue describe(const std::optional<glm::vec3>& vector) {
+    return vector ? QJsonValue(toJson(*vector)) : QJsonValue();
+}
+
+QJsonObject describe(const ClipConditions& conditions) {
+    return {{"wind", describe(conditions.wind)},
+            {"travel", describe(conditions.travel)},
+            {"settle", toJson(conditions.settle)},
+            {"after", toJson(conditions.after)}};
+}
+
+ClipConditions readConditions(const Json& json) {
+    json.allowOnly(describe(ClipConditions()).keys());
+    const auto vectorAt = [&](const char* key) {
+        return json[key].present() ? std::optional(json[key].vec3()) : std::nullopt;
+    };
+    return {vectorAt("wind"), vectorAt("travel"), json["settle"].numberOr(0), json["after"].textOr("")};
+}
+
+constexpr auto garmentSwitches =
+    std::to_array<std::pair<const char*, bool ClothSettings::*>>({{"keepFolds", &ClothSettings::keepFolds},
+                                                                  {"tethers", &ClothSettings::tethers},
+                                                                  {"subdivide", &ClothSettings::subdivides},
+                                                                  {"subdivideMesh", &ClothSettings::subdividesMesh},
+                                                                  {"ground", &ClothSettings::hitsGround},
+                                                                  {"selfCollision", &ClothSettings::hitsItself},
+                                                                  {"garmentCollision", &ClothSettings::hitsGarments}});
 
 QJsonObject describe(const BrushStamp& stamp) {
     return {{"paint", toJson(paints[stamp.paint])},
@@ -38,12 +75,13 @@ QJsonObject describe(const ClothSettings& garment) {
         {"followers", toJsonArray(garment.followers, QString::fromStdString)},
         {"gravity", toJson(garment.gravity)},
         {"wind", toJson(garment.wind)},
-        {"keepFolds", garment.keepFolds},
-        {"tethers", garment.tethers},
         {"pins", toJson(pinRules[garment.pins])},
         {"pinJoint", toJson(garment.pinJoint)},
         {"dabs", toJsonArray(garment.stamps, each)},
         {"colliders", garment.colliders ? QJsonValue(toJsonArray(*garment.colliders, each)) : QJsonValue()}};
+    for (const auto& [key, member] : garmentSwitches) {
+        json[key] = garment.*member;
+    }
     for (const ClothNumber<float>& number : clothFloats()) {
         json[QString::fromUtf8(number.name)] = toJson(garment.*number.member);
     }
@@ -53,15 +91,31 @@ QJsonObject describe(const ClothSettings& garment) {
     return json;
 }
 
-ClothSettings readGarment(const Json& json) {
+/// What the keys that a garment leaves out stand for. One of version 1 keeps its particles and its motion, and meets
+/// the floor only if it meets a body.
+ClothSettings defaultsOf(const Json& json, int version) {
     ClothSettings garment;
-    json.allowOnly(describe(garment).keys());
+    if (version == 1) {
+        garment.subdivides = garment.hitsItself = garment.hitsGarments = false;
+        garment.hitsGround = !json["colliders"].present() || !json["colliders"].items().empty();
+        garment.friction = 0;
+    }
+    if (json["fabric"].present()) {
+        applyFabric(json["fabric"].choiceOr(fabrics, Fabric::Cotton), garment);
+    }
+    return garment;
+}
+
+ClothSettings readGarment(const Json& json, int version) {
+    ClothSettings garment = defaultsOf(json, version);
+    json.allowOnly(describe(garment).keys() << "fabric");
     garment.mesh = json["mesh"].text();
     std::ranges::transform(json["followers"].items(), std::back_inserter(garment.followers), &Json::text);
     garment.gravity = json["gravity"].vec3Or(garment.gravity);
     garment.wind = json["wind"].vec3Or(garment.wind);
-    garment.keepFolds = json["keepFolds"].flagOr(garment.keepFolds);
-    garment.tethers = json["tethers"].flagOr(garment.tethers);
+    for (const auto& [key, member] : garmentSwitches) {
+        garment.*member = json[key].flagOr(garment.*member);
+    }
     garment.pins = json["pins"].choiceOr(pinRules, garment.pins);
     garment.pinJoint = json["pinJoint"].textOr("");
     std::ranges::transform(json["dabs"].items(), std::back_inserter(garment.stamps), readStamp);
@@ -81,19 +135,37 @@ ClothSettings readGarment(const Json& json) {
 } // namespace
 
 QJsonObject toJson(const ClothScene& cloth) {
+    QJsonObject clips;
+    for (const auto& [label, conditions] : cloth.clips) {
+        clips[QString::fromStdString(label)] = describe(conditions);
+    }
     return {{"step", toJson(cloth.step)},
+            {"live", cloth.isLive},
+            {"findTravel", cloth.findsTravel},
+            {"floor", cloth.floor ? toJson(*cloth.floor) : QJsonValue()},
+            {"clips", clips},
             {"preRoll", toJson(cloth.preRoll)},
             {"loop", cloth.loop},
             {"garments", toJsonArray(cloth.garments, [](const ClothSettings& garment) { return describe(garment); })}};
 }
 
-ClothScene readCloth(const Json& json) {
+ClothScene readCloth(const Json& json, int version) {
     ClothScene cloth;
     json.allowOnly(toJson(cloth).keys());
     cloth.step = json["step"].numberOr(cloth.step);
     cloth.preRoll = json["preRoll"].numberOr(cloth.preRoll);
     cloth.loop = json["loop"].flagOr(cloth.loop);
-    std::ranges::transform(json["garments"].items(), std::back_inserter(cloth.garments), readGarment);
+    for (const Json& garment : json["garments"].items()) {
+        cloth.garments.push_back(readGarment(garment, version));
+    }
+    // Cloth of version 1 was set up in a live preview, with the wind of any travel put in by hand.
+    const bool isOld = version == 1 && !cloth.garments.empty();
+    cloth.isLive = json["live"].flagOr(isOld);
+    cloth.findsTravel = json["findTravel"].flagOr(!isOld);
+    cloth.floor = json["floor"].present() ? std::optional(json["floor"].number()) : std::nullopt;
+    for (const std::string& label : json["clips"].keys()) {
+        cloth.clips[label] = readConditions(json["clips"][label]);
+    }
     return cloth;
 }
 

@@ -9,6 +9,7 @@ namespace rigkiln {
 [[nodiscard]] QJsonObject toJson(const ClothScene& cloth);
 
 /// Rejects (see reject.h) a wrong type or an unknown key.
-[[nodiscard]] ClothScene readCloth(const Json& json);
+/// `version` is the project's, which decides what a key that is left out means.
+[[nodiscard]] ClothScene readCloth(const Json& json, int version);
 
 } // namespace rigkiln

@@ -220,6 +220,7 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         {"boneMaps", boneMaps},
         {"mergeClips", scene.mergesClips},
         {"showHidden", scene.showsHidden},
+        {"springBones", scene.swingsSpringBones},
         {"cache", describe(scene.cache, paths)},
         {"cuts", toJsonArray(scene.cuts, [](const ClipCut& cut) { return describe(cut); })},
         {"unit", describe(units, scene.orientation.unit)},
@@ -301,6 +302,7 @@ Result<Scene> readProject(const Path& file) {
         }
         scene.mergesClips = root["mergeClips"].flagOr(false);
         scene.showsHidden = root["showHidden"].flagOr(false);
+        scene.swingsSpringBones = root["springBones"].flagOr(version > 1);
         scene.cache = readCacheSettings(root["cache"], paths);
         for (const Json& cut : root["cuts"].items()) {
             cut.allowOnly(describe(ClipCut()).keys());
@@ -317,7 +319,7 @@ Result<Scene> readProject(const Path& file) {
         scene.scattering = root["scattering"].choiceOr(scatterings, scene.scattering);
         scene.display = root["view"].choiceOr(viewModes, scene.display);
         scene.joint = root["joint"].textOr("");
-        scene.cloth = readCloth(root["cloth"]);
+        scene.cloth = readCloth(root["cloth"], version);
         read(root["skinning"], scene.skinning);
         read(root["skinMaterials"], scene.skinMaterials);
         scene.crowd = readCrowd(root["crowd"], std::bind_front(&Paths::readSource, paths));

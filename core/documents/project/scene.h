@@ -92,6 +92,7 @@ struct Scene {
     std::map<Path, BoneMap> boneMaps; ///< The bone maps of those of `animations` that have one.
     bool mergesClips = false;         ///< Plays all clips at once, as one.
     bool showsHidden = false;         ///< Keeps the meshes that the source file hides.
+    bool swingsSpringBones = true;    ///< Adds the motion of a VRM's spring bones to its clips.
     Orientation orientation;
     CacheSettings cache;
     std::vector<ClipCut> cuts; ///< These take the place of the clips that they are cut from.
@@ -126,7 +127,7 @@ struct Scene {
     /// The settings that decide what is loaded. While they stay the same, no file need be read again.
     [[nodiscard]] auto importSettings(this auto& self) {
         return std::tie(self.source, self.animations, self.boneMaps, self.mergesClips, self.showsHidden,
-                        self.orientation, self.cache, self.cuts);
+                        self.swingsSpringBones, self.orientation, self.cache, self.cuts);
     }
     [[nodiscard]] bool isSample() const { return source.starts_with(samplePrefix); }
 

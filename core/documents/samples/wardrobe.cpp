@@ -1,5 +1,6 @@
 #include "core/documents/samples/wardrobe.h"
 
+#include "core/assets/cloth/presets.h"
 #include "core/base/maths.h"
 #include "core/documents/samples/character.h"
 #include "core/documents/samples/skeleton.h"
@@ -87,9 +88,6 @@ void setUpCape(Scene& scene) {
     ClothSettings cape = presetSettings(ClothPreset::Cape, "cape", 1.3f);
     cape.particles = 300;
     cape.pinFraction = 0.1f;
-    cape.wind = {0, 0, -4}; // The figure runs in place, so the air moves instead.
-    cape.drag = std::log(0.1f);
-    cape.gust = 0.25f;
     setUp(scene, std::move(cape));
 }
 
@@ -109,9 +107,6 @@ Rig makeLongHairedCharacter() {
 void setUpHair(Scene& scene) {
     ClothSettings hair = presetSettings(ClothPreset::Hair, "long hair", 0.6f);
     hair.particles = 400;
-    hair.wind = {0, 0, -4};
-    hair.drag = std::log(0.1f);
-    hair.gust = 0.25f;
     setUp(scene, std::move(hair));
 }
 

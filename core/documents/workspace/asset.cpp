@@ -6,6 +6,7 @@
 #include "core/assets/formats/labs/stored_export.h"
 #include "core/assets/retarget/clip_files.h"
 #include "core/assets/retarget/merge_clips.h"
+#include "core/assets/rig/spring_bones.h"
 #include "core/baking/files/open_vat_export.h"
 #include "core/baking/pipeline/open_bake.h"
 #include "core/baking/sources/played_caches.h"
@@ -119,6 +120,7 @@ Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
                  formatted("each of the {} moves other nodes; --merge-clips or the Rig panel plays them as one",
                            counted(std::ssize(rig.clips), "clip")));
     }
+    RK_CHECK(scene.swingsSpringBones ? swingSpringBones(rig, progress) : Result<>());
     reorient(rig, scene.orientation);
     RK_CHECK(applyCacheSettings(scene, rig));
     Asset asset = assetOf(std::move(rig));

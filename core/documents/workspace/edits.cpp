@@ -1,5 +1,6 @@
 #include "core/documents/workspace/edits.h"
 
+#include "core/assets/cloth/proxy.h"
 #include "core/assets/rig/skinning.h"
 #include "core/base/text.h"
 
@@ -8,12 +9,23 @@
 
 namespace rigkiln {
 
+std::map<std::string, int> subdivisionsOf(const Scene& scene) {
+    std::map<std::string, int> meshes;
+    for (const ClothSettings& garment : std::views::filter(scene.cloth.garments, &ClothSettings::subdividesMesh)) {
+        meshes[garment.mesh] = garment.particles;
+    }
+    return meshes;
+}
 Result<std::shared_ptr<const Rig>> applySkinning(const std::shared_ptr<const Rig>& rig, const Scene& scene) {
-    if (scene.skinning.empty()) {
+    if (scene.skinning.empty() && subdivisionsOf(scene).empty()) {
         return rig;
     }
     auto edited = std::make_shared<Rig>(*rig);
     const std::vector<std::string> names = namesOf(rig->meshes);
+    for (const auto& [name, particles] : subdivisionsOf(scene)) {
+        RK_TRY(index, findName(names, name, "mesh"));
+        edited->meshes[index] = subdividedUpTo(std::move(edited->meshes[index]), particles);
+    }
     for (const auto& [name, choice] : scene.skinning) {
         RK_TRY(index, findName(names, name, "mesh"));
         Mesh& mesh = edited->meshes[index];
@@ -59,6 +71,21 @@ void markAsSkin(Scene& scene, const std::string& material, float size) {
     scene.skinMaterials.try_emplace(material, skin);
 }
 
+void removeFromCloth(ClothScene& cloth, const std::string& mesh) {
+    std::erase_if(cloth.garments, [&](const ClothSettings& garment) { return garment.mesh == mesh; });
+    for (ClothSettings& garment : cloth.garments) {
+        std::erase(garment.followers, mesh);
+    }
+}
+
+Result<> makeGarment(ClothScene& cloth, const Rig& rig, const std::string& mesh, ClothPreset kind) {
+    RK_TRY(index, findName(namesOf(rig.meshes), mesh, "mesh"));
+    const float size = boundsOf(deformMesh(rig.meshes[index], evaluatePose(rig)[index]).positions).diagonal();
+    removeFromCloth(cloth, mesh);
+    cloth.garments.push_back(presetSettings(kind, mesh, size));
+    cloth.loop = true;
+    return {};
+}
 std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
     std::vector<std::string> dropped;
     const auto isStale = [&](const std::string& name, const std::vector<std::string>& names) {
@@ -80,6 +107,10 @@ std::vector<std::string> dropStaleNames(Scene& scene, const Asset& asset) {
     std::erase_if(scene.bake.ranges, isOfStaleClip);
     std::erase_if(scene.bake.clipLoops, isOfStaleClip);
     std::erase_if(scene.bake.events, isOfStaleClip);
+    std::erase_if(scene.cloth.clips, isOfStaleClip);
+    for (ClipConditions& conditions : std::views::values(scene.cloth.clips)) {
+        conditions.after = isStale(conditions.after, asset.clipLabels) ? "" : conditions.after;
+    }
     std::erase_if(scene.bake.meshes,
                   [&](const std::string& mesh) { return !mesh.empty() && isStale(mesh, namesOf(asset.rig->meshes)); });
     std::erase_if(scene.bake.sockets, [&](const std::string& node) { return isStale(node, asset.rig->nodeLabels()); });

@@ -52,13 +52,18 @@ std::shared_ptr<const VertexColours> errorColours(const LoadedScene& loaded, dou
     // clip, and none is skinned.
     const float phase = crowdAt(loaded, time).crowd.instance(0).clips[0].phase;
     const ShownError& error = *loaded.colouring().error;
-    const Pose pose = ClipSampler(*loaded.rig(), error.section).pose(phase * loaded.duration());
-    std::vector<PosedMesh> exact = pick(deformRig(*loaded.rig(), pose), error.meshes);
+    const ClipSampler sampler(*loaded.rig(), error.section);
+    const float clipTime = phase * loaded.duration();
+    std::vector<PosedMesh> posed = deformRig(*loaded.rig(), sampler.pose(clipTime));
+    if (error.cloth) {
+        std::vector<glm::vec3> particles = error.cloth->particlesAt(clipTime);
+        const glm::vec3 travelled = error.section.inPlace ? sampler.travel(clipTime) : glm::vec3(0);
+        std::ranges::for_each(particles, [travelled](glm::vec3& particle) { particle -= travelled; });
+        loaded.cloth()->applyCloth(particles, posed);
+    }
+    const std::vector<PosedMesh> exact = pick(std::move(posed), error.meshes);
     const std::vector<PosedMesh> played =
         playBake(*loaded.crowdAssets()->characters[0], {.clips = {Playhead{0, phase}}});
-    for (std::size_t i = 0; i < exact.size() && loaded.cloth(); ++i) {
-        exact[i] = loaded.cloth()->moves(error.meshes[i]) ? played[i] : exact[i]; // Its own simulation is not at hand.
-    }
     VertexColours heat = distanceHeat(exact, played, loaded.redError());
     // The renderer multiplies these by any colours that the bake plays, which would make the scale unreadable.
     const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
@@ -146,6 +151,10 @@ Frame subjectAt(const LoadedScene& loaded, double time) {
     character.pose = loaded.poser().pose(loaded.clip(), clipTime, character.nodes);
     if (loaded.simulatesCloth()) {
         character.cloth = ClothFrame{loaded.clothTrack(), time};
+        if (loaded.clothPreview()) {
+            character.cloth->particles =
+                std::make_shared<std::vector<glm::vec3>>(loaded.clothPreview()->particlesAt(clipTime));
+        }
     }
     frame.rig = loaded.rig();
     frame.subject = std::move(character);
@@ -208,7 +217,7 @@ Camera framed(const LoadedScene& loaded, Camera camera, std::optional<double> ti
             const double at =
                 loaded.duration() * static_cast<double>(i) / static_cast<double>(std::max<std::int64_t>(poses - 1, 1));
             Frame subject = subjectAt(loaded, time.value_or(at));
-            if (!time && subject.hasCloth()) {
+            if (!time && subject.hasCloth() && !loaded.clothPreview()) {
                 subject.character().cloth.reset(); // Simulating the cloth would cause a noticeable wait.
             }
             for (int instance = 0; instance < (loaded.scene().showsPair() ? 2 : 1); ++instance) {
@@ -219,7 +228,9 @@ Camera framed(const LoadedScene& loaded, Camera camera, std::optional<double> ti
         }
     }
     camera.frame(points, aspect);
-    camera.distance *= loaded.clothTrack() && !time && !loaded.drawsVat() ? 1.15f : 1; // Leave the cloth room to swing.
+    camera.distance *= loaded.clothTrack() && !time && !loaded.drawsVat() && !loaded.clothPreview()
+                           ? 1.15f
+                           : 1; // Leave the cloth room to swing.
     return camera;
 }
 

@@ -79,6 +79,7 @@ Result<LoadedScene> LoadedScene::assemble(const Scene& scene, std::shared_ptr<co
     RK_CHECK(loaded.applyEdits(previous));
     RK_CHECK(loaded.chooseCloth(previous));
     RK_CHECK(loaded.chooseCrowdAssets(previous, fresh, progress));
+    RK_CHECK(loaded.playCloth(previous, progress));
     RK_CHECK(loaded.chooseWeights());
     RK_CHECK(loaded.chooseDisplay(previous));
     RK_CHECK(loaded.measureError(previous, progress));
@@ -92,7 +93,8 @@ Result<> LoadedScene::applyEdits(const LoadedScene* previous) {
     }
     RK_TRY(materials, applyMaterials(*asset().rig, scene_));
     colouring_.materials = std::move(materials);
-    if (previous != nullptr && previous->scene_.skinning == scene_.skinning) {
+    if (previous != nullptr && previous->scene_.skinning == scene_.skinning &&
+        subdivisionsOf(previous->scene_) == subdivisionsOf(scene_)) {
         skinned_ = previous->skinned_;
         return {};
     }
@@ -105,11 +107,24 @@ Result<> LoadedScene::chooseCloth(const LoadedScene* previous) {
     const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.cloth == scene_.cloth;
     RK_TRY(cloth, same ? previous->cloth_ : setUpCloth(rig(), scene_.cloth));
     cloth_ = cloth;
-    if (cloth_) {
-        track_ = same && previous->clip_ == clip_
-                     ? previous->track_
-                     : std::make_shared<ClothTrack>(ClothRun{cloth_, clip_, scene_.cloth.loop});
+    return {};
+}
+
+Result<> LoadedScene::playCloth(const LoadedScene* previous, const Progress& progress) {
+    if (!cloth_) {
+        return {};
     }
+    if (!scene_.cloth.isLive && !drawsVat()) {
+        // Cloth that cannot be baked, such as what nothing holds up, is shown live.
+        if (Result<ClothPreview> preview = ClothPreview::of(cloth_, scene_.bake, clip_, progress)) {
+            clothPreview_ = std::move(*preview);
+        }
+        RK_CHECK(carryOn(progress));
+    }
+    const bool loops = clothPreview_ ? clothPreview_->loops() : scene_.cloth.loop;
+    const ClothRun run{cloth_, clip_, loops, cloth_->environmentOf(clip_, 0, durationWithCloth(*cloth_, clip_), loops)};
+    const bool same = previous != nullptr && previous->track_ && previous->track_->run() == run;
+    track_ = same ? previous->track_ : std::make_shared<ClothTrack>(run);
     return {};
 }
 
@@ -125,10 +140,10 @@ float LoadedScene::duration() const {
     if (crowdAssets_) {
         return crowdAssets_->characters[0]->clip(0).duration;
     }
-    if (clip_ == restPose) {
-        return cloth_ ? restClothSeconds : 0;
+    if (cloth_) {
+        return durationWithCloth(*cloth_, clip_);
     }
-    return asset().clipDurations[clip_];
+    return clip_ == restPose ? 0 : asset().clipDurations[clip_];
 }
 
 int LoadedScene::laps() const {
@@ -136,8 +151,9 @@ int LoadedScene::laps() const {
         return static_cast<int>(std::lround(crowd_.period / duration()));
     }
     constexpr float wanted = 8; // The timeline of live cloth lasts at least this many seconds.
-    return cloth_ && !drawsVat() && duration() > 0 ? static_cast<int>(std::ceil(wanted / std::max(duration(), 0.1f)))
-                                                   : 1;
+    return cloth_ && !clothPreview_ && !drawsVat() && duration() > 0
+               ? static_cast<int>(std::ceil(wanted / std::max(duration(), 0.1f)))
+               : 1;
 }
 
 Result<> LoadedScene::chooseDisplay(const LoadedScene* previous) {
@@ -182,9 +198,10 @@ Result<> LoadedScene::measureError(const LoadedScene* previous, const Progress& 
     RK_TRY(source, openSource({*rig(), cloth_}, meshes, Switch::Off));
     RK_TRY(measured, measureClip(*character.vat, character.clips[0], *source, progress));
     RK_TRY(section, source->sectionOf(character.clip(0), character.vat->descriptor.rootMotion));
+    RK_TRY(cloth, cloth_ ? clothOfSection(*cloth_, source->unsimulated(), section, progress) : nullptr);
     measured.curve = overEvenIntervals(measured.curve, character.clip(0), frameCount() - 1);
     colouring_.error = std::make_shared<ShownError>(std::move(measured), character.vat->descriptor.budget.maxError,
-                                                    section, std::move(meshes));
+                                                    section, std::move(meshes), cloth);
     return {};
 }
 

@@ -3,6 +3,7 @@
 #include "core/assets/deform/deform.h"
 #include "core/assets/deform/reach.h"
 #include "core/baking/measure/error_meter.h"
+#include "core/documents/workspace/cloth_preview.h"
 #include "core/documents/workspace/crowd_loading.h"
 #include "core/documents/workspace/display.h"
 #include "core/playback/frame/frame.h"
@@ -14,7 +15,8 @@ struct ShownError {
     ClipError measured; ///< Its curve has a value for each interval of the timeline.
     float budget = 0;   ///< The error that the bake is allowed, in world units.
     ClipSection section;
-    std::vector<int> meshes; ///< The rig's index for each of the bake's meshes.
+    std::vector<int> meshes;                ///< The rig's index for each of the bake's meshes.
+    std::shared_ptr<const ClothClip> cloth; ///< The section's cloth, or null.
 };
 
 /// What the scene's materials and view put in place of the rig's own colours.
@@ -93,6 +95,8 @@ public:
     [[nodiscard]] const Poser& poser() const { return poser_; }
     [[nodiscard]] std::span<const MeshReach> meshReach() const { return skinned_->reach; }
     [[nodiscard]] const std::shared_ptr<ClothTrack>& clothTrack() const { return track_; }
+    /// The shown clip's cloth as it will be baked. There is none while cloth is live, or a bake is drawn.
+    [[nodiscard]] const std::optional<ClothPreview>& clothPreview() const { return clothPreview_; }
     /// The crowd at time 0.
     [[nodiscard]] const Crowd& crowd() const { return crowd_; }
 
@@ -118,6 +122,7 @@ private:
     chooseRigCharacter(const LoadedScene* previous, const CharacterRequest& wanted) const;
     [[nodiscard]] Result<> applyEdits(const LoadedScene* previous);
     [[nodiscard]] Result<> chooseCloth(const LoadedScene* previous);
+    [[nodiscard]] Result<> playCloth(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseWeights();
     [[nodiscard]] Result<> measureError(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseDisplay(const LoadedScene* previous);
@@ -127,6 +132,7 @@ private:
     std::shared_ptr<const Skinned> skinned_;
     std::shared_ptr<const Cloth> cloth_;
     std::shared_ptr<ClothTrack> track_;
+    std::optional<ClothPreview> clothPreview_;
     Colouring colouring_;
     Poser poser_;
     int clip_ = restPose;

@@ -75,7 +75,8 @@ struct CrowdFrame {
 struct ClothFrame {
     std::shared_ptr<ClothTrack> track;
     double time = 0;
-    /// If set, a renderer draws from these instead of its own, as a comparison of later stages needs.
+    /// If set, a renderer draws from these instead of its own: those of a bake, or for a comparison those of the
+    /// reference.
     std::shared_ptr<const std::vector<glm::vec3>> particles;
 };
 

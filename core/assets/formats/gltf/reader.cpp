@@ -6,6 +6,7 @@
 #include "core/assets/formats/gltf/limits.h"
 #include "core/assets/formats/gltf/node_extensions.h"
 #include "core/assets/formats/gltf/primitive.h"
+#include "core/assets/formats/gltf/spring_bones.h"
 #include "core/assets/rig/pose.h"
 #include "core/base/reject.h"
 
@@ -182,6 +183,7 @@ Rig read(const Path& file) {
     }
     windMirroredSkins(rig);
     readConstraints(document, nodes, rig);
+    readSpringBones(document, nodes, rig);
     readAnimations(document, nodes, meshes, rig);
     return rig;
 }

@@ -1,5 +1,5 @@
-#include "core/assets/cloth/constraints.h"
-#include "core/assets/cloth/cpu_solver.h"
+#include "core/assets/cloth/solver/constraints.h"
+#include "core/assets/cloth/solver/cpu_solver.h"
 #include "core/assets/rig/transform.h"
 #include "core/base/maths.h"
 #include "tests/support/cloths.h"

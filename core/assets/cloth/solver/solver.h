@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/assets/cloth/garment.h"
-#include "core/assets/cloth/schedule.h"
+#include "core/assets/cloth/solver/garment.h"
+#include "core/assets/cloth/solver/schedule.h"
 
 namespace rigkiln {
 
@@ -9,7 +9,7 @@ namespace rigkiln {
 /// the inverse mass, then velocities, then the positions at the start of the frame.
 using ClothState = std::vector<glm::vec4>;
 
-/// The steps of each garment, in order.
+/// The steps of each garment, in order. Steps of the same number are taken at the same time, a garment after the other.
 using ClothSteps = std::vector<std::vector<ClothStep>>;
 
 /// XPBD in world space, on the CPU or on a device; docs/cloth.md has the steps.

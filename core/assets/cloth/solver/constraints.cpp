@@ -1,7 +1,7 @@
 // The solver is XPBD: Macklin, Müller and Chentanez, "XPBD: Position-Based Simulation of Compliant Constrained
 // Dynamics", Motion in Games, 2016.
 
-#include "core/assets/cloth/constraints.h"
+#include "core/assets/cloth/solver/constraints.h"
 
 #include "core/base/maths.h"
 
@@ -82,11 +82,10 @@ void solveTether(const Constraint& constraint, glm::vec4* x) {
 void solveBatchPlainly(const BatchJob& job) {
     for (std::size_t i = 0; i < job.constraints.size(); ++i) {
         const Constraint& constraint = job.constraints[i];
-        const float alpha = constraint.compliance * job.perSecondSquared;
         if (job.kind == ConstraintKind::Distance) {
-            solveDistance(constraint, alpha, job.lambdas[i], job.positions);
+            solveDistance(constraint, job.alpha, job.lambdas[i], job.positions);
         } else if (job.kind != ConstraintKind::Tether) {
-            solveBend(constraint, job.kind == ConstraintKind::Fold, alpha, job.lambdas[i], job.positions);
+            solveBend(constraint, job.kind == ConstraintKind::Fold, job.alpha, job.lambdas[i], job.positions);
         } else {
             solveTether(constraint, job.positions);
         }

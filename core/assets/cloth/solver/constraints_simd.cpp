@@ -1,12 +1,12 @@
 // The solver is XPBD: Macklin, Müller and Chentanez, "XPBD: Position-Based Simulation of Compliant Constrained
 // Dynamics", Motion in Games, 2016.
 
-#include "core/assets/cloth/constraints.h"
+#include "core/assets/cloth/solver/constraints.h"
 #include "core/base/maths.h"
 #include "core/base/simd.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/assets/cloth/constraints_simd.cpp"
+#define HWY_TARGET_INCLUDE "core/assets/cloth/solver/constraints_simd.cpp"
 #include <hwy/foreach_target.h>
 // Highway includes this file again for each instruction set, and with it the headers below.
 #include "core/base/lanes.h"
@@ -38,10 +38,9 @@ HWY_INLINE void move(const Constraint* constraints, int corner, const Particles&
                     [&](int lane) { return &positions[constraints[lane].particles[corner]].x; });
 }
 
-/// The rest value and the compliance of each lane's constraint, which are its last two of six words.
-HWY_INLINE std::pair<Floats, Floats> valuesOf(const Constraint* constraints) {
-    const auto rows = loadTransposed([&](int lane) { return reinterpret_cast<const float*>(constraints + lane) + 2; });
-    return {rows[2], rows[3]};
+/// The rest value of each lane's constraint, which is the last of its five words.
+HWY_INLINE Floats restOf(const Constraint* constraints) {
+    return loadTransposed([&](int lane) { return reinterpret_cast<const float*>(constraints + lane) + 1; })[3];
 }
 
 /// The change of the multipliers, which it also applies. `error` is the rest value less the present one.
@@ -60,13 +59,11 @@ HWY_INLINE Floats inverseOf(Floats value, float minimum) {
 HWY_INLINE void solveDistances(const BatchJob& job, const Constraint* constraints, float* lambdas) {
     const Particles a = fetch(constraints, 0, job.positions);
     const Particles b = fetch(constraints, 1, job.positions);
-    const auto [rest, compliance] = valuesOf(constraints);
     const Vector apart = minus(b.at, a.at);
     const Floats length = hn::Sqrt(dot(apart, apart));
     const Floats weight = hn::Add(a.inverseMass, b.inverseMass);
     const auto active = hn::And(hn::Ge(length, hn::Set(tag, shortestLength)), hn::Gt(weight, hn::Zero(tag)));
-    const Floats change =
-        relax(active, hn::Sub(rest, length), weight, hn::Mul(compliance, hn::Set(tag, job.perSecondSquared)), lambdas);
+    const Floats change = relax(active, hn::Sub(restOf(constraints), length), weight, hn::Set(tag, job.alpha), lambdas);
     const Floats amount = hn::Mul(change, inverseOf(length, shortestLength));
     move(constraints, 0, a, apart, hn::Neg(amount), job.positions);
     move(constraints, 1, b, apart, amount, job.positions);
@@ -104,13 +101,12 @@ HWY_INLINE void solveBends(const BatchJob& job, const Constraint* constraints, f
         hn::MulAdd(p[0].inverseMass, dot(g0, g0),
                    hn::MulAdd(p[1].inverseMass, dot(g1, g1),
                               hn::MulAdd(p[2].inverseMass, dot(g2, g2), hn::Mul(p[3].inverseMass, dot(g3, g3)))));
-    const auto [rest, compliance] = valuesOf(constraints);
-    Floats error = hn::Sub(hn::Sub(rest, hn::Set(tag, pi)), pastFlat);
+    Floats error = hn::Sub(hn::Sub(restOf(constraints), hn::Set(tag, pi)), pastFlat);
     if constexpr (KeepsSide) {
         error = hn::NegMulAdd(hn::Round(hn::Mul(error, hn::Set(tag, 0.5f / pi))), hn::Set(tag, 2 * pi), error);
     }
-    const Floats change = relax(hn::Ge(weight, hn::Set(tag, smallestArea)), error, weight,
-                                hn::Mul(compliance, hn::Set(tag, job.perSecondSquared)), lambdas);
+    const Floats change =
+        relax(hn::Ge(weight, hn::Set(tag, smallestArea)), error, weight, hn::Set(tag, job.alpha), lambdas);
     move(constraints, 0, p[0], g0, change, job.positions);
     move(constraints, 1, p[1], g1, change, job.positions);
     move(constraints, 2, p[2], g2, change, job.positions);
@@ -121,7 +117,7 @@ HWY_INLINE void solveTethers(const BatchJob& job, const Constraint* constraints,
     const Particles held = fetch(constraints, 1, job.positions);
     const Vector apart = minus(held.at, fetch(constraints, 0, job.positions).at);
     const Floats length = hn::Sqrt(dot(apart, apart));
-    const Floats slack = hn::Min(hn::Sub(valuesOf(constraints).first, length), hn::Zero(tag));
+    const Floats slack = hn::Min(hn::Sub(restOf(constraints), length), hn::Zero(tag));
     move(constraints, 1, held, apart, hn::Mul(slack, inverseOf(hn::Mul(length, held.inverseMass), shortestLength)),
          job.positions);
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/assets/cloth/garment.h"
+#include "core/assets/cloth/solver/garment.h"
 
 namespace rigkiln {
 
-/// One iteration over one batch.
+/// One iteration over one batch that is not of contacts.
 struct BatchJob {
     ConstraintKind kind = ConstraintKind::Distance;
     std::span<const Constraint> constraints;
     float* lambdas = nullptr;       ///< The Lagrange multiplier of each constraint.
     glm::vec4* positions = nullptr; ///< The particles' positions, with the inverse mass in w.
-    float perSecondSquared = 0;     ///< One over the square of the substep's length in seconds.
+    float alpha = 0;                ///< The compliance, over the square of the substep's length in seconds.
 };
 
 /// Solves a batch one constraint at a time. It is the reference that solveBatch is tested against.

@@ -1,17 +1,18 @@
-#include "core/assets/cloth/garment.h"
+#include "core/assets/cloth/solver/garment.h"
 
 #include <queue>
 
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <ranges>
 #include <set>
 
 namespace rigkiln {
 namespace {
 
 std::span<const std::uint32_t> particlesOf(const Constraint& constraint, ConstraintKind kind) {
-    return std::span(constraint.particles).first(kind == ConstraintKind::Bend || kind == ConstraintKind::Fold ? 4 : 2);
+    return std::span(constraint.particles).first(particleCountOf(kind));
 }
 
 /// Each edge, its lower end first, with the far corners of the triangles that have it.
@@ -45,7 +46,7 @@ Result<> validateBatch(const Garment& garment, const Batch& batch) {
 
 } // namespace
 
-void addColoured(Garment& garment, ConstraintKind kind, std::span<const Constraint> constraints) {
+void addColoured(Garment& garment, ConstraintKind kind, std::span<const Constraint> constraints, float compliance) {
     std::vector<std::set<std::size_t>> used(garment.particles.size());
     std::vector<std::vector<Constraint>> colours;
     for (const Constraint& constraint : constraints) {
@@ -63,12 +64,30 @@ void addColoured(Garment& garment, ConstraintKind kind, std::span<const Constrai
         colours[colour].push_back(constraint);
     }
     for (const std::vector<Constraint>& colour : colours) {
-        garment.batches.push_back(
-            {kind, static_cast<std::uint32_t>(garment.constraints.size()), static_cast<std::uint32_t>(colour.size())});
+        garment.batches.push_back({kind, static_cast<std::uint32_t>(garment.constraints.size()),
+                                   static_cast<std::uint32_t>(colour.size()), compliance});
         garment.constraints.insert(garment.constraints.end(), colour.begin(), colour.end());
     }
 }
 
+void addContactBatches(Garment& garment, std::span<const std::uint32_t> indices, float maxStretch) {
+    const auto isFree = [&](std::uint32_t particle) { return garment.particles[particle].inverseMass > 0; };
+    std::vector<Constraint> edges;
+    for (const auto& [a, b] : std::views::keys(edgesOf(indices))) {
+        const float length = glm::distance(garment.particles[a].rest, garment.particles[b].rest);
+        if ((isFree(a) || isFree(b)) && (maxStretch > 0 || garment.colliderCount > 0)) {
+            edges.push_back({{a, b}, maxStretch > 0 ? length * (1 + maxStretch) : unlimited});
+        }
+    }
+    std::vector<Constraint> faces;
+    for (std::size_t i = 0; i < indices.size() && garment.colliderCount > 0; i += 3) {
+        if (std::ranges::any_of(indices.subspan(i, 3), isFree)) {
+            faces.push_back({{indices[i], indices[i + 1], indices[i + 2]}});
+        }
+    }
+    addColoured(garment, ConstraintKind::Edge, edges);
+    addColoured(garment, ConstraintKind::Face, faces);
+}
 Result<> validate(const Garment& garment) {
     std::size_t covered = 0;
     for (const Batch& batch : garment.batches) {
@@ -91,18 +110,16 @@ Result<> validate(const Garment& garment) {
     return {};
 }
 
-std::vector<Constraint> edgeConstraints(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices,
-                                        float compliance) {
+std::vector<Constraint> edgeConstraints(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices) {
     std::vector<Constraint> constraints;
     for (const auto& [edge, corners] : edgesOf(indices)) {
-        constraints.push_back(
-            {{edge.first, edge.second}, glm::distance(rest[edge.first], rest[edge.second]), compliance});
+        constraints.push_back({{edge.first, edge.second}, glm::distance(rest[edge.first], rest[edge.second])});
     }
     return constraints;
 }
 
 std::vector<Constraint> bendConstraints(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices,
-                                        float compliance, ConstraintKind kind) {
+                                        ConstraintKind kind) {
     std::vector<Constraint> constraints;
     for (const auto& [edge, corners] : edgesOf(indices)) {
         // Where three or more triangles meet there is no one angle to keep.
@@ -112,78 +129,88 @@ std::vector<Constraint> bendConstraints(std::span<const glm::vec3> rest, std::sp
             const glm::dvec3 b = glm::cross(along, glm::dvec3(rest[corners[1]] - rest[edge.first]));
             const double sine = glm::dot(glm::cross(a, b), glm::normalize(along));
             const double pastFlat = std::atan2(kind == ConstraintKind::Fold ? -sine : -std::abs(sine), -glm::dot(a, b));
-            constraints.push_back({{edge.first, edge.second, corners[0], corners[1]},
-                                   static_cast<float>(std::numbers::pi + pastFlat),
-                                   compliance});
+            constraints.push_back(
+                {{edge.first, edge.second, corners[0], corners[1]}, static_cast<float>(std::numbers::pi + pastFlat)});
         }
     }
     return constraints;
 }
 
-std::vector<Constraint> tetherConstraints(std::span<const glm::vec3> rest, std::span<const Particle> particles,
-                                          std::span<const Constraint> edges) {
-    std::vector<std::vector<std::uint32_t>> neighbours(rest.size());
+void findAnchors(std::span<Particle> particles, std::span<const Constraint> edges) {
+    std::vector<std::vector<std::pair<std::uint32_t, float>>> neighbours(particles.size());
     for (const Constraint& edge : edges) {
-        neighbours[edge.particles[0]].push_back(edge.particles[1]);
-        neighbours[edge.particles[1]].push_back(edge.particles[0]);
-    }
-    using Path = std::tuple<float, std::uint32_t, std::uint32_t>; // Length, end, anchor.
-    std::priority_queue<Path, std::vector<Path>, std::greater<>> frontier;
-    std::vector<std::uint32_t> pins;
-    for (std::uint32_t i = 0; i < rest.size(); ++i) {
-        if (particles[i].inverseMass == 0) {
-            frontier.emplace(0, i, i);
-            pins.push_back(i);
+        for (const int end : {0, 1}) {
+            neighbours[edge.particles[end]].emplace_back(edge.particles[1 - end], edge.rest);
+            float& longest = particles[edge.particles[end]].longestEdge;
+            longest = std::max(longest, edge.rest);
         }
     }
-    std::vector<std::optional<Constraint>> nearest(rest.size());
+    using Route = std::tuple<float, std::uint32_t, std::uint32_t>; // Length, end, anchor.
+    std::priority_queue<Route, std::vector<Route>, std::greater<>> frontier;
+    for (std::uint32_t i = 0; i < particles.size(); ++i) {
+        particles[i].anchor = i;
+        particles[i].anchorDistance = unlimited;
+        if (particles[i].inverseMass == 0) {
+            frontier.emplace(0, i, i);
+        }
+    }
     while (!frontier.empty()) {
         const auto [length, end, anchor] = frontier.top();
         frontier.pop();
-        if (!nearest[end]) {
-            nearest[end] = {{anchor, end}, length};
-            for (const std::uint32_t next : neighbours[end]) {
-                frontier.emplace(length + glm::distance(rest[end], rest[next]), next, anchor);
+        if (length < particles[end].anchorDistance) {
+            particles[end].anchor = anchor;
+            particles[end].anchorDistance = length;
+            for (const auto& [next, further] : neighbours[end]) {
+                frontier.emplace(length + further, next, anchor);
             }
         }
     }
+}
+
+std::vector<Constraint> tetherConstraints(std::span<const Particle> particles) {
     std::vector<Constraint> tethers;
-    for (std::uint32_t i = 0; i < rest.size() && !pins.empty(); ++i) {
-        if (!nearest[i]) {
-            const std::uint32_t pin =
-                std::ranges::min(pins, {}, [&](std::uint32_t at) { return glm::distance(rest[at], rest[i]); });
-            nearest[i] = {{pin, i}, glm::distance(rest[pin], rest[i])};
-        }
-        if (particles[i].inverseMass > 0) {
-            tethers.push_back(*nearest[i]);
+    for (std::uint32_t i = 0; i < particles.size(); ++i) {
+        if (particles[i].inverseMass > 0 && particles[i].anchorDistance < unlimited) {
+            tethers.push_back({{particles[i].anchor, i}, particles[i].anchorDistance});
         }
     }
     return tethers;
 }
 
+std::vector<std::uint32_t> gridTriangles(glm::ivec2 count) {
+    std::vector<std::uint32_t> indices;
+    const auto across = static_cast<std::uint32_t>(count.x);
+    for (std::uint32_t i = across; i < across * count.y; ++i) {
+        if (i % across > 0) {
+            indices.insert(indices.end(), {i - across - 1, i - 1, i, i - across - 1, i, i - across});
+        }
+    }
+    return indices;
+}
+
 Garment makeSheet(glm::ivec2 count, glm::vec2 size) {
     Garment sheet{.parameters = {.substeps = 4, .iterations = 2, .damping = std::log(0.4f), .drag = std::log(0.6f)}};
     std::vector<glm::vec3> rest;
-    std::vector<std::uint32_t> indices;
     std::vector<Constraint> diagonals;
     const auto across = static_cast<std::uint32_t>(count.x);
     for (std::uint32_t i = 0; i < across * count.y; ++i) {
         const glm::ivec2 cell(i % across, i / across);
         const glm::vec2 fraction = glm::vec2(cell) / glm::vec2(count - 1);
         rest.emplace_back((fraction.x - 0.5f) * size.x, (1 - fraction.y) * size.y, 0);
-        sheet.particles.push_back({.bind = rest.back(), .inverseMass = cell.y == 0 ? 0.0f : 1.0f});
+        sheet.particles.push_back({.bind = rest.back(), .inverseMass = cell.y == 0 ? 0.0f : 1.0f, .rest = rest.back()});
         if (cell.x > 0 && cell.y > 0) {
-            indices.insert(indices.end(), {i - across - 1, i - 1, i, i - across - 1, i, i - across});
             diagonals.push_back({{i - 1, i - across}, glm::distance(rest[i - 1], rest[i - across])});
         }
     }
-    std::vector<Constraint> edges = edgeConstraints(rest, indices, 0);
+    const std::vector<std::uint32_t> indices = gridTriangles(count);
+    std::vector<Constraint> edges = edgeConstraints(rest, indices);
     edges.insert(edges.end(), diagonals.begin(), diagonals.end());
     std::ranges::stable_sort(edges, {},
                              [](const Constraint& edge) { return std::min(edge.particles[0], edge.particles[1]); });
+    findAnchors(sheet.particles, edges);
     addColoured(sheet, ConstraintKind::Distance, edges);
-    addColoured(sheet, ConstraintKind::Bend, bendConstraints(rest, indices, 0.02f));
-    addColoured(sheet, ConstraintKind::Tether, tetherConstraints(rest, sheet.particles, edges));
+    addColoured(sheet, ConstraintKind::Bend, bendConstraints(rest, indices), 0.02f);
+    addColoured(sheet, ConstraintKind::Tether, tetherConstraints(sheet.particles));
     return sheet;
 }
 
