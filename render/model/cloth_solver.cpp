@@ -37,7 +37,7 @@ std::size_t loopRoundsOf(const Garment& garment) {
     const std::size_t items = perThread(std::max(garment.particles.size(), garment.surface.triangles.size()));
     constexpr std::size_t roundsPerNeighbour = 4;
     return phases * (2 + items) +
-           (rounds + 1) * items * (6 * garment.colliderCount + Surface::maxNeighbours * roundsPerNeighbour);
+           (rounds + 1) * items * (6 * garment.colliderCount + ClothSurface::maxNeighbours * roundsPerNeighbour);
 }
 
 /// A uniform buffer with each block at an offset that can be bound.
@@ -131,8 +131,6 @@ void DeviceClothSolver::planSideBySide(const ClothTables& tables, Kernel kernel,
     for (std::uint32_t garment = first; garment < first + count; ++garment) {
         rounds = std::max(rounds, loopRoundsOf(garments_[garment]));
         job.phases = std::max(job.phases, tables.garments[garment].phaseCount);
-        job.items = std::max(
-            job.items, std::ranges::max(tables.phasesOf(garment), {}, [](glm::uvec4 phase) { return phase.z; }).z);
     }
     const std::uint32_t substeps = tables.garments[first].substeps;
     const auto atOnce = static_cast<std::uint32_t>(std::max<std::size_t>(maxLoopRounds / 2 / rounds, 1));

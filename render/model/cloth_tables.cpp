@@ -17,7 +17,7 @@ static_assert(cloth::tetherPhase == std::to_underlying(ConstraintKind::Tether));
 static_assert(cloth::edgePhase == std::to_underlying(ConstraintKind::Edge));
 static_assert(cloth::facePhase == std::to_underlying(ConstraintKind::Face));
 static_assert(cloth::influenceCount == Particle::maxInfluences);
-static_assert(cloth::maxNeighbours == Surface::maxNeighbours);
+static_assert(cloth::maxNeighbours == ClothSurface::maxNeighbours);
 static_assert(cloth::substepsBetweenSearches == substepsPerSearch);
 
 std::uint32_t sizeOf(const auto& list) {
@@ -62,7 +62,7 @@ bool hasStops(const Particle& particle) {
 
 /// The phases of a substep, in the CPU solver's order. `batches` has the phase of each of the garment's.
 std::vector<glm::uvec4> planPhases(const Garment& garment, std::span<const glm::uvec4> batches) {
-    const Surface& surface = garment.surface;
+    const ClothSurface& surface = garment.surface;
     const auto ofParticles = [&](std::uint32_t work) {
         return glm::uvec4(cloth::particlePhase | work, 0, garment.particles.size(), 0);
     };
@@ -116,7 +116,7 @@ glm::vec4* packRows(const glm::mat4x3& matrix, glm::vec4* out) {
 
 void ClothTables::add(const Garment& garment, bool hasWideIndices) {
     const ClothParameters& p = garment.parameters;
-    const Surface& surface = garment.surface;
+    const ClothSurface& surface = garment.surface;
     const std::uint32_t count = sizeOf(garment.particles);
     const auto reserve = [this](std::size_t words) {
         return static_cast<std::uint32_t>(std::exchange(scratchWords, scratchWords + words));

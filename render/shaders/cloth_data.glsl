@@ -13,10 +13,11 @@ layout(std140, binding = 1) uniform Job {
     uint firstGarment;
     uint firstSubstep;
     uint substeps;
-    // Direct3D wants the bounds of loops around a barrier to be uniform, so these are the most of any garment.
-    uint phases;
+    uint phases; // Direct3D wants the bound of a loop around a barrier to be uniform, so this is the most of any
+                 // garment.
+    // These are for cloth_large.comp, which runs one phase.
     uint items;
-    uint phase; // The one phase that cloth_large.comp runs.
+    uint phase;
 }
 job;
 layout(std430, binding = 2) readonly buffer Garments {

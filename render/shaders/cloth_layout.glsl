@@ -12,7 +12,7 @@ struct GarmentRecord {
     uint colliderCount;
     uint substeps;
     uint flags;
-    uint trianglesAt; // In the table, the triangles and then the nodes of a Surface.
+    uint trianglesAt; // In the table, the triangles and then the nodes of a ClothSurface.
     uint triangleCount;
     uint nodeCount;
     uint nearAt;  // In the scratch, a mask of the nearby colliders for each particle,

@@ -22,11 +22,8 @@ void main() {
         substep = job.firstSubstep + done;
         for (uint index = 0u; index < job.phases; ++index) {
             uvec4 phase = index < phases ? table[garment.phasesAt + index] : uvec4(0);
-            // Microsoft's compiler refuses the barrier below if this loop's bound comes from a buffer.
-            for (uint first = 0u; first < job.items; first += gl_WorkGroupSize.x) {
-                if (first + gl_LocalInvocationID.x < phase.z) {
-                    runItem(phase, first + gl_LocalInvocationID.x);
-                }
+            for (uint item = gl_LocalInvocationID.x; item < phase.z; item += gl_WorkGroupSize.x) {
+                runItem(phase, item);
             }
 #ifdef HAS_CONTACTS
             groupMemoryBarrier();

@@ -163,6 +163,17 @@ private Q_SLOTS:
         VERIFY_NEAR(hung.json()["bounds"]["min"][1].toDouble(), -24.525e-3, 2e-5);
     }
 
+    void oneFlagMakesAGarmentInEveryCommand() {
+        std::ignore = scratch_.write("banner.obj", "o cloth\nv 0 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nf 1 2 3 4\n");
+        const QString source = "banner.obj --garment cloth=cape:leather --wind 0,0,8 --subdivide ";
+        QCOMPARE_GT(run("pose " + source + "-o pose.obj --json").json()["bounds"]["max"][2].toDouble(), 0.1);
+        const QJsonValue baked = run("bake " + source + "-o banner --json").json()["bakes"][0];
+        QCOMPARE(baked["vertices"].toInt(), 289);
+        QCOMPARE_LT(baked["cloth"][0]["stretch_percent"].toDouble(100), 10);
+        QCOMPARE(run("verify banner/banner_vat.json --against " + source).code, 0);
+        QCOMPARE(run("info " + source).code, 0);
+    }
+
     void aBatchGoesOnPastABadFile() {
         QCOMPARE(run(R"(bake cut.glb "my rïg.glb" -o batch)").code, 2);
         QVERIFY(isFile(scratch_ / "batch/my rïg_vat.json"));
@@ -294,6 +305,12 @@ private Q_SLOTS:
                  {"pose sample:crowd -o p.obj --skinning blended:2", "blend of 2"},
                  {"render sample:crowd -o p.png --skin nose", "no material named"},
                  {"pose sample:crowd -o p.obj --cloth hair --pull -1", "pull is -1"},
+                 {"pose sample:crowd -o p.obj --garment hair", "give MESH=KIND"},
+                 {"pose sample:crowd -o p.obj --garment hair=hat", "cape, skirt, hair, flag"},
+                 {"pose sample:crowd -o p.obj --garment wig=hair", "no mesh named"},
+                 {"pose sample:crowd -o p.obj --settle run=1", "need cloth"},
+                 {"pose sample:cape -o p.obj --wind run=1,2", "three numbers"},
+                 {"pose sample:cape -o p.obj --start-after run=run", "after itself"},
                  {"pose sample:crowd -o p.obj --cloth hair --cloth-step 0", "step is 0"},
                  {"compare sample:character --inject vat-srgb", "needs a crowd"},
                  {"compare sample:crowd --inject gremlins", "stale-pose"},

@@ -247,4 +247,18 @@ GltfBuilder instancedGltf() {
     return file.set("extensionsRequired",
                     R"(["EXT_mesh_gpu_instancing", "KHR_animation_pointer", "KHR_node_visibility"])");
 }
+
+GltfBuilder springyGltf(int version, const std::vector<float>& places) {
+    GltfBuilder file;
+    file.set("nodes/0/children", "[1]")
+        .set("nodes/1", R"({"children": [2]})")
+        .set("nodes/2", R"({"translation": [0.2, 0, 0]})");
+    file.animate("translation", "LINEAR", {0, 1}, file.floats("VEC3", places));
+    if (version == 0) {
+        return file.set("extensions/VRM/secondaryAnimation/boneGroups",
+                        R"([{"bones": [1, -1], "center": -1, "stiffiness": 4, "gravityPower": 3, "dragForce": 0.5}])");
+    }
+    return file.set("extensions/VRMC_springBone/springs",
+                    R"([{"joints": [{"node": 1, "stiffness": 4, "gravityPower": 3}, {"node": 2}]}])");
+}
 } // namespace rigkiln::test

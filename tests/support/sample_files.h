@@ -43,4 +43,7 @@ namespace rigkiln::test {
 /// node 4 along Y in a second, and hides it from half a second on. Node 1 copies its rotation by a constraint.
 [[nodiscard]] GltfBuilder instancedGltf();
 
+/// A root that goes between two `places` in a second, with a spring bone that points 0.2 along +X, as VRM 0 or 1 has
+/// it. Its stiffness is 4, its gravity 3 and its drag a half.
+[[nodiscard]] GltfBuilder springyGltf(int version, const std::vector<float>& places);
 } // namespace rigkiln::test

@@ -116,7 +116,12 @@ private:
         findAnchors(garment_.particles, edges);
         addColoured(garment_, ConstraintKind::Distance, edges, settings_.stretchCompliance);
         const ConstraintKind bend = settings_.keepFolds ? ConstraintKind::Fold : ConstraintKind::Bend;
-        addColoured(garment_, bend, bendConstraints(proxy_.rest(), proxy_.indices(), bend), bendCompliance());
+        std::vector<Constraint> bends = bendConstraints(proxy_.rest(), proxy_.indices(), bend);
+        for (std::size_t i = 0; i < bends.size() && settings_.softness > 0; ++i) {
+            // A sheet that is exactly flat could never buckle, so each bend is given up to a tenth of a degree.
+            bends[i].rest += 0.002f * std::sin(static_cast<float>(i));
+        }
+        addColoured(garment_, bend, bends, bendCompliance());
         if (settings_.tethers) {
             addColoured(garment_, ConstraintKind::Tether, tetherConstraints(garment_.particles));
         }

@@ -1,5 +1,7 @@
 #include "core/assets/cloth/player.h"
 
+#include "core/assets/cloth/track.h"
+
 namespace rigkiln {
 
 float ClothRun::clipTime(double time) const {
@@ -35,14 +37,25 @@ ClothPlayer::ClothPlayer(ClothRun run, ClothSolver& solver) : run_(std::move(run
     interval_ = 30 * (1 + static_cast<std::int64_t>(run_.cloth->particleCount() / 4096));
 }
 
+void ClothPlayer::restore(std::int64_t frame, const Checkpoint& checkpoint) {
+    solver_.restore(checkpoint.state);
+    schedules_ = checkpoint.schedules;
+    frame_ = frame;
+}
+
+ClothPlayer::Checkpoint ClothPlayer::checkpointAt(std::int64_t frame) {
+    seek(static_cast<double>(frame) * run_.frameSeconds());
+    return {solver_.state(), schedules_};
+}
 float ClothPlayer::seek(double time) {
     const double frames = std::clamp(time, 0.0, 2 * ClothScene::longestTime) / run_.frameSeconds();
     const auto wanted = static_cast<std::int64_t>(std::ceil(frames - 1e-3));
-    if (const auto after = checkpoints_.upper_bound(wanted); after != checkpoints_.begin()) {
+    if (run_.guide) {
+        const std::int64_t before = std::max<std::int64_t>(wanted - 1, 0);
+        restore(before, run_.guide->checkpointAt(before));
+    } else if (const auto after = checkpoints_.upper_bound(wanted); after != checkpoints_.begin()) {
         if (const auto& [frame, checkpoint] = *std::prev(after); wanted < frame_ || frame > frame_) {
-            solver_.restore(checkpoint.state);
-            schedules_ = checkpoint.schedules;
-            frame_ = frame;
+            restore(frame, checkpoint);
         }
     }
     while (frame_ < wanted) {

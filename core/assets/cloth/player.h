@@ -10,12 +10,16 @@ namespace rigkiln {
 [[nodiscard]] inline double frameSecondsFor(double step) {
     return step * std::max(1.0, std::round(1 / (60 * step)));
 }
+class ClothTrack;
 /// A cloth that runs on from the start of a clip: all that decides where its particles are at any time.
 struct ClothRun {
     std::shared_ptr<const Cloth> cloth;
     int clip = restPose;
     bool loop = false;
     ClothEnvironment environment;
+    /// If this is set, each frame is simulated from where that track is a frame earlier, so that rounding cannot build
+    /// up.
+    std::shared_ptr<ClothTrack> guide;
 
     [[nodiscard]] double frameSeconds() const { return frameSecondsFor(cloth->settings.step); }
     [[nodiscard]] float clipTime(double time) const;
@@ -39,11 +43,16 @@ public:
     /// Seeks, and reads the particles back. They are relative to the cloth's origin.
     [[nodiscard]] std::vector<glm::vec3> particlesAt(double time);
 
-private:
     struct Checkpoint {
         ClothState state;
         std::vector<ClothSchedule> schedules;
     };
+
+    /// Seeks to a frame, and returns all that the next ones depend on.
+    [[nodiscard]] Checkpoint checkpointAt(std::int64_t frame);
+
+private:
+    void restore(std::int64_t frame, const Checkpoint& checkpoint);
 
     ClothRun run_;
     ClothSolver& solver_;

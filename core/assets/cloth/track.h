@@ -21,6 +21,11 @@ public:
         return player_.particlesAt(time);
     }
 
+    [[nodiscard]] ClothPlayer::Checkpoint checkpointAt(std::int64_t frame) {
+        const std::scoped_lock lock(mutex_);
+        return player_.checkpointAt(frame);
+    }
+
 private:
     ClothRun run_;
     std::mutex mutex_;

@@ -13,7 +13,7 @@ std::vector<std::pair<int, int>> findSoles(std::span<const PosedMesh> rest, std:
     std::vector<std::pair<int, int>> soles;
     for (const int mesh : meshes) {
         for (int vertex = 0; vertex < std::ssize(rest[mesh].positions); ++vertex) {
-            if (rest[mesh].positions[vertex].y < box.min.y + 0.05f * box.size().y) {
+            if (rest[mesh].positions[vertex].y <= box.min.y + 0.05f * box.size().y) {
                 soles.emplace_back(mesh, vertex);
             }
         }

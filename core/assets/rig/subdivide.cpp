@@ -57,7 +57,7 @@ void addMiddle(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
         mesh.tangents.back() = {unitOr(mesh.tangents.back(), mesh.tangents[a]), mesh.tangents[a].w};
     }
     addMiddleInfluences(mesh, a, b);
-    if (!mesh.morphTargets.empty()) {
+    if (mesh.morphDeltas.first.size() > 1) {
         addMiddleMorphs(mesh, a, b);
     }
 }

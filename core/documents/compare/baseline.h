@@ -25,6 +25,7 @@ public:
     [[nodiscard]] const std::vector<FrameRequest>& requests() const { return requests_; }
     [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_}; }
 
+    [[nodiscard]] bool isLive() const override { return false; }
     [[nodiscard]] std::string deviceName() const override { return device_; }
     [[nodiscard]] bool scattersOnScreen() const override { return scatters_; }
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;

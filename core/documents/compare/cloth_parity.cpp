@@ -27,6 +27,13 @@ void nudge(ClothSolver& solver, int frame) {
     solver.restore(state);
 }
 
+/// The sample with the greatest `measure`, once `outliers` others are set aside.
+const ClothParity::Sample& worstButFor(int outliers, std::span<const ClothParity::Sample> samples,
+                                       const auto& measure) {
+    std::vector order(std::from_range, std::views::iota(std::size_t{0}, samples.size()));
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return measure(samples[i]); });
+    return samples[order[outliers]];
+}
 /// Maps a distance onto the plot's logarithmic scale, from 0 at 1e-8 to 1 at 1.
 float onScale(float distance) {
     return glm::clamp(std::log10(std::max(distance, 1e-8f)) / 8 + 1, 0.0f, 1.0f);
@@ -34,19 +41,21 @@ float onScale(float distance) {
 
 } // namespace
 
-/// The nudged run, and its distances from the CPU's own.
+/// A run with the plain solver, which is also nudged by 1e-7 each frame, and its distances from the CPU's own.
 class ClothControl {
 public:
     explicit ClothControl(std::shared_ptr<ClothTrack> track)
-        : track_(std::move(track)), solver_(track_->cloth().garments), player_(track_->run(), solver_) {}
+        : track_(std::move(track)), solver_(track_->cloth().garments, CpuClothSolver::Kernel::Plain),
+          player_(track_->run(), solver_) {}
 
+    [[nodiscard]] const ClothRun& run() const { return track_->run(); }
     /// Returns a distance for every `interval` frames, up to `time` in seconds and at least through the sampled
     /// frames.
     std::span<const ClothParity::Distance> distancesUpTo(double time) {
         const double seconds = track_->run().frameSeconds();
         const auto wanted = static_cast<std::size_t>(
             std::ceil(std::max<double>(time / seconds, ClothParity::frames) / ClothParity::interval));
-        for (; distances_.size() < wanted; ++frame_) {
+        for (; distances_.size() < wanted; frame_ += run().guide ? ClothParity::interval : 1) {
             const std::vector<glm::vec3> nudged = player_.particlesAt(frame_ * seconds);
             nudge(solver_, frame_);
             if (frame_ > 0 && frame_ % ClothParity::interval == 0) {
@@ -65,11 +74,20 @@ private:
 };
 
 float ClothParity::limitAt(double time) const {
+    if (control->run().guide) {
+        return std::max(limitOf(samples[0]),
+                        allowedInOneFrame * boundsOf(control->run().cloth->attachments[0].rest).diagonal());
+    }
     return std::max(calm,
                     allowedOverControl * std::ranges::max(control->distancesUpTo(time), {}, &Distance::worst).worst);
 }
 
 float ClothParity::limitOf(const Sample& sample) const {
+    if (control->run().guide) {
+        return std::max(calm, allowedOverControl * worstButFor(allowedOutliers, samples, [](const Sample& own) {
+                                                       return own.control.worst;
+                                                   }).control.worst);
+    }
     float early = calm;
     for (const Sample& other : samples) {
         early = std::max(early, other.frame <= sample.frame + 2 * interval ? other.control.worst : 0);
@@ -78,8 +96,8 @@ float ClothParity::limitOf(const Sample& sample) const {
 }
 
 const ClothParity::Sample& ClothParity::tightest() const {
-    return *std::ranges::max_element(samples, {},
-                                     [this](const Sample& sample) { return sample.device.worst / limitOf(sample); });
+    return worstButFor(control->run().guide ? allowedOutliers : 0, samples,
+                       [this](const Sample& sample) { return sample.device.worst / limitOf(sample); });
 }
 
 float ClothParity::worst(Distance Sample::* which) const {
@@ -90,6 +108,11 @@ float ClothParity::worst(Distance Sample::* which) const {
     return maximum;
 }
 
+std::shared_ptr<ClothTrack> guidedBy(const std::shared_ptr<ClothTrack>& guide) {
+    ClothRun run = guide->run();
+    run.guide = guide;
+    return std::make_shared<ClothTrack>(run);
+}
 Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject) {
     ClothParity parity{.control = std::make_shared<ClothControl>(frame.cloth().track)};
     int index = 0;

@@ -6,8 +6,9 @@ namespace rigkiln {
 
 class ClothControl;
 
-/// How far a subject's cloth drifts from a reference's, beside a control: a second CPU run whose free particles are
-/// nudged by 1e-7 each frame. Cloth amplifies rounding, so no fixed tolerance can tell a fault from that.
+/// How far a subject's cloth is from a reference's, beside a control: a second CPU run that rounds differently. Cloth
+/// amplifies rounding, so no fixed tolerance can tell a fault from that. Where the run is guided, each sample is of a
+/// single frame's work; otherwise both sides run free from time 0.
 struct ClothParity {
     static constexpr int frames = 150;
     static constexpr int interval = 10;
@@ -19,6 +20,10 @@ struct ClothParity {
     /// control up to two samples later.
     static constexpr float allowedOverEarlyControl = 30;
 
+    /// Even in one frame, rounding can decide whether a contact happens. So this many guided samples may be over their
+    /// limit, and the compared frame is held only to this fraction of the cloth's size.
+    static constexpr int allowedOutliers = 3;
+    static constexpr float allowedInOneFrame = 0.02f;
     struct Distance {
         float worst = 0;
         float rms = 0;
@@ -35,7 +40,7 @@ struct ClothParity {
     [[nodiscard]] float worst(Distance Sample::* which) const;
     /// How far the subject may be from the reference at one of the samples, in the rig's units.
     [[nodiscard]] float limitOf(const Sample& sample) const;
-    /// The sample that is nearest its limit, or furthest over it.
+    /// The sample that is nearest its limit, or furthest over it, but for any that may be.
     [[nodiscard]] const Sample& tightest() const;
     /// How far the subject may be from the reference at `time`, in seconds. If that is after the samples, the
     /// control is run up to it.
@@ -43,6 +48,8 @@ struct ClothParity {
     [[nodiscard]] bool agrees() const { return tightest().device.worst <= limitOf(tightest()); }
 };
 
+/// A track that simulates each frame of `guide` anew, from the frame before.
+[[nodiscard]] std::shared_ptr<ClothTrack> guidedBy(const std::shared_ptr<ClothTrack>& guide);
 /// Runs the cloth of `frame` from time 0 on both sides and as the control.
 [[nodiscard]] Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject);
 

@@ -69,11 +69,19 @@ Outcome CompareRun::outcome() const {
 }
 
 Comparer::Comparer(LoadedScene loaded, CaptureSource& reference, CaptureSource& subject)
-    : loaded_(std::move(loaded)), reference_(reference), subject_(subject) {}
+    : loaded_(std::move(loaded)), reference_(reference), subject_(subject) {
+    if (loaded_.clothTrack() && reference.isLive() && subject.isLive()) {
+        guided_ = guidedBy(loaded_.clothTrack());
+    }
+}
 
 Result<std::shared_ptr<const Comparison>> Comparer::compare(FrameRequest request) {
     request.withPrevious = true;
-    RK_TRY(frame, withParticlesOf(reference_, makeFrame(loaded_, request)));
+    Frame shown = makeFrame(loaded_, request);
+    if (shown.hasCloth() && guided_) {
+        shown.cloth().track = shown.previous->cloth().track = guided_;
+    }
+    RK_TRY(frame, withParticlesOf(reference_, std::move(shown)));
     if (frame.scattersOnScreen() && !(reference_.scattersOnScreen() && subject_.scattersOnScreen())) {
         frame.scattering = Scattering::PreIntegrated;
     }

@@ -62,6 +62,8 @@ private:
     CaptureSource& reference_;
     CaptureSource& subject_;
     std::optional<ClothParity> parity_;
+    /// The scene's cloth, with each frame started from the CPU's last. It is null unless both sources are live.
+    std::shared_ptr<ClothTrack> guided_;
 };
 
 /// Returns a request for each frame of `span`, all with one camera: `camera`, or else one that shows the

@@ -59,6 +59,8 @@ public:
     /// Whether this side can scatter skin in screen space. A device that cannot pre-integrates it instead.
     [[nodiscard]] virtual bool scattersOnScreen() const { return true; }
 
+    /// Whether this side simulates cloth when it is asked, and so can start from any state. A recording cannot.
+    [[nodiscard]] virtual bool isLive() const { return true; }
     /// The cloth's particles as this side simulates them, relative to the cloth's origin.
     [[nodiscard]] virtual Result<std::vector<glm::vec3>> particles(const Frame& frame) = 0;
     /// Captures every stage of a frame from the vertices on.

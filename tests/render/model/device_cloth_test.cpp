@@ -12,6 +12,18 @@
 using namespace rigkiln;
 using namespace rigkiln::test;
 
+namespace {
+
+/// A sample whose cloth the device simulates.
+LoadedScene live(std::string_view name) {
+    Scene scene = loadedSample(name).scene();
+    scene.cloth.isLive = true;
+    scene.cloth.garments[0].settleSteps = 0;
+    scene.cloth.garments[0].substeps = 2; // Software drivers are slow at contacts.
+    return LoadedScene::build(scene, &loadedSample(name)).value();
+}
+
+} // namespace
 class DeviceClothTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
@@ -36,6 +48,31 @@ private Q_SLOTS:
         }
     }
 
+    void everyKindOfContactIsAsOnTheCpu() {
+        OPEN_DEVICE(renderer);
+        for (const ContactCase& own : contactCases()) {
+            CpuClothSolver cpu(own.garments);
+            const std::vector<glm::vec3> expected = positionsIn(simulate(cpu, own.garments, 16, own.poseAt));
+            for (const std::size_t largeFrom : {1024, 0}) {
+                gpu::DeviceClothSolver device(dynamic_cast<DeviceRenderer&>(renderer).device(), own.garments,
+                                              largeFrom);
+                const float apart =
+                    worstDistance(positionsIn(simulate(device, own.garments, 16, own.poseAt)), expected);
+                // Where edges slide over edges, rounding alone grows to most of a millimetre in these frames.
+                QVERIFY2(apart < (own.poseAt ? 2e-4f : 3e-3f),
+                         qPrintable(QString("%1 from %2: %3").arg(own.name).arg(largeFrom).arg(apart)));
+            }
+        }
+    }
+
+    void morphsAndDualQuaternionsMoveThePins() {
+        OPEN_DEVICE(device);
+        const Rig rig = randomRig(7, {.meshes = 1, .method = 2});
+        const ClothSettings garment{
+            .mesh = rig.meshes[0].name, .subdivides = false, .pins = PinRule::Top, .pinFraction = 1};
+        const Frame frame = makeFrame(loadRig(rig, {.cloth = {.garments = {garment}, .isLive = true}}), {.time = 0.25});
+        QCOMPARE_LT(worstDistance(device.particles(frame).value(), particlesOnCpu(frame)), 1e-4f);
+    }
     void aCalmCapeAgreesWithinATwentiethOfAMillimetre() {
         OPEN_DEVICE(renderer);
         std::array cape{makeSheet()};
@@ -62,7 +99,8 @@ private Q_SLOTS:
         for (const std::string_view name : {"cape", "hair"}) {
             FrameRequest request = requestFor(loadedSample(name), {320, 240});
             request.time = 0.41;
-            Frame frame = makeFrame(loadedSample(name), request);
+            Frame frame = makeFrame(live(name), request);
+            frame.cloth().track = guidedBy(frame.cloth().track);
             ReferenceRenderer cpu;
             REQUIRE(parity, measureClothParity(frame, cpu, device));
             QVERIFY2(parity.agrees() && parity.samples.size() == 15, plotAsText(parity).c_str());
@@ -73,25 +111,25 @@ private Q_SLOTS:
                 QCOMPARE_LT(worstDistance(drawn[i].positions, expected[i].positions), 2e-5f);
             }
             QCOMPARE(verdict(device, frame), "agrees");
-            VERIFY_OK(device.render(makeFrame(loadedSample(name), {0.5, request.camera, request.size})));
+            frame.cloth().time = 0.5;
+            VERIFY_OK(device.render(frame));
             QCOMPARE(device.status().resourcesCreated, 0);
         }
     }
 
     void scrubbingBackGivesWhatPlayingDid() {
         OPEN_DEVICE(device);
-        const auto at = [&](double time) {
-            return device.particles(makeFrame(loadedSample("cape"), {.time = time})).value();
-        };
-        const std::vector<glm::vec3> played = at(0.72);
-        QVERIFY(at(1.3) != played);
-        QVERIFY(at(0.72) == played);
+        const LoadedScene cape = live("cape");
+        const auto at = [&](double time) { return device.particles(makeFrame(cape, {.time = time})).value(); };
+        const std::vector<glm::vec3> played = at(0.55);
+        QVERIFY(at(0.6) != played);
+        QVERIFY(at(0.55) == played);
     }
 
     void motionFollowsTheClothWithOrWithoutCompute() {
         OPEN_DEVICE(device);
         OPEN_DEVICE(plain, .compute = false);
-        Scene scene = loadedSample("hair").scene();
+        Scene scene = live("hair").scene();
         scene.display = ViewMode::Motion;
         scene.time = 0.3;
         REQUIRE(loaded, LoadedScene::build(scene, &loadedSample("hair")));

@@ -22,6 +22,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSlider>
 #include <QTreeWidget>
 
 using namespace rigkiln;
@@ -149,13 +150,49 @@ private Q_SLOTS:
                                       &Particle::inverseMass);
         };
         const auto before = pins();
-        window_->findChild<QComboBox*>("Settings")->setCurrentIndex(1);
+        window_->findChild<QComboBox*>("Settings")->setCurrentText("Pins and painting");
         window_->findChild<QComboBox*>("Brush")->setCurrentIndex(2);
         QVERIFY(settle());
         Viewport* view = &window_->views().device();
         QTest::mouseClick(view, Qt::LeftButton, {}, placeOf({0, 1.75f, 0}));
         QVERIFY(settle());
         QCOMPARE_LT(pins(), before);
+    }
+
+    void aGarmentsSlidersCollidersAndWindAreDragged() {
+        window_->findChild<QDockWidget*>("Cloth")->raise();
+        window_->findChild<QPushButton*>("Make it")->menu()->actions().at(2)->trigger();
+        const auto garment = [&] { return document().scene().cloth.garments.at(0); };
+        window_->findChild<QSlider*>("Follows the body")->setValue(100);
+        QCOMPARE(garment().pull, 1500.0f);
+        QVERIFY(settle());
+
+        Viewport* view = &window_->views().device();
+        const auto drag = [&](glm::vec3 from, QPoint by) {
+            const QPoint start = placeOf(from);
+            QTest::mousePress(view, Qt::LeftButton, {}, start);
+            QMouseEvent move(QEvent::MouseMove, start + by, view->mapToGlobal(start + by), Qt::NoButton, Qt::LeftButton,
+                             {});
+            QApplication::sendEvent(view, &move);
+            QTest::mouseRelease(view, Qt::LeftButton, {}, start + by);
+            return start + by;
+        };
+        auto* pages = window_->findChild<QComboBox*>("Settings");
+        pages->setCurrentText("Collisions");
+        window_->findChild<QPushButton*>("Add a box")->click();
+        QVERIFY(settle());
+        const QPoint dropped = drag(glm::vec3(0), {40, -30});
+        QVERIFY(settle());
+        const Collider box = garment().colliders->back();
+        QVERIFY(box.shape == ColliderShape::Box && box.joint.empty());
+        QCOMPARE_LE((placeOf((box.from + box.to) / 2.0f) - dropped).manhattanLength(), 2);
+
+        pages->setCurrentText("Wind and this clip");
+        QVERIFY(settle());
+        drag(boundsOf(document().loaded()->cloth()->attachments[0].rest).centre(), {0, -20});
+        QCOMPARE_GT(garment().wind.y, 0.5f);
+        document().history().undo();
+        QCOMPARE(garment().wind, glm::vec3(0));
     }
 
     void showsABakesErrorItsTexturesAndWhatAWrongImportWouldDo() {

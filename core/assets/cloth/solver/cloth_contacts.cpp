@@ -122,8 +122,8 @@ void ClothContacts::search() {
     for (std::uint32_t triangle = 0; triangle < surface_.triangles.size(); ++triangle) {
         std::uint32_t neighbours = 0;
         auto node = static_cast<std::uint32_t>(boxes_.size() - 1);
-        while (node != Surface::noNode && neighbours < Surface::maxNeighbours) {
-            const Surface::Node& own = surface_.nodes[node];
+        while (node != ClothSurface::noNode && neighbours < ClothSurface::maxNeighbours) {
+            const ClothSurface::Node& own = surface_.nodes[node];
             // Of two triangles, the earlier lists their pairs. A node above the triangles has a higher number than any.
             const bool isNear = node > triangle && overlap(boxes_[triangle], boxes_[node]);
             if (isNear && own.childCount == 0 && listPairs(triangle, node)) {

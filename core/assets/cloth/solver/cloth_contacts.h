@@ -32,7 +32,7 @@ private:
     [[nodiscard]] glm::vec3 motionOf(std::uint32_t particle) const;
 
     const Garment& garment_;
-    const Surface& surface_;
+    const ClothSurface& surface_;
     std::span<glm::vec4> x_;
     std::span<const glm::vec4> before_;
     std::vector<Box> boxes_;

@@ -54,19 +54,32 @@ void ColliderContacts::beginSubstep(const ClothStep& step, int substep, float fr
 
 void ColliderContacts::search() {
     std::ranges::fill(near_, 0);
+    std::vector<float> margins(to_.empty() ? 0 : x_.size());
+    for (std::size_t i = 0; i < margins.size(); ++i) {
+        margins[i] = garment_.parameters.clearance() + 0.2f * garment_.particles[i].longestEdge +
+                     1.5f * substepsPerSearch * glm::distance(x_[i], before_[i]);
+    }
     for (std::size_t index = 0; index < to_.size(); ++index) {
         const PosedCollider& collider = from_[index];
         const float swept =
             std::max(glm::distance(collider.from, to_[index].from), glm::distance(collider.to, to_[index].to));
         const float radius = std::min(collider.fromRadius, collider.toRadius);
+        const std::uint32_t bit = 1U << (index % 32);
+        const glm::vec3 middle = collider.pointAt(0.5f);
+        const float extent = glm::distance(collider.from, middle) + std::abs(collider.fromRadius - collider.toRadius);
         for (std::size_t i = 0; i < x_.size(); ++i) {
             const float edge = garment_.particles[i].longestEdge;
-            const float reach = radius + garment_.parameters.clearance() + 0.2f * edge +
-                                1.5f * substepsPerSearch * (swept + glm::distance(x_[i], before_[i]));
+            const float reach = radius + 1.5f * substepsPerSearch * swept + margins[i];
             // An edge dips towards a round collider by less than its length, as a chord does.
-            const float away = std::max(collider.distanceTo(before_[i]) + radius, 0.0f);
-            const bool isNear = away * away < reach * reach + 0.4f * edge * edge;
-            near_[i] |= isNear || collider.shape != ColliderShape::Capsule ? 1U << (index % 32) : 0;
+            const auto isNear = [&] {
+                const float away = std::max(collider.distanceTo(before_[i]) + radius, 0.0f);
+                return away * away < reach * reach + 0.4f * edge * edge;
+            };
+            const float bound = extent + reach + edge;
+            if (collider.shape != ColliderShape::Capsule ||
+                (squared(glm::vec3(before_[i]) - middle) < bound * bound && isNear())) {
+                near_[i] |= bit;
+            }
         }
     }
 }

@@ -87,7 +87,7 @@ struct Garment {
     int jointCount = 1;
     int colliderCount = 0;
     bool hasCorrections = false; ///< Whether its poses move the targets further than the joints do.
-    Surface surface;             ///< It is empty unless the garment collides with cloth.
+    ClothSurface surface;        ///< It is empty unless the garment collides with cloth.
 
     [[nodiscard]] bool liesOverAnother() const { return !particles.empty() && particles.back().isCopy(); }
     /// Where only particles collide, no contact disturbs another, and one round is enough.

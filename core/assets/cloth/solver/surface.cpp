@@ -12,25 +12,25 @@ namespace {
 constexpr std::uint32_t childrenPerNode = 4;
 
 /// Orders triangles so that each aligned run of a power of two lies close together.
-void sortByPlace(std::span<Surface::Triangle> triangles, std::span<const glm::vec3> rest) {
+void sortByPlace(std::span<ClothSurface::Triangle> triangles, std::span<const glm::vec3> rest) {
     if (triangles.size() <= childrenPerNode) {
         return;
     }
-    const auto placeOf = [&](const Surface::Triangle& own) {
+    const auto placeOf = [&](const ClothSurface::Triangle& own) {
         return rest[own.corners.x] + rest[own.corners.y] + rest[own.corners.z];
     };
     Box box;
-    std::ranges::for_each(triangles, [&](const Surface::Triangle& own) { box.add(placeOf(own)); });
+    std::ranges::for_each(triangles, [&](const ClothSurface::Triangle& own) { box.add(placeOf(own)); });
     const int axis = std::ranges::max({0, 1, 2}, {}, [&](int own) { return box.size()[own]; });
-    std::ranges::stable_sort(triangles, {}, [&](const Surface::Triangle& own) { return placeOf(own)[axis]; });
+    std::ranges::stable_sort(triangles, {}, [&](const ClothSurface::Triangle& own) { return placeOf(own)[axis]; });
     const std::size_t half = std::bit_floor(triangles.size() - 1);
     sortByPlace(triangles.first(half), rest);
     sortByPlace(triangles.subspan(half), rest);
 }
 
-void shareOutFeatures(std::span<Surface::Triangle> triangles) {
+void shareOutFeatures(std::span<ClothSurface::Triangle> triangles) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> taken; // A corner is an edge from itself to itself.
-    for (Surface::Triangle& triangle : triangles) {
+    for (ClothSurface::Triangle& triangle : triangles) {
         for (int i = 0; i < 3; ++i) {
             const std::uint32_t corner = triangle.corners[i];
             triangle.owned |= taken.emplace(corner, corner).second ? 1U << i : 0;
@@ -39,8 +39,8 @@ void shareOutFeatures(std::span<Surface::Triangle> triangles) {
     }
 }
 
-void buildTree(Surface& surface) {
-    std::vector<Surface::Node>& nodes = surface.nodes;
+void buildTree(ClothSurface& surface) {
+    std::vector<ClothSurface::Node>& nodes = surface.nodes;
     nodes.resize(surface.triangles.size());
     for (std::uint32_t first = 0;;) {
         const auto end = static_cast<std::uint32_t>(nodes.size());
@@ -70,8 +70,8 @@ float meanEdgeLength(std::span<const glm::vec3> rest, std::span<const std::uint3
     return static_cast<float>(sum / static_cast<double>(std::max<std::size_t>(indices.size(), 1)));
 }
 
-Surface makeSurface(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices, float thickness) {
-    Surface surface{.edgeLength = meanEdgeLength(rest, indices)};
+ClothSurface makeSurface(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices, float thickness) {
+    ClothSurface surface{.edgeLength = meanEdgeLength(rest, indices)};
     surface.gap = std::clamp(thickness, 0.12f * surface.edgeLength, 0.3f * surface.edgeLength);
     for (std::size_t i = 0; i < indices.size(); i += 3) {
         surface.triangles.push_back({{indices[i], indices[i + 1], indices[i + 2]}});

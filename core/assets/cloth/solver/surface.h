@@ -8,7 +8,7 @@
 namespace rigkiln {
 
 /// The triangles that cloth collides with cloth by, in a tree of boxes whose shape is fixed at rest.
-struct Surface {
+struct ClothSurface {
     static constexpr std::uint32_t noNode = ~0U;
     /// The most triangles that one is tested against between searches.
     static constexpr std::uint32_t maxNeighbours = 32;
@@ -35,8 +35,8 @@ struct Surface {
 };
 
 /// Sorts triangles into a tree. The gap is `thickness`, within what suits the length of their edges.
-[[nodiscard]] Surface makeSurface(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices,
-                                  float thickness);
+[[nodiscard]] ClothSurface makeSurface(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices,
+                                       float thickness);
 
 [[nodiscard]] float meanEdgeLength(std::span<const glm::vec3> rest, std::span<const std::uint32_t> indices);
 

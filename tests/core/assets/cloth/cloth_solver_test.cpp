@@ -37,7 +37,7 @@ private Q_SLOTS:
         for (const auto solve : {solveBatchPlainly, solveBatch}) {
             std::array<glm::vec4, 4> x{{{0, 0, 0, 1}, {1, 0, 0, 1}, {0.5, 1, 0, 1}, {0.5, 0, 1, 1}}};
             float lambda = 0;
-            solve({ConstraintKind::Bend, std::array{Constraint{{0, 1, 2, 3}, pi}}, &lambda, x.data(), 3600});
+            solve({ConstraintKind::Bend, std::array{Constraint{{0, 1, 2, 3}, pi}}, &lambda, x.data()});
             VERIFY_NEAR(vec3(x[0]), vec3(0, pi / 12, pi / 12), 1e-5);
             VERIFY_NEAR(vec3(x[1]), vec3(1, pi / 12, pi / 12), 1e-5);
             VERIFY_NEAR(vec3(x[2]), vec3(0.5, 1, -pi / 6), 1e-5);
@@ -51,7 +51,7 @@ private Q_SLOTS:
                 // The last corner rests 0.4 radians to +Z of flat, and starts a little to -Z.
                 std::array<glm::vec4, 4> x{{{0, 0, 0, 0}, {1, 0, 0, 0}, {0.5, 1, 0, 0}, {0.5, -1, -0.1, 1}}};
                 for (float lambda = 0; [[maybe_unused]] const int round : {0, 1, 2, 3}) {
-                    solve({kind, std::array{Constraint{{0, 1, 2, 3}, pi - 0.4f}}, &lambda, x.data(), 3600});
+                    solve({kind, std::array{Constraint{{0, 1, 2, 3}, pi - 0.4f}}, &lambda, x.data()});
                 }
                 VERIFY_NEAR(x[3].z / -x[3].y, side * std::tan(0.4), 1e-4);
             }
@@ -61,7 +61,7 @@ private Q_SLOTS:
     void aSpringStretchesByItsComplianceAndATetherStopsIt() {
         std::array garments{Garment{{.iterations = 5, .damping = -10},
                                     {{.inverseMass = 0}, {.bind = {0, -1, 0}, .inverseMass = 0.5f}}}};
-        addColoured(garments[0], ConstraintKind::Distance, std::array{Constraint{{0, 1}, 1, 0.01f}});
+        addColoured(garments[0], ConstraintKind::Distance, std::array{Constraint{{0, 1}, 1}}, 0.01f);
         CpuClothSolver solver(garments);
         VERIFY_NEAR(simulate(solver, garments, 300)[1].y, -1 - 2 * 9.81 * 0.01, 1e-4);
         addColoured(garments[0], ConstraintKind::Tether, std::array{Constraint{{0, 1}, 1.1f}});
@@ -92,7 +92,8 @@ private Q_SLOTS:
         VERIFY_NEAR(lone({}, 60, {.normal = {0, 1, 0}, .backstop = {0.3f, 5}}), vec3(0, -0.3, 0), 1e-5);
         VERIFY_NEAR(lone({}, 60, {.normal = {0, -1, 0}, .frontstop = {0.2f, 5}}), vec3(0, -0.2, 0), 1e-5);
         const auto log = [](int) { return ClothPose{.colliders = {{{-1, -1, 0}, 0.2f, {3, -1, 0}, 0.6f}}}; };
-        VERIFY_NEAR(lone({.thickness = 0.02f, .margin = 0.03f}, 90, {}, log), vec3(0, -1 + 0.3 + 0.05, 0), 1e-5);
+        VERIFY_NEAR(lone({.friction = 0, .thickness = 0.02f, .margin = 0.03f}, 90, {}, log),
+                    vec3(0, -1 + 0.3 + 0.05, 0), 1e-5);
     }
 
     void withoutInertiaTheJointCarriesItsCloth() {
@@ -120,7 +121,7 @@ private Q_SLOTS:
         QVERIFY(schedule.advance(0.125, placed(vec3(1))).empty());
         const std::vector<ClothStep> two = schedule.advance(0.5, placed(vec3(2)));
         QCOMPARE(two.size(), 2U);
-        QCOMPARE(vec3(two[0].joints[0][3]), vec3(1));
+        QCOMPARE(vec3(two[0].pose->joints[0][3]), vec3(1));
         QCOMPARE(schedule.advance(10, placed(vec3(2))).size(), 4U);
         // Half a step is still waiting, so half a step more makes a whole one.
         QCOMPARE(schedule.advance(0.125, placed(vec3(2))).size(), 1U);

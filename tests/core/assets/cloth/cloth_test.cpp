@@ -1,4 +1,7 @@
+#include "core/assets/cloth/cloth_clip.h"
+#include "core/assets/cloth/garment_builder.h"
 #include "core/assets/cloth/proxy.h"
+#include "core/assets/rig/subdivide.h"
 #include "core/baking/bake/in_memory.h"
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
@@ -18,7 +21,14 @@ namespace {
 Result<LoadedScene> capeWith(const std::function<void(ClothSettings&)>& change) {
     Scene scene = loadedSample("cape").scene();
     change(scene.cloth.garments[0]);
+    scene.cloth.isLive = true;
     return LoadedScene::build(scene, &loadedSample("cape"));
+}
+
+/// The first mesh's vertices once its cloth has run for some seconds.
+std::vector<vec3> shownAfter(double seconds, const Rig& rig, const ClothSettings& garment) {
+    return poseOnCpu(makeFrame(loadRig(rig, {.cloth = {.garments = {garment}, .isLive = true}}), {.time = seconds}))[0]
+        .positions;
 }
 
 } // namespace
@@ -82,7 +92,9 @@ private Q_SLOTS:
         const auto particlesWith = [&](PinRule rule, std::vector<BrushStamp> stamps = {}) {
             ClothSettings garment = presetSettings(ClothPreset::Skirt, "square", 1);
             std::tie(garment.pins, garment.pinJoint, garment.stamps) = std::tuple(rule, "root", std::move(stamps));
-            return loadRig(rig, {.cloth = {{garment}}}).cloth()->garments[0].particles;
+            garment.subdivides = false;
+            garment.maxDistance = 0.3f;
+            return setUpCloth(std::make_shared<Rig>(rig), {{garment}}).value()->garments[0].particles;
         };
         const auto pins = [](const std::vector<Particle>& particles) {
             std::string pattern;
@@ -102,18 +114,120 @@ private Q_SLOTS:
         QCOMPARE(painted[1].maxDistance, painted[0].maxDistance / 2);
     }
 
-    void capsulesFitTheLimbsAndKeepTheCapeOut() {
-        const LoadedScene& loaded = loadedSample("cape");
-        const std::vector<Collider>& colliders = loaded.cloth()->attachments[0].colliders;
+    void capsulesHoldTheBodyClosely() {
+        const Cloth& cloth = *loadedSample("cape").cloth();
+        const std::vector<Collider>& colliders = cloth.attachments[0].colliders;
         const auto thigh = std::ranges::find(colliders, "thigh.L", &Collider::joint);
         QVERIFY(thigh != colliders.end());
         QCOMPARE_GT(std::abs(glm::normalize(thigh->to - thigh->from).y), 0.95f);
-        VERIFY_NEAR((thigh->fromRadius + thigh->toRadius) / 2, 0.069, 0.012);
-        const Frame frame = makeFrame(loaded, {.time = 2});
-        const Capsule last =
-            loaded.cloth()->poses(loaded.clip(), frame.cloth().track->run().clipTime(2), 2)[0].colliders.back();
-        for (const vec3& particle : particlesOnCpu(frame)) {
-            QCOMPARE_GT(glm::distance(particle, last.from), 0.999f * last.fromRadius);
+        VERIFY_NEAR((thigh->fromRadius + thigh->toRadius) / 2, 0.075, 0.015);
+        // Nothing of the back, from the calves to under the shoulders, is further out than the cloth's thickness.
+        const std::vector<PosedMesh> rest = deformRig(*cloth.rig, evaluatePose(*cloth.rig));
+        for (const int mesh : cloth.body) {
+            for (const vec3& vertex : rest[mesh].positions) {
+                const auto distanceOf = [&](const Collider& own) { return own.atRest().distanceTo(vertex); };
+                if (vertex.y > 0.4f && vertex.y < 1.3f && vertex.z < 0) {
+                    QCOMPARE_LT(std::ranges::min(std::views::transform(colliders, distanceOf)),
+                                cloth.garments[0].parameters.thickness);
+                }
+            }
+        }
+    }
+
+    void paintedPullWorksWhereTheGarmentHasNone() {
+        const Rig rig = rigOf({gridMesh("sheet", {2, 2}, vec3(0), {1, 0, 0}, {0, 0, 1})});
+        ClothSettings garment = presetSettings(ClothPreset::Free, "sheet", 1);
+        garment.stamps = {{Paint::Pull, vec3(0), 10, 0.5f}};
+        VERIFY_NEAR(shownAfter(10, rig, garment)[0].y, -9.81 / (0.5 * paintedPull), 1e-4);
+    }
+
+    void aLoosePieceHangsByItselfOrMovesWithWhatItLiesOn() {
+        Mesh mesh = gridMesh("cloth", {5, 5}, {0, 2, 0}, {1, 0, 0}, {0, -1, 0});
+        for (const Mesh& piece : {gridMesh("", {2, 2}, {0.4f, 1.3f, 0.005f}, {0.1f, 0, 0}, {0, -0.1f, 0}),
+                                  gridMesh("", {2, 3}, {3, 1.5f, 0}, {0.2f, 0, 0}, {0, -0.5f, 0})}) {
+            mesh.indices.append_range(std::views::transform(
+                piece.indices, [first = mesh.vertexCount()](std::uint32_t i) { return i + first; }));
+            mesh.positions.append_range(piece.positions);
+            mesh.normals.append_range(piece.normals);
+        }
+        mesh.influences = {};
+        bindRigidly(mesh);
+        ClothSettings garment = presetSettings(ClothPreset::Cape, "cloth", 1);
+        garment.wind = {0, 0, 4};
+        garment.subdivides = false;
+        const std::vector<vec3> blown = shownAfter(2, rigOf({mesh}), garment);
+        VERIFY_NEAR(glm::distance(blown[25], blown[17]), glm::distance(mesh.positions[25], mesh.positions[17]), 0.01);
+        QCOMPARE_GT(blown[25].z, 0.1f);
+        VERIFY_NEAR(blown[29], mesh.positions[29], 1e-5);
+        VERIFY_NEAR(blown[33].x, 3, 0.01);
+        QCOMPARE_GT(blown[33].z, 0.1f);
+
+        // Under a rule that cannot pin it, the piece is free, and falls straight down.
+        mesh.colours.resize(mesh.positions.size());
+        mesh.colours[0] = vec3(1);
+        std::tie(garment.pins, garment.pull, garment.wind) = std::tuple(PinRule::Colour, 0.0f, vec3(0));
+        VERIFY_NEAR(shownAfter(0.1, rigOf({mesh}), garment)[33].x, 3, 0.01);
+    }
+
+    void everyWayOfSkinningAndMorphsMoveThePins() {
+        for (int method = 0; method < 4; ++method) {
+            const auto rig = std::make_shared<Rig>(randomRig(7, {.meshes = 1, .influences = 12, .method = method}));
+            const ClothSettings garment{
+                .mesh = rig->meshes[0].name, .subdivides = false, .pins = PinRule::Top, .pinFraction = 1};
+            REQUIRE(cloth, setUpCloth(rig, {{garment}}));
+            const std::vector<vec3> rest = deformRig(*rig, evaluatePose(*rig))[0].positions;
+            const std::vector<vec3> posed = deformRig(*rig, evaluatePose(*rig, 0, 0.25f))[0].positions;
+            const std::vector<vec3> particles = ClothTrack({cloth, 0}).particlesAt(0.25);
+            for (const auto& [particle, atRest] : std::views::zip(particles, cloth->attachments[0].rest)) {
+                VERIFY_NEAR(particle + cloth->origin, posed[std::ranges::find(rest, atRest) - rest.begin()], 1e-4);
+            }
+        }
+    }
+
+    void aSubdividedMeshHasTheMeansOfItsSkinAndMorphs() {
+        for (const int method : {0, 1}) {
+            // With every vertex at one place, skinning is linear in the weights, so a middle is posed to the mean.
+            Rig rig = randomRig(3, {.meshes = 1, .morphs = 0, .method = method});
+            std::ranges::fill(rig.meshes[0].positions, vec3(1, 2, 3));
+            const Mesh finer = subdivided(rig.meshes[0]);
+            QCOMPARE(finer.triangleCount(), 4 * rig.meshes[0].triangleCount());
+            const std::vector<vec3> x = deformMesh(finer, evaluatePose(rig, 0, 0.3f)[0]).positions;
+            for (std::size_t i = 0; i < finer.indices.size(); i += 12) {
+                VERIFY_NEAR(x[finer.indices[i + 1]], (x[finer.indices[i]] + x[finer.indices[i + 3]]) / 2.0f, 1e-4);
+            }
+        }
+        Mesh square = squareRig().meshes[0];
+        setMorph(square, square.positions);
+        square.morphTargets = {{"double"}};
+        const Mesh finer = subdividedUpTo(square, 30);
+        QCOMPARE(finer.vertexCount(), 25);
+        for (int i = 0; i < 25; ++i) {
+            VERIFY_NEAR(deformVertex(finer, {{glm::mat4(1)}, {1}}, i).position, 2.0f * finer.positions[i], 1e-6);
+        }
+    }
+
+    void aCoarseMeshIsSimulatedFinelyAndBakedSoByChoice() {
+        ClothSettings garment = presetSettings(ClothPreset::Cape, "square", 1);
+        garment.particles = 100;
+        for (const bool subdividesMesh : {false, true}) {
+            garment.subdividesMesh = subdividesMesh;
+            const LoadedScene loaded = loadRig(squareRig(), {.cloth = {.garments = {garment}, .isLive = true}});
+            QCOMPARE(loaded.cloth()->particleCount(), 81U);
+            QCOMPARE(loaded.rig()->vertexCount(), subdividesMesh ? 81 : 4);
+        }
+    }
+
+    void softerFabricsDroopFurther() {
+        const Rig rig = rigOf({gridMesh("shelf", {13, 4}, {0, 2, 0}, {0.6f, 0, 0}, {0, 0, 0.15f})});
+        ClothSettings garment = presetSettings(ClothPreset::Cape, "shelf", 0.6f);
+        std::tie(garment.pins, garment.pinFraction, garment.pull, garment.subdivides) =
+            std::tuple(PinRule::Left, 0.76f, 0.0f, false);
+        float height = 2;
+        for (const Fabric fabric : {Fabric::Leather, Fabric::Cotton, Fabric::Silk}) {
+            applyFabric(fabric, garment);
+            QCOMPARE(fabricOf(garment), fabric);
+            const float tip = shownAfter(5, rig, garment).back().y;
+            QCOMPARE_LT(tip, std::exchange(height, tip) - 0.005f);
         }
     }
 
@@ -144,29 +258,16 @@ private Q_SLOTS:
                     0.05f);
     }
 
-    void aBakedLoopKeepsItsEdgesLengths() {
-        const std::shared_ptr<const Cloth>& cloth = loadedSample("cape").cloth();
-        const Garment& cape = cloth->garments[0];
-        // Contacts strain the live cloth too, so that is the measure.
-        const auto strainIn = [&](const std::vector<vec3>& frame) {
-            float worst = 0;
-            for (const Batch& batch : cape.batches) {
-                for (const Constraint& edge :
-                     std::span(cape.constraints)
-                         .subspan(batch.first, batch.kind == ConstraintKind::Distance ? batch.count : 0)) {
-                    worst = std::max(
-                        worst, std::abs(glm::distance(frame[edge.particles[0]], frame[edge.particles[1]]) - edge.rest));
-                }
-            }
-            return worst;
-        };
-        ClothTrack live({cloth, 2, true, 0, 0.75});
-        const std::vector<std::vector<vec3>> baked = bakeParticles(cloth, 2, 19, 0.75f).value();
+    void aBlendedLoopIsCollidedAgain() {
+        const LoadedScene& loaded = loadedSample("cape");
+        const ClothClip& run = loaded.clothPreview()->baked();
+        QVERIFY(run.loops);
+        QCOMPARE_LT(run.worst().depth(), ClothStrain::allowedDepth);
+        QCOMPARE_LT(run.worst().stretch, ClothStrain::allowedStretch);
         int asked = 0;
-        VERIFY_ERROR(bakeParticles(cloth, 2, 19, 0.75f, [&](float) { return ++asked < 3; }), "cancelled");
-        for (int frame = 0; frame < 19; ++frame) {
-            QCOMPARE_LT(strainIn(baked[frame]), strainIn(live.particlesAt(3 + frame / 24.0)) + 0.002f);
-        }
+        const ClothMotion still{.duration = 1,
+                                .nodesAt = [&](float) { return worldMatrices(*loaded.rig(), restPose, 0); }};
+        VERIFY_ERROR(simulateClip(*loaded.cloth(), still, nullptr, [&](float) { return ++asked < 3; }), "cancelled");
         const LoadedScene falling = hangingSquare(0, 1 / 60.0f);
         VERIFY_ERROR(planBake({*falling.rig(), falling.cloth()}, {}), "would fall for ever");
     }
@@ -209,7 +310,11 @@ private Q_SLOTS:
         ClothSettings& garment = scene.cloth.garments[0];
         garment.followers = {"a", "b"};
         garment.stamps = {{Paint::MaxDistance, {1, 2, 3}, 0.1f, 0.3f}};
-        garment.colliders = {{{"hips", {1, 2, 3}, {4, 5, 6}, 0.1f, 0.2f}}};
+        garment.colliders = {{{"hips", {1, 2, 3}, {4, 5, 6}, 0.1f, 0.2f},
+                              {"", {1, 2, 3}, {4, 5, 6}, 0.1f, 0.1f, ColliderShape::Box, {10, 20, 30}}}};
+        std::tie(garment.subdividesMesh, garment.hitsGround, scene.cloth.floor, scene.cloth.findsTravel) =
+            std::tuple(true, false, -2.0f, false);
+        scene.cloth.clips = {{"run", {vec3(1, 2, 3), vec3(0), 1.5f, "walk"}}, {"walk", {.settle = 1}}};
         scene.cloth.garments.push_back(presetSettings(ClothPreset::Hair, "hair", 1));
         const Scratch scratch;
         VERIFY_OK(writeProject(scene, scratch / "p.rigkiln"));

@@ -27,6 +27,8 @@ std::vector<std::pair<std::string, QByteArray>> textFiles() {
             {"dae", morphingCollada(colladaAnimation("body/turn.ANGLE", "BEZIER", "0 90", "0 0 2.5 90", "2 0 4 90") +
                                     colladaAnimation("weights(0)", "STEP", "0 1"))},
             {"gltf", instancedGltf().gltf()},
+            {"gltf", springyGltf(0, {0, 0, 0, 1, 0, 0}).gltf()},
+            {"gltf", springyGltf(1, {0, 0, 0, 1, 0, 0}).gltf()},
             {"fbx", morphingFbx(2, "25,100", skinnedFbx()).ascii()}};
 }
 
