@@ -12,6 +12,8 @@ namespace {
 
 /// The most steps in one submission.
 constexpr int slotCount = 16;
+/// A submission of more inputs than this would keep the device waiting while they are packed and copied.
+constexpr std::size_t maxSubmittedBytes = 3 << 20;
 // These mirror the three shaders.
 constexpr std::array shaderNames{"cloth_small.comp", "cloth_medium.comp", "cloth_large.comp"};
 constexpr std::uint32_t smallGroupSize = 64;
@@ -82,7 +84,8 @@ DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> ga
     }
     particleCount_ = tables.particleCount;
     stepVectors_ = tables.inputVectors;
-    packed_.resize(slotCount * stepVectors_);
+    packed_.resize(stepVectors_ *
+                   std::clamp<std::size_t>(maxSubmittedBytes / (stepVectors_ * sizeof(glm::vec4)), 1, slotCount));
 
     constexpr auto storage = QRhiBuffer::StorageBuffer;
     constants_.push_back(device.filled<cloth::GarmentRecord>(storage, tables.garments));
@@ -161,8 +164,9 @@ void DeviceClothSolver::recordStep(QRhiCommandBuffer& commands, const ClothSteps
 void DeviceClothSolver::run(const ClothSteps& steps) {
     const ClothStep idle;
     const std::size_t most = std::ranges::max(std::views::transform(steps, std::ranges::size));
-    for (std::size_t first = 0; first < most; first += slotCount) {
-        const std::size_t count = std::min<std::size_t>(slotCount, most - first);
+    const std::size_t slots = packed_.size() / stepVectors_;
+    for (std::size_t first = 0; first < most; first += slots) {
+        const std::size_t count = std::min(slots, most - first);
         parallelRuns(count * steps.size(), 1024, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 const std::size_t slot = i % count;

@@ -44,7 +44,6 @@ std::array<glm::uvec4, cloth::particleVectors> packParticle(const Particle& part
 void packBatch(const Garment& garment, const Batch& batch, bool hasWideIndices, std::vector<std::uint32_t>& words) {
     const std::span<const Constraint> all = std::span(garment.constraints).subspan(batch.first, batch.count);
     const auto addPlane = [&](const auto& wordOf) { words.append_range(std::views::transform(all, wordOf)); };
-    words.push_back(std::bit_cast<std::uint32_t>(batch.compliance));
     addPlane([](const Constraint& own) { return std::bit_cast<std::uint32_t>(own.rest); });
     for (std::size_t i = 0; i < particleCountOf(batch.kind); i += 2) {
         if (hasWideIndices) {
@@ -123,9 +122,10 @@ void ClothTables::add(const Garment& garment, bool hasWideIndices) {
     };
 
     std::vector<glm::uvec4> batches;
+    const std::uint32_t firstWord = sizeOf(constraints);
     for (const Batch& batch : garment.batches) {
         batches.emplace_back(std::to_underlying(batch.kind), constraints.size(), batch.count,
-                             reserve(batch.compliance > 0 ? batch.count : 0));
+                             std::bit_cast<std::uint32_t>(batch.compliance));
         packBatch(garment, batch, hasWideIndices, constraints);
     }
     const std::vector<glm::uvec4> phases = planPhases(garment, batches);
@@ -143,6 +143,7 @@ void ClothTables::add(const Garment& garment, bool hasWideIndices) {
                         .trianglesAt = sizeOf(table) + sizeOf(phases),
                         .triangleCount = sizeOf(surface.triangles),
                         .nodeCount = sizeOf(surface.nodes),
+                        .multipliersAt = reserve(sizeOf(constraints) - firstWord) - firstWord,
                         .nearAt = reserve(count),
                         .movesAt = reserve(surface.triangles.empty() ? 0 : 4 * count),
                         .boxesAt = reserve(6 * surface.nodes.size()),

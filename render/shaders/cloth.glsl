@@ -119,41 +119,31 @@ void runConstraint(uvec4 phase, uint kind, uint item, uvec4 at, float rest) {
         keepTether(at.xy, rest);
         return;
     }
-    float alpha = uintBitsToFloat(constraints[phase.y]) / (seconds * seconds);
-    float lambda = (phase.x & readsMultipliers) != 0u ? uintBitsToFloat(scratch[phase.w + item]) : 0.0;
+    float alpha = uintBitsToFloat(phase.w) / (seconds * seconds);
+    uint multiplier = garment.multipliersAt + phase.y + item;
+    float lambda = (phase.x & readsMultipliers) != 0u ? uintBitsToFloat(scratch[multiplier]) : 0.0;
     if (kind == distancePhase) {
         lambda += keepDistance(at.xy, rest, alpha, alpha * lambda);
     } else {
         lambda += keepAngle(at, kind == foldPhase, rest, alpha, alpha * lambda);
     }
     if ((phase.x & writesMultipliers) != 0u) {
-        scratch[phase.w + item] = floatBitsToUint(lambda);
+        scratch[multiplier] = floatBitsToUint(lambda);
     }
 }
 
-// Two of a constraint's particles: the first two for `pair` 0, and the others for 1.
-uvec2 particlesOf(uvec4 phase, uint item, uint pair) {
-#ifdef HAS_WIDE_INDICES
-    uint at = phase.y + 1u + (1u + 2u * pair) * phase.z + item;
-    return uvec2(constraints[at], constraints[at + phase.z]);
-#else
-    uint word = constraints[phase.y + 1u + (1u + pair) * phase.z + item];
-    return uvec2(word & 0xffffu, word >> 16);
-#endif
-}
-
-// Runs one item of a phase. Each large function is called in one place, or Microsoft's compiler would take minutes.
-void runItem(uvec4 phase, uint item) {
+// Whether a phase's items have a third particle.
+bool hasWings(uvec4 phase) {
     uint kind = phase.x & kindMask;
-    uvec4 at = uvec4(item);
-    float rest = 0.0;
-    if (kind <= facePhase) {
-        rest = uintBitsToFloat(constraints[phase.y + 1u + item]);
-        at = particlesOf(phase, item, 0u).xyxx;
-        if (kind != distancePhase && kind != tetherPhase && kind != edgePhase) {
-            at.zw = particlesOf(phase, item, 1u);
-        }
-    }
+    return kind == facePhase || (kind > distancePhase && kind < tetherPhase);
+}
+
+// Runs one item of a phase. A constraint has its `members` and its rest value given. Each large function is called in
+// one place, or Microsoft's compiler would take minutes.
+void runItem(uvec4 phase, uint item, uvec4 members, float rest) {
+    uint kind = phase.x & kindMask;
+    uvec4 at = hasWings(phase) ? members : members.xyxx;
+    at = kind <= facePhase ? at : uvec4(item);
     if (kind <= tetherPhase) {
         runConstraint(phase, kind, item, at, rest);
         return;

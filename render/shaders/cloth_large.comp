@@ -7,7 +7,6 @@ layout(local_size_x = 64) in;
 #define POSITION(particle) STATE(positions, particle)
 #define BEFORE(particle) STATE(substepStarts, particle)
 #define HAS_CONTACTS
-#define HAS_WIDE_INDICES
 #include "cloth.glsl"
 
 // A job of no substeps begins the step.
@@ -18,6 +17,17 @@ void main() {
     if (item < job.items && job.substeps == 0u) {
         POSITION(item) = beginStep(item);
     } else if (item < job.items) {
-        runItem(table[garment.phasesAt + job.phase], item);
+        uvec4 phase = table[garment.phasesAt + job.phase];
+        uint at = phase.y + item;
+        uvec4 members = uvec4(0);
+        float rest = 0.0;
+        if ((phase.x & kindMask) <= facePhase) {
+            rest = uintBitsToFloat(constraints[at]);
+            members.xy = uvec2(constraints[at + phase.z], constraints[at + 2u * phase.z]);
+        }
+        if (hasWings(phase)) {
+            members.zw = uvec2(constraints[at + 3u * phase.z], constraints[at + 4u * phase.z]);
+        }
+        runItem(phase, item, members, rest);
     }
 }

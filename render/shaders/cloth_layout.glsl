@@ -15,10 +15,11 @@ struct GarmentRecord {
     uint trianglesAt; // In the table, the triangles and then the nodes of a ClothSurface.
     uint triangleCount;
     uint nodeCount;
-    uint nearAt;  // In the scratch, a mask of the nearby colliders for each particle,
-    uint movesAt; // four words of fixed point for each particle's sum of moves,
-    uint boxesAt; // six floats for each node,
-    uint pairsAt; // and for each triangle a count, and then its neighbours, each with a mask of their pairs.
+    uint multipliersAt; // In the scratch, a constraint's multiplier is this far past the index of its rest value.
+    uint nearAt;        // In the scratch, a mask of the nearby colliders for each particle,
+    uint movesAt;       // four words of fixed point for each particle's sum of moves,
+    uint boxesAt;       // six floats for each node,
+    uint pairsAt;       // and for each triangle a count, and then its neighbours, each with a mask of their pairs.
     float clearance;
     float friction;
     float pull;
@@ -35,8 +36,8 @@ const uint maxNeighbours = 32u;
 const uint pairWords = 1u + 2u * maxNeighbours;
 const uint substepsBetweenSearches = 4u;
 
-// A phase's vector has its kind and flags, its first item, the number of its items, and where its multipliers are in
-// the scratch. The first six kinds are those of ConstraintKind.
+// A phase's vector has its kind and flags, its first item, the number of its items, and their compliance.
+// The first six kinds are those of ConstraintKind.
 const uint distancePhase = 0u;
 const uint foldPhase = 2u;
 const uint tetherPhase = 3u;
@@ -56,7 +57,7 @@ const uint confines = 128u;
 const uint collides = 256u;
 const uint finishes = 512u;
 
-// A batch of constraints is its compliance, and then planes of one word a constraint: the rest values, and the
+// A batch of constraints is planes of one word a constraint: the rest values, and the
 // particles. Those are two to a word for a garment that fits a workgroup, and otherwise one.
 
 // These are a particle's constant vectors. Each influence is a joint and a weight.

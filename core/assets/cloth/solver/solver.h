@@ -12,7 +12,7 @@ using ClothState = std::vector<glm::vec4>;
 /// The steps of each garment, in order. Steps of the same number are taken at the same time, a garment after the other.
 using ClothSteps = std::vector<std::vector<ClothStep>>;
 
-/// XPBD in world space, on the CPU or on a device; docs/cloth.md has the steps.
+/// XPBD in world space, on the CPU or on a device; docs/cloth-solver.md has the steps.
 class ClothSolver {
 public:
     ClothSolver() = default;
