@@ -66,9 +66,18 @@ Result<ClothEdit> parseFreeCloth(const std::string& name) {
 Result<ClothEdit> parseWind(const std::string& text) {
     const std::size_t split = text.rfind('=');
     RK_TRY(wind, parseVector("--wind", text.substr(split + 1)));
-    return split == std::string::npos
-               ? forEachGarment([wind](ClothSettings& garment) { garment.wind = wind; })
-               : forClip(text.substr(0, split), [wind](ClipConditions& own) { own.wind = wind; });
+    return [wind, clip = split == std::string::npos ? "" : text.substr(0, split)](const Rig&, ClothScene& cloth) {
+        ClothSettings cotton;
+        applyFabric(Fabric::Cotton, cotton);
+        for (ClothSettings& garment : cloth.garments) {
+            garment.wind = clip.empty() ? wind : garment.wind;
+            garment.drag = garment.drag == 0 ? cotton.drag : garment.drag; // Wind acts only through drag.
+        }
+        if (!clip.empty()) {
+            cloth.clips[clip].wind = wind;
+        }
+        return Result<>();
+    };
 }
 
 Result<ClothEdit> parseTravel(const std::string& text) {
@@ -85,7 +94,11 @@ Result<ClothEdit> parseSettle(const std::string& text) {
 
 Result<ClothEdit> parseStartAfter(const std::string& text) {
     RK_TRY(named, splitNamed("--start-after", text, "CLIP=EARLIER_CLIP"));
-    return forClip(named.first, [earlier = named.second](ClipConditions& own) { own.after = earlier; });
+    return [named](const Rig&, ClothScene& cloth) {
+        cloth.clips[named.first].after = named.second;
+        cloth.isLive = false; // A live preview always starts from the skin.
+        return Result<>();
+    };
 }
 
 Result<ClothEdit> parsePull(const std::string& text) {

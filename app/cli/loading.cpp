@@ -187,6 +187,9 @@ Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
     if (loaded.cloth() && !loaded.drawsVat() && !loaded.simulatesCloth()) {
         warn("cloth is not simulated with a test pose, or in the wireframe view");
     }
+    if (!loaded.whyClothIsLive().empty()) {
+        warn("the cloth is shown live, since it cannot be baked: " + loaded.whyClothIsLive());
+    }
     for (const LoadedExtra& extra : loaded.extras()) {
         for (const Finding& finding : extra.renderAssets.findings) {
             warn(formatted("{}: {}", extra.source, finding.message));

@@ -143,6 +143,12 @@ void limitLength(uvec2 at, float longest) {
 // Collides a particle, an edge or a triangle. `at` has `corners` particles, and then repeats the first.
 void collideWithNear(uvec3 at, uint corners) {
     uint mask = scratch[garment.nearAt + at.x] | scratch[garment.nearAt + at.y] | scratch[garment.nearAt + at.z];
+    // Cloth that has caught on a limb lets it through, rather than tear.
+    mat3 x = mat3(POSITION(at.x).xyz, POSITION(at.y).xyz, POSITION(at.z).xyz);
+    float longest =
+        max(dot(x[1] - x[0], x[1] - x[0]), max(dot(x[2] - x[0], x[2] - x[0]), dot(x[2] - x[1], x[2] - x[1])));
+    float caught = 1.3 * constantsOf(at.x, anchorDistanceEdgeAndOriginal).z;
+    mask = longest > caught * caught * (corners == 3u ? 2.0 : 1.0) ? 0u : mask;
     uint index = uint(findLSB(mask));
     uint end = 0u; // A triangle meets each end of a capsule in turn.
     while (mask != 0u) {
@@ -153,7 +159,6 @@ void collideWithNear(uvec3 at, uint corners) {
         vec3 weights = vec3(1, 0, 0);
         float along = float(end);
         // A chord of length l dips into a circle of radius r by l² / 8r. Within the clearance, its ends are enough.
-        float longest = max(dot(b - a, b - a), max(dot(c - a, c - a), dot(c - b, c - b)));
         bool meets = isCapsule(collider) && longest > 8.0 * min(collider.from.w, collider.to.w) * garment.clearance;
         if (corners == 1u) {
             along = nearestAlong(a, collider.from.xyz, collider.to.xyz);

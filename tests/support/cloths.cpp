@@ -183,6 +183,8 @@ LoadedScene abusedCloth(unsigned seed) {
     }
     garment.gravity = random.vector(seed % 2 == 0 ? 5e5f : 10);
     garment.tethers = seed % 3 == 0;
+    garment.substeps = 2;
+    garment.subdivides = false;
     return loadRig(
         rig,
         {.cloth = {.garments = {garment}, .step = seed % 4 == 0 ? 0.25f : 0.01f, .preRoll = 0.2f, .isLive = true}});

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QFormLayout>
 #include <QLabel>
 
 namespace rigkiln {
@@ -36,6 +37,10 @@ ClipConditionsPage::ClipConditionsPage(Document& document, ClothTools& tools) : 
     addCheck(tr("Wind of travel from the feet"),
              tr("A loop that walks or runs in place gets the wind that it would move through"),
              tie<bool>([](auto& scene) -> auto& { return scene.cloth.findsTravel; }));
+    whenRefreshed([this, note = addNote()] {
+        note->setText(tr("Wind does nothing until the fabric catches the air."));
+        rows().setRowVisible(note, garmentIn(this->document().scene()).drag == 0);
+    });
     addHeading(tr("This clip"));
     whenRefreshed([this, note = addNote()] {
         const std::shared_ptr<ClothTrack>& track = this->document().loaded()->clothTrack();

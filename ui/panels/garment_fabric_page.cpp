@@ -1,6 +1,7 @@
 #include "core/assets/cloth/presets.h"
 #include "ui/panels/garment_pages.h"
 
+#include <QComboBox>
 #include <QDoubleSpinBox>
 
 namespace rigkiln {
@@ -56,15 +57,17 @@ private:
 
 FabricPage::FabricPage(Document& document, ClothTools& tools) : GarmentForm(document, tools) {
     using Chosen = std::optional<Fabric>;
-    addButtonRow<Chosen>(tr("Fabric"), tr("Sets all below, but for how closely the cloth follows the body"),
-                         {{Fabric::Silk, tr("Silk")},
-                          {Fabric::Cotton, tr("Cotton")},
-                          {Fabric::Leather, tr("Leather")},
-                          {Fabric::Mail, tr("Mail")},
-                          {Fabric::Hair, tr("Hair")}},
-                         tieGarment<Chosen>(fabricOf, [](S& garment, Chosen fabric) {
-                             applyFabric(fabric.value_or(Fabric::Cotton), garment);
-                         }));
+    QComboBox* list =
+        addChoice<Chosen>(tr("Fabric"), tr("Sets all below, but for how closely the cloth follows the body"),
+                          {{Fabric::Silk, tr("Silk")},
+                           {Fabric::Cotton, tr("Cotton")},
+                           {Fabric::Leather, tr("Leather")},
+                           {Fabric::Mail, tr("Mail")},
+                           {Fabric::Hair, tr("Hair")}},
+                          tieGarment<Chosen>(fabricOf, [](S& garment, Chosen fabric) {
+                              applyFabric(fabric.value_or(Fabric::Cotton), garment);
+                          }));
+    list->setPlaceholderText(tr("Your own"));
     // A slider's place, raised to `power`, is the share of `full` that the member has.
     const auto addFelt = [this](const QString& label, const QString& tip, float S::* member, float full, double power) {
         addSlider(

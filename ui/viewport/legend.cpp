@@ -90,6 +90,9 @@ QString legendOf(const LoadedScene& loaded) {
     if (!loaded.drawsVat() && loaded.cloth() && !loaded.simulatesCloth()) {
         lines << QObject::tr("Cloth is not simulated meanwhile.");
     }
+    if (!loaded.whyClothIsLive().empty()) {
+        lines << QObject::tr("The cloth is live, since it cannot be baked: %1.").arg(loaded.whyClothIsLive());
+    }
     if (!scene.damages.empty()) {
         lines << QObject::tr("Shown as a wrong import would leave it.");
     }

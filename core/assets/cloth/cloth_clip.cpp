@@ -60,8 +60,9 @@ public:
 
     Result<ClothClip> run(const ClothClip* earlier) {
         RK_CHECK(earlier != nullptr ? startAfter(*earlier) : startFromRest());
-        const int lap =
-            clip_.loops ? static_cast<int>(std::ceil(std::max(cloth_.settings.preRoll - 1, 0.0f) / clip_.duration)) : 0;
+        // The lap that a loop is blended into is the last of the pre-roll.
+        const double before = std::max(cloth_.settings.preRoll - leadInSeconds - clip_.duration, 0.0);
+        const int lap = clip_.loops ? static_cast<int>(std::ceil(before / clip_.duration)) : 0;
         RK_TRY(first, sampleLap(lap));
         clip_.end = solver_.state();
         RK_TRY(second, clip_.loops ? sampleLap(lap + 1) : std::vector<Particles>());
@@ -86,11 +87,11 @@ private:
         return static_cast<int>(frameCountFor(clip_.duration, ClothClip::sampleRate));
     }
 
-    /// The poses at a time in one of a loop's laps, which root motion carries on from the last.
-    [[nodiscard]] std::vector<ClothPose> posesAt(float time, double lap = 0) const {
+    /// The poses at a time, with the rig moved by `shift`.
+    [[nodiscard]] std::vector<ClothPose> posesAt(float time, glm::vec3 shift = glm::vec3(0)) const {
         RigInstant instant{motion_.clip, motion_.start + time, motion_.nodesAt(time)};
         for (glm::mat4& node : instant.nodes) {
-            node[3] += glm::vec4(motion_.rootTravel * static_cast<float>(lap), 0);
+            node[3] += glm::vec4(shift, 0);
         }
         return cloth_.poses(instant, clip_.environment, time);
     }
@@ -133,6 +134,35 @@ private:
                       clip_.loops ? std::min(preRoll, leadInSeconds) : preRoll);
     }
 
+    /// Goes on from `state` moved by `shift`, where the garments have `poses`.
+    void resume(ClothState state, glm::vec3 shift, std::vector<ClothPose> poses) {
+        for (glm::vec4& position : std::span(state).first(cloth_.particleCount())) {
+            position += glm::vec4(shift, 0);
+        }
+        std::copy_n(state.begin(), cloth_.particleCount(),
+                    state.end() - static_cast<std::ptrdiff_t>(cloth_.particleCount()));
+        solver_.restore(state);
+        for (auto [schedule, pose] : std::views::zip(schedules_, poses)) {
+            schedule.resume(std::move(pose));
+        }
+    }
+
+    /// Simulates the next frame. Every lap of a loop is played in one place, among the same colliders, so the cloth is
+    /// taken back by the root's travel as one ends.
+    Result<> advanceInClip() {
+        const auto timeOf = [this](std::int64_t frame) {
+            return static_cast<float>(std::min<double>(
+                static_cast<double>(frame) * frameSeconds_ - lap_ * double{clip_.duration}, clip_.duration));
+        };
+        const float before = timeOf(frame_++);
+        const int lap =
+            clip_.loops ? static_cast<int>(static_cast<double>(frame_) * frameSeconds_ / clip_.duration) : 0;
+        if (const glm::vec3 back = motion_.rootTravel * static_cast<float>(std::exchange(lap_, lap) - lap);
+            back != glm::vec3(0)) {
+            resume(solver_.state(), back, posesAt(before, back));
+        }
+        return advance(posesAt(timeOf(frame_)));
+    }
     Result<> startAfter(const ClothClip& earlier) {
         const Rig& rig = *cloth_.rig;
         const float end = earlier.start + earlier.duration;
@@ -149,15 +179,7 @@ private:
                 isSamePose &= glm::distance(targetOf(garment, i, a) + travelled, targetOf(garment, i, b)) < tolerance;
             }
         }
-        ClothState state = earlier.end;
-        const std::size_t count = cloth_.particleCount();
-        for (std::size_t i = 0; i < count; ++i) {
-            state[2 * count + i] = state[i] += glm::vec4(isSamePose ? travelled : glm::vec3(0), 0);
-        }
-        solver_.restore(state);
-        for (auto [schedule, pose] : std::views::zip(schedules_, isSamePose ? first : last)) {
-            schedule.resume(std::move(pose));
-        }
+        resume(earlier.end, isSamePose ? travelled : glm::vec3(0), isSamePose ? first : last);
         return isSamePose ? Result<>() : leadIn(localMatrices(rig, earlier.clip, samplerAt(end)), leadInSeconds / 2);
     }
 
@@ -168,14 +190,11 @@ private:
             const double frames =
                 (lap * double{clip_.duration} + frameTime(sample, sampleCount(), clip_.duration)) / frameSeconds_;
             while (static_cast<double>(frame_) < frames - 1e-3) {
-                const double time = static_cast<double>(++frame_) * frameSeconds_;
-                const double laps = clip_.loops ? std::floor(time / clip_.duration) : 0;
-                RK_CHECK(advance(
-                    posesAt(static_cast<float>(std::min<double>(time - laps * clip_.duration, clip_.duration)), laps)));
+                RK_CHECK(advanceInClip());
             }
             const auto fraction = static_cast<float>(std::min(1 + frames - static_cast<double>(frame_), 1.0));
             samples.push_back(
-                shifted(positionsIn(solver_.state(), fraction), motion_.rootTravel * static_cast<float>(-lap)));
+                shifted(positionsIn(solver_.state(), fraction), motion_.rootTravel * static_cast<float>(lap_ - lap)));
         }
         return samples;
     }
@@ -196,6 +215,7 @@ private:
     ClothClip clip_;
     std::vector<ClothSchedule> schedules_;
     double frameSeconds_;
+    int lap_ = 0;            ///< The lap of a loop that the solver is in.
     std::int64_t frame_ = 0; ///< The last frame that was simulated, from the end of the lead-in.
 };
 

@@ -91,12 +91,10 @@ private:
             if (cover <= 0) {
                 continue;
             }
-            if (stamp.paint == Paint::Pin) {
-                particle.inverseMass = stamp.value >= 0.5f ? 0 : 1;
-            } else if (stamp.paint == Paint::Pull) {
+            if (stamp.paint == Paint::Pull) {
                 particle.pullScale = glm::mix(particle.pullScale, stamp.value, cover);
                 garment_.parameters.pull = settings_.pull > 0 ? settings_.pull : paintedPull;
-            } else {
+            } else if (stamp.paint == Paint::MaxDistance) {
                 particle.maxDistance =
                     glm::mix(std::min(particle.maxDistance, 10 * fullDistance), stamp.value * fullDistance, cover);
             }

@@ -41,6 +41,15 @@ Result<std::vector<bool>> pinByWeight(const Rig& rig, const Mesh& mesh, const Cl
     return isPinned;
 }
 
+void pinByBrush(std::span<const glm::vec3> rest, const ClothSettings& settings, std::vector<bool>& isPinned) {
+    for (const BrushStamp& stamp : settings.stamps) {
+        for (std::size_t vertex = 0; vertex < rest.size() && stamp.paint == Paint::Pin; ++vertex) {
+            if (glm::distance(stamp.centre, rest[vertex]) < stamp.radius) {
+                isPinned[vertex] = stamp.value >= 0.5f;
+            }
+        }
+    }
+}
 /// The cells of a grid that some triangles go through.
 class OccupiedCells {
 public:
@@ -87,11 +96,10 @@ Result<PinnedMesh> pinMesh(const Rig& rig, const Mesh& mesh, std::span<const glm
     const std::vector<std::uint32_t> pieceOf = findPieces(rest, mesh.indices);
     std::map<std::uint32_t, std::vector<std::uint32_t>> pieces;
     std::ranges::for_each(mesh.indices, [&](std::uint32_t vertex) { pieces[pieceOf[vertex]].push_back(vertex); });
-    const auto holds = [&](std::uint32_t vertex) {
-        return isPinned[vertex] || std::ranges::any_of(settings.stamps, [&](const BrushStamp& stamp) {
-                   return stamp.paint == Paint::Pin && glm::distance(stamp.centre, rest[vertex]) < stamp.radius;
-               });
-    };
+    // A piece that the user has unpinned is meant to be free, so the rule's own pins count too.
+    std::vector<bool> painted = isPinned;
+    pinByBrush(rest, settings, painted);
+    const auto holds = [&](std::uint32_t vertex) { return isPinned[vertex] || painted[vertex]; };
     std::set<std::uint32_t> loose;
     for (const auto& [piece, indices] : pieces) {
         if (std::ranges::none_of(indices, holds)) {
@@ -99,7 +107,7 @@ Result<PinnedMesh> pinMesh(const Rig& rig, const Mesh& mesh, std::span<const glm
         }
     }
     if (loose.empty() || loose.size() == pieces.size()) {
-        return PinnedMesh{std::move(isPinned), mesh.indices};
+        return PinnedMesh{std::move(painted), mesh.indices};
     }
     OccupiedCells held(boundsOf(rest));
     for (const auto& [piece, indices] : pieces) {
@@ -115,6 +123,7 @@ Result<PinnedMesh> pinMesh(const Rig& rig, const Mesh& mesh, std::span<const glm
         }
         simulated.append_range(indices);
     }
+    pinByBrush(rest, settings, isPinned);
     return PinnedMesh{std::move(isPinned), std::move(simulated)};
 }
 

@@ -7,7 +7,7 @@ namespace rigkiln {
 
 /// What of a mesh is simulated, and what holds that up.
 struct PinnedMesh {
-    std::vector<bool> isPinned;         ///< Whether the settings' rule pins each vertex.
+    std::vector<bool> isPinned;         ///< Whether each vertex is pinned, by the rule and then the brush.
     std::vector<std::uint32_t> indices; ///< The triangles to simulate.
 };
 

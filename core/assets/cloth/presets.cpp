@@ -1,6 +1,6 @@
 #include "core/assets/cloth/presets.h"
 
-#include "core/assets/rig/rig.h"
+#include "core/assets/deform/deform.h"
 
 namespace rigkiln {
 
@@ -40,7 +40,7 @@ ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size) {
     // A garment of over 20 units is in some smaller unit than the metre, or is meant to look as if it were small.
     const float unit = size > largestPlausibleSize ? size : 1;
     settings.gravity *= unit;
-    settings.substeps = 12;
+    settings.substeps = usualSubsteps;
     settings.iterations = 1;
     settings.thickness = 0.006f * size;
     settings.teleportDistance = 0.5f * size;
@@ -72,4 +72,30 @@ ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size) {
     return settings;
 }
 
+ClothSettings presetFor(ClothPreset preset, const Rig& rig, int mesh) {
+    std::vector<PosedMesh> rest = deformRig(rig, evaluatePose(rig));
+    const Box own = boundsOf(rest[mesh].positions);
+    ClothSettings settings = presetSettings(preset, rig.meshes[mesh].name, own.diagonal());
+    if (preset != ClothPreset::Flag) {
+        return settings;
+    }
+    rest.erase(rest.begin() + mesh);
+    const int axis = own.size().x >= own.size().z ? 0 : 2;
+    const auto roomBeside = [&](float side) {
+        glm::vec3 point = own.centre();
+        point[axis] = side;
+        float nearest = rest.empty() ? std::abs(side) : unlimited;
+        for (const PosedMesh& other : rest) {
+            const Box box = boundsOf(other.positions);
+            nearest = std::min(nearest, glm::distance(point, glm::clamp(point, box.min, box.max)));
+        }
+        return nearest;
+    };
+    const bool isAtHighSide = roomBeside(own.max[axis]) < roomBeside(own.min[axis]) - 0.01f * own.diagonal();
+    settings.pins =
+        std::array{PinRule::Left, PinRule::Right, PinRule::Back, PinRule::Front}[axis + (isAtHighSide ? 1 : 0)];
+    std::swap(settings.wind.x, settings.wind[axis]);
+    settings.wind *= isAtHighSide ? -1.0f : 1.0f;
+    return settings;
+}
 } // namespace rigkiln

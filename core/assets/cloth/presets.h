@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/assets/cloth/settings.h"
+#include "core/assets/rig/rig.h"
 
 namespace rigkiln {
 
@@ -13,6 +14,8 @@ void applyFabric(Fabric fabric, ClothSettings& garment);
 /// The fabric whose values a garment has, if any.
 [[nodiscard]] std::optional<Fabric> fabricOf(const ClothSettings& garment);
 
+/// With one iteration each, this many substeps keep a worn garment out of a body in fast clips.
+inline constexpr int usualSubsteps = 12;
 enum class ClothPreset { Cape, Skirt, Hair, Flag, Free };
 /// The presets that a mesh can be made by name.
 inline constexpr Names<ClothPreset, 4> garmentKinds{{"cape", "skirt", "hair", "flag"}};
@@ -21,4 +24,7 @@ inline constexpr Names<ClothPreset, 4> garmentKinds{{"cape", "skirt", "hair", "f
 /// by pull alone.
 [[nodiscard]] ClothSettings presetSettings(ClothPreset preset, std::string mesh, float size);
 
+/// The settings of a preset for one of a rig's meshes. A flag is pinned at the side that is nearest to the rest of the
+/// rig, or else to the origin, and its wind blows away from there.
+[[nodiscard]] ClothSettings presetFor(ClothPreset preset, const Rig& rig, int mesh);
 } // namespace rigkiln

@@ -20,6 +20,28 @@ ClipSection wholeSection(const Cloth& cloth, const AnimationSource& skin, const 
     return section;
 }
 
+/// Whether a garment has a floor, a plane or a box to land on.
+bool hasSupport(const Attachment& attachment) {
+    return attachment.floor > -unlimited || std::ranges::any_of(attachment.colliders, [](const Collider& collider) {
+               return collider.shape != ColliderShape::Capsule;
+           });
+}
+
+/// The furthest from 1 that a section scales what a garment hangs on, at its ends and its middle.
+float scaleIn(const Cloth& cloth, const ClipSection& section) {
+    const std::vector<glm::mat4> rest = worldMatrices(*cloth.rig, restPose, 0);
+    float furthest = 1;
+    for (const float fraction : {0.0f, 0.5f, 1.0f}) {
+        const std::vector<glm::mat4> posed =
+            worldMatrices(*cloth.rig, section.clip, section.start() + fraction * section.duration());
+        for (const Attachment& own : cloth.attachments) {
+            const float scale =
+                std::cbrt(std::abs(glm::determinant(posed[own.modelNode]) / glm::determinant(rest[own.modelNode])));
+            furthest = std::abs(scale - 1) > std::abs(furthest - 1) ? scale : furthest;
+        }
+    }
+    return furthest;
+}
 /// Adds a finding for the worst moment of a clip's cloth, by a measure that has a limit.
 void noteWorst(const ClothClip& clip, const auto& measure, float limit, FindingCode code, const auto& describe,
                std::vector<Finding>& findings) {
@@ -118,6 +140,13 @@ public:
                                  "max stretch, may help",
                                  name, 100 * strain.stretch, time);
             };
+            if (const float scale = scaleIn(*cloth_, section); std::abs(scale - 1) > ClothStrain::allowedStretch) {
+                findings.push_back(
+                    {"cloth-stretches",
+                     formatted("clip \"{}\" scales what the cloth hangs on by {:.2f}, and cloth keeps its own size",
+                               name, scale),
+                     {.clip = section.clip}});
+            }
             const std::shared_ptr<const ClothClip> clip = clothOf(section);
             noteWorst(*clip, &ClothStrain::depth, allowedDepthOf(*cloth_), "cloth-penetrates", ofDepth, findings);
             noteWorst(*clip, &ClothStrain::stretch, ClothStrain::allowedStretch, "cloth-stretches", ofStretch,
@@ -202,7 +231,7 @@ Result<std::shared_ptr<const AnimationSource>> openClothSource(const Rig& rig, s
     for (std::size_t i = 0; i < cloth->garments.size(); ++i) {
         const Garment& garment = cloth->garments[i];
         if (cloth->attachments[i].slack >= unlimited && garment.parameters.pull == 0 &&
-            cloth->attachments[i].floor <= -unlimited &&
+            !hasSupport(cloth->attachments[i]) &&
             !std::ranges::contains(garment.ownParticles(), 0.0f, &Particle::inverseMass)) {
             return fail("cloth \"{}\" would fall for ever; give it pins, a pull or a floor before baking",
                         cloth->settings.garments[i].mesh);

@@ -99,8 +99,17 @@ ClothSettings defaultsOf(const Json& json, int version) {
         garment.subdivides = garment.hitsItself = garment.hitsGarments = false;
         garment.hitsGround = !json["colliders"].present() || !json["colliders"].items().empty();
         garment.friction = 0;
+        // Its rigid edges now collide, and with its few substeps would be stretched by that.
+        if (garment.hitsGround && json["stretchCompliance"].numberOr(0) == 0) {
+            garment.maxStretch = 0.05f;
+            garment.substeps = static_cast<int>(json["substeps"].integerOr(usualSubsteps));
+            garment.collisionRounds = std::max(16 / std::max(garment.substeps, 1), 2);
+        }
+    } else {
+        garment.substeps = usualSubsteps;
+        garment.iterations = 1;
     }
-    if (json["fabric"].present()) {
+    if (version > 1 || json["fabric"].present()) {
         applyFabric(json["fabric"].choiceOr(fabrics, Fabric::Cotton), garment);
     }
     return garment;

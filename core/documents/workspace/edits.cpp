@@ -80,9 +80,8 @@ void removeFromCloth(ClothScene& cloth, const std::string& mesh) {
 
 Result<> makeGarment(ClothScene& cloth, const Rig& rig, const std::string& mesh, ClothPreset kind) {
     RK_TRY(index, findName(namesOf(rig.meshes), mesh, "mesh"));
-    const float size = boundsOf(deformMesh(rig.meshes[index], evaluatePose(rig)[index]).positions).diagonal();
     removeFromCloth(cloth, mesh);
-    cloth.garments.push_back(presetSettings(kind, mesh, size));
+    cloth.garments.push_back(presetFor(kind, rig, index));
     cloth.loop = true;
     return {};
 }

@@ -118,6 +118,8 @@ Result<> LoadedScene::playCloth(const LoadedScene* previous, const Progress& pro
         // Cloth that cannot be baked, such as what nothing holds up, is shown live.
         if (Result<ClothPreview> preview = ClothPreview::of(cloth_, scene_.bake, clip_, progress)) {
             clothPreview_ = std::move(*preview);
+        } else {
+            whyClothIsLive_ = preview.error().message;
         }
         RK_CHECK(carryOn(progress));
     }

@@ -97,6 +97,8 @@ public:
     [[nodiscard]] const std::shared_ptr<ClothTrack>& clothTrack() const { return track_; }
     /// The shown clip's cloth as it will be baked. There is none while cloth is live, or a bake is drawn.
     [[nodiscard]] const std::optional<ClothPreview>& clothPreview() const { return clothPreview_; }
+    /// Why cloth is shown live though the scene asks for it as baked; otherwise nothing.
+    [[nodiscard]] const std::string& whyClothIsLive() const { return whyClothIsLive_; }
     /// The crowd at time 0.
     [[nodiscard]] const Crowd& crowd() const { return crowd_; }
 
@@ -133,6 +135,7 @@ private:
     std::shared_ptr<const Cloth> cloth_;
     std::shared_ptr<ClothTrack> track_;
     std::optional<ClothPreview> clothPreview_;
+    std::string whyClothIsLive_;
     Colouring colouring_;
     Poser poser_;
     int clip_ = restPose;

@@ -92,6 +92,10 @@ void ColliderContacts::forEachNear(std::uint32_t mask, const auto& visit) const 
     }
 }
 
+bool ColliderContacts::isCaught(std::uint32_t particle, float squaredLength) const {
+    const float longest = caughtLength * garment_.particles[particle].longestEdge;
+    return squaredLength > longest * longest;
+}
 bool ColliderContacts::fitsBetween(const PosedCollider& collider, float squaredLength) const {
     // A chord of length l dips into a circle of radius r by l² / 8r.
     return collider.shape == ColliderShape::Capsule &&
@@ -170,7 +174,8 @@ void ColliderContacts::resolveEdge(const Constraint& edge) {
     }
     const glm::vec3 middle = glm::vec3(x_[a] + x_[b]) / 2.0f;
     const float squaredLength = squared(x_[b] - x_[a]);
-    forEachNear(near_[a] | near_[b], [&](std::size_t index, const PosedCollider& collider) {
+    forEachNear(isCaught(a, squaredLength) ? 0 : near_[a] | near_[b], [&](std::size_t index,
+                                                                          const PosedCollider& collider) {
         if (!fitsBetween(collider, squaredLength)) {
             return;
         }
@@ -197,7 +202,7 @@ void ColliderContacts::resolveFace(const Constraint& face) {
     const float squaredLength =
         std::max({squared(x_[at.y] - x_[at.x]), squared(x_[at.z] - x_[at.y]), squared(x_[at.x] - x_[at.z])});
     const float ownReach = 0.7f * std::sqrt(squaredLength) + std::sqrt(squared(x_[at.x] - before_[at.x]));
-    forEachNear(near, [&](std::size_t index, const PosedCollider& collider) {
+    forEachNear(isCaught(at.x, squaredLength / 2) ? 0 : near, [&](std::size_t index, const PosedCollider& collider) {
         const float reach = reaches_[index] + ownReach;
         for (const float end : {0.0f, 1.0f}) {
             if (fitsBetween(collider, squaredLength) && squared(collider.pointAt(end) - centre) < reach * reach) {

@@ -38,6 +38,7 @@ private:
     };
 
     void forEachNear(std::uint32_t mask, const auto& visit) const;
+    [[nodiscard]] bool isCaught(std::uint32_t particle, float squaredLength) const;
     /// Whether a capsule could come through between particles that are this far apart, and keep their clearance.
     [[nodiscard]] bool fitsBetween(const PosedCollider& collider, float squaredLength) const;
     [[nodiscard]] float depthHeld(const Point& point, const PosedCollider& collider) const;

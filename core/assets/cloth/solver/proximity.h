@@ -74,6 +74,9 @@ struct Approach {
 /// A contact right beside a pin would take a huge move of the free corner, so its leverage counts as this at least.
 inline constexpr float leastLeverage = 0.25f;
 
+/// Cloth that has caught on a limb lets it through, rather than tear, once an edge is this many times as long as any
+/// that its particle has at rest.
+inline constexpr float caughtLength = 1.3f;
 /// Contacts are looked for once in this many substeps.
 inline constexpr int substepsPerSearch = 4;
 

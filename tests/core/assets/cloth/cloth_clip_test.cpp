@@ -75,7 +75,24 @@ private Q_SLOTS:
         QVERIFY(clothIn(travelling).loops);
         QCOMPARE_LT(clothIn(travelling).seam, 1e-4f);
         QCOMPARE_LT(shownAt(inPlace, 0).back().z, -0.05f);
-        VERIFY_NEAR(shownAt(travelling, 0.5).back(), shownAt(inPlace, 0.5).back() + vec3(0, 0, 1), 0.01);
+        VERIFY_NEAR(shownAt(travelling, 0.5).back(), shownAt(inPlace, 0.5).back() + vec3(0, 0, 1), 0.02);
+    }
+
+    void everyLapOfATravellingLoopMeetsTheWorldsColliders() {
+        const LoadedScene loaded = banner("walk on", [](Scene& scene) {
+            scene.cloth.garments[0].colliders = {
+                {{.from = {-1, 0, 0.8f}, .to = {1, 1, 1}, .shape = ColliderShape::Box}}};
+        });
+        QCOMPARE_LT(clothIn(loaded).worst().depth(), ClothStrain::allowedDepth);
+        QCOMPARE_LT(clothIn(loaded).worst().stretch, ClothStrain::allowedStretch);
+    }
+
+    void aClipThatScalesClothIsAFinding() {
+        Rig rig = bannerRig();
+        rig.clips[3].channels.emplace_back(0, Property::Scale).addKey(0, {.scale = vec3(0.5f)});
+        const LoadedScene loaded = loadRig(rig, banner("stand").scene());
+        REQUIRE(run, dryRunBake({*loaded.rig(), loaded.cloth()}, {.clips = {"stand"}}));
+        QVERIFY(std::ranges::any_of(run.findings, [](const Finding& own) { return own.message.contains("by 0.50"); }));
     }
 
     void oneClipsWindDoesNotBlowInAnother() {

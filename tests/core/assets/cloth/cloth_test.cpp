@@ -114,6 +114,24 @@ private Q_SLOTS:
         QCOMPARE(painted[1].maxDistance, painted[0].maxDistance / 2);
     }
 
+    void aPaintedPinOutlivesReduction() {
+        const Rig rig = rigOf({gridMesh("sheet", {41, 41}, {0, 3, 0}, {1, 0, 0}, {0, -1, 0})});
+        ClothSettings garment{.mesh = "sheet", .particles = 50, .stamps = {{Paint::Pin, {0.325f, 3, 0}, 0.01f}}};
+        VERIFY_NEAR(shownAfter(0.5, rig, garment)[13], vec3(0.325, 3, 0), 1e-5);
+    }
+
+    void aFlagIsPinnedAtItsPoleAndBlownAwayFromIt() {
+        for (const auto& [along, side] : {std::pair{vec3(1, 0, 0), PinRule::Left},
+                                          {{-1, 0, 0}, PinRule::Right},
+                                          {{0, 0, 1}, PinRule::Back},
+                                          {{0, 0, -1}, PinRule::Front}}) {
+            const Rig rig = rigOf({gridMesh("flag", {3, 3}, {5, 3, 5}, along, {0, -1, 0}),
+                                   gridMesh("pole", {2, 2}, {5, 3, 5}, -0.05f * along, {0, -3, 0})});
+            const ClothSettings flag = presetFor(ClothPreset::Flag, rig, 0);
+            QCOMPARE(flag.pins, side);
+            QCOMPARE(glm::dot(flag.wind, along), 7.0f);
+        }
+    }
     void capsulesHoldTheBodyClosely() {
         const Cloth& cloth = *loadedSample("cape").cloth();
         const std::vector<Collider>& colliders = cloth.attachments[0].colliders;
@@ -270,6 +288,9 @@ private Q_SLOTS:
         VERIFY_ERROR(simulateClip(*loaded.cloth(), still, nullptr, [&](float) { return ++asked < 3; }), "cancelled");
         const LoadedScene falling = hangingSquare(0, 1 / 60.0f);
         VERIFY_ERROR(planBake({*falling.rig(), falling.cloth()}, {}), "would fall for ever");
+        Scene onPlane = falling.scene();
+        onPlane.cloth.garments[0].colliders = {{{.from = {0, -1, 0}, .shape = ColliderShape::Plane}}};
+        VERIFY_OK(planBake({*falling.rig(), setUpCloth(falling.rig(), onPlane.cloth).value()}, {}));
     }
 
     void pinnedVerticesStayPinnedWhenTheMeshIsReduced() {

@@ -66,13 +66,14 @@ private Q_SLOTS:
         REQUIRE(scene, sceneFor(toText(release_ / "cape.rigkiln")));
         QVERIFY(scene.cloth.garments.at(0).pull == 12 && scene.crowd.count == 200 && scene.tolerances.flip == 0.02f);
         const ClothSettings& cape = scene.cloth.garments[0];
-        QVERIFY(scene.cloth.isLive && !scene.cloth.findsTravel && cape.substeps == 1 && cape.bendCompliance == 0.02f);
+        QVERIFY(scene.cloth.isLive && !scene.cloth.findsTravel && cape.iterations == 4 && cape.bendCompliance == 0.02f);
         QVERIFY(!cape.subdivides && !cape.hitsItself && cape.friction == 0 && cape.softness == 0 && cape.hitsGround);
         REQUIRE(loaded, LoadedScene::build(scene));
         REQUIRE(job, BakeJob::of(scene, loaded.asset()));
         const Scratch scratch;
         REQUIRE(written, job.run(scratch.path()));
         const VatDescriptor& descriptor = written.manifest.descriptor;
+        QVERIFY(!std::ranges::contains(written.findings, "cloth-stretches", &Finding::code));
         QVERIFY(descriptor.frameCount() == 7 && descriptor.fps == 12 && descriptor.boneCount == 0);
     }
 
