@@ -14,8 +14,10 @@ namespace {
 constexpr int slotCount = 16;
 /// A submission of more inputs than this would keep the device waiting while they are packed and copied.
 constexpr std::size_t maxSubmittedBytes = 3 << 20;
-// These mirror the three shaders.
-constexpr std::array shaderNames{"cloth_small.comp", "cloth_medium.comp", "cloth_large.comp"};
+// These mirror the shaders.
+constexpr std::array shaderNames{"cloth_small.comp",           "cloth_medium.comp",
+                                 "cloth_large_particles.comp", "cloth_large_constraints.comp",
+                                 "cloth_large_surface.comp",   "cloth_large_pairs.comp"};
 constexpr std::uint32_t smallGroupSize = 64;
 constexpr std::uint32_t largeGroupSize = 64;
 constexpr std::size_t maxSmallParticles = 256;
@@ -56,17 +58,19 @@ Buffer blocks(Device& device, const auto& values) {
 
 } // namespace
 
-DeviceClothSolver::Kernel DeviceClothSolver::kernelFor(const Garment& garment, std::size_t largeFrom) {
-    if (garment.particles.size() > std::min(largeFrom, maxWorkgroupParticles) ||
-        loopRoundsOf(garment) > maxLoopRounds) {
-        return Kernel::Large;
-    }
+DeviceClothSolver::Kernel DeviceClothSolver::kernelFor(const Garment& garment,
+                                                       std::optional<std::size_t> largeFrom) const {
     const bool hasContacts = garment.colliderCount > 0 || !garment.surface.triangles.empty() ||
                              std::ranges::any_of(garment.batches, &Batch::isOfContacts);
+    const std::size_t limit = largeFrom.value_or(hasContacts && device_.isSoftware() ? 0 : maxWorkgroupParticles);
+    if (garment.particles.size() > std::min(limit, maxWorkgroupParticles) || loopRoundsOf(garment) > maxLoopRounds) {
+        return Kernel::Large;
+    }
     return hasContacts || garment.particles.size() > maxSmallParticles ? Kernel::Medium : Kernel::Small;
 }
 
-DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> garments, std::size_t largeFrom)
+DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> garments,
+                                     std::optional<std::size_t> largeFrom)
     : device_(device), garments_(garments) {
     ClothTables tables;
     for (std::uint32_t first = 0, end = 0; first < garments.size(); first = end) {
@@ -112,15 +116,21 @@ DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> ga
 }
 
 void DeviceClothSolver::planLarge(const ClothTables& tables, std::uint32_t garment) {
-    const auto plan = [&](Job job) {
-        dispatches_.push_back({Kernel::Large, divideUp(job.items, largeGroupSize), job});
+    const auto kernelOf = [](std::uint32_t kind) {
+        if (kind <= cloth::facePhase) {
+            return kind <= cloth::tetherPhase ? Kernel::LargeConstraints : Kernel::LargeSurface;
+        }
+        return kind == cloth::particlePhase ? Kernel::Large : Kernel::LargePairs;
     };
-    plan({.firstGarment = garment, .items = tables.garments[garment].particleCount});
+    const auto plan = [&](Kernel kernel, Job job) {
+        dispatches_.push_back({kernel, divideUp(job.items, largeGroupSize), job});
+    };
+    plan(Kernel::Large, {.firstGarment = garment, .items = tables.garments[garment].particleCount});
     for (std::uint32_t substep = 0; substep < tables.garments[garment].substeps; ++substep) {
         for (std::uint32_t index = 0; const glm::uvec4& phase : tables.phasesOf(garment)) {
             const bool isSearch = phase.x == cloth::boxPhase || phase.x == cloth::pairSearchPhase;
             if (!isSearch || substep % cloth::substepsBetweenSearches == 0) {
-                plan({garment, substep, 1, 1, phase.z, index});
+                plan(kernelOf(phase.x & cloth::kindMask), {garment, substep, 1, 1, phase.z, index});
             }
             ++index;
         }
@@ -150,7 +160,7 @@ void DeviceClothSolver::recordStep(QRhiCommandBuffer& commands, const ClothSteps
         const auto& [kernel, groups, job] = dispatches_[index];
         const std::vector<ClothStep>& own = steps[job.firstGarment];
         const ClothStep::Kind kind = step < own.size() ? own[step].kind : ClothStep::Kind::Idle;
-        if (kernel == Kernel::Large &&
+        if (kernel >= Kernel::Large &&
             (kind == ClothStep::Kind::Idle || (kind == ClothStep::Kind::Reset && job.substeps > 0))) {
             continue;
         }

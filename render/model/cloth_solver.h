@@ -3,6 +3,8 @@
 #include "core/assets/cloth/solver/solver.h"
 #include "render/device/device.h"
 
+#include <optional>
+
 namespace rigkiln::gpu {
 
 struct ClothTables;
@@ -14,8 +16,9 @@ public:
     /// The size of the shared arrays in shaders/cloth_medium.comp.
     static constexpr std::size_t maxWorkgroupParticles = 1024;
 
-    /// Holds on to the device and the garments. One with more particles than `largeFrom` takes the large path.
-    DeviceClothSolver(Device& device, std::span<const Garment> garments, std::size_t largeFrom = maxWorkgroupParticles);
+    /// Holds on to the device and the garments. One with more particles than `largeFrom` takes the large path. Without
+    /// that limit, so does any that has contacts on a software driver, which is quicker so.
+    DeviceClothSolver(Device& device, std::span<const Garment> garments, std::optional<std::size_t> largeFrom = {});
 
     void run(const ClothSteps& steps) override;
     [[nodiscard]] ClothState state() override;
@@ -26,7 +29,8 @@ public:
     [[nodiscard]] std::uint32_t particleCount() const { return particleCount_; }
 
 private:
-    enum class Kernel { Small, Medium, Large };
+    /// A large garment has the kernels from `Large` on, one for each kind of phase.
+    enum class Kernel { Small, Medium, Large, LargeConstraints, LargeSurface, LargePairs };
 
     /// Mirrors Job in shaders/cloth_data.glsl.
     struct Job {
@@ -44,7 +48,7 @@ private:
         Job job;
     };
 
-    [[nodiscard]] static Kernel kernelFor(const Garment& garment, std::size_t largeFrom);
+    [[nodiscard]] Kernel kernelFor(const Garment& garment, std::optional<std::size_t> largeFrom) const;
     void planLarge(const ClothTables& tables, std::uint32_t garment);
     /// Plans consecutive garments that have one kernel and one number of substeps.
     void planSideBySide(const ClothTables& tables, Kernel kernel, std::uint32_t first, std::uint32_t count);
@@ -64,7 +68,7 @@ private:
     Buffer state_;
     Buffer scratch_;
     Bindings bindings_;
-    std::array<QRhiComputePipeline*, 3> pipelines_{}; ///< Each kernel's, or null if no garment needs it.
+    std::array<QRhiComputePipeline*, 6> pipelines_{}; ///< Each kernel's, or null if no garment needs it.
 };
 
 } // namespace rigkiln::gpu

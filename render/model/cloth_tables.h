@@ -19,7 +19,7 @@ struct ClothTables {
     std::uint32_t inputVectors = 0; ///< The size of one step's inputs.
     std::size_t scratchWords = 0;
 
-    /// Adds a garment. With `hasWideIndices` its constraints are for shaders/cloth_large.comp.
+    /// Adds a garment. With `hasWideIndices` its constraints are for shaders/cloth_large.glsl.
     void add(const Garment& garment, bool hasWideIndices);
 
     /// The phases of a garment's substep.

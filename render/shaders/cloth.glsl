@@ -144,34 +144,37 @@ void runItem(uvec4 phase, uint item, uvec4 members, float rest) {
     uint kind = phase.x & kindMask;
     uvec4 at = hasWings(phase) ? members : members.xyxx;
     at = kind <= facePhase ? at : uvec4(item);
-    if (kind <= tetherPhase) {
+    if ((WORK & constraintWork) != 0u && kind <= tetherPhase) {
         runConstraint(phase, kind, item, at, rest);
         return;
     }
-    if ((phase.x & predicts) != 0u) {
+    bool isOfParticles = (WORK & particleWork) != 0u && kind == particlePhase;
+    if (isOfParticles && (phase.x & predicts) != 0u) {
         predict(item);
     }
-    bool isFree = kind == particlePhase && POSITION(item).w > 0.0;
+    bool isFree = isOfParticles && POSITION(item).w > 0.0;
     if (isFree && (phase.x & confines) != 0u) {
         POSITION(item).xyz = confine(item, POSITION(item).xyz);
     }
 #ifdef HAS_CONTACTS
     bool searches = substep % substepsBetweenSearches == 0u;
-    if (searches && (phase.x & predicts) != 0u) {
+    bool isOfPairs = (WORK & pairWork) != 0u;
+    bool isOfSurface = (WORK & surfaceWork) != 0u && kind <= facePhase;
+    if (isOfParticles && searches && (phase.x & predicts) != 0u) {
         searchColliders(item);
-    } else if (searches && kind == boxPhase) {
+    } else if (isOfPairs && searches && kind == boxPhase) {
         refitBox(phase.y + item);
-    } else if (searches && kind == pairSearchPhase) {
+    } else if (isOfPairs && searches && kind == pairSearchPhase) {
         searchPairs(item);
-    } else if (kind == pairPhase) {
+    } else if (isOfPairs && kind == pairPhase) {
         addContactsOf(item);
-    } else if (kind == edgePhase) {
+    } else if (isOfSurface && kind == edgePhase) {
         limitLength(at.xy, rest);
     } else if (isFree && (phase.x & collides) != 0u && garment.triangleCount > 0u) {
         POSITION(item).xyz += takeMove(item);
     }
-    if (kind <= facePhase || (isFree && (phase.x & collides) != 0u)) {
-        collideWithNear(at.xyz, kind == particlePhase ? 1u : kind - edgePhase + 2u);
+    if (isOfSurface || (isFree && (phase.x & collides) != 0u)) {
+        collideWithNear(at.xyz, isOfParticles ? 1u : kind - edgePhase + 2u);
     }
 #endif
     if (isFree && (phase.x & collides) != 0u) {

@@ -15,7 +15,7 @@ layout(std140, binding = 1) uniform Job {
     uint substeps;
     uint phases; // Direct3D wants the bound of a loop around a barrier to be uniform, so this is the most of any
                  // garment.
-    // These are for cloth_large.comp, which runs one phase.
+    // These are for cloth_large.glsl, which runs one phase.
     uint items;
     uint phase;
 }

@@ -49,6 +49,12 @@ const uint pairSearchPhase = 8u;
 const uint pairPhase = 9u;
 const uint kindMask = 15u;
 
+// A shader has the code for some of these kinds of work.
+const uint constraintWork = 1u;
+const uint surfaceWork = 2u; // Edges and faces against colliders.
+const uint particleWork = 4u;
+const uint pairWork = 8u; // Boxes, and pairs of triangles.
+const uint allWork = 15u;
 const uint readsMultipliers = 16u;
 const uint writesMultipliers = 32u;
 // A phase of particles does these, in this order.

@@ -1,6 +1,7 @@
 // Substeps of garments that fit a workgroup each, with their particles in shared memory. The file that includes this
 // one sets MAX_PARTICLES and the size of the group.
 shared vec4 sharedPositions[MAX_PARTICLES];
+#define WORK allWork
 #define POSITION(particle) sharedPositions[particle]
 #ifdef HAS_CONTACTS
 shared vec4 sharedStarts[MAX_PARTICLES];

@@ -47,6 +47,13 @@ class CommandsTest : public QObject {
 
     Scratch scratch_;
 
+    /// Writes cape.rigkiln, a cape that a software driver simulates quickly.
+    void writeLightCape() const {
+        std::ignore =
+            scratch_.write("cape.rigkiln", R"({"format": "rigkiln-project", "version": 2, "source": "sample:cape",
+            "clip": "run", "cloth": {"preRoll": 1, "garments": [{"mesh": "cape", "pins": "top", "pull": 200, "particles": 100,
+            "substeps": 4, "selfCollision": false, "maxStretch": 0, "colliders": []}]}})");
+    }
 private Q_SLOTS:
     void initTestCase() {
         GltfBuilder file; // A triangle that slides 4 along X in 2 seconds.
@@ -251,12 +258,13 @@ private Q_SLOTS:
     }
 
     void everyViewWorksWithEveryCommand() {
+        writeLightCape();
         const auto small = QString("--size 96x96 --time 0.3 --view %1 ");
         for (const std::string_view view : viewModes.words) {
             const bool needsCrowd = view == "tiers";
             const QString flags = small.arg(view) + (needsCrowd ? "--crowd 4 " : "");
-            QCOMPARE(run("render sample:cape --backend cpu -o view.png " + flags).code, 0);
-            const Run compared = run("compare sample:cape --report views --json " + flags);
+            QCOMPARE(run("render cape.rigkiln --backend cpu -o view.png " + flags).code, 0);
+            const Run compared = run("compare cape.rigkiln --report views --json " + flags);
             NEED_BACKEND(compared.code != 3, compared.error.constData());
             QVERIFY2(compared.code == 0, qPrintable(flags + compared.error + compared.out.left(4000)));
             // A crowd has no view that is of the rig alone, and says so.
@@ -376,10 +384,11 @@ private Q_SLOTS:
     }
 
     void aBaselineOrAnotherDeviceCanBeTheReference() {
-        const Run saved = run("compare sample:cape --size 240x180 --frames 3-4 --save-baseline cape.rkcapture");
+        writeLightCape();
+        const Run saved = run("compare cape.rigkiln --size 240x180 --frames 3-4 --save-baseline cape.rkcapture");
         NEED_BACKEND(saved.code != 3, saved.error.constData());
-        QCOMPARE(run("compare sample:cape --baseline cape.rkcapture --backend all").code, 0);
-        QCOMPARE(run("compare sample:cape --baseline cape.rkcapture --inject stale-cloth").code, 1);
+        QCOMPARE(run("compare cape.rigkiln --baseline cape.rkcapture --backend all").code, 0);
+        QCOMPARE(run("compare cape.rigkiln --baseline cape.rkcapture --inject stale-cloth").code, 1);
         QCOMPARE(run("compare sample:hair --baseline cape.rkcapture").code, 2);
         QCOMPARE(run("compare sample:character --size 240x180 --against opengl").code, 0);
         QCOMPARE(run("compare sample:character --size 240x180 --against opengl --inject flip-normals").code, 1);

@@ -1,7 +1,6 @@
-#version 440
-#extension GL_GOOGLE_include_directive : enable
-
-// One phase of a substep, for a garment that is too large for one workgroup.
+// One phase of a substep, for a garment that is too large for one workgroup. The file that includes this one sets WORK
+// to the kind of phases that it runs. A software driver steps through every branch, so each kind has a shader of its
+// own.
 layout(local_size_x = 64) in;
 
 #define POSITION(particle) STATE(positions, particle)
@@ -14,7 +13,7 @@ void main() {
     chooseGarment(job.firstGarment);
     substep = job.firstSubstep;
     uint item = gl_GlobalInvocationID.x;
-    if (item < job.items && job.substeps == 0u) {
+    if (WORK == particleWork && item < job.items && job.substeps == 0u) {
         POSITION(item) = beginStep(item);
     } else if (item < job.items) {
         uvec4 phase = table[garment.phasesAt + job.phase];

@@ -1,0 +1,5 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+
+#define WORK surfaceWork
+#include "cloth_large.glsl"
