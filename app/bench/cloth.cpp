@@ -103,12 +103,14 @@ Measurements measureDevice(gpu::Device& device) {
     addContactBatches(worn, gridTriangles(grid), 0.04f);
 
     const std::size_t capes = device.isSoftware() ? 20 : 1000;
+    const std::size_t withContacts = device.isSoftware() ? 1 : capes;
     return {device.name(),
             {{"capes", capes},
              {"step_ms", timeCapes(device, cape, capes)},
              {"ten_times_as_many_step_ms", timeCapes(device, cape, 10 * capes)},
-             {"self_collision_step_ms", timeCapes(device, folding, capes)},
-             {"colliders_step_ms", timeCapes(device, worn, capes)}}};
+             {"capes_with_contacts", withContacts},
+             {"self_collision_step_ms", timeCapes(device, folding, withContacts)},
+             {"colliders_step_ms", timeCapes(device, worn, withContacts)}}};
 }
 
 } // namespace

@@ -96,7 +96,8 @@ int countCrossings(std::span<const glm::vec3> points, std::span<const std::uint3
     };
     int count = 0;
     for (std::size_t e = 0; e < edgesOf.size(); ++e) {
-        const auto [p, q] = std::pair(edgesOf[e], edgesOf[e - e % 3 + (e + 1) % 3]);
+        const std::uint32_t p = edgesOf[e];
+        const std::uint32_t q = edgesOf[e - e % 3 + (e + 1) % 3];
         for (std::size_t t = 0; t < triangles.size(); t += 3) {
             const auto [a, b, c] = std::tuple(triangles[t], triangles[t + 1], triangles[t + 2]);
             const bool shares =
@@ -117,7 +118,7 @@ std::vector<ContactCase> contactCases() {
     const ClothParameters parameters{
         .substeps = 8, .iterations = 1, .damping = -2, .friction = 0.4f, .thickness = 0.004f};
     const std::vector<std::uint32_t> triangles = gridTriangles({6, 6});
-    const auto onto = [&](std::string name, std::vector<PosedCollider> colliders) {
+    const auto onto = [&](std::string name, const std::vector<PosedCollider>& colliders) {
         Garment sheet = looseSheet(6, 0.6f, {0.013f, 0.3f, 0.021f}, parameters);
         sheet.colliderCount = static_cast<int>(colliders.size());
         addContactBatches(sheet, triangles, 0.05f);

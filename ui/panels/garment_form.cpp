@@ -53,14 +53,14 @@ void GarmentForm::addSwitch(const QString& label, const QString& tip, bool S::* 
 std::vector<QWidget*> GarmentForm::addAxes(const QString& label, const QString& tip, const Range& range,
                                            const Tie<glm::vec3>& vector) {
     std::vector<QWidget*> fields;
-    for (const auto& [axis, name] : {std::pair{0, 'X'}, {1, 'Y'}, {2, 'Z'}}) {
+    for (int axis = 0; axis < 3; ++axis) {
         const auto get = [=](const Scene& scene) { return vector.get(scene)[axis]; };
         const auto set = [=](Scene& scene, double value) {
             glm::vec3 changed = vector.get(scene);
             changed[axis] = static_cast<float>(value);
             vector.set(scene, changed);
         };
-        fields.push_back(addNumber(label + ' ' + name, tip, range, {get, set}));
+        fields.push_back(addNumber(label + ' ' + QChar('X' + axis), tip, range, {get, set}));
     }
     return fields;
 }

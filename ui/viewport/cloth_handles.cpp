@@ -61,8 +61,8 @@ void ClothHandles::addCollider(const Cloth& cloth, std::size_t garment, std::siz
         own.to += place - middle;
     });
     const glm::vec3 right = glm::normalize(frame_.view.toRay[0]);
-    for (const auto& [end, radius] :
-         {std::pair{&Collider::from, &Collider::fromRadius}, {&Collider::to, &Collider::toRadius}}) {
+    for (const auto end : {&Collider::from, &Collider::to}) {
+        const auto radius = end == &Collider::from ? &Collider::fromRadius : &Collider::toRadius;
         const glm::vec3 place = transformPoint(toWorld, collider.*end);
         add(place, false, [end](Collider& own, glm::vec3 moved) { own.*end = moved; });
         if (collider.shape == ColliderShape::Capsule) {

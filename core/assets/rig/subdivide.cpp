@@ -16,7 +16,7 @@ void addMiddleInfluences(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
                 mesh.isPointSkinned() ? halves.end() : std::ranges::find(halves, joint, &Influence::joint);
             (same == halves.end() ? halves.emplace_back(joint) : *same).weight += weight / 2;
             if (mesh.isPointSkinned()) {
-                mesh.points.push_back(glm::vec3(mesh.points[i]));
+                mesh.points.push_back(mesh.points[i]);
             }
         }
     }

@@ -140,11 +140,11 @@ private Q_SLOTS:
         QCOMPARE(legendOf(*document().loaded()), "1 mesh is hidden, and left out of the bake.");
 
         window_->findChild<QDockWidget*>("Cloth")->raise();
-        choose("Settings", 2);
+        choose("Settings", 3);
         const auto* colliders = window_->findChild<QComboBox*>("Collider");
         const int before = colliders->count();
         const QList<QPushButton*> buttons = colliders->parentWidget()->findChildren<QPushButton*>();
-        (*std::ranges::find(buttons, "Add", &QPushButton::text))->click();
+        (*std::ranges::find(buttons, "Add a capsule", &QPushButton::text))->click();
         QVERIFY(settle() && before > 0);
         QCOMPARE(colliders->currentIndex(), before);
     }

@@ -30,6 +30,8 @@ private Q_SLOTS:
         Scene scene = opened.scene();
         scene.time = 0.4;
         scene.crowd.count = 9;
+        // In a run, cloth makes another processor's rounding grow until it shows.
+        scene.clip = scene.cloth.garments.empty() ? scene.clip : "idle";
         scene.display = viewModes.parse(view.toStdString(), "view").value();
         REQUIRE(loaded, LoadedScene::build(scene, &opened));
         REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, requestFor(loaded, {240, 180}))));

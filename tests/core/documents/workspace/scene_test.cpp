@@ -112,6 +112,7 @@ private Q_SLOTS:
             (Scene{
                 .source = "sample:crowd",
                 .showsHidden = true,
+                .swingsSpringBones = false,
                 .cache = {.readsSequence = false},
                 .clip = "idle",
                 .crowd = {true, 9},
