@@ -50,7 +50,7 @@ glm::vec3 findTravel(const Rig& rig, std::span<const int> meshes, int clip, floa
             paths.push_back(deformVertex(rig.meshes[mesh], pose[mesh], vertex).position);
         }
     }
-    // A sole is planted while it is as low as the soles get, and hardly rises or falls.
+    // A sole is planted while it is as low as the soles get.
     const float planted = std::max(boundsOf(paths).min.y, box.min.y) + 0.012f * box.diagonal();
     std::vector<glm::vec3> velocities;
     for (std::size_t i = soles.size(); i < paths.size(); ++i) {
