@@ -127,7 +127,8 @@ private:
         data["Rigkiln Origin"] = QJsonObject{{"clip", toJson(frames.clip)},
                                              {"from", toJson(frames.section.range.from)},
                                              {"to", toJson(frames.section.range.to)},
-                                             {"closed", frames.section.closed}};
+                                             {"closed", frames.section.closed},
+                                             {"loop", frames.section.loops}};
         const Box stated = bounds.transformed(glm::mat4(axes_.fromHoudini * axes_.unit));
         for (int axis = 0; axis < 3; ++axis) {
             data[QString("Bound Min ") + "XYZ"[axis]] = toJson(stated.min[axis]);

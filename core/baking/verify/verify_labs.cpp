@@ -3,6 +3,7 @@
 #include "core/assets/formats/labs/checks.h"
 #include "core/assets/formats/labs/reader.h"
 #include "core/baking/measure/shown_points.h"
+#include "core/baking/sources/seam.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
 
@@ -31,6 +32,12 @@ Result<float> distanceFromRig(const Path& dataFile, const labs::StoredExport& st
     RK_TRY(duration, source->duration(section.clip));
     section.range = stored.origin ? TimeRange{stored.origin->from, stored.origin->to} : TimeRange{0, duration};
     section.closed = stored.origin && stored.origin->closed;
+    section.loops = stored.origin && stored.origin->loops;
+    if (reference.cloth) {
+        // Looping cloth is simulated with the travel of the root, which is found as a bake finds it.
+        const AnimationSource& skin = source->unsimulated();
+        section.root = skin.findRoot(section, leastTravel * skin.restBounds().diagonal());
+    }
     std::vector times(std::from_range, std::views::take(played.clips[0].sampleTimes, stored.frameCount));
     if (source->isSampled(section.clip)) {
         // A cache is known only at its samples, so frames between those say nothing, unless there are no others.

@@ -89,7 +89,8 @@ StoredExport::StoredExport(const Path& dataFile) : name(exportNameOf(dataFile)),
     fps = data["Houdini FPS"].number();
     statedFrames = static_cast<int>(data["Frame Count"].integerOr(0));
     if (const Json own = data["Rigkiln Origin"]; own.present()) {
-        origin = {own["clip"].text(), own["from"].number(), own["to"].number(), own["closed"].flagOr(false)};
+        origin = {own["clip"].text(), own["from"].number(), own["to"].number(), own["closed"].flagOr(false),
+                  own["loop"].flagOr(false)};
     }
     const auto corner = [&](const char* side) {
         const auto along = [&](char axis) { return data[formatted("Bound {} {}", side, axis)].number(); };

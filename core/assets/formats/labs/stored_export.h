@@ -42,6 +42,7 @@ struct StoredExport {
         float from = 0; ///< In seconds, as is `to`.
         float to = 0;
         bool closed = false; ///< It was bent to end as it starts.
+        bool loops = false;  ///< It was baked as a loop, which changes how its cloth moves.
     };
 
     std::optional<Origin> origin;

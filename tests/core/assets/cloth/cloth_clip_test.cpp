@@ -3,9 +3,12 @@
 #include "core/baking/bake/dry_run.h"
 #include "core/baking/bake/in_memory.h"
 #include "core/baking/bake/loops.h"
+#include "core/baking/pipeline/write_labs.h"
+#include "core/baking/verify/verify_labs.h"
 #include "core/documents/workspace/edits.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/frame/posing.h"
+#include "tests/support/bakes.h"
 #include "tests/support/cloths.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
@@ -85,6 +88,18 @@ private Q_SLOTS:
         });
         QCOMPARE_LT(clothIn(loaded).worst().depth(), ClothStrain::allowedDepth);
         QCOMPARE_LT(clothIn(loaded).worst().stretch, ClothStrain::allowedStretch);
+    }
+
+    void aLabsExportOfClothMatchesItsRigLoopedOrNot() {
+        const LoadedScene loaded = banner("walk");
+        for (const Switch loop : {Switch::Auto, Switch::Off}) {
+            const Scratch scratch;
+            VERIFY_OK(writeLabs({*loaded.rig(), loaded.cloth()}, withPreset("labs", {.clips = {"walk"}, .loop = loop}),
+                                scratch.path()));
+            REQUIRE(exports, findBakes(scratch.path()));
+            REQUIRE(verified, verifyLabs(exports.at(0), {loaded.rig().get(), loaded.cloth()}));
+            QVERIFY(verified.faults.empty());
+        }
     }
 
     void aClipThatScalesClothIsAFinding() {
