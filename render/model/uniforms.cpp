@@ -5,10 +5,10 @@ namespace rigkiln::gpu {
 FrameUniforms frameUniforms(const Frame& frame, ViewKind viewKind, const glm::mat4& correction) {
     const Lighting& lighting = frame.lighting;
     const glm::mat4& toClip = viewKind == ViewKind::Sun ? lighting.toShadow : frame.view.toClip;
-    std::array<glm::vec4, Skin::profileCount> profiles{};
+    std::array<glm::vec4, 8> profiles{};
     for (const Material& material : frame.materials) {
         if (material.skin) {
-            profiles[material.skin->profile] = {material.skin->distances(), material.skin->transmission};
+            profiles[0] = {material.skin->distances(), material.skin->transmission};
         }
     }
     return {.toClip = correction * toClip,
@@ -46,7 +46,7 @@ MaterialUniforms materialUniforms(const Frame& frame, int mesh) {
                               .metallic = material.metallic,
                               .roughness = material.roughness,
                               .normalScale = material.normalScale,
-                              .skinProfile = material.skin ? material.skin->profile : -1,
+                              .skinProfile = material.skin ? 0 : -1,
                               .mesh = mesh};
     for (int slot = 0; slot < 4; ++slot) {
         uniforms.hasTexture[slot] = frame.texture(textureSlots(material)[slot]) != nullptr ? 1 : 0;

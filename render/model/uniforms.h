@@ -12,7 +12,7 @@ struct FrameUniforms {
     glm::mat4 viewToClip;    ///< toClip without the device's correction.
     glm::mat4 earlierToClip; ///< The camera's matrix a frame earlier, also uncorrected.
     glm::mat4 facing;
-    std::array<glm::vec4, Skin::profileCount> skinProfiles; ///< Each profile's RGB distances, then its transmission.
+    std::array<glm::vec4, 8> skinProfiles; ///< Each profile's RGB distances, then its transmission.
     glm::vec3 eye;
     float shadowTexel;
     glm::vec3 toSun;

@@ -32,18 +32,14 @@ MaterialPanel::MaterialPanel(Document& document)
          }});
     const Range fraction{0, 1, 0.05, 2};
     const QString spread = tr("This colour's share of the radius");
-    const std::array<QWidget*, 7> fields{
+    const std::array<QWidget*, 6> fields{
         addNumber(tr("Radius"), tr("How far light spreads, if the rig is in metres"), {0.01, 1e6, 1, 2, tr("mm")},
-                  tieProfile([](Skin& own) -> float& { return own.radius; }, 1000)),
-        addNumber(tr("Red"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.r; })),
-        addNumber(tr("Green"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.g; })),
-        addNumber(tr("Blue"), spread, fraction, tieProfile([](Skin& own) -> float& { return own.colour.b; })),
+                  tieSkin([](Skin& own) -> float& { return own.radius; }, 1000)),
+        addNumber(tr("Red"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.r; })),
+        addNumber(tr("Green"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.g; })),
+        addNumber(tr("Blue"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.b; })),
         addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), fraction,
-                  tieProfile([](Skin& own) -> float& { return own.transmission; })),
-        addChoice<int>(tr("Profile"), tr("Materials with the same profile share these values"),
-                       {{0, "0"}, {1, "1"}, {2, "2"}, {3, "3"}, {4, "4"}, {5, "5"}, {6, "6"}, {7, "7"}},
-                       {[this](const Scene& scene) { return skinIn(scene).profile; },
-                        [this](Scene& scene, int profile) { setProfile(scene, profile); }}),
+                  tieSkin([](Skin& own) -> float& { return own.transmission; })),
         addChoice(tr("Scattering"), tr("For all skin. Pre-integrated is cheaper, and does not soften shadows as well."),
                   {{Scattering::ScreenSpace, tr("Screen space")},
                    {Scattering::PreIntegrated, tr("Pre-integrated")},
@@ -65,27 +61,16 @@ Skin MaterialPanel::skinIn(const Scene& scene) const {
     return found == scene.skinMaterials.end() ? Skin() : found->second;
 }
 
-Form::Tie<double> MaterialPanel::tieProfile(float& (*place)(Skin&), double scale) const {
+Form::Tie<double> MaterialPanel::tieSkin(float& (*place)(Skin&), double scale) const {
     return {[this, place, scale](const Scene& scene) {
                 Skin skin = skinIn(scene);
                 return scale * place(skin);
             },
             [this, place, scale](Scene& scene, double value) {
-                Skin edited = skinIn(scene);
-                place(edited) = static_cast<float>(value / scale);
-                for (auto& [name, skin] : scene.skinMaterials) {
-                    skin = skin.profile == edited.profile ? edited : skin;
-                }
-            }};
+                if (scene.skinMaterials.contains(material())) {
+    place(scene.skinMaterials[material()]) = static_cast<float>(value / scale);
+} }};
 }
 
-void MaterialPanel::setProfile(Scene& scene, int profile) const {
-    Skin joined = skinIn(scene);
-    joined.profile = profile;
-    for (const auto& [name, skin] : scene.skinMaterials) {
-        joined = skin.profile == profile ? skin : joined;
-    }
-    scene.skinMaterials[material()] = joined;
-}
 
 } // namespace rigkiln

@@ -13,10 +13,9 @@ public:
 private:
     [[nodiscard]] std::string material() const;
     [[nodiscard]] Skin skinIn(const Scene& scene) const;
-    /// Ties a field to the chosen material's profile, and so to every material that shares it. The field shows
-    /// `scale` times the number that `place` gives a reference to.
-    [[nodiscard]] Tie<double> tieProfile(float& (*place)(Skin&), double scale = 1) const;
-    void setProfile(Scene& scene, int profile) const;
+    /// Ties a field to the chosen material's skin. The field shows `scale` times the number that `place` gives a
+/// reference to.
+    [[nodiscard]] Tie<double> tieSkin(float& (*place)(Skin&), double scale = 1) const;
 
     QComboBox* material_;
 };

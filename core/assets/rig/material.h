@@ -30,9 +30,6 @@ struct Texture {
 
 /// How light spreads under a material that is skin.
 struct Skin {
-    static constexpr int profileCount = 8;
-
-    int profile = 0;                       ///< Materials that name the same one share the values of the last.
     float radius = 0.012f;                 ///< The scattering radius, in world units.
     glm::vec3 colour{0.85f, 0.35f, 0.22f}; ///< Each channel's fraction of the radius.
     float transmission = 0.5f;             ///< The fraction of light from behind that thin parts let through.
@@ -53,7 +50,7 @@ struct Material {
     float roughness = 0.6f;
     float normalScale = 1;
     float alphaCutoff = 0; ///< Texels with less alpha are cut away; 0 is opaque.
-    /// Engines blend the material by its alpha. Rigkiln itself draws it as a cut-out, by `alphaCutoff`.
+    /// The material is blended by its alpha. `alphaCutoff` then serves only where a pixel can show one surface alone.
     bool isBlended = false;
     float occlusionStrength = 1;
     bool doubleSided = false;
@@ -64,7 +61,7 @@ struct Material {
     int metallicRoughnessTexture = -1; ///< Roughness in green, metalness in blue.
     int normalTexture = -1;
     int emissiveTexture = -1;
-    int occlusionTexture = -1; ///< Ambient occlusion in red, which only engines use.
+    int occlusionTexture = -1; ///< Ambient occlusion in red.
     // These two textures may be mapped by a mesh's second UV set, as light maps are. The others take its first.
     bool emissiveOnSecondUvs = false;
     bool occlusionOnSecondUvs = false;

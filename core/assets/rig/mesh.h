@@ -70,7 +70,7 @@ struct Mesh {
     std::vector<std::vector<glm::vec2>> furtherUvs; ///< The sets after the first.
     std::vector<glm::vec2> lookups;                 ///< In a bake's mesh, where each vertex is in the textures.
     std::vector<glm::vec3> colours;                 ///< The vertex colours, in linear light.
-    std::vector<float> alphas;                      ///< Their alpha, which only engines use.
+    std::vector<float> alphas;                      ///< Their alpha, which an opaque material ignores.
 
     std::vector<Joint> joints;
     /// Each vertex has one or more influences. They sum to 1 and the heaviest is first, except in a point skin, which

@@ -26,6 +26,9 @@ void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
     if (scene.cache.hasParticleFile()) {
         visitSource(scene.cache.particles);
     }
+    if (!scene.look.skyFile.empty()) {
+    visit(scene.look.skyFile);
+}
     std::map<Path, BoneMap> maps;
     for (Path& animation : scene.animations) {
         BoneMap map = scene.boneMapOf(animation);

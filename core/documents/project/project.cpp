@@ -6,6 +6,7 @@
 #include "core/base/reject.h"
 #include "core/documents/project/cloth_json.h"
 #include "core/documents/project/crowd_json.h"
+#include "core/documents/project/look_json.h"
 
 #include <QJsonDocument>
 
@@ -91,14 +92,13 @@ void read(const Json& json, SkinningChoice& choice) {
 }
 
 QJsonObject describe(const Skin& skin) {
-    return {{"profile", skin.profile},
-            {"radius", toJson(skin.radius)},
+    return {{"radius", toJson(skin.radius)},
             {"colour", toJson(skin.colour)},
             {"transmission", toJson(skin.transmission)}};
 }
 
 void read(const Json& json, Skin& skin) {
-    skin = {static_cast<int>(json["profile"].integerOr(skin.profile)), json["radius"].numberOr(skin.radius),
+    skin = {json["radius"].numberOr(skin.radius),
             json["colour"].vec3Or(skin.colour), json["transmission"].numberOr(skin.transmission)};
 }
 
@@ -124,6 +124,18 @@ void read(const Json& json, std::map<std::string, T>& byName) {
     }
 }
 
+std::map<std::string, Skin> readSkins(const Json& json, int version) {
+    QStringList keys = describe(Skin()).keys();
+    if (version == 1) {
+        keys << "profile"; // It numbered the materials that were edited together. Each has its values beside it.
+    }
+    std::map<std::string, Skin> skins;
+    for (const std::string& name : json.keys()) {
+        json[name].allowOnly(keys);
+        read(json[name], skins[name]);
+    }
+    return skins;
+}
 QJsonObject describe(const TestPose& test) {
     QJsonObject turns;
     for (const auto& [node, degrees] : test.turns) {
@@ -208,6 +220,8 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
             boneMaps[QString::fromStdString(paths.write(animation))] = toJson(scene.boneMaps.at(animation));
         }
     }
+    Look look = scene.look;
+look.skyFile = look.skyFile.empty() ? Path() : toPath(paths.write(look.skyFile));
     QJsonObject bake = toJson(scene.bake);
     if (!scene.bakeFolder.empty()) {
         bake["folder"] = toJson(paths.write(scene.bakeFolder));
@@ -232,6 +246,7 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         {"time", scene.time},
         {"crowd", toJson(scene.crowd, std::bind_front(&Paths::writeSource, paths))},
         {"shadows", scene.shadows},
+{"look", toJson(look)},
         {"skinning", describe(scene.skinning)},
         {"skinMaterials", describe(scene.skinMaterials)},
         {"scattering", toJson(scatterings[scene.scattering])},
@@ -321,7 +336,9 @@ Result<Scene> readProject(const Path& file) {
         scene.joint = root["joint"].textOr("");
         scene.cloth = readCloth(root["cloth"], version);
         read(root["skinning"], scene.skinning);
-        read(root["skinMaterials"], scene.skinMaterials);
+        scene.skinMaterials = readSkins(root["skinMaterials"], version);
+scene.look = readLook(root["look"]);
+scene.look.skyFile = scene.look.skyFile.empty() ? Path() : paths.read(toText(scene.look.skyFile));
         scene.crowd = readCrowd(root["crowd"], std::bind_front(&Paths::readSource, paths));
         scene.shadows = root["shadows"].flagOr(scene.shadows);
         readAll(root["picture"], scene.picture);

@@ -13,10 +13,6 @@ bool isFraction(float value) {
 }
 
 Result<> validate(const std::string& material, const Skin& skin) {
-    if (skin.profile < 0 || skin.profile >= Skin::profileCount) {
-        return fail("material \"{}\" names skin profile {}; they run from 0 to {}", material, skin.profile,
-                    Skin::profileCount - 1);
-    }
     if (!(skin.radius >= 1e-6f && skin.radius <= 1000)) {
         return fail("material \"{}\" has a skin radius of {}; it must be from 0.000001 to 1000", material, skin.radius);
     }
@@ -67,6 +63,7 @@ Result<> validate(const Scene& scene) {
         return fail("the time is {}; cloth is simulated for {} seconds at most", scene.time, ClothScene::longestTime);
     }
     RK_CHECK(validate(scene.picture));
+RK_CHECK(validate(scene.look));
     RK_CHECK(validate(scene.tolerances));
     RK_CHECK(validate(scene.cloth));
     RK_CHECK(validate(scene.crowd));

@@ -14,6 +14,7 @@
 #include "core/playback/frame/camera.h"
 #include "core/playback/frame/picture.h"
 #include "core/playback/frame/tolerances.h"
+#include "core/playback/frame/look.h"
 
 #include <map>
 #include <optional>
@@ -114,6 +115,7 @@ struct Scene {
     std::map<std::string, Skin> skinMaterials;      ///< The skin settings, by material name.
     Scattering scattering = Scattering::ScreenSpace;
     bool shadows = true;
+Look look;
     ViewMode display = ViewMode::Shaded;
     std::string joint; ///< The joint whose weights are shown; empty for the first.
 

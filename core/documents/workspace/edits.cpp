@@ -49,25 +49,12 @@ Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene)
         RK_TRY(index, findName(names, name, "material"));
         materials[index].skin = skin;
     }
-    // The last material that names a profile defines it.
-    std::array<std::optional<Skin>, Skin::profileCount> profiles;
-    for (Material& material : std::views::reverse(materials)) {
-        if (material.skin) {
-            std::optional<Skin>& profile = profiles[material.skin->profile];
-            material.skin = profile = profile.value_or(*material.skin);
-        }
-    }
     return materials;
 }
 
 void markAsSkin(Scene& scene, const std::string& material, float size) {
     Skin skin;
     skin.radius *= size > largestPlausibleSize ? std::min(size / 2, 1e4f) : 1;
-    const auto profileOf = [](const auto& entry) { return entry.second.profile; };
-    while (skin.profile + 1 < Skin::profileCount &&
-           std::ranges::contains(scene.skinMaterials, skin.profile, profileOf)) {
-        ++skin.profile;
-    }
     scene.skinMaterials.try_emplace(material, skin);
 }
 

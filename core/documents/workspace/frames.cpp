@@ -166,6 +166,7 @@ Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
     frame.time = request.time;
     frame.size = request.size;
     frame.samples = request.samples;
+frame.look = loaded.scene().look;
     frame.scattering = loaded.scene().scattering;
     if (!frame.isCrowd()) {
         faceCamera(frame.character(), request.camera.axes());

@@ -58,6 +58,11 @@ Result<LoadedScene> LoadedScene::salvage(Scene scene, Asset asset, std::span<con
             {"stale-name", formatted("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
     }
     Result<LoadedScene> loaded = assemble(scene, files, nullptr, nullptr, progress);
+if (const auto sky = loaded ? nullptr : loadSky(scene.look); !sky) {
+    all.push_back({"stale-name", "a built-in sky is shown: " + sky.error().message});
+    scene.look.skyFile.clear();
+    loaded = assemble(scene, files, nullptr, nullptr, progress);
+}
     if (!loaded && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
         all.push_back({"stale-name", "the crowd is hidden: " + loaded.error().message});
         scene.crowd.shown = false;
@@ -76,6 +81,7 @@ Result<LoadedScene> LoadedScene::assemble(const Scene& scene, std::shared_ptr<co
     loaded.scene_ = scene;
     loaded.files_ = std::move(files);
     loaded.clip_ = clip;
+    RK_CHECK(loaded.chooseSky(previous));
     RK_CHECK(loaded.applyEdits(previous));
     RK_CHECK(loaded.chooseCloth(previous));
     RK_CHECK(loaded.chooseCrowdAssets(previous, fresh, progress));
@@ -103,6 +109,13 @@ Result<> LoadedScene::applyEdits(const LoadedScene* previous) {
     return {};
 }
 
+Result<> LoadedScene::chooseSky(const LoadedScene* previous) {
+    const Path& file = scene_.look.skyFile;
+    const bool same = previous != nullptr && !file.empty() && previous->scene_.look.skyFile == file;
+    RK_TRY(sky, same ? previous->sky_ : loadSky(scene_.look));
+    sky_ = sky;
+    return {};
+}
 Result<> LoadedScene::chooseCloth(const LoadedScene* previous) {
     const bool same = previous != nullptr && previous->rig() == rig() && previous->scene_.cloth == scene_.cloth;
     RK_TRY(cloth, same ? previous->cloth_ : setUpCloth(rig(), scene_.cloth));
@@ -132,6 +145,9 @@ Result<> LoadedScene::playCloth(const LoadedScene* previous, const Progress& pro
 
 InputFiles LoadedScene::inputs() const {
     InputFiles all = asset().inputs;
+if (!scene_.look.skyFile.empty()) {
+    all.add(scene_.look.skyFile);
+}
     for (const LoadedExtra& extra : extras_) {
         all.add(extra.asset.inputs);
     }

@@ -91,6 +91,7 @@ public:
         return error.measured.worst > error.budget ? error.measured.worst : 2 * error.budget;
     }
 
+    [[nodiscard]] const std::shared_ptr<const Sky>& sky() const { return sky_; }
     [[nodiscard]] const Colouring& colouring() const { return colouring_; }
     [[nodiscard]] const Poser& poser() const { return poser_; }
     [[nodiscard]] std::span<const MeshReach> meshReach() const { return skinned_->reach; }
@@ -126,6 +127,7 @@ private:
     [[nodiscard]] Result<> chooseCloth(const LoadedScene* previous);
     [[nodiscard]] Result<> playCloth(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseWeights();
+[[nodiscard]] Result<> chooseSky(const LoadedScene* previous);
     [[nodiscard]] Result<> measureError(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseDisplay(const LoadedScene* previous);
 
@@ -137,6 +139,7 @@ private:
     std::optional<ClothPreview> clothPreview_;
     std::string whyClothIsLive_;
     Colouring colouring_;
+std::shared_ptr<const Sky> sky_;
     Poser poser_;
     int clip_ = restPose;
     std::vector<LoadedExtra> extras_;

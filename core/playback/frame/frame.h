@@ -8,6 +8,7 @@
 #include "core/playback/frame/heat.h"
 #include "core/playback/frame/picture.h"
 #include "core/playback/vat/vat.h"
+#include "core/playback/frame/sky.h"
 
 #include <variant>
 
@@ -120,6 +121,7 @@ struct Frame : FrameSubject {
     View view;
     Lighting lighting;
     Ground ground;
+Look look;
 
     std::shared_ptr<const Rig> rig;                        ///< For a crowd, this is the rig of its CrowdAssets.
     std::vector<Material> materials;                       ///< The materials to draw with, in place of the rig's own.
@@ -132,6 +134,8 @@ struct Frame : FrameSubject {
     bool progressive = false;
 
     [[nodiscard]] bool hasSkin() const;
+/// Whether the picture has an alpha channel, which is straight and not premultiplied.
+[[nodiscard]] bool isTransparent() const { return look.background == Background::Transparent; }
     [[nodiscard]] bool scattersOnScreen() const {
         return scattering == Scattering::ScreenSpace && !showsMotion && hasSkin();
     }

@@ -16,7 +16,7 @@ inline constexpr int maxPictureSize = 8192;
 /// What is rendered to a file or compared.
 struct PictureSettings {
     glm::ivec2 size{1280, 720};
-    int samples = 1; ///< The number of samples a pixel: 1 or 4.
+    int samples = 4; ///< The number of samples a pixel: 1 or 4.
 
     [[nodiscard]] float aspect() const { return static_cast<float>(size.x) / static_cast<float>(size.y); }
 

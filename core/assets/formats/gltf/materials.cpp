@@ -82,9 +82,6 @@ private:
             // does.
             material.alphaCutoff = std::max(0.5f * material.baseColour.a, 0.02f);
             material.isBlended = true;
-            rig_.note("blended-material",
-                      formatted("material \"{}\" is translucent; engines blend it, and here it is drawn as a cut-out",
-                                material.name));
         }
     }
 

@@ -126,10 +126,6 @@ std::vector<int> addMeshes(Document& document, int fileNode, std::span<const int
             rig.note("not-triangles", formatted("mesh \"{}\" has points or lines, which are left out", name));
             continue;
         }
-        if (mesh->material >= 0 && rig.materials[mesh->material].alphaCutoff > 0 && !mesh->alphas.empty()) {
-            rig.note("vertex-alpha",
-                     formatted("mesh \"{}\" has alpha in its vertex colours, which only engines draw", name));
-        }
         mesh->name = primitives.size() == 1 ? name : formatted("{}.{}", name, i);
         if (node["skin"].present() && !mesh->influences.items.empty()) {
             mesh->joints = readSkin(document, document.follow("skins", node["skin"]), nodes);

@@ -86,7 +86,7 @@ private Q_SLOTS:
                          .bakeFolder = scratch / folder,
                          .camera = Camera{{0.1f, 2, 3}, 4.4f, 0.3f, -0.2f, 0.7f},
                          .skinning = {{"arm.L", {SkinMethod::Blended, 0.3f}}, {"head", {.points = true}}},
-                         .skinMaterials = {{"face", {5, 0.02f, {0.1f, 0.2f, 0.3f}, 0.4f}}},
+                         .skinMaterials = {{"face", {0.02f, {0.1f, 0.2f, 0.3f}, 0.4f}}},
                          .scattering = Scattering::PreIntegrated,
                          .display = ViewMode::Weights,
                          .joint = "hips"};

@@ -46,7 +46,7 @@ private Q_SLOTS:
 
     void neighboursCountAlikeWhateverTheirProfile() {
         Skin last = wide;
-        last.profile = 7;
+        last.radius = 3;
         const auto mixed = blurred([&](int x) { return SkinTexel{vec3(0.5), 1, x < 200 ? &wide : &last}; });
         VERIFY_NEAR(mixed[199].light, vec3(0.5), 1e-6);
         VERIFY_NEAR(mixed[200].light, vec3(0.5), 1e-6);
@@ -75,13 +75,12 @@ private Q_SLOTS:
                     1e-6);
     }
 
-    void theLastMaterialToNameAProfileDefinesIt() {
-        const Rig rig{.materials = {{.name = "b"}, {.name = "a"}, {.name = "c"}}};
-        REQUIRE(materials, applyMaterials(rig, {.skinMaterials = {{"b", {3, 1}}, {"a", {3, 2}}, {"c", {4, 5}}}}));
-        QCOMPARE(materials[0].skin->radius, 2.0f);
-        QCOMPARE(materials[2].skin->radius, 5.0f);
-        VERIFY_ERROR(validate(Scene{.skinMaterials = {{"a", {.profile = 8}}}}), "skin profile 8");
-    }
+    void eachSkinMaterialKeepsItsOwnValues() {
+    const Rig rig{.materials = {{.name = "b"}, {.name = "a"}}};
+    REQUIRE(materials, applyMaterials(rig, {.skinMaterials = {{"b", {.radius = 1}}, {"a", {.radius = 2}}}}));
+    QCOMPARE(materials[0].skin->radius, 1.0f);
+    QCOMPARE(materials[1].skin->radius, 2.0f);
+}
 
     void markingsOnSkinStaySharp() {
         QImage stripes(2, 1, QImage::Format_RGB32);
