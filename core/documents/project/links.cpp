@@ -27,8 +27,8 @@ void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
         visitSource(scene.cache.particles);
     }
     if (!scene.look.skyFile.empty()) {
-    visit(scene.look.skyFile);
-}
+        visit(scene.look.skyFile);
+    }
     std::map<Path, BoneMap> maps;
     for (Path& animation : scene.animations) {
         BoneMap map = scene.boneMapOf(animation);

@@ -58,11 +58,11 @@ Result<LoadedScene> LoadedScene::salvage(Scene scene, Asset asset, std::span<con
             {"stale-name", formatted("the rig has no \"{}\", so the scene's settings for it are dropped", name)});
     }
     Result<LoadedScene> loaded = assemble(scene, files, nullptr, nullptr, progress);
-if (const auto sky = loaded ? nullptr : loadSky(scene.look); !sky) {
-    all.push_back({"stale-name", "a built-in sky is shown: " + sky.error().message});
-    scene.look.skyFile.clear();
-    loaded = assemble(scene, files, nullptr, nullptr, progress);
-}
+    if (const auto sky = loaded ? nullptr : loadSky(scene.look); !sky) {
+        all.push_back({"stale-name", "a built-in sky is shown: " + sky.error().message});
+        scene.look.skyFile.clear();
+        loaded = assemble(scene, files, nullptr, nullptr, progress);
+    }
     if (!loaded && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
         all.push_back({"stale-name", "the crowd is hidden: " + loaded.error().message});
         scene.crowd.shown = false;
@@ -145,9 +145,9 @@ Result<> LoadedScene::playCloth(const LoadedScene* previous, const Progress& pro
 
 InputFiles LoadedScene::inputs() const {
     InputFiles all = asset().inputs;
-if (!scene_.look.skyFile.empty()) {
-    all.add(scene_.look.skyFile);
-}
+    if (!scene_.look.skyFile.empty()) {
+        all.add(scene_.look.skyFile);
+    }
     for (const LoadedExtra& extra : extras_) {
         all.add(extra.asset.inputs);
     }

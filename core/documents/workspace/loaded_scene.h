@@ -127,7 +127,7 @@ private:
     [[nodiscard]] Result<> chooseCloth(const LoadedScene* previous);
     [[nodiscard]] Result<> playCloth(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseWeights();
-[[nodiscard]] Result<> chooseSky(const LoadedScene* previous);
+    [[nodiscard]] Result<> chooseSky(const LoadedScene* previous);
     [[nodiscard]] Result<> measureError(const LoadedScene* previous, const Progress& progress);
     [[nodiscard]] Result<> chooseDisplay(const LoadedScene* previous);
 
@@ -139,7 +139,7 @@ private:
     std::optional<ClothPreview> clothPreview_;
     std::string whyClothIsLive_;
     Colouring colouring_;
-std::shared_ptr<const Sky> sky_;
+    std::shared_ptr<const Sky> sky_;
     Poser poser_;
     int clip_ = restPose;
     std::vector<LoadedExtra> extras_;
