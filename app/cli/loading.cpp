@@ -54,6 +54,9 @@ void applySettings(const SceneFlags& options, Scene& scene) {
     for (const auto& edit : options.crowdEdits) {
         edit(scene.crowd);
     }
+    for (const auto& edit : options.lookEdits) {
+        edit(scene.look);
+    }
     scene.shadows &= !options.noShadows;
     scene.picture = {options.size.value_or(scene.picture.size), options.samples.value_or(scene.picture.samples)};
     for (const auto& [field, value] : options.tolerances) {

@@ -157,6 +157,7 @@ void SceneFlags::addLook(Flags& flags) {
     flags.parsedEach("--damage", "WORD",
                      damageNames.list() + ": show the bake as a wrong import would; may be repeated", damages,
                      [](const std::string& word) { return damageNames.parse(word, "--damage"); });
+    addLighting(flags);
     addCrowd(flags);
     addBakeSettings(flags);
 }
@@ -171,7 +172,7 @@ void SceneFlags::addBakeSettings(Flags& flags) {
 
 void SceneFlags::addPicture(Flags& flags) {
     flags.parsed("--size", "WxH", "Pixels; 1280x720 by default", size, parseSize);
-    flags.parsed("--samples", "N", "Samples a pixel, 1 or 4; 1 by default", samples,
+    flags.parsed("--samples", "N", "Samples a pixel, 1 or 4; 4 by default", samples,
                  [](const std::string& text) -> Result<int> {
                      if (text != "1" && text != "4") {
                          return fail("--samples cannot be \"{}\"; give 1 or 4", text);

@@ -48,6 +48,7 @@ struct SceneFlags {
     std::optional<float> skinRadius;
     std::optional<Scattering> scattering;
     bool noShadows = false;
+    std::vector<std::function<void(Look&)>> lookEdits;
     std::set<Damage> damages;
     std::optional<int> crowd;
     std::vector<std::function<void(CrowdSettings&)>> crowdEdits;
@@ -69,6 +70,7 @@ struct SceneFlags {
     void addSkinning(Flags& flags);
     /// Adds the flags that set how it looks, those of the crowd and of its bake among them.
     void addLook(Flags& flags);
+    void addLighting(Flags& flags);
     void addCrowd(Flags& flags);
     void addCrossover(Flags& flags);
     void addBakeSettings(Flags& flags);

@@ -1,7 +1,6 @@
 #include "render/crowd/compute_rasteriser.h"
 
 #include "core/base/maths.h"
-#include "render/model/uniforms.h"
 
 namespace rigkiln::gpu {
 
@@ -29,10 +28,6 @@ const char* rasterShader(const VatDescriptor& descriptor, int tier, bool prefers
     return prefersPalette && ClipAtlas::fitsPalette(descriptor) ? "raster_palette.comp" : "raster_compact.comp";
 }
 
-struct alignas(16) PaddedMaterial {
-    MaterialUniforms fields;
-};
-
 } // namespace
 
 /// A run of instances of one class. Mirrors Job in shaders/raster.glsl.
@@ -50,21 +45,20 @@ struct ComputeRasteriser::Job {
     const char* shader; ///< The shader that runs the job, and does not read this.
 };
 
-ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const DeviceCrowd& crowd, Output output,
-                                     const std::vector<Binding>& shared, const RenderTarget& target)
-    : model_(model), crowd_(crowd), output_(output), shared_(shared), target_(target),
-      prefersPalette_(device.rhi().backend() != QRhi::OpenGLES2), jobBytes_(device.rhi().ubufAligned(sizeof(Job))),
-      jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)), visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
+ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn)
+    : model_(subject.model), crowd_(*subject.crowd), output_(output), viewKind_(subject.viewKind),
+      shared_(subject.bindings), target_(drawn.target()), prefersPalette_(device.rhi().backend() != QRhi::OpenGLES2),
+      jobBytes_(device.rhi().ubufAligned(sizeof(Job))), jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)),
+      visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())),
       fragments_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       lastPlaces_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)),
       lastPlacesCopy_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)) {
-    const Meshlets& meshlets = crowd.meshlets();
-    clear_ = {device, "raster_clear.comp", std::array{writes(0, visibility_)}};
+    const Meshlets& meshlets = crowd_.meshlets();
     rasterBindings_ =
-        joined(crowd.bindings(Binding::ComputeStage),
-               {shared[0], Binding::uniformBufferWithDynamicOffset(1, Binding::ComputeStage, jobs_.get(), sizeof(Job)),
-                reads(2, meshlets.points), reads(3, meshlets.triangles), reads(4, crowd.lists().list()),
+        joined(crowd_.bindings(Binding::ComputeStage),
+               {shared_[0], Binding::uniformBufferWithDynamicOffset(1, Binding::ComputeStage, jobs_.get(), sizeof(Job)),
+                reads(2, meshlets.points), reads(3, meshlets.triangles), reads(4, crowd_.lists().list()),
                 writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)});
 
     clearBins_ = {device, "raster_clear.comp", std::array{writes(0, lastPlaces_)}};
@@ -72,22 +66,24 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Model& model, const D
         device, "copy.comp",
         std::array{reads(0, lastPlaces_), Binding::bufferStore(1, Binding::ComputeStage, lastPlacesCopy_.get())}};
     findIds_ = {device, "raster_ids.comp",
-                std::array{shared[0], writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)}};
-    copyDepths_ = {device, "raster_depth.comp", std::array{shared[0], writes(1, depths_), writes(2, visibility_)}};
+                std::array{shared_[0], writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)}};
+    copyDepths_ = {device, "raster_depth.comp", std::array{shared_[0], writes(1, depths_), writes(2, visibility_)}};
 
-    QRhiSampler* nearest = device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None);
-    std::vector merged{Binding::sampledTexture(0, Binding::FragmentStage, depths_.get(), nearest)};
-    if (output != Output::Shadow) {
-        const bool capture = output == Output::Capture;
-        results_ = device.images(capture ? QRhiTexture::RGBA32F : QRhiTexture::RGBA8, {1, 1}, capture ? 4 : 1,
-                                 device.writable());
-        merged.push_back(Binding::sampledTexture(1, Binding::FragmentStage, results_.get(), nearest));
-        runs_ = device.buffer(QRhiBuffer::StorageBuffer, maxRuns * 2 * sizeof(glm::uvec4));
-        materials_ = device.buffer(QRhiBuffer::StorageBuffer, model.meshes().size() * sizeof(PaddedMaterial));
+    const std::vector hardware{shared_[0], writes(2, visibility_), fetches(device, 3, drawn.depth())};
+    if (output == Output::Shadow) {
+        begin_ = {device, "raster_begin_depth.comp", hardware};
+        return;
     }
-    constexpr Names<Output, 4> merges{
-        {"merge_shadow.frag", "merge_colour.frag", "merge_colour.frag", "merge_capture.frag"}};
-    merge_.emplace(device, std::string(merges[output]), merged, target, ScreenPass::Depth::Own);
+    runs_ = device.buffer(QRhiBuffer::StorageBuffer, maxRuns * 2 * sizeof(glm::uvec4));
+    materials_ = device.buffer(QRhiBuffer::StorageBuffer, model_.meshes().size() * sizeof(MaterialUniforms));
+    if (output == Output::Capture) {
+        results_ = device.images(QRhiTexture::RGBA32F, {1, 1}, 4, device.writable());
+        begin_ = {device, "raster_clear.comp", std::array{writes(0, visibility_)}};
+    } else {
+        results_ = device.image(QRhiTexture::RGBA8, {1, 1}, device.writable());
+        begin_ = {device, "raster_begin.comp",
+                  joined(hardware, {writes(1, results_), fetches(device, 4, drawn.colour())})};
+    }
 }
 
 std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32_t maxSlots) const {
@@ -96,7 +92,7 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
     for (int number = 0; number < DrawClass::count(crowd_.crowdAssets()); ++number) {
         const DrawClass own = DrawClass::numbered(number, crowd_.crowdAssets());
         const Meshlets::Range meshlets = crowd_.meshlets().ranges[own.character][own.tier];
-        if (!own.inCompute || (own.viewKind == ViewKind::Sun) != (output_ == Output::Shadow) || meshlets.count == 0) {
+        if (!own.inCompute || own.viewKind != viewKind_ || meshlets.count == 0) {
             continue;
         }
         const bool dots = own.tier == dotTier;
@@ -137,6 +133,9 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_
         runs.push_back(i % 2 == 0 ? glm::uvec4(job.firstSlot, job.slotCount, job.listAt, job.instanceCount)
                                   : glm::uvec4(job.meshlets.first, job.meshlets.count, job.dots, batch.size()));
     }
+    if (batch.empty()) {
+        return;
+    }
     device.updates().updateDynamicBuffer(jobs_.get(), 0, bytes);
     if (runs_) {
         device.upload<glm::uvec4>(*runs_, runs);
@@ -167,13 +166,13 @@ void ComputeRasteriser::prepareShading(Device& device, const Frame& frame) {
             std::move(job), Kernel(device, std::string(shaders[output_]),
                                    joined(joined(own, shared_), model_.textureBindings(mesh, Binding::ComputeStage))));
     }
-    if (frame.materials != uploadedMaterials_) {
-        uploadedMaterials_ = frame.materials;
-        std::vector<PaddedMaterial> materials;
-        for (int mesh = 0; mesh < std::ssize(frame.rig->meshes); ++mesh) {
-            materials.emplace_back(materialUniforms(frame, mesh)).fields.firstVertex = meshlets.firstVertices[mesh];
-        }
-        device.upload<PaddedMaterial>(*materials_, materials);
+    std::vector<MaterialUniforms> materials;
+    for (int mesh = 0; mesh < std::ssize(frame.rig->meshes); ++mesh) {
+        materials.emplace_back(materialUniforms(frame, mesh)).firstVertex = meshlets.firstVertices[mesh];
+    }
+    if (materials != uploadedMaterials_) {
+        uploadedMaterials_ = std::move(materials);
+        device.upload<MaterialUniforms>(*materials_, uploadedMaterials_);
     }
 }
 
@@ -192,15 +191,14 @@ std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
     return static_cast<std::uint32_t>(room);
 }
 
-int ComputeRasteriser::run(Device& device, const Frame& frame) {
-    const std::vector<Batch> batches = planBatches(device.meshletsPerBatch());
-    drew_ = !batches.empty();
-    if (!drew_) {
-        return 0;
-    }
+int ComputeRasteriser::run(Device& device, const Frame& frame, const Recording& drawLarge) {
+    std::vector<Batch> batches = planBatches(device.meshletsPerBatch());
+    const auto batchCount = static_cast<int>(batches.size());
+    batches.resize(std::max(batchCount, 1)); // With nothing to add, the hardware's picture is still copied.
     const glm::ivec2 size(target_.target->pixelSize().width(), target_.target->pixelSize().height());
+    const glm::uvec2 groups = divideUp(size, glm::ivec2(32, 4));
     const std::uint32_t room = makeRoom(device, size);
-    const std::uint32_t binRoom = batches.size() == 1 ? room : 0;
+    const std::uint32_t binRoom = batchCount == 1 ? room : 0;
 
     // No pixel's winner is known until every batch has had its say on depth. Each batch is submitted on its own, which
     // also keeps a huge crowd from tripping the system's watchdog.
@@ -208,14 +206,19 @@ int ComputeRasteriser::run(Device& device, const Frame& frame) {
     for (const Batch& batch : batches) {
         setJobs(device, batch, binRoom);
         const auto findDepths = [&](QRhiCommandBuffer& commands) {
+            const bool isFirst = &batch == &batches.front();
+            if (isFirst) {
+                drawLarge(commands);
+            }
             commands.beginComputePass();
-            if (&batch == &batches.front()) {
-                clear_.dispatch(commands, clearsFor(visibility_->size() / wordBytes));
+            if (isFirst) {
+                begin_.dispatch(commands,
+                                output_ == Output::Capture ? clearsFor(visibility_->size() / wordBytes) : groups);
                 clearBins_.dispatch(commands, {1, 1});
             }
             recordRaster(commands, batch, false);
             if (&batch == &batches.back()) {
-                copyDepths_.dispatch(commands, divideUp(size, glm::ivec2(32, 4)));
+                copyDepths_.dispatch(commands, groups);
             }
             commands.endComputePass();
         };
@@ -230,8 +233,8 @@ int ComputeRasteriser::run(Device& device, const Frame& frame) {
         kept = std::cmp_less(
             std::ranges::max(std::span(reinterpret_cast<const std::int32_t*>(places.constData()), binCount)), binRoom);
     }
-    if (!results_) {
-        return static_cast<int>(batches.size());
+    if (!results_ || batchCount == 0) {
+        return batchCount;
     }
     for (const Batch& batch : batches) {
         prepareShading(device, frame);
@@ -249,13 +252,7 @@ int ComputeRasteriser::run(Device& device, const Frame& frame) {
             }
         });
     }
-    return static_cast<int>(batches.size());
-}
-
-void ComputeRasteriser::merge(QRhiCommandBuffer& commands) const {
-    if (drew_) {
-        merge_->record(commands);
-    }
+    return batchCount;
 }
 
 } // namespace rigkiln::gpu

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "render/crowd/device_crowd.h"
-#include "render/device/screen_pass.h"
-#include "render/model/model.h"
+#include "render/crowd/subject.h"
+#include "render/device/pixel_pass.h"
 
 #include <map>
 
 namespace rigkiln::gpu {
 
-/// Draws a crowd's small triangles in compute, where the hardware would spend its time setting them up, and merges them
-/// into a pass by depth.
+/// Draws a crowd's small triangles in compute, where the hardware would spend its time setting them up, over what the
+/// hardware drew of the rest.
 ///
 /// The list of visible meshlets is never stored. A class's instances each take the same meshlets, so the prefix sums of
 /// the classes say which instance and meshlet any slot of it is.
@@ -17,15 +16,16 @@ class ComputeRasteriser {
 public:
     enum class Output { Shadow, Surface, Motion, Capture };
 
-    /// Holds on to the model, the crowd and the target. `shared` has the view's uniforms, the crowd's bindings
-    /// and, except when drawing shadows, the shadow map.
-    ComputeRasteriser(Device& device, const Model& model, const DeviceCrowd& crowd, Output output,
-                      const std::vector<Binding>& shared, const RenderTarget& target);
+    /// Holds on to the subject's model and crowd, and to `drawn`, which is where the hardware draws.
+    ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn);
 
-    /// Draws now, at the target's size, what the crowd last chose. Returns the number of batches that it took.
-    int run(Device& device, const Frame& frame);
-    /// Merges what `run` drew into the target by depth. Call it within the target's pass.
-    void merge(QRhiCommandBuffer& commands) const;
+    /// Draws now, at the framebuffer's size, what the crowd last chose, after `drawLarge` has filled the framebuffer.
+    /// Returns the number of batches that it took.
+    int run(Device& device, const Frame& frame, const Recording& drawLarge);
+    /// The nearest depths of both rasterisers. A capture's are its own alone, and 1 where it drew nothing.
+    [[nodiscard]] QRhiTexture* depths() const { return depths_.get(); }
+    /// The colours at those depths, or a layer for each of a capture's targets.
+    [[nodiscard]] QRhiTexture* results() const { return results_.get(); }
 
 private:
     struct Job;
@@ -42,16 +42,16 @@ private:
     const Model& model_;
     const DeviceCrowd& crowd_;
     Output output_;
+    ViewKind viewKind_;
     std::vector<Binding> shared_;
     const RenderTarget& target_;
-    bool drew_ = false;
     /// On an H100, a palette of bones saves Vulkan 30% of a large crowd's time, and costs OpenGL as much.
     bool prefersPalette_;
     quint32 jobBytes_; ///< The size of a job in bytes, with the device's alignment.
     Buffer jobs_;
     Buffer visibility_;
     Image depths_;
-    Kernel clear_;
+    Kernel begin_;
     Buffer fragments_;
     Buffer lastPlaces_; ///< The last place that was filled in each bin.
     /// NVIDIA's OpenGL moves a buffer that is read back into the host's memory, where atomics are 100 times slower.
@@ -67,10 +67,8 @@ private:
     Image results_;
     Buffer runs_;
     Buffer materials_;
-    std::vector<Material> uploadedMaterials_;
+    std::vector<MaterialUniforms> uploadedMaterials_;
     std::vector<std::pair<Buffer, Kernel>> shaders_; ///< The shading kernel for each set of textures.
-
-    std::optional<ScreenPass> merge_;
 };
 
 } // namespace rigkiln::gpu

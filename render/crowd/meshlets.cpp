@@ -1,5 +1,6 @@
 #include "render/crowd/meshlets.h"
 
+#include "core/playback/frame/curvature.h"
 #include "render/crowd/clip_atlas.h"
 #include "render/model/mesh_streams.h"
 #include "render/model/uniforms.h"
@@ -53,19 +54,20 @@ public:
 private:
     void addVertices(const Mesh& mesh, std::span<const std::uint32_t> texels) {
         out_.firstVertices.push_back(static_cast<int>(vertices.size() / 4));
+        const std::vector<float> curvature = curvatures({mesh.positions, mesh.normals}, mesh.indices);
         for (int i = 0; i < mesh.vertexCount(); ++i) {
             const glm::vec4 uv = mesh.uvPairAt(i);
             vertices.emplace_back(glm::floatBitsToUint(mesh.positions[i]), texels[i]);
             vertices.push_back(glm::floatBitsToUint(glm::vec4(mesh.normals[i], uv.x)));
             vertices.push_back(
                 glm::floatBitsToUint(glm::vec4(mesh.colours.empty() ? glm::vec3(1) : mesh.colours[i], uv.y)));
-            vertices.push_back(glm::floatBitsToUint(glm::vec4(uv.z, uv.w, 0, 0)));
+            vertices.push_back(glm::floatBitsToUint(glm::vec4(uv.z, uv.w, curvature[i], 0)));
         }
     }
 
     /// Returns the index of a mesh's set of textures. A mesh with no textures can go with any set.
     std::uint32_t textureSetOf(int mesh) {
-        const auto slotsOf = [&](int index) { return textureSlots(rig_.materials[rig_.meshes[index].material]); };
+        const auto slotsOf = [&](int index) { return mapsOf(rig_.materials[rig_.meshes[index].material], {}); };
         if (std::ranges::max(slotsOf(mesh)) < 0) {
             return 0;
         }

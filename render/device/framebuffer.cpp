@@ -7,16 +7,11 @@ Framebuffer::Framebuffer(Device& device, const Format& format, glm::ivec2 size) 
     for (const QRhiTexture::Format colour : format.colours) {
         colours_.push_back(device.image(colour, size, QRhiTexture::RenderTarget | QRhiTexture::UsedAsTransferSource));
         attachments.emplace_back(colours_.back().get());
-        if (format.samples > 1) {
-            multisampled_.push_back(device.image(colour, size, QRhiTexture::RenderTarget, format.samples));
-            attachments.back().setTexture(multisampled_.back().get());
-            attachments.back().setResolveTexture(colours_.back().get());
-        }
     }
     QRhiTextureRenderTargetDescription description;
     description.setColorAttachments(attachments.begin(), attachments.end());
     if (format.depth) {
-        depth_ = device.image(QRhiTexture::D32F, size, QRhiTexture::RenderTarget, format.samples);
+        depth_ = device.image(QRhiTexture::D32F, size, QRhiTexture::RenderTarget);
         description.setDepthTexture(depth_.get());
     }
     target_ = device.renderTarget(description);
@@ -32,13 +27,12 @@ void Framebuffer::resize(Device& device, glm::ivec2 size) {
         }
     };
     std::ranges::for_each(colours_, remake);
-    std::ranges::for_each(multisampled_, remake);
     remake(depth_);
     device.recreate(*target_.target, "a render target");
 }
 
-void Framebuffer::record(QRhiCommandBuffer& commands, const std::function<void()>& draw) const {
-    commands.beginPass(target_.target.get(), QColor(0, 0, 0, 0), {1, 0});
+void Framebuffer::record(QRhiCommandBuffer& commands, const std::function<void()>& draw, float clearDepth) const {
+    commands.beginPass(target_.target.get(), QColor(0, 0, 0, 0), {clearDepth, 0});
     draw();
     commands.endPass();
 }

@@ -4,14 +4,13 @@
 
 namespace rigkiln::gpu {
 
-/// Textures that a pass draws into, with depth and multisampling as needed. Resizing keeps the objects, and so the
-/// pipelines and binding sets that refer to them.
+/// Textures that a pass draws into, with depth as needed. Resizing keeps the objects, and so the pipelines
+/// and binding sets that refer to them.
 class Framebuffer {
 public:
     struct Format {
         std::vector<QRhiTexture::Format> colours;
         bool depth = true;
-        int samples = 1;
     };
 
     Framebuffer(Device& device, const Format& format, glm::ivec2 size);
@@ -19,17 +18,15 @@ public:
     void resize(Device& device, glm::ivec2 size);
 
     [[nodiscard]] const RenderTarget& target() const { return target_; }
-    /// A colour texture, which is the resolved one if the framebuffer is multisampled.
     [[nodiscard]] QRhiTexture* colour(std::size_t index = 0) const { return colours_[index].get(); }
     [[nodiscard]] QRhiTexture* depth() const { return depth_.get(); }
 
     /// Clears, lets `draw` record, and ends the pass.
-    void record(QRhiCommandBuffer& commands, const std::function<void()>& draw) const;
+    void record(QRhiCommandBuffer& commands, const std::function<void()>& draw, float clearDepth = 1) const;
 
 private:
     glm::ivec2 size_;
     std::vector<Image> colours_;
-    std::vector<Image> multisampled_;
     Image depth_;
     RenderTarget target_;
 };

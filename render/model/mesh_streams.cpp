@@ -5,18 +5,22 @@ namespace rigkiln::gpu {
 struct VertexLookups {
     glm::vec4 uvs;
     float texel;
+    float alpha;
+    float curvature;
 };
 std::vector<glm::vec3> ownColours(const Mesh& mesh) {
     return mesh.colours.empty() ? std::vector(mesh.positions.size(), glm::vec3(1)) : mesh.colours;
 }
 
-MeshStreams::MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, std::span<const std::uint32_t> texels)
+MeshStreams::MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, std::span<const std::uint32_t> texels,
+                         std::span<const float> curvatures)
     : vertexCount_(mesh.vertexCount()), previousAt_(texels.empty() ? vertexCount_ : 0),
       indexCount_(static_cast<quint32>(mesh.indices.size())) {
     std::vector<VertexLookups> lookups;
     lookups.reserve(vertexCount_);
     for (int i = 0; i < vertexCount_; ++i) {
-        lookups.push_back({mesh.uvPairAt(i), texels.empty() ? 0 : static_cast<float>(texels[i])});
+        lookups.push_back({mesh.uvPairAt(i), texels.empty() ? 0 : static_cast<float>(texels[i]),
+                           mesh.alphas.empty() ? 1 : mesh.alphas[i], curvatures.empty() ? 0 : curvatures[i]});
     }
     const auto usage = QRhiBuffer::VertexBuffer | QRhiBuffer::StorageBuffer;
     const std::size_t bytes = vertexCount_ * sizeof(glm::vec3);
@@ -50,8 +54,8 @@ QRhiVertexInputLayout MeshStreams::inputLayout(bool crowd, bool motion) {
                                 Attribute(1, 1, Attribute::Float3, 0),
                                 Attribute(2, 2, Attribute::Float3, 0),
                                 Attribute(3, 3, Attribute::Float4, 0),
-                                Attribute(4, 4, crowd ? Attribute::UInt : Attribute::Float3, 0),
-                                Attribute(3, 5, Attribute::Float, offsetof(VertexLookups, texel))};
+                                Attribute(3, 4, Attribute::Float3, offsetof(VertexLookups, texel)),
+                                Attribute(4, 5, crowd ? Attribute::UInt : Attribute::Float3, 0)};
     const std::array<Input, 5> bindings{
         {{sizeof(glm::vec3)},
          {sizeof(glm::vec3)},
@@ -61,7 +65,7 @@ QRhiVertexInputLayout MeshStreams::inputLayout(bool crowd, bool motion) {
     const int count = crowd || motion ? 5 : 4;
     QRhiVertexInputLayout layout;
     layout.setBindings(bindings.begin(), bindings.begin() + count);
-    layout.setAttributes(attributes.begin(), attributes.begin() + count + (crowd ? 1 : 0));
+    layout.setAttributes(attributes.begin(), attributes.begin() + count + 1);
     return layout;
 }
 

@@ -12,17 +12,19 @@ class MeshStreams {
 public:
     /// `texels` are given for a mesh of a bake, whose rest pose the streams then keep. Otherwise
     /// positions and normals wait to be posed, and the previous positions follow the current ones in their buffer.
-    MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, std::span<const std::uint32_t> texels = {});
+    MeshStreams(Device& device, UploadQueue& uploads, const Mesh& mesh, std::span<const std::uint32_t> texels = {},
+                std::span<const float> curvatures = {});
 
     [[nodiscard]] int vertexCount() const { return vertexCount_; }
     [[nodiscard]] QRhiBuffer* stream(Stream which) const { return streams_[static_cast<int>(which) % 3].get(); }
-    /// The stream of lookups, with five floats a vertex: its two UVs, and its texel within a baked frame.
+    /// The stream of lookups, with seven floats a vertex: its two UVs, its texel within a baked frame, its alpha and
+    /// its curvature.
     [[nodiscard]] QRhiBuffer* lookups() const { return lookups_.get(); }
 
     /// Replaces one stream. Fails unless there is one value for each vertex.
     [[nodiscard]] Result<> rewrite(Device& device, Stream which, std::span<const glm::vec3> values) const;
 
-    /// Returns the vertex layout of four inputs. A crowd adds a fifth for the instance; otherwise motion adds
+    /// Returns the vertex layout of four buffers. A crowd adds a fifth for the instance; otherwise motion adds
     /// one for the previous position.
     [[nodiscard]] static QRhiVertexInputLayout inputLayout(bool crowd, bool motion);
     void bind(QRhiCommandBuffer& commands, QRhiCommandBuffer::VertexInput last, QRhiBuffer* indices) const;

@@ -1,18 +1,23 @@
 #include "render/model/model.h"
 
 #include "core/base/reject.h"
+#include "core/playback/frame/curvature.h"
 #include "core/playback/frame/posing.h"
-#include "render/model/uniforms.h"
 
 namespace rigkiln::gpu {
 
 Model::Model(Device& device, const Frame& frame)
-    : rig_(frame.rig), levels_(frame.textures), textures_(device, frame), colours_(rig_->meshes.size()) {
+    : rig_(frame.rig), levels_(frame.textures), hasCurvatures_(frame.hasSkin()), textures_(device, frame),
+      colours_(rig_->meshes.size()) {
     meshes_.reserve(rig_->meshes.size()); // The pose passes point into it.
+    const std::vector<std::vector<float>> curvatures = curvaturesOf(frame);
     for (const Mesh& mesh : rig_->meshes) {
+        const auto index = static_cast<int>(meshes_.size());
         meshes_.emplace_back(device, uploads_, mesh,
-                             frame.isCrowd() ? texelsOf(*frame.crowd().crowdAssets, static_cast<int>(meshes_.size()))
-                                             : std::vector<std::uint32_t>());
+                             frame.isCrowd() ? texelsOf(*frame.crowd().crowdAssets, index)
+                                             : std::vector<std::uint32_t>(),
+                             hasCurvatures_ ? curvatures[index] : std::span<const float>());
+        maps_.push_back(mapsOf(rig_->materials[mesh.material], frame.tintOf(index)));
         if (!frame.isCrowd()) {
             posing_.emplace_back(device, uploads_, mesh, meshes_.back());
         }
@@ -112,8 +117,8 @@ std::vector<Binding> Model::materialBindings(std::size_t mesh) const {
 
 std::vector<Binding> Model::textureBindings(std::size_t mesh, Binding::StageFlags stages) const {
     std::vector<Binding> bindings;
-    for (const int texture : textureSlots(rig_->materials[rig_->meshes[mesh].material])) {
-        bindings.push_back(textures_.binding(static_cast<int>(bindings.size()) + 2, texture, stages));
+    for (const auto [slot, texture] : std::views::zip(mapSlots, maps_[mesh])) {
+        bindings.push_back(textures_.binding(slot, texture, stages));
     }
     return bindings;
 }

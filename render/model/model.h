@@ -3,6 +3,7 @@
 #include "render/model/cloth_pass.h"
 #include "render/model/pose_pass.h"
 #include "render/model/textures.h"
+#include "render/model/uniforms.h"
 
 namespace rigkiln::gpu {
 
@@ -15,7 +16,8 @@ public:
     Model(Device& device, const Frame& frame);
 
     [[nodiscard]] bool matches(const Frame& frame) const {
-        return frame.rig == rig_ && frame.textures == levels_ && frame.isCrowd() == posing_.empty();
+        return frame.rig == rig_ && frame.textures == levels_ && frame.isCrowd() == posing_.empty() &&
+               (hasCurvatures_ || !frame.hasSkin());
     }
 
     /// Uploads more of the meshes, and the frame's materials, colours and pose.
@@ -40,12 +42,14 @@ private:
 
     std::shared_ptr<const Rig> rig_;
     std::shared_ptr<const std::vector<MipChain>> levels_;
+    bool hasCurvatures_;
     MaterialTextures textures_;
     UploadQueue uploads_;
     // These vectors have an entry for each mesh.
     std::vector<MeshStreams> meshes_;
     std::vector<PosePass> posing_; ///< The pose passes; a bake's meshes have none.
     std::vector<Buffer> uniforms_;
+    std::vector<MeshMaps> maps_;
     std::vector<std::size_t> readyAt_;
     std::vector<std::shared_ptr<const VertexColours>> colours_; ///< The colours in the stream; null for the mesh's own.
     std::optional<ClothPass> cloth_;

@@ -7,54 +7,72 @@ namespace rigkiln::gpu {
 
 struct FrameUniforms {
     glm::mat4 toClip;
-    glm::mat4 toShadow;
     glm::mat4 toRay;
     glm::mat4 viewToClip;    ///< toClip without the device's correction.
     glm::mat4 earlierToClip; ///< The camera's matrix a frame earlier, also uncorrected.
     glm::mat4 facing;
-    std::array<glm::vec4, 8> skinProfiles; ///< Each profile's RGB distances, then its transmission.
+    std::array<glm::mat4, Lighting::maxCascades> toShadow;
+    glm::vec4 shadowTexels;
+    std::array<glm::vec4, 9> skyDiffuse;
     glm::vec3 eye;
-    float shadowTexel;
+    float exposure; ///< A factor, not stops.
     glm::vec3 toSun;
     float groundRadius;
     glm::vec3 groundCentre;
     float groundCell;
-    glm::vec4 sun;
-    glm::vec4 sky;
-    glm::vec4 earth;
-    glm::vec4 fill;
-    glm::vec4 groundColour;
-    glm::vec4 lineColour;
-    glm::vec4 backdrop;
-
-    glm::vec2 size;       ///< The size of the view's target, in pixels.
-    std::int32_t earlier; ///< The layer of a crowd's states that motion is measured from.
+    glm::vec3 sun;
+    float skyStrength;
+    glm::vec3 floorColour; ///< Linear.
+    float roughestLevel;
+    glm::vec3 backgroundColour; ///< For display.
+    float fogDistance;
+    glm::vec2 skyTurn;
+    glm::vec2 depthRange;
+    glm::vec2 size; ///< The size of the view's target, in pixels.
+    float occlusion;
+    float occlusionRadius;
     float motionGain;
     float focalLength;
-    std::int32_t scattering;
+    std::int32_t earlier; ///< The layer of a crowd's states that motion is measured from.
+    std::int32_t enlargement;
+    std::int32_t cascadeCount;
+    std::int32_t blends;
+    Scattering scattering;
+    ToneMapping toneMapping;
+    Background background;
+    Floor floorKind;
 };
 
 /// Returns the uniforms for one view of a frame. `correction` is the device's clipCorrection.
 [[nodiscard]] FrameUniforms frameUniforms(const Frame& frame, ViewKind viewKind, const glm::mat4& correction);
 
+/// The slots that shaders/material.glsl binds a mesh's maps to, and each one's texture or -1.
+inline constexpr std::array mapSlots{2, 3, 4, 5, 20, 21};
+using MeshMaps = std::array<int, mapSlots.size()>;
+[[nodiscard]] inline MeshMaps mapsOf(const Material& material, MeshTint tint) {
+    return {material.baseColourTexture, material.metallicRoughnessTexture, material.normalTexture,
+            material.emissiveTexture,   material.occlusionTexture,         tint.mask};
+}
+
 struct MaterialUniforms {
     glm::vec4 baseColour;
     glm::vec3 emissive;
     float alphaCutoff;
-    glm::ivec4 hasTexture; ///< For each of textureSlots, 0 if there is none, or else its UV set from 1.
+    glm::vec4 skin;  ///< How far each channel spreads, then the transmission, which is -1 if it is not skin.
+    MeshMaps uvSets; ///< For each map, 0 if there is none, or else its UV set from 1.
     float metallic;
     float roughness;
     float normalScale;
-    std::int32_t skinProfile; ///< The skin profile's index; -1 if the material is not skin.
+    float occlusionStrength;
+    float tintWeight;
+    std::int32_t isBlended;
     std::int32_t mesh;
     std::int32_t firstVertex; ///< The mesh's first vertex in a crowd, for the compute rasteriser.
-};
+    std::int32_t isImpostor;
+    std::int32_t padding;
 
-/// A material's textures in the order of their bindings.
-[[nodiscard]] inline std::array<int, 4> textureSlots(const Material& material) {
-    return {material.baseColourTexture, material.metallicRoughnessTexture, material.normalTexture,
-            material.emissiveTexture};
-}
+    bool operator==(const MaterialUniforms&) const = default;
+};
 
 [[nodiscard]] MaterialUniforms materialUniforms(const Frame& frame, int mesh);
 

@@ -13,15 +13,28 @@ constexpr std::size_t targetCount = 4;
 
 CapturePass::CapturePass(Device& device, const Subject& subject, glm::ivec2 size)
     : framebuffer_(device, {.colours = std::vector(targetCount, QRhiTexture::RGBA32F)}, size),
-      meshes_(device, subject, {&framebuffer_.target(), "capture", ComputeRasteriser::Output::Capture}),
-      ground_(device, "ground_capture.frag", subject.bindings, framebuffer_.target()) {}
+      meshes_(device, subject, {&framebuffer_.target(), "capture", MeshPass::Kind::WithMotion}),
+      ground_(device, "ground_capture.frag", subject.bindings, framebuffer_.target()) {
+    if (subject.usesCompute()) {
+        small_.emplace(device, subject, ComputeRasteriser::Output::Capture, framebuffer_);
+        merge_.emplace(device, "merge_capture.frag",
+                       std::array{fetches(device, 0, small_->depths()), fetches(device, 1, small_->results())},
+                       framebuffer_.target(), ScreenPass::Depth::Own);
+    }
+}
 
 void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
     framebuffer_.resize(device, frame.size);
     meshes_.update(device, frame);
+    if (small_) {
+        small_->run(device, frame, [](QRhiCommandBuffer&) {});
+    }
     device.run([&](QRhiCommandBuffer& commands) {
         framebuffer_.record(commands, [&] {
             meshes_.record(commands);
+            if (merge_) {
+                merge_->record(commands);
+            }
             ground_.record(commands);
         });
     });

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/playback/frame/capture.h"
-#include "render/device/framebuffer.h"
-#include "render/device/screen_pass.h"
+#include "render/device/pixel_pass.h"
 #include "render/passes/mesh_pass.h"
 
 namespace rigkiln::gpu {
@@ -20,6 +19,8 @@ private:
     Framebuffer framebuffer_; ///< The targets, as shaders/captured.glsl lays them out.
     MeshPass meshes_;
     ScreenPass ground_;
+    std::optional<ComputeRasteriser> small_;
+    std::optional<ScreenPass> merge_;
 };
 
 } // namespace rigkiln::gpu

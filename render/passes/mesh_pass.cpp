@@ -11,19 +11,32 @@ MeshPass::MeshPass(Device& device, Subject subject, Setup setup)
 }
 
 QRhiGraphicsPipeline* MeshPass::pipelineFor(Device& device, const Material& material) {
-    const bool cut = material.alphaCutoff > 0;
-    const bool cull = viewKind() == ViewKind::Camera && !material.doubleSided;
+    const bool isTranslucent = setup_.kind == Kind::Translucent;
+    if (isTranslucent && !material.isBlended) {
+        return nullptr;
+    }
+    const bool cut = material.alphaCutoff > 0 && !isTranslucent;
+    const bool cull = subject_.viewKind == ViewKind::Camera && !material.doubleSided;
     GraphicsPipeline& kept = pipelines_[{cut, cull}];
     if (!kept) {
         const bool crowd = subject_.crowd != nullptr;
-        const bool motion = hasMotion();
+        const bool motion = setup_.kind == Kind::WithMotion;
         QRhiGraphicsPipeline* pipeline =
             device.newPipeline(formatted("{}{}.vert", crowd ? "vat" : "mesh", motion ? "_motion" : ""),
                                setup_.shader + (cut ? "_cut.frag" : ".frag"), bindings_[0].get(), *setup_.target);
         pipeline->setVertexInputLayout(MeshStreams::inputLayout(crowd, motion));
         pipeline->setCullMode(cull ? QRhiGraphicsPipeline::Back : QRhiGraphicsPipeline::None);
-        pipeline->setDepthTest(true);
-        pipeline->setDepthWrite(true);
+        const bool hasDepth = setup_.target->target->description().depthTexture() != nullptr;
+        pipeline->setDepthTest(hasDepth);
+        pipeline->setDepthWrite(hasDepth);
+        if (isTranslucent && !hasDepth) {
+            using enum QRhiGraphicsPipeline::BlendFactor;
+            pipeline->setTargetBlends({{.enable = true,
+                                        .srcColor = OneMinusDstAlpha,
+                                        .dstColor = One,
+                                        .srcAlpha = OneMinusDstAlpha,
+                                        .dstAlpha = One}});
+        }
         kept = device.create(pipeline, formatted("the {} pipeline", setup_.shader));
     }
     return kept.get();
@@ -31,19 +44,13 @@ QRhiGraphicsPipeline* MeshPass::pipelineFor(Device& device, const Material& mate
 
 void MeshPass::update(Device& device, const Frame& frame) {
     chosen_.clear();
-    if (viewKind() == ViewKind::Camera || frame.lighting.shadows) {
-        for (const Mesh& mesh : frame.rig->meshes) {
-            chosen_.push_back(pipelineFor(device, frame.materials[mesh.material]));
-        }
+    for (const Mesh& mesh : frame.rig->meshes) {
+        chosen_.push_back(pipelineFor(device, frame.materials[mesh.material]));
     }
-    if (!small_ && setup_.output && subject_.crowd != nullptr && subject_.crowd->statistics().crossover > 0) {
-        small_.emplace(device, subject_.model, *subject_.crowd, *setup_.output, subject_.bindings, *setup_.target);
-    }
-    batches_ = small_ ? small_->run(device, frame) : 0;
 }
 
 bool MeshPass::use(QRhiCommandBuffer& commands, std::size_t mesh) const {
-    if (mesh >= chosen_.size() || !subject_.model.isReady(mesh)) {
+    if (chosen_[mesh] == nullptr || !subject_.model.isReady(mesh)) {
         return false;
     }
     commands.setGraphicsPipeline(chosen_[mesh]);
@@ -55,18 +62,17 @@ bool MeshPass::use(QRhiCommandBuffer& commands, std::size_t mesh) const {
 void MeshPass::record(QRhiCommandBuffer& commands) const {
     const std::span<const MeshStreams> meshes = subject_.model.meshes();
     if (subject_.crowd == nullptr) {
-        for (std::size_t i = 0; use(commands, i); ++i) {
-            meshes[i].draw(commands, hasMotion());
+        for (std::size_t i = 0; i < meshes.size(); ++i) {
+            if (use(commands, i)) {
+                meshes[i].draw(commands, setup_.kind == Kind::WithMotion);
+            }
         }
         return;
     }
-    for (const DeviceCrowd::Draw* draw : subject_.crowd->drawsFor(viewKind())) {
+    for (const DeviceCrowd::Draw* draw : subject_.crowd->drawsFor(subject_.viewKind)) {
         if (use(commands, draw->mesh)) {
             subject_.crowd->record(commands, *draw, meshes[draw->mesh]);
         }
-    }
-    if (small_) {
-        small_->merge(commands);
     }
 }
 

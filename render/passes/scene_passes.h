@@ -1,12 +1,14 @@
 #pragma once
 
+#include "render/model/sky_texture.h"
 #include "render/passes/capture_pass.h"
+#include "render/passes/shadow_pass.h"
 #include "render/passes/skin_pass.h"
+#include "render/passes/translucent_pass.h"
 
 namespace rigkiln::gpu {
 
-/// The passes that turn a posed model into a picture: the sun's depth map, any skin's light, then the meshes and the
-/// ground.
+/// The passes that turn a posed model into a picture; docs/rendering.md lists them.
 class ScenePasses {
 public:
     /// Holds on to the model and any crowd.
@@ -14,43 +16,51 @@ public:
 
     /// Whether these passes can draw `frame`, given the same model and crowd.
     [[nodiscard]] bool suits(const Frame& frame) const {
-        return frame.samples == samples_ && frame.showsMotion == motion_ &&
-               frame.scattersOnScreen() == (skin_ != nullptr);
+        return frame.showsMotion == motion_ && frame.scattersOnScreen() == (skin_ != nullptr) &&
+               frame.blends() == (translucent_ != nullptr) && camera_.usesCompute() == (small_ != nullptr);
     }
 
-    /// Readies the passes for a result of `size`, which is the frame's or half of it. A crowd's shadows and
-    /// small triangles are drawn now.
+    /// Readies the passes for a result of `size`, which is the frame's or half of it. If the compute rasteriser has
+    /// a part in them, the shadows and the solid surfaces are drawn now.
     void update(Device& device, const Frame& frame, glm::ivec2 size);
     void record(QRhiCommandBuffer& commands) const;
-    [[nodiscard]] QRhiTexture* result() const { return (halves_ ? *halved_ : framebuffer_).colour(); }
+    [[nodiscard]] QRhiTexture* result() const { return composite_.result(); }
     /// The number of batches that the compute rasteriser took for the camera.
-    [[nodiscard]] int batches() const { return surfaces_.batches(); }
+    [[nodiscard]] int batches() const { return batches_; }
 
     /// Draws the capture's stages at once. The model must be posed.
     void capture(Device& device, const Frame& frame, Capture& into);
 
 private:
-    [[nodiscard]] Subject subject(ViewKind viewKind) const;
+    [[nodiscard]] Binding uniformsOf(ViewKind viewKind) const;
+    [[nodiscard]] Subject subject(const Model& model, const DeviceCrowd* crowd, ViewKind viewKind,
+                                  const std::vector<Binding>& lights = {}) const;
+    [[nodiscard]] std::deque<ShadowPass> makeShadows(Device& device, const Model& model,
+                                                     const DeviceCrowd* crowd) const;
+    [[nodiscard]] std::vector<Binding> lights(Device& device) const;
     [[nodiscard]] MeshPass::Setup surfaceSetup() const;
+    [[nodiscard]] QRhiTexture* solidDepths() const { return small_ ? small_->depths() : framebuffer_.depth(); }
+    [[nodiscard]] std::vector<Binding> compositeBindings(Device& device) const;
     /// Sets the uniforms, and readies the shadows.
     void begin(Device& device, const Frame& frame);
     void recordShadows(QRhiCommandBuffer& commands) const;
+    void recordSolids(QRhiCommandBuffer& commands) const;
 
-    const Model& model_;
-    const DeviceCrowd* crowd_;
-    int samples_;
     bool motion_;
-    bool halves_ = false;
-    std::array<Buffer, 2> uniforms_; ///< The frame's uniforms, indexed by ViewKind.
-    std::unique_ptr<QRhiSampler> shadowSampler_;
-    Framebuffer shadowMap_;
+    bool occludes_ = false;
+    int cascadeCount_ = 0;
+    int batches_ = 0;
+    std::array<Buffer, 1 + Lighting::maxCascades> uniforms_; ///< The frame's uniforms, indexed by ViewKind.
+    SkyTexture sky_;
+    std::deque<ShadowPass> shadows_;
+    Subject camera_;
     Framebuffer framebuffer_;
-    MeshPass shadows_;
     std::unique_ptr<SkinPass> skin_;
     MeshPass surfaces_;
-    ScreenPass ground_;
-    std::optional<Framebuffer> halved_;
-    std::optional<ScreenPass> halve_;
+    std::unique_ptr<ComputeRasteriser> small_;
+    std::unique_ptr<TranslucentPass> translucent_;
+    PixelPass occlusion_;
+    PixelPass composite_;
     std::optional<CapturePass> capture_;
 };
 

@@ -5,7 +5,7 @@ namespace rigkiln::gpu {
 SkinPass::SkinPass(Device& device, const Subject& subject, glm::ivec2 size)
     : blurs_(device.fault() != Fault::NoScatter),
       sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
-      drawn_(device, {.colours = {QRhiTexture::RGBA16F, QRhiTexture::R32F}}, size),
+      drawn_(device, {.colours = {QRhiTexture::RGBA16F, QRhiTexture::RGBA32F}}, size),
       across_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
       down_(device, {.colours = {QRhiTexture::RGBA16F}, .depth = false}, size),
       meshes_(device, subject, {&drawn_.target(), "skin_light"}),

@@ -7,7 +7,7 @@
 namespace rigkiln::gpu {
 
 /// Draws the sunlight that falls on skin, and blurs it across and down. The surface pass then multiplies it by the
-/// skin's colour, so that markings stay sharp. It has one sample a pixel, whatever the picture has.
+/// skin's colour, so that markings stay sharp.
 class SkinPass {
 public:
     SkinPass(Device& device, const Subject& subject, glm::ivec2 size);
@@ -23,7 +23,7 @@ private:
 
     bool blurs_; ///< Whether to blur; false only under Fault::NoScatter.
     QRhiSampler* sampler_;
-    Framebuffer drawn_; ///< The unblurred light and profile, and the depth along the view.
+    Framebuffer drawn_; ///< The unblurred light, and how far it spreads with the depth along the view.
     Framebuffer across_;
     Framebuffer down_;
     MeshPass meshes_;

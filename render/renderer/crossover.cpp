@@ -86,12 +86,12 @@ float measure(Device& device) {
         const Box subject{glm::vec3(-across), glm::vec3(across)};
         Frame frame{.size = glm::ivec2(pixels),
                     .view = makeView(camera, glm::ivec2(pixels), subject),
-                    .lighting = makeLighting(camera, subject),
+                    .lighting = makeLighting({}, builtInSky(BuiltInSky::Studio), 1),
                     .rig = crowdAssets->rig,
                     .materials = crowdAssets->rig->materials,
                     .textures = crowdAssets->textures};
         frame.subject = CrowdFrame{.crowdAssets = crowdAssets, .crowd = placeCharacters(*crowdAssets, settings, 1)};
-        frame.lighting.shadows = false;
+        frame.look.occlusion = 0;
         const glm::dvec2 full = timeBothPaths(drawer, frame);
         frame.crowd().crowd.count = 1;
         const glm::dvec2 own = full - timeBothPaths(drawer, frame); // Leave out a frame's fixed costs.

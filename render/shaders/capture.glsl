@@ -2,9 +2,9 @@
 #include "capture_targets.glsl"
 #include "captured.glsl"
 
-layout(location = 5) flat in ivec2 source;
+layout(location = 6) flat in ivec2 source;
 
 void main() {
     keep(captured(source));
-    cutAway(baseColour().a);
+    cutAway();
 }

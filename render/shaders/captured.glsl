@@ -6,6 +6,6 @@
 mat4 captured(ivec2 source) {
     Sunlit sun = sunlit();
     return mat4(vec4(material.mesh + 1, source, 0), vec4(sun.normal, sun.depth),
-                vec4(material.skinProfile < 0 ? vec3(0) : sun.diffuse, sun.unshadowed),
+                vec4(material.skin.a < 0.0 ? vec3(0) : sun.diffuse, sun.unshadowed),
                 vec4(moved() * frame.size * vec2(1, -1), 0, 0));
 }

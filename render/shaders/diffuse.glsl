@@ -7,7 +7,7 @@
 #include "material.glsl"
 #include "sunlight.glsl"
 
-// The values of Scattering in core/documents/project/scene.h.
+// The values of Scattering in core/playback/frame/picture.h.
 const int preIntegrated = 1;
 const int noScattering = 2;
 
@@ -42,19 +42,18 @@ struct Sunlit {
 Sunlit sunlit() {
     float side = slopes().front ? 1.0 : -1.0;
     vec3 smoothNormal = unitOr(worldNormal, vec3(0, 1, 0));
-    vec3 n = side * (material.hasTexture.z != 0 ? mappedNormal(smoothNormal) : smoothNormal);
+    vec3 n = side * (material.normalUvs != 0 ? mappedNormal(smoothNormal) : smoothNormal);
     float unshadowed = sunlight(worldPosition, side * smoothNormal);
     float c = dot(n, frame.toSun);
     vec3 fraction = vec3(max(c, 0.0) * unshadowed);
-    if (material.skinProfile >= 0 && frame.scattering != noScattering) {
-        vec4 profile = frame.skinProfiles[material.skinProfile];
-        Slopes near = slopes();
-        vec3 k = profile.rgb * (length(near.turn) / max(length(abs(near.position[0]) + abs(near.position[1])), 1e-20));
+    if (material.skin.a >= 0.0 && frame.scattering != noScattering) {
+        vec4 profile = material.skin;
+        vec3 k = profile.rgb * max(tintedColour.w, 0.0);
         if (frame.scattering == preIntegrated) {
             vec3 softened = unshadowed > 0.0 ? pow(vec3(unshadowed), 0.02 / (0.02 + profile.rgb)) : vec3(0);
             fraction = curvedLambert(c, min(k, 10.0)) * softened;
         }
         fraction += profile.a * max(-c, 0.0) * exp(-2.0 / max(k, 0.02));
     }
-    return Sunlit(n, unshadowed, frame.sun.rgb * fraction, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
+    return Sunlit(n, unshadowed, frame.sun * fraction, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
 }

@@ -1,30 +1,44 @@
 // What a pass knows of the frame. Mirrors FrameUniforms in uniforms.h.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+
 layout(std140, binding = 0) uniform FrameBlock {
     mat4 toClip;
-    mat4 toShadow;
     mat4 toRay;
     mat4 viewToClip;
     mat4 earlierToClip;
     mat4 facing;
-    vec4 skinProfiles[8];
+    mat4 toShadow[3];
+    vec4 shadowTexels;
+    vec4 skyDiffuse[9];
     vec3 eye;
-    float shadowTexel;
+    float exposure;
     vec3 toSun;
     float groundRadius;
     vec3 groundCentre;
     float groundCell;
-    vec4 sun;
-    vec4 sky;
-    vec4 earth;
-    vec4 fill;
-    vec4 groundColour;
-    vec4 lineColour;
-    vec4 backdrop;
-
+    vec3 sun;
+    float skyStrength;
+    vec3 floorColour;
+    float roughestLevel;
+    vec3 backgroundColour;
+    float fogDistance;
+    vec2 skyTurn;
+    vec2 depthRange;
     vec2 size;
-    int earlier;
+    float occlusion;
+    float occlusionRadius;
     float motionGain;
     float focalLength;
+    int earlier;
+    int enlargement;
+    int cascadeCount;
+    int blends;
     int scattering;
+    int toneMapping;
+    int background;
+    int floorKind;
 }
 frame;
+
+#endif

@@ -1,12 +1,15 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
 #include "capture_targets.glsl"
-#include "ground.glsl"
+#include "frame.glsl"
+#include "rays.glsl"
+#include "sunlight.glsl"
 
-// The ground has only a shadow to keep.
+// The floor has only a shadow to keep.
 void main() {
-    Hit hit = hitGround();
+    vec3 ray = rayAt(gl_FragCoord.xy);
+    float depth = floorDepth(ray);
     mat4 targets = mat4(0);
-    targets[2].w = hit.presence > 0.0 ? sunlight(hit.point, vec3(0, 1, 0)) : 1.0;
+    targets[2].w = floorPresence(ray, depth) > 0.0 ? sunlight(frame.eye + depth * ray, vec3(0)) : 1.0;
     keep(targets);
 }

@@ -1,22 +1,34 @@
 // What shading a mesh's pixel starts from. With COMPUTED defined, raster_shade.glsl fills it in; otherwise the
 // hardware does. The fields mirror MaterialUniforms in uniforms.h.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
+
 #define MATERIAL_FIELDS                                                                                                \
     vec4 baseColour;                                                                                                   \
     vec3 emissive;                                                                                                     \
     float alphaCutoff;                                                                                                 \
-    ivec4 hasTexture;                                                                                                  \
+    vec4 skin;                                                                                                         \
+    int baseColourUvs;                                                                                                 \
+    int metallicRoughnessUvs;                                                                                          \
+    int normalUvs;                                                                                                     \
+    int emissiveUvs;                                                                                                   \
+    int occlusionUvs;                                                                                                  \
+    int tintMaskUvs;                                                                                                   \
     float metallic;                                                                                                    \
     float roughness;                                                                                                   \
     float normalScale;                                                                                                 \
-    int skinProfile;                                                                                                   \
+    float occlusionStrength;                                                                                           \
+    float tintWeight;                                                                                                  \
+    int isBlended;                                                                                                     \
     int mesh;                                                                                                          \
-    int firstVertex;
+    int firstVertex;                                                                                                   \
+    int isImpostor;                                                                                                    \
+    int padding;
 
 // How a surface's values change from one pixel to the next, across and down.
 struct Slopes {
     mat2x3 position;
     mat2x4 uvs;
-    vec3 turn; // The change of the unit normal, both ways together.
     bool front;
 };
 
@@ -27,8 +39,9 @@ struct Material {
 Material material;
 vec3 worldPosition;
 vec3 worldNormal;
-vec3 tint;
-vec4 uvs; // The first set, then the second.
+vec4 vertexColour;
+vec4 uvs;
+vec4 tintedColour;
 Slopes computed;
 
 Slopes slopes() {
@@ -38,12 +51,12 @@ Slopes slopes() {
 layout(std140, binding = 1) uniform MaterialBlock{MATERIAL_FIELDS} material;
 layout(location = 0) in vec3 worldPosition;
 layout(location = 1) in vec3 worldNormal;
-layout(location = 2) in vec3 tint;
-layout(location = 3) in vec4 uvs;
+layout(location = 2) in vec4 vertexColour;
+layout(location = 3) in vec4 uvs;          // The first set, then the second.
+layout(location = 4) in vec4 tintedColour; // The vertex colour with the instance's tint, then the curvature.
 
 Slopes slopes() {
-    return Slopes(mat2x3(dFdx(worldPosition), dFdy(worldPosition)), mat2x4(dFdx(uvs), dFdy(uvs)),
-                  fwidth(worldNormal * inversesqrt(max(dot(worldNormal, worldNormal), 1e-36))), gl_FrontFacing);
+    return Slopes(mat2x3(dFdx(worldPosition), dFdy(worldPosition)), mat2x4(dFdx(uvs), dFdy(uvs)), gl_FrontFacing);
 }
 #endif
 
@@ -51,26 +64,60 @@ layout(binding = 2) uniform sampler2D baseColourMap;
 layout(binding = 3) uniform sampler2D metallicRoughnessMap;
 layout(binding = 4) uniform sampler2D normalMap;
 layout(binding = 5) uniform sampler2D emissiveMap;
+layout(binding = 20) uniform sampler2D occlusionMap;
+layout(binding = 21) uniform sampler2D tintMask;
 
-// Devices only approximate the level of detail, each in its own way, so it is computed here.
+// Samples a map by its set of UVs, counted from 1; with 0 there is no map. Devices only approximate the level of
+// detail, each in its own way, so it is computed here.
 vec4 sampleMap(sampler2D map, int set) {
-    vec2 size = vec2(textureSize(map, 0));
-    mat2x4 steps = slopes().uvs;
-    vec2 across = (set == 2 ? steps[0].zw : steps[0].xy) * size;
-    vec2 down = (set == 2 ? steps[1].zw : steps[1].xy) * size;
-    return textureLod(map, set == 2 ? uvs.zw : uvs.xy,
-                      0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-6)));
+    vec4 texel = vec4(1);
+    if (set != 0) {
+        vec2 size = vec2(textureSize(map, 0));
+        mat2x4 steps = slopes().uvs;
+        vec2 across = (set == 2 ? steps[0].zw : steps[0].xy) * size;
+        vec2 down = (set == 2 ? steps[1].zw : steps[1].xy) * size;
+        texel = textureLod(map, set == 2 ? uvs.zw : uvs.xy,
+                           0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-6)));
+    }
+    return texel;
 }
 
-vec4 baseColour() {
-    return material.baseColour * (material.hasTexture.x != 0 ? sampleMap(baseColourMap, 1) : vec4(1));
+// A material at one point, with its maps applied.
+struct Finish {
+    vec3 colour;
+    vec3 glow;
+    float metallic;
+    float roughness;
+    float occlusion;
+};
+
+Finish finishOf() {
+    vec3 tint =
+        mix(vertexColour.rgb, tintedColour.rgb, material.tintWeight * sampleMap(tintMask, material.tintMaskUvs).r);
+    vec4 factors = sampleMap(metallicRoughnessMap, material.metallicRoughnessUvs);
+    return Finish(material.baseColour.rgb * sampleMap(baseColourMap, material.baseColourUvs).rgb * max(tint, 0.0),
+                  material.emissive * sampleMap(emissiveMap, material.emissiveUvs).rgb, material.metallic * factors.b,
+                  material.roughness * factors.g,
+                  mix(1.0, sampleMap(occlusionMap, material.occlusionUvs).r, material.occlusionStrength));
 }
+
+const float solidAlpha = 0.998; // Mirrors core/playback/frame/frame.h.
+
+float surfaceAlpha() {
+    return material.baseColour.a * sampleMap(baseColourMap, material.baseColourUvs).a * vertexColour.a;
+}
+
+#ifndef CUTOFF_IF_BLENDED
+#define CUTOFF_IF_BLENDED material.alphaCutoff
+#endif
 
 // A shader that may discard loses the early depth test, so only the _cut ones do. Call it after any derivative.
-void cutAway(float alpha) {
+void cutAway() {
 #ifdef CUT_OUT
-    if (alpha < material.alphaCutoff) {
+    if (surfaceAlpha() < (material.isBlended != 0 ? CUTOFF_IF_BLENDED : material.alphaCutoff)) {
         discard;
     }
 #endif
 }
+
+#endif

@@ -6,6 +6,6 @@
 layout(location = 0) out vec4 result;
 
 void main() {
-    cutAway(baseColour().a);
+    cutAway();
     result = motionColour();
 }

@@ -1,7 +1,7 @@
 #ifdef COMPUTED
 vec3 worldBefore;
 #else
-layout(location = 4) in vec3 worldBefore;
+layout(location = 5) in vec3 worldBefore;
 #endif
 
 // Half the change of the point's normalised device coordinates, from now back to the previous frame.

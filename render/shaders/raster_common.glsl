@@ -1,5 +1,7 @@
 // What the compute rasteriser's kernels share. Screen space is in 1/256 pixel, with y down, as on the hardware path.
 // The visibility buffer holds a depth for each pixel, and then an id for each.
+#include "frame.glsl"
+
 const uint nothing = 0xffffffffu;
 const uint shaded = 0u; // An id that no later batch can take over.
 

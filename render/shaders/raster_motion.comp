@@ -8,8 +8,8 @@
 #include "moved.glsl"
 #include "raster_shade.glsl"
 
-layout(binding = 1, rgba8) uniform writeonly highp image2DArray results;
+layout(binding = 1, rgba8) uniform writeonly highp image2D results;
 
 void finish(ivec2 pixel, ivec2 source) {
-    imageStore(results, ivec3(pixel, 0), motionColour());
+    imageStore(results, pixel, motionColour());
 }

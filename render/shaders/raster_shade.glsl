@@ -15,7 +15,7 @@ layout(std430, binding = 14) readonly buffer Runs {
     uvec4 runs[];
 };
 // For each triangle of each meshlet: three vertices, and the mesh with its set of textures above bit 20. Then for each
-// vertex: its position and texel, its normal and u, its colour and v, and its second UV.
+// vertex: its position and texel, its normal and u, its colour and v, and its second UV and curvature.
 layout(std430, binding = 15) readonly buffer Sources {
     uvec4 sources[];
 };
@@ -47,13 +47,15 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     State state = stateOf(instance, 0);
     mat3 positions, normals, colours, before;
     mat3x4 corners;
+    vec3 curvatures;
     for (int k = 0; k < 3; ++k) {
         uint at = job.verticesAt + 4u * triangle[k];
         uvec4 rest = sources[at];
         vec4 normal = uintBitsToFloat(sources[at + 1u]);
         vec4 colour = uintBitsToFloat(sources[at + 2u]);
-        corners[k] =
-            vec4(normal.w, colour.w, material.hasTexture.w == 2 ? uintBitsToFloat(sources[at + 3u].xy) : vec2(0));
+        vec3 more = uintBitsToFloat(sources[at + 3u].xyz);
+        corners[k] = vec4(normal.w, colour.w, more.xy);
+        curvatures[k] = more.z;
         mat2x3 own = playedVertex(state, uintBitsToFloat(rest.xyz), normal.xyz, rest.w, corners[k].xy);
         positions[k] = own[0];
         normals[k] = own[1];
@@ -68,7 +70,8 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     vec3 weights = weightsAt(pixel);
     worldPosition = positions * weights;
     worldNormal = normals * weights;
-    tint = tinted(state, colours * weights);
+    vertexColour = vec4(colours * weights, 1);
+    tintedColour = vec4(tinted(state, vertexColour.rgb), dot(curvatures, weights));
     uvs = corners * weights;
 #ifdef MOTION
     worldBefore = before * weights;
@@ -80,11 +83,8 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     mat2x3 steps = others - mat2x3(first, first);
     ivec2 ab = screen[1] - screen[0];
     ivec2 ac = screen[2] - screen[0];
-    vec3 normal = unitOr(normals * first, vec3(0));
-    computed =
-        Slopes(mat3(vec3(0), positions[1] - positions[0], positions[2] - positions[0]) * steps, corners * steps,
-               abs(unitOr(normals * others[0], vec3(0)) - normal) + abs(unitOr(normals * others[1], vec3(0)) - normal),
-               ab.x * ac.y - ab.y * ac.x < 0);
+    computed = Slopes(mat3(vec3(0), positions[1] - positions[0], positions[2] - positions[0]) * steps, corners * steps,
+                      ab.x * ac.y - ab.y * ac.x < 0);
 }
 
 void finish(ivec2 pixel, ivec2 source);

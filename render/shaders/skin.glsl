@@ -1,7 +1,3 @@
 // What skin_light.glsl drew, or a blur of it.
 layout(binding = 9) uniform highp sampler2D skinLight;
-layout(binding = 10) uniform highp sampler2D skinDepth;
-
-float widest(vec3 distances) {
-    return max(distances.r, max(distances.g, distances.b));
-}
+layout(binding = 10) uniform highp sampler2D skinSpread;

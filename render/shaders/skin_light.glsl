@@ -1,12 +1,13 @@
 // The light that falls on skin, to be blurred. Other materials only hide it.
+#define CUTOFF_IF_BLENDED solidAlpha
 #include "diffuse.glsl"
 
-layout(location = 0) out vec4 light; // Alpha is (profile + 1) / 8, and so 0 where there is no skin.
-layout(location = 1) out vec4 depth;
+layout(location = 0) out vec4 light;  // Alpha is 1 on skin, and 0 elsewhere.
+layout(location = 1) out vec4 spread; // How far each channel spreads, then the depth along the view.
 
 void main() {
     Sunlit sun = sunlit();
-    cutAway(baseColour().a);
-    light = material.skinProfile < 0 ? vec4(0) : vec4(sun.diffuse, float(material.skinProfile + 1) / 8.0);
-    depth = vec4(sun.depth);
+    cutAway();
+    light = material.skin.a < 0.0 ? vec4(0) : vec4(sun.diffuse, 1);
+    spread = vec4(material.skin.rgb, sun.depth);
 }

@@ -20,7 +20,7 @@ layout(std430, binding = 3) readonly buffer RestNormals {
     float restNormals[];
 };
 layout(std430, binding = 4) readonly buffer Lookups {
-    float lookups[]; // Five for each vertex, of which the last is its texel.
+    float lookups[]; // Seven for each vertex, of which the fifth is its texel.
 };
 layout(std430, binding = 5) buffer Positions {
     float positions[];
@@ -36,7 +36,7 @@ void main() {
     }
     State state = stateOf(job.instance, 0);
     mat2x3 own = playedVertex(state, LOAD3(restPositions, 3u * index), LOAD3(restNormals, 3u * index),
-                              uint(lookups[5u * index + 4u]), vec2(0));
+                              uint(lookups[7u * index + 4u]), vec2(0));
     STORE3(positions, 3u * index, own[0]);
     STORE3(normals, 3u * index, own[1]);
 }

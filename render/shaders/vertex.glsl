@@ -10,40 +10,44 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
 layout(location = 3) in vec4 ownUvs; // The first set, then the second.
+layout(location = 4) in vec3 extras; // The vertex's place within a baked frame, its alpha and its curvature.
 #ifdef VAT
-layout(location = 4) in uint instance;
-layout(location = 5) in float texel; // The vertex's place within a baked frame.
+layout(location = 5) in uint instance;
 #elif defined(MOTION)
-layout(location = 4) in vec3 previousPosition;
+layout(location = 5) in vec3 previousPosition;
 #endif
 
+// These are described in material.glsl.
 layout(location = 0) out vec3 worldPosition;
 layout(location = 1) out vec3 worldNormal;
-layout(location = 2) out vec3 tint;
+layout(location = 2) out vec4 vertexColour;
 layout(location = 3) out vec4 uvs;
+layout(location = 4) out vec4 tintedColour;
 #ifdef MOTION
-layout(location = 4) out vec3 worldBefore;
-layout(location = 5) flat out ivec2 source;
+layout(location = 5) out vec3 worldBefore;
+layout(location = 6) flat out ivec2 source;
 #endif
 
 void main() {
 #ifdef VAT
     State state = stateOf(instance, 0);
-    mat2x3 own = playedVertex(state, position, normal, uint(texel), ownUvs.xy);
+    mat2x3 own = playedVertex(state, position, normal, uint(extras.x), ownUvs.xy);
     vec3 posed = own[0];
     worldNormal = own[1];
-    tint = tinted(state, colour * playedLook.rgb);
+    vertexColour = vec4(colour * playedLook.rgb, extras.y);
+    tintedColour = vec4(tinted(state, vertexColour.rgb), extras.z);
 #else
     vec3 posed = position;
     worldNormal = normal;
-    tint = colour;
+    vertexColour = vec4(colour, extras.y);
+    tintedColour = vec4(colour, extras.z);
 #endif
     worldPosition = posed;
     uvs = ownUvs;
     gl_Position = frame.toClip * vec4(posed, 1);
 
 #if defined(MOTION) && defined(VAT)
-    worldBefore = playedPosition(stateOf(instance, frame.earlier), position, uint(texel), ownUvs.xy);
+    worldBefore = playedPosition(stateOf(instance, frame.earlier), position, uint(extras.x), ownUvs.xy);
     source = ivec2(instance, gl_VertexIndex);
 #elif defined(MOTION)
     worldBefore = previousPosition;

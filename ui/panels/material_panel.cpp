@@ -68,9 +68,9 @@ Form::Tie<double> MaterialPanel::tieSkin(float& (*place)(Skin&), double scale) c
             },
             [this, place, scale](Scene& scene, double value) {
                 if (scene.skinMaterials.contains(material())) {
-    place(scene.skinMaterials[material()]) = static_cast<float>(value / scale);
-} }};
+                    place(scene.skinMaterials[material()]) = static_cast<float>(value / scale);
+                }
+            }};
 }
-
 
 } // namespace rigkiln

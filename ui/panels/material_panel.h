@@ -14,7 +14,7 @@ private:
     [[nodiscard]] std::string material() const;
     [[nodiscard]] Skin skinIn(const Scene& scene) const;
     /// Ties a field to the chosen material's skin. The field shows `scale` times the number that `place` gives a
-/// reference to.
+    /// reference to.
     [[nodiscard]] Tie<double> tieSkin(float& (*place)(Skin&), double scale = 1) const;
 
     QComboBox* material_;

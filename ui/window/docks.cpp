@@ -7,6 +7,7 @@
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/crowd_panel.h"
 #include "ui/panels/findings_panel.h"
+#include "ui/panels/look_panel.h"
 #include "ui/panels/material_panel.h"
 #include "ui/panels/outliner.h"
 #include "ui/panels/rig_panel.h"
@@ -40,7 +41,8 @@ Docks::Docks(QMainWindow& window, Document& document, const Playback& playback, 
     auto* cloth = new ClothPanel(document);
     groups_ = {{{add("Clips", tr("Clips"), new ClipPanel(document, playback)),
                  add("Outliner", tr("Outliner"), outliner_), add("Findings", tr("Findings"), findings)},
-                {add("Rig", tr("Rig"), rig), add("Selection", tr("Selection"), new SelectionPanel(document))},
+                {add("Rig", tr("Rig"), rig), add("Selection", tr("Selection"), new SelectionPanel(document)),
+                 add("Look", tr("Look"), new LookPanel(document))},
                 {add("Bake", tr("Bake"), bake_), add("Check", tr("Check"), check),
                  add("Crowd", tr("Crowd"), new CrowdPanel(document)),
                  add("Skinning", tr("Skinning"), new SkinningPanel(document)),

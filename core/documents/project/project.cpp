@@ -92,14 +92,13 @@ void read(const Json& json, SkinningChoice& choice) {
 }
 
 QJsonObject describe(const Skin& skin) {
-    return {{"radius", toJson(skin.radius)},
-            {"colour", toJson(skin.colour)},
-            {"transmission", toJson(skin.transmission)}};
+    return {
+        {"radius", toJson(skin.radius)}, {"colour", toJson(skin.colour)}, {"transmission", toJson(skin.transmission)}};
 }
 
 void read(const Json& json, Skin& skin) {
-    skin = {json["radius"].numberOr(skin.radius),
-            json["colour"].vec3Or(skin.colour), json["transmission"].numberOr(skin.transmission)};
+    skin = {json["radius"].numberOr(skin.radius), json["colour"].vec3Or(skin.colour),
+            json["transmission"].numberOr(skin.transmission)};
 }
 
 template <class T>
@@ -221,7 +220,7 @@ QJsonObject describe(const Scene& scene, const Paths& paths) {
         }
     }
     Look look = scene.look;
-look.skyFile = look.skyFile.empty() ? Path() : toPath(paths.write(look.skyFile));
+    look.skyFile = look.skyFile.empty() ? Path() : toPath(paths.write(look.skyFile));
     QJsonObject bake = toJson(scene.bake);
     if (!scene.bakeFolder.empty()) {
         bake["folder"] = toJson(paths.write(scene.bakeFolder));
@@ -246,7 +245,7 @@ look.skyFile = look.skyFile.empty() ? Path() : toPath(paths.write(look.skyFile))
         {"time", scene.time},
         {"crowd", toJson(scene.crowd, std::bind_front(&Paths::writeSource, paths))},
         {"shadows", scene.shadows},
-{"look", toJson(look)},
+        {"look", toJson(look)},
         {"skinning", describe(scene.skinning)},
         {"skinMaterials", describe(scene.skinMaterials)},
         {"scattering", toJson(scatterings[scene.scattering])},
@@ -337,8 +336,8 @@ Result<Scene> readProject(const Path& file) {
         scene.cloth = readCloth(root["cloth"], version);
         read(root["skinning"], scene.skinning);
         scene.skinMaterials = readSkins(root["skinMaterials"], version);
-scene.look = readLook(root["look"]);
-scene.look.skyFile = scene.look.skyFile.empty() ? Path() : paths.read(toText(scene.look.skyFile));
+        scene.look = readLook(root["look"]);
+        scene.look.skyFile = scene.look.skyFile.empty() ? Path() : paths.read(toText(scene.look.skyFile));
         scene.crowd = readCrowd(root["crowd"], std::bind_front(&Paths::readSource, paths));
         scene.shadows = root["shadows"].flagOr(scene.shadows);
         readAll(root["picture"], scene.picture);

@@ -63,7 +63,7 @@ Result<> validate(const Scene& scene) {
         return fail("the time is {}; cloth is simulated for {} seconds at most", scene.time, ClothScene::longestTime);
     }
     RK_CHECK(validate(scene.picture));
-RK_CHECK(validate(scene.look));
+    RK_CHECK(validate(scene.look));
     RK_CHECK(validate(scene.tolerances));
     RK_CHECK(validate(scene.cloth));
     RK_CHECK(validate(scene.crowd));

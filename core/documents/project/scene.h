@@ -12,9 +12,9 @@
 #include "core/base/files.h"
 #include "core/playback/crowd/settings.h"
 #include "core/playback/frame/camera.h"
+#include "core/playback/frame/look.h"
 #include "core/playback/frame/picture.h"
 #include "core/playback/frame/tolerances.h"
-#include "core/playback/frame/look.h"
 
 #include <map>
 #include <optional>
@@ -115,7 +115,7 @@ struct Scene {
     std::map<std::string, Skin> skinMaterials;      ///< The skin settings, by material name.
     Scattering scattering = Scattering::ScreenSpace;
     bool shadows = true;
-Look look;
+    Look look;
     ViewMode display = ViewMode::Shaded;
     std::string joint; ///< The joint whose weights are shown; empty for the first.
 

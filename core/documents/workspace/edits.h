@@ -17,7 +17,8 @@ namespace rigkiln {
 /// The rig's materials, with those that the scene marks as skin.
 [[nodiscard]] Result<std::vector<Material>> applyMaterials(const Rig& rig, const Scene& scene);
 
-/// Marks a material as skin. `size` is the rig's diagonal: one that is plainly not in metres gets a radius in proportion.
+/// Marks a material as skin. `size` is the rig's diagonal: one that is plainly not in metres gets a radius in
+/// proportion.
 void markAsSkin(Scene& scene, const std::string& material, float size);
 
 /// Takes a mesh out of the cloth, whether it is simulated or follows another.

@@ -4,6 +4,7 @@
 #include "core/baking/sources/clip_sampler.h"
 #include "core/base/containers.h"
 #include "core/documents/samples/samples.h"
+#include "core/playback/frame/cascades.h"
 #include "core/playback/frame/posing.h"
 #include "core/playback/frame/tiers.h"
 
@@ -137,6 +138,33 @@ void paint(const LoadedScene& loaded, Frame& frame) {
     }
 }
 
+/// Sets the frame's look, ground and lights. It needs the view.
+void light(const LoadedScene& loaded, const Box& subject, Frame& frame) {
+    const Scene& scene = loaded.scene();
+    const Look& own = scene.look;
+    // Where colours stand for values, they are shown under the default light, which their legends assume.
+    const bool isShaded = scene.display == ViewMode::Shaded;
+    frame.look = isShaded ? own
+                          : Look{.occlusion = 0,
+                                 .background = own.background,
+                                 .backgroundColour = own.backgroundColour,
+                                 .floor = own.floor,
+                                 .floorColour = own.floorColour};
+    const Box& character = loaded.renderAssets().restBounds;
+    const float level = std::abs(character.min.y) < 0.03f * character.diagonal() ? 0 : character.min.y;
+    frame.ground = makeGround(frame.look, level, character,
+                              frame.isCrowd() ? boundsOf(frame.crowd(), &CrowdCharacter::restBounds) : character);
+    frame.lighting =
+        makeLighting(frame.look, isShaded ? loaded.sky() : builtInSky(frame.look.sky), character.longestSide());
+    if (scene.shadows) {
+        frame.lighting.cascades = fitCascades(frame, subject, character.longestSide());
+        frame.lighting.cascades.resize(1);
+        frame.lighting.toShadow = frame.lighting.cascades[0].toShadow;
+        frame.lighting.shadowTexel = frame.lighting.cascades[0].texel;
+        frame.lighting.shadows = true;
+    }
+}
+
 } // namespace
 
 Frame subjectAt(const LoadedScene& loaded, double time) {
@@ -166,7 +194,6 @@ Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
     frame.time = request.time;
     frame.size = request.size;
     frame.samples = request.samples;
-frame.look = loaded.scene().look;
     frame.scattering = loaded.scene().scattering;
     if (!frame.isCrowd()) {
         faceCamera(frame.character(), request.camera.axes());
@@ -175,12 +202,8 @@ frame.look = loaded.scene().look;
 
     const Box subject =
         frame.isCrowd() ? boundsOf(frame.crowd()) : boundsOf(loaded, frame.character().pose, request.time);
-    const Box& character = loaded.renderAssets().restBounds;
     frame.view = makeView(request.camera, request.size, subject);
-    frame.lighting = makeLighting(request.camera, subject);
-    frame.ground =
-        makeGround(character, frame.isCrowd() ? boundsOf(frame.crowd(), &CrowdCharacter::restBounds) : character);
-    frame.lighting.shadows = loaded.scene().shadows;
+    light(loaded, subject, frame);
     std::vector<int> skinned;
     if (loaded.scene().crowd.shown) {
         frame.crowd().focalLength = frame.focalLength();

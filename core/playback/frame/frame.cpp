@@ -25,9 +25,10 @@ void CrowdFrame::skin(std::span<const int> indices) {
 
 Frame Frame::enlarged() const {
     Frame frame = *this;
-    if (isCrowd() && samples > 1) {
+    if (samples > 1) {
         frame.samples = 1;
-        frame.size *= 2 * std::max(size.x, size.y) <= maxPictureSize ? 2 : 1;
+        frame.enlargement = 2;
+        frame.size *= 2;
     }
     return frame;
 }
@@ -36,6 +37,9 @@ bool Frame::hasSkin() const {
     return std::ranges::any_of(materials, [](const Material& material) { return material.skin.has_value(); });
 }
 
+bool Frame::blends() const {
+    return !showsMotion && std::ranges::any_of(materials, &Material::isBlended);
+}
 Frame Frame::earlier() const {
     Frame frame = *this;
     frame.subject = previous->subject;
@@ -68,37 +72,16 @@ View makeView(const Camera& camera, glm::ivec2 size, const Box& subject) {
     const float slope = std::tan(camera.fieldOfView / 2);
     return {.toClip = glm::perspective(camera.fieldOfView, aspect, nearest, furthest) * toView,
             .eye = camera.eye(),
-            .toRay = {axes[0] * slope * aspect, axes[1] * slope, -axes[2]}};
+            .toRay = {axes[0] * slope * aspect, axes[1] * slope, -axes[2]},
+            .depthRange = {nearest, furthest}};
 }
 
-Lighting makeLighting(const Camera& camera, const Box& subject) {
-    Lighting lighting;
-    const glm::mat4 toSun = glm::lookAt(glm::vec3(0), -lighting.toSun, glm::vec3(0, 1, 0));
-    const Box all = subject.transformed(toSun);
-    glm::vec2 centre = all.centre();
-    float reach = std::max(0.51f * std::max(all.size().x, all.size().y), smallestSize);
-    if (const float near = std::max(2 * camera.distance, subject.size().y); near < reach) {
-        centre = transformPoint(toSun, camera.target);
-        reach = near;
-    }
-    // Steps of size and whole texels of place keep the shadow's edge still while the bounds breathe.
-    reach = std::exp2(std::ceil(4 * std::log2(reach)) / 4);
-    lighting.shadowTexel = 2 * reach / Lighting::shadowSize;
-    centre = glm::round(centre / lighting.shadowTexel) * lighting.shadowTexel;
-    const float margin = 0.05f * reach;
-    lighting.toShadow = glm::ortho(centre.x - reach, centre.x + reach, centre.y - reach, centre.y + reach,
-                                   -all.max.z - margin, -all.min.z + margin) *
-                        toSun;
-    return lighting;
-}
-
-Ground makeGround(const Box& character, const Box& subject) {
+Ground makeGround(const Look& look, float level, const Box& character, const Box& subject) {
     const float size = std::max(character.diagonal(), smallestSize);
-    // A character that stands on the origin, give or take its soles, has the ground there.
-    const float level = std::abs(character.min.y) < 0.03f * size ? 0 : character.min.y;
     const float decade = std::pow(10.0f, std::floor(std::log10(size / 2)));
     return {.centre = {subject.centre().x, level, subject.centre().z},
-            .radius = 2.5f * size + subject.diagonal(),
+            // Under a sky the floor runs on towards the horizon.
+            .radius = (2.5f * size + subject.diagonal()) * (look.background == Background::Sky ? 30.0f : 1.0f),
             .cell = decade * (size > 10 * decade ? 5.0f : std::min(std::ceil(size / (4 * decade)), 2.0f))};
 }
 

@@ -6,9 +6,9 @@
 #include "core/playback/crowd/crowd_assets.h"
 #include "core/playback/frame/camera.h"
 #include "core/playback/frame/heat.h"
+#include "core/playback/frame/lighting.h"
 #include "core/playback/frame/picture.h"
 #include "core/playback/vat/vat.h"
-#include "core/playback/frame/sky.h"
 
 #include <variant>
 
@@ -20,30 +20,14 @@ struct View {
     glm::vec3 eye{0};
     /// The matrix from normalised device (x, y, 1) to the direction of its ray, scaled to reach a depth of 1.
     glm::mat3 toRay{1};
+    glm::vec2 depthRange{1, 2}; ///< The depths of the near and far planes, in world units.
 };
 
-/// The lights of a frame. Colours are linear.
-struct Lighting {
-    static constexpr int shadowSize = 2048; ///< Texels across the sun's depth map.
-
-    glm::vec3 toSun = glm::normalize(glm::vec3(-0.42f, 0.78f, 0.58f));
-    glm::vec3 sun{0.78f, 0.73f, 0.66f};   ///< What a white surface that faces the sun sends back.
-    glm::vec3 sky{0.38f, 0.40f, 0.45f};   ///< The ambient light from above.
-    glm::vec3 earth{0.17f, 0.15f, 0.14f}; ///< The ambient light from below.
-    glm::vec3 fill{0.16f};                ///< A soft light at the eye, so that the shaded side keeps its form.
-    glm::mat4 toShadow{1};                ///< The matrix from the world to the sun's clip space.
-    float shadowTexel = 0;                ///< The width of a shadow map texel, in world units.
-    bool shadows = true;
-};
-
-/// The floor and the backdrop, which lie behind everything else.
+/// Where the floor is. It lies behind everything else.
 struct Ground {
     glm::vec3 centre{0};
-    float radius = 1; ///< The radius at which the floor has faded into the backdrop.
+    float radius = 1; ///< The radius at which the floor has faded into the background.
     float cell = 1;   ///< The distance between grid lines, in world units.
-    glm::vec3 colour{0.135f, 0.138f, 0.146f};
-    glm::vec3 lineColour{0.19f, 0.195f, 0.208f};
-    glm::vec3 backdrop{0.05f, 0.053f, 0.06f};
 };
 
 /// An instance that is posed from its joints, not from its bake.
@@ -112,21 +96,33 @@ struct PreviousFrame : FrameSubject {
 /// device coordinates, from now back to the previous frame.
 inline constexpr float motionGain = 16;
 
+/// How much of an instance's tint a mesh takes.
+struct MeshTint {
+    float weight = 1;
+    int mask = -1; ///< A texture whose red is a further factor, or -1.
+};
+
+/// A translucent surface is solid from this alpha on, and absent under one minus it.
+inline constexpr float solidAlpha = 0.998f;
+/// This many of a pixel's translucent layers are blended in order of depth, and any behind them in order of drawing.
+inline constexpr int sortedLayers = 4;
 /// All that a renderer needs for one picture. The shared parts never change, so a renderer may keep what it made
 /// from them for as long as it is handed the same pointers.
 struct Frame : FrameSubject {
     double time = 0; ///< The time in seconds, which only labels the frame.
     glm::ivec2 size{1};
-    int samples = 1; ///< The number of samples a pixel: 1 or 4.
+    int samples = 1;     ///< The number of samples a pixel: 1 or 4.
+    int enlargement = 1; ///< How many times as wide as the picture this frame is; see `enlarged`.
     View view;
     Lighting lighting;
     Ground ground;
-Look look;
+    Look look;
 
     std::shared_ptr<const Rig> rig;                        ///< For a crowd, this is the rig of its CrowdAssets.
     std::vector<Material> materials;                       ///< The materials to draw with, in place of the rig's own.
     std::shared_ptr<const std::vector<MipChain>> textures; ///< Each texture's levels; none if it could not be decoded.
     std::shared_ptr<const VertexColours> colours;          ///< If set, these colours replace the meshes' own.
+    std::shared_ptr<const std::vector<MeshTint>> tints;    ///< Each mesh's, for as long as `textures`; null tints all.
     Scattering scattering = Scattering::ScreenSpace;
     std::optional<PreviousFrame> previous;
     bool showsMotion = false; ///< Whether to draw motion instead of light; it needs `previous`.
@@ -134,15 +130,18 @@ Look look;
     bool progressive = false;
 
     [[nodiscard]] bool hasSkin() const;
-/// Whether the picture has an alpha channel, which is straight and not premultiplied.
-[[nodiscard]] bool isTransparent() const { return look.background == Background::Transparent; }
+    /// Whether any material is blended over what lies behind it.
+    [[nodiscard]] bool blends() const;
+    [[nodiscard]] MeshTint tintOf(int mesh) const { return tints ? (*tints)[mesh] : MeshTint(); }
+    /// Whether the picture has an alpha channel, which is straight and not premultiplied.
+    [[nodiscard]] bool isTransparent() const { return look.background == Background::Transparent; }
     [[nodiscard]] bool scattersOnScreen() const {
         return scattering == Scattering::ScreenSpace && !showsMotion && hasSkin();
     }
     /// The pixels that one unit spans at a depth of one.
     [[nodiscard]] float focalLength() const { return static_cast<float>(size.y) / (2 * glm::length(view.toRay[1])); }
-    /// A crowd's triangles are too small for multisampling, which would shade them far outside their edges. So its
-    /// four samples are the pixels of a picture twice as wide and tall: this one. Other frames stay as they are.
+    /// Four samples a pixel are the pixels of a frame twice as wide and tall: this one. Multisampling would shade a
+    /// crowd's small triangles far outside their edges, and leave cut-outs jagged.
     [[nodiscard]] Frame enlarged() const;
     /// This frame with its previous pose.
     [[nodiscard]] Frame earlier() const;
@@ -159,10 +158,7 @@ Look look;
 /// A view whose depth range contains `subject`.
 [[nodiscard]] View makeView(const Camera& camera, glm::ivec2 size, const Box& subject);
 
-/// Lighting whose shadow map covers `subject`, or the part of it that a close camera looks at.
-[[nodiscard]] Lighting makeLighting(const Camera& camera, const Box& subject);
-
-/// A ground under `subject`, with a grid that suits one `character` at rest.
-[[nodiscard]] Ground makeGround(const Box& character, const Box& subject);
+/// A ground at `level` under `subject`, with a grid that suits one `character` at rest.
+[[nodiscard]] Ground makeGround(const Look& look, float level, const Box& character, const Box& subject);
 
 } // namespace rigkiln

@@ -34,7 +34,7 @@ std::vector<Beam> beamsOf(const Panorama& panorama) {
 
 std::array<glm::vec3, 9> diffuseOf(std::span<const Beam> beams) {
     // Each term's squared norm over the sphere is 4 pi over its first number. The second is what a cosine keeps of it.
-    constexpr std::array scales{1.0f,      3 * 2 / 3.0f, 3 * 2 / 3.0f,  3 * 2 / 3.0f, 15 / 4.0f,
+    constexpr std::array scales{1.0f,      3 * 2 / 3.0f, 3 * 2 / 3.0f, 3 * 2 / 3.0f, 15 / 4.0f,
                                 15 / 4.0f, 15 / 4.0f,    3.75f / 4.0f, 1.25f / 4.0f};
     std::array<glm::vec3, 9> factors{};
     for (const auto& [d, solidAngle, light] : beams) {

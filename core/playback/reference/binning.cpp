@@ -69,11 +69,10 @@ void Bins::add(std::array<ScreenPoint, 3> corners, TriangleId id, bool cullBack,
     const auto& [a, b, c] = corners;
     const glm::ivec2 low = glm::min(a.at, glm::min(b.at, c.at));
     const glm::ivec2 high = glm::max(a.at, glm::max(b.at, c.at));
-    // Samples lie at the centres of whole pixels, or of quarter pixels. Most of a crowd's triangles miss them all.
-    const int bits = target.samples == 1 ? subpixelBits : subpixelBits - 2;
-    const int half = 1 << (bits - 1);
-    if ((low.x + half - 1) >> bits == (high.x + half) >> bits ||
-        (low.y + half - 1) >> bits == (high.y + half) >> bits) {
+    // Most of a crowd's triangles miss the centres of all pixels.
+    constexpr int half = subpixels / 2;
+    if ((low.x + half - 1) >> subpixelBits == (high.x + half) >> subpixelBits ||
+        (low.y + half - 1) >> subpixelBits == (high.y + half) >> subpixelBits) {
         return;
     }
     const std::int64_t area =

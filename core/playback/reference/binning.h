@@ -11,7 +11,6 @@ inline constexpr int tileSize = 64; ///< A tile's side in pixels, so that its de
 struct Target {
     glm::mat4 toClip{1};
     glm::ivec2 size{0};
-    int samples = 1;
 
     [[nodiscard]] glm::ivec2 tiles() const { return (size + (tileSize - 1)) / tileSize; }
 };

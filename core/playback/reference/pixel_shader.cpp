@@ -1,12 +1,12 @@
 #include "core/playback/reference/pixel_shader.h"
 
-#include "core/playback/reference/shading.h"
+#include "core/base/srgb.h"
 
 namespace rigkiln::reference {
 
 const Surface& PixelShader::surface(TriangleId id) {
     if (!surface_ || surface_->id() != id) {
-        surface_.emplace(in_.frame, in_.geometry, in_.target, id);
+        surface_.emplace(in_.frame, in_.geometry, in_.target, id, in_.curvatures);
     }
     return *surface_;
 }
@@ -15,27 +15,35 @@ float PixelShader::depthOf(glm::vec3 position) const {
     return glm::dot(position - in_.frame.view.eye, in_.frame.view.toRay[2]);
 }
 
-glm::vec3 PixelShader::resolve(glm::ivec2 pixel, std::span<const TriangleId> samples) {
-    const auto shown = [&](TriangleId id) {
-        if (id.draw == TriangleId::none) {
-            return toDisplay(shadeGround(in_.frame, in_.shadow, pixel));
-        }
-        return in_.frame.showsMotion
-                   ? glm::vec3(glm::clamp(0.5f + motionGain * motion(pixel, surface(id)), 0.0f, 1.0f), 0.5f)
-                   : toDisplay(lit(pixel, surface(id)));
-    };
-    if (samples.size() == 1) {
-        return shown(samples[0]);
+glm::u8vec4 PixelShader::solidAt(glm::ivec2 pixel, TriangleId id) {
+    if (in_.frame.showsMotion) {
+        const glm::vec2 moved = 0.5f + motionGain * motion(pixel, surface(id));
+        return {toByte(moved.x), toByte(moved.y), toByte(0.5f), 255};
     }
+    const auto [direct, ambient] = lit(pixel, surface(id).at(pixel), true);
+    const glm::vec3 shown = toDisplay(direct + ambient, in_.frame.look);
+    return {toByte(shown.r), toByte(shown.g), toByte(shown.b),
+            toByte(brightnessOf(direct) / (brightnessOf(direct + ambient) + 1e-6f))};
+}
 
-    glm::vec3 sum(0);
-    for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
-        if (std::find(samples.begin(), sample, *sample) == sample) {
-            sum += glm::floor(255.0f * shown(*sample) + 0.5f) / 255.0f *
-                   static_cast<float>(std::count(sample, samples.end(), *sample));
+glm::vec4 PixelShader::blend(std::span<const Fragment> fragments) {
+    std::vector<Fragment> left(std::from_range, fragments);
+    const glm::ivec2 pixel = left[0].pixel;
+    const glm::vec3 ray = in_.surroundings.rayAt(glm::vec2(pixel) + 0.5f);
+    glm::vec4 sum(0);
+    for (int layer = 0; !left.empty(); ++layer) {
+        const float furthest =
+            layer < sortedLayers ? std::ranges::min(left, {}, &Fragment::depth).depth + depthRounding : 1;
+        const auto isInLayer = [furthest](const Fragment& fragment) { return fragment.depth <= furthest; };
+        for (const Fragment& fragment : left | std::views::filter(isInLayer)) {
+            const SurfacePoint point = surface(fragment.triangle).at(pixel);
+            const auto [direct, ambient] = lit(pixel, point, false);
+            sum += (1 - sum.a) * point.alpha *
+                   in_.surroundings.fogged(toDisplay(direct + ambient, in_.frame.look), ray, depthOf(point.position));
         }
+        std::erase_if(left, isInLayer);
     }
-    return sum / static_cast<float>(samples.size());
+    return sum;
 }
 
 SkinTexel PixelShader::skinAt(glm::ivec2 pixel, TriangleId id) {
@@ -52,7 +60,7 @@ void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
     const Frame& frame = in_.frame;
     const std::size_t at = static_cast<std::size_t>(pixel.y) * frame.size.x + pixel.x;
     if (id.draw == TriangleId::none) {
-        into.shadow[at] = groundSunlight(frame, in_.shadow, pixel);
+        into.shadow[at] = in_.surroundings.floorSunlight(glm::vec2(pixel) + 0.5f);
         return;
     }
 
@@ -70,17 +78,12 @@ void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
     }
 }
 
-glm::vec3 PixelShader::lit(glm::ivec2 pixel, const Surface& surface) const {
+Radiance PixelShader::lit(glm::ivec2 pixel, const SurfacePoint& point, bool isSolid) const {
     const Frame& frame = in_.frame;
-    const SurfacePoint point = surface.at(pixel);
     const float sun = sunlight(frame.lighting, in_.shadow, point.position, point.smoothNormal);
     glm::vec3 diffuse = diffuseSun(point, frame.lighting, sun, frame.scattering);
-    if (point.skin != nullptr && !in_.scattered.empty()) {
-        // At an edge, a sample may show other skin than the pixel's centre does, and keeps its own light.
-        const SkinTexel& texel = in_.scattered[static_cast<std::size_t>(pixel.y) * frame.size.x + pixel.x];
-        if (texel.skin != nullptr && std::abs(texel.depth - depthOf(point.position)) < 4 * point.skin->widest()) {
-            diffuse = texel.light;
-        }
+    if (point.skin != nullptr && isSolid && !in_.scattered.empty()) {
+        diffuse = in_.scattered[static_cast<std::size_t>(pixel.y) * frame.size.x + pixel.x].light;
     }
     return shade(point, frame.lighting, frame.view.eye, sun, diffuse);
 }

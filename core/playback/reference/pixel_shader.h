@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/playback/frame/capture.h"
+#include "core/playback/reference/rasteriser.h"
 #include "core/playback/reference/scattering.h"
-#include "core/playback/reference/surface.h"
+#include "core/playback/reference/surroundings.h"
 
 namespace rigkiln::reference {
 
@@ -12,7 +13,9 @@ struct ShadingInputs {
     const Geometry& geometry;
 
     Target target;
-    std::span<const float> shadow;
+    ShadowMaps shadow;
+    const Surroundings& surroundings;
+    std::span<const std::vector<float>> curvatures; ///< Those of curvaturesOf, if the frame has skin.
     std::span<const SkinTexel> scattered; ///< The blurred light on skin; empty without screen-space scattering.
 };
 
@@ -21,9 +24,10 @@ class PixelShader {
 public:
     explicit PixelShader(const ShadingInputs& inputs) : in_(inputs) {}
 
-    /// The mean of a pixel's samples, for display. As on a device, each triangle is shaded once, at the pixel's centre,
-    /// and rounded to bytes.
-    [[nodiscard]] glm::vec3 resolve(glm::ivec2 pixel, std::span<const TriangleId> samples);
+    /// A solid surface at a pixel, as Layers::solid holds it.
+    [[nodiscard]] glm::u8vec4 solidAt(glm::ivec2 pixel, TriangleId id);
+    /// Blends one pixel's translucent fragments, which are in the order of drawing. The result is premultiplied.
+    [[nodiscard]] glm::vec4 blend(std::span<const Fragment> fragments);
 
     /// The light that will be scattered, if `id` is skin.
     [[nodiscard]] SkinTexel skinAt(glm::ivec2 pixel, TriangleId id);
@@ -33,7 +37,7 @@ public:
 
 private:
     [[nodiscard]] const Surface& surface(TriangleId id);
-    [[nodiscard]] glm::vec3 lit(glm::ivec2 pixel, const Surface& surface) const;
+    [[nodiscard]] Radiance lit(glm::ivec2 pixel, const SurfacePoint& point, bool isSolid) const;
     /// Half the change of the point's normalised device coordinates, back to the previous frame.
     [[nodiscard]] glm::vec2 motion(glm::ivec2 pixel, const Surface& surface) const;
     [[nodiscard]] float depthOf(glm::vec3 position) const;

@@ -24,9 +24,10 @@ struct Edge {
     }
 };
 
-/// Calls `visit(pixel, depth)` for each pixel from `low` to `high` whose sample at `place` the triangle covers.
+/// Calls `visit(pixel, depth)` for each pixel from `low` to `high` whose centre the triangle covers.
 template <class Visit>
-void scan(const ScreenTriangle& triangle, glm::ivec2 place, glm::ivec2 low, glm::ivec2 high, Visit visit) {
+void scan(const ScreenTriangle& triangle, glm::ivec2 low, glm::ivec2 high, Visit visit) {
+    constexpr glm::ivec2 place(subpixels / 2);
     const auto& [a, b, c] = triangle.corners;
     low = glm::max(low, (glm::min(a.at, glm::min(b.at, c.at)) - place + (subpixels - 1)) >> subpixelBits);
     high = glm::min(high, (glm::max(a.at, glm::max(b.at, c.at)) - place) >> subpixelBits);
@@ -72,8 +73,9 @@ float depthPerSubpixel(const ScreenTriangle& triangle) {
 
 class TileDrawer {
 public:
-    TileDrawer(const Frame& frame, const Geometry& geometry, const Target& target, Visibility& out)
-        : frame_(frame), geometry_(geometry), target_(target), out_(out) {
+    TileDrawer(const Frame& frame, const Geometry& geometry, const Target& target, Rasteriser::Pass pass,
+               Visibility& out)
+        : frame_(frame), geometry_(geometry), target_(target), pass_(pass), out_(out) {
         for (const Mesh& mesh : frame.rig->meshes) {
             cutOut_.push_back(frame.materials[mesh.material].alphaCutoff > 0);
         }
@@ -86,7 +88,9 @@ public:
             const ScreenTriangle& triangle = bins.triangle(index);
             if (anyCutOut_ && cutOut_[geometry_.meshIndex(triangle.id.draw)]) {
                 const Surface surface(frame_, geometry_, target_, triangle.id);
-                drawTriangle(triangle, low, high, [&](glm::ivec2 pixel) { return !surface.isCutAway(pixel); });
+                drawTriangle(triangle, low, high, [&](glm::ivec2 pixel) {
+                    return surface.alphaAt(pixel) >= cutoffAt(surface.material(), pixel);
+                });
             } else {
                 drawTriangle(triangle, low, high, [](glm::ivec2) { return true; });
             }
@@ -94,27 +98,32 @@ public:
     }
 
 private:
+    [[nodiscard]] float cutoffAt(const Material& material, glm::ivec2 pixel) const {
+        if (!material.isBlended || pass_ == Rasteriser::Pass::Camera) {
+            return material.alphaCutoff;
+        }
+        constexpr std::array dither{0.125f, 0.625f, 0.875f, 0.375f};
+        return pass_ == Rasteriser::Pass::Solid ? solidAlpha : dither[pixel.x % 2 + pixel.y % 2 * 2];
+    }
     void drawTriangle(const ScreenTriangle& triangle, glm::ivec2 low, glm::ivec2 high, auto isSolid) const {
         float* const depths = out_.depths.data();
         TriangleId* const triangles = out_.triangles.empty() ? nullptr : out_.triangles.data();
-        const std::size_t samples = target_.samples;
         const std::size_t width = target_.size.x;
-        for (std::size_t sample = 0; sample < samples; ++sample) {
-            scan(triangle, samplePlaces(target_.samples)[sample], low, high, [&](glm::ivec2 pixel, float depth) {
-                const std::size_t at = (pixel.y * width + pixel.x) * samples + sample;
-                if (depth < depths[at] && isSolid(pixel)) {
-                    depths[at] = depth;
-                    if (triangles != nullptr) {
-                        triangles[at] = triangle.id;
-                    }
+        scan(triangle, low, high, [&](glm::ivec2 pixel, float depth) {
+            const std::size_t at = pixel.y * width + pixel.x;
+            if (depth < depths[at] && isSolid(pixel)) {
+                depths[at] = depth;
+                if (triangles != nullptr) {
+                    triangles[at] = triangle.id;
                 }
-            });
-        }
+            }
+        });
     }
 
     const Frame& frame_;
     const Geometry& geometry_;
     const Target& target_;
+    Rasteriser::Pass pass_;
     Visibility& out_;
     std::vector<bool> cutOut_; ///< Whether each mesh has an alpha cutoff.
     bool anyCutOut_ = false;
@@ -146,13 +155,37 @@ void fill(std::vector<T>& values, std::size_t count, T value) {
 } // namespace
 
 void Rasteriser::draw(const Frame& frame, const Geometry& geometry, const Target& target, Pass pass, Visibility& out) {
-    const std::size_t samples = static_cast<std::size_t>(target.size.x) * target.size.y * target.samples;
+    const std::size_t samples = static_cast<std::size_t>(target.size.x) * target.size.y;
     fill(out.depths, samples, 1.0f);
-    fill(out.triangles, pass == Pass::Camera ? samples : 0, TriangleId());
-    const TileDrawer drawer(frame, geometry, target, out);
+    fill(out.triangles, pass != Pass::Shadow ? samples : 0, TriangleId());
+    const TileDrawer drawer(frame, geometry, target, pass, out);
     binAndVisit(frame, geometry, target, pass, [&](const Bins& bins, int tile) { drawer.draw(bins, tile); });
 }
 
+std::vector<std::vector<Fragment>> Rasteriser::findTranslucent(const Frame& frame, const Geometry& geometry,
+                                                               const Target& target, const Visibility& solid) {
+    std::vector<std::vector<Fragment>> tiles(static_cast<std::size_t>(target.tiles().x) * target.tiles().y);
+    binAndVisit(frame, geometry, target, Pass::Camera, [&](const Bins& bins, int tile) {
+        const auto [low, high] = pixelsOf(tile, target);
+        for (const std::uint32_t index : bins.of(tile)) {
+            const ScreenTriangle& triangle = bins.triangle(index);
+            if (!frame.materials[frame.rig->meshes[geometry.meshIndex(triangle.id.draw)].material].isBlended) {
+                continue;
+            }
+            const Surface surface(frame, geometry, target, triangle.id);
+            scan(triangle, low, high, [&](glm::ivec2 pixel, float depth) {
+                // A decal may lie exactly on what it covers.
+                if (depth <=
+                    solid.depths[static_cast<std::size_t>(pixel.y) * target.size.x + pixel.x] + depthRounding) {
+                    if (const float alpha = surface.alphaAt(pixel); alpha >= 1 - solidAlpha && alpha < solidAlpha) {
+                        tiles[tile].push_back({pixel, std::min(depth, 1.0f), triangle.id});
+                    }
+                }
+            });
+        }
+    });
+    return tiles;
+}
 void Rasteriser::findDepthTies(const Frame& frame, const Geometry& geometry, const Target& target,
                                const Visibility& seen, std::span<std::uint8_t> ties) {
     binAndVisit(frame, geometry, target, Pass::Camera, [&](const Bins& bins, int tile) {
@@ -160,7 +193,7 @@ void Rasteriser::findDepthTies(const Frame& frame, const Geometry& geometry, con
         for (const std::uint32_t index : bins.of(tile)) {
             const ScreenTriangle& rival = bins.triangle(index);
             const float slack = 2 * depthPerSubpixel(rival) + depthRounding;
-            scan(rival, samplePlaces(1)[0], low, high, [&](glm::ivec2 pixel, float depth) {
+            scan(rival, low, high, [&](glm::ivec2 pixel, float depth) {
                 const std::size_t at = static_cast<std::size_t>(pixel.y) * target.size.x + pixel.x;
                 if (seen.triangles[at] != rival.id && std::abs(depth - seen.depths[at]) <= slack) {
                     ties[at] |= seen.triangles[at].draw == rival.id.draw ? tie::withinMesh : tie::betweenMeshes;
@@ -174,7 +207,7 @@ void Rasteriser::binAndVisit(const Frame& frame, const Geometry& geometry, const
                              const std::function<void(const Bins&, int)>& visit) {
     std::vector<bool> cullBack;
     for (const Mesh& mesh : frame.rig->meshes) {
-        cullBack.push_back(pass == Pass::Camera && !frame.materials[mesh.material].doubleSided);
+        cullBack.push_back(pass != Pass::Shadow && !frame.materials[mesh.material].doubleSided);
     }
     const std::vector<std::uint32_t> groups = groupDraws(geometry);
     wave_.resize(std::size_t{8} * threadCount());

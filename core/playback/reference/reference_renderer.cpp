@@ -2,9 +2,10 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/base/srgb.h"
 #include "core/base/text.h"
+#include "core/playback/frame/curvature.h"
 #include "core/playback/frame/posing.h"
+#include "core/playback/reference/compositing.h"
 #include "core/playback/reference/pixel_shader.h"
 #include "core/playback/reference/ties.h"
 
@@ -26,7 +27,7 @@ void forEachPixel(const ShadingInputs& inputs, auto visit) {
     });
 }
 
-/// The blurred light on the skin at each pixel. `seen` must have one sample a pixel.
+/// The blurred light on the skin at each pixel.
 std::vector<SkinTexel> scatterSkin(const ShadingInputs& inputs, const Visibility& seen) {
     std::vector<SkinTexel> texels(seen.triangles.size());
     forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
@@ -43,20 +44,22 @@ Result<> checkPictureFits(const Frame& frame, std::int64_t bytesPerPixel) {
                        "make it smaller, or take one sample a pixel");
 }
 
-/// The image at half its size, with each pixel the mean of four.
-QImage halved(const QImage& large) {
-    QImage small(large.size() / 2, large.format());
-    for (int y = 0; y < small.height(); ++y) {
-        const auto* const upper = reinterpret_cast<const glm::u8vec4*>(large.constScanLine(2 * y));
-        const auto* const lower = reinterpret_cast<const glm::u8vec4*>(large.constScanLine(2 * y + 1));
-        auto* const out = reinterpret_cast<glm::u8vec4*>(small.scanLine(y));
-        for (int x = 0; x < small.width(); ++x) {
-            out[x] = (glm::ivec4(upper[2 * x]) + glm::ivec4(upper[2 * x + 1]) + glm::ivec4(lower[2 * x]) +
-                      glm::ivec4(lower[2 * x + 1]) + 2) /
-                     4;
+/// The translucent surfaces in front of each pixel's solid one, from the fragments of each tile.
+std::vector<glm::vec4> blendFragments(const ShadingInputs& inputs, std::vector<std::vector<Fragment>> tiles) {
+    const glm::ivec2 size = inputs.frame.size;
+    std::vector<glm::vec4> blended(static_cast<std::size_t>(size.x) * size.y);
+    const auto indexOf = [size](const Fragment& own) {
+        return static_cast<std::size_t>(own.pixel.y) * size.x + own.pixel.x;
+    };
+    parallelEach(tiles.size(), [&](std::size_t tile) {
+        PixelShader shader(inputs);
+        std::ranges::stable_sort(tiles[tile], {}, indexOf);
+        const auto together = [](const Fragment& a, const Fragment& b) { return a.pixel == b.pixel; };
+        for (const auto own : tiles[tile] | std::views::chunk_by(together)) {
+            blended[indexOf(own[0])] = shader.blend(own);
         }
-    }
-    return small;
+    });
+    return blended;
 }
 
 } // namespace
@@ -68,36 +71,49 @@ std::string ReferenceRenderer::deviceName() const {
 Result<QImage> ReferenceRenderer::render(const Frame& frame) {
     RK_CHECK(validate(frame));
     const Frame large = frame.enlarged();
-    RK_CHECK(checkPictureFits(large, large.samples * sampleBytes + 4));
-    poses_.update(large);
-    const QImage picture = draw(large, Geometry(poses_, ViewKind::Camera));
-    return large.size == frame.size ? picture : halved(picture);
+    RK_CHECK(checkPictureFits(large, sampleBytes + 8 + (frame.blends() ? 16 : 0) + (frame.hasSkin() ? 48 : 0)));
+    prepare(large);
+    return draw(large, Geometry(poses_, ViewKind::Camera));
+}
+
+void ReferenceRenderer::prepare(const Frame& frame) {
+    poses_.update(frame);
+    if (frame.hasSkin() && std::exchange(curvedRig_, frame.rig) != frame.rig) {
+        curvatures_ = curvaturesOf(frame);
+    }
+}
+
+ShadowMaps ReferenceRenderer::shadowMaps() const {
+    ShadowMaps maps;
+    std::ranges::transform(shadows_, maps.begin(), &Visibility::depths);
+    return maps;
 }
 
 QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
     status_.crowd = geometry.statistics();
-    rasteriser_.draw(frame, Geometry(poses_, ViewKind::Sun),
-                     {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)}, Rasteriser::Pass::Shadow, shadow_);
-
-    ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadow_.depths};
-    std::vector<SkinTexel> scattered;
-    if (frame.scattersOnScreen()) {
-        rasteriser_.draw(frame, geometry, inputs.target, Rasteriser::Pass::Camera, seen_);
-        inputs.scattered = scattered = scatterSkin(inputs, seen_);
+    for (std::size_t i = 0; i < frame.lighting.cascades.size(); ++i) {
+        rasteriser_.draw(frame, Geometry(poses_, static_cast<ViewKind>(i + 1)),
+                         {frame.lighting.cascades[i].toShadow, glm::ivec2(Lighting::shadowSize)},
+                         Rasteriser::Pass::Shadow, shadows_[i]);
     }
-    if (scattered.empty() || frame.samples > 1) {
-        inputs.target.samples = frame.samples;
-        rasteriser_.draw(frame, geometry, inputs.target, Rasteriser::Pass::Camera, seen_);
-    }
+    const Surroundings surroundings(frame, shadowMaps());
+    ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadowMaps(), surroundings, curvatures_};
+    rasteriser_.draw(frame, geometry, inputs.target,
+                     frame.blends() ? Rasteriser::Pass::Solid : Rasteriser::Pass::Camera, seen_);
+    const std::vector<SkinTexel> scattered =
+        frame.scattersOnScreen() ? scatterSkin(inputs, seen_) : std::vector<SkinTexel>();
+    inputs.scattered = scattered;
 
-    QImage picture(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
-    auto* const pixels = reinterpret_cast<glm::u8vec4*>(picture.bits());
+    std::vector<glm::u8vec4> solid(seen_.triangles.size());
     forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
-        const glm::vec3 colour =
-            shader.resolve(pixel, std::span(seen_.triangles).subspan(at * frame.samples, frame.samples));
-        pixels[at] = {toByte(colour.r), toByte(colour.g), toByte(colour.b), 255};
+        if (seen_.triangles[at] != TriangleId()) {
+            solid[at] = shader.solidAt(pixel, seen_.triangles[at]);
+        }
     });
-    return picture;
+    const std::vector<glm::vec4> translucent =
+        frame.blends() ? blendFragments(inputs, rasteriser_.findTranslucent(frame, geometry, inputs.target, seen_))
+                       : std::vector<glm::vec4>();
+    return composite(frame, surroundings, {seen_.depths, solid, translucent});
 }
 
 Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
@@ -107,10 +123,15 @@ Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
     RK_TRY(smoothed, frame.samples > 1 ? render(frame) : QImage());
     Frame single = frame;
     single.samples = 1;
-    poses_.update(single);
+    prepare(single);
     const Geometry geometry(poses_, ViewKind::Camera);
     const QImage colour = draw(single, geometry);
-    const ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadow_.depths};
+    const Surroundings surroundings(frame, shadowMaps());
+    const ShadingInputs inputs{frame,        geometry,     {frame.view.toClip, frame.size},
+                               shadowMaps(), surroundings, curvatures_};
+    if (frame.blends()) {
+        rasteriser_.draw(frame, geometry, inputs.target, Rasteriser::Pass::Camera, seen_);
+    }
     const std::size_t pixels = seen_.triangles.size();
     Capture made{.vertices = std::move(vertices),
                  .ids = std::vector<PixelId>(pixels),

@@ -2,6 +2,7 @@
 
 #include "core/playback/frame/renderer.h"
 #include "core/playback/reference/rasteriser.h"
+#include "core/playback/reference/shading.h"
 
 namespace rigkiln {
 
@@ -18,13 +19,18 @@ public:
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
 private:
-    /// Draws the shadow map and the picture, and leaves what the camera saw in `seen_`.
+    /// Draws the shadow maps and the picture, and leaves the solid surfaces that the camera saw in `seen_`.
     [[nodiscard]] QImage draw(const Frame& frame, const reference::Geometry& geometry);
 
+    [[nodiscard]] reference::ShadowMaps shadowMaps() const;
+    /// Does what must be done once for each frame, before anything is drawn.
+    void prepare(const Frame& frame);
     RenderStatus status_;
     reference::Poses poses_;
     reference::Rasteriser rasteriser_;
-    reference::Visibility shadow_;
+    std::shared_ptr<const Rig> curvedRig_; ///< The rig that `curvatures_` are of.
+    std::vector<std::vector<float>> curvatures_;
+    std::array<reference::Visibility, Lighting::maxCascades> shadows_;
     reference::Visibility seen_;
 };
 

@@ -12,6 +12,12 @@
 namespace rigkiln::reference {
 namespace {
 
+constexpr int stripCount = 16; ///< The blur has this many strips to each side, with a tap in each.
+
+/// Where a strip begins, in lengths of the widest channel's distance. The strips widen as the light falls off.
+float edgeOf(float strip) {
+    return 12 * (strip / stripCount) * (strip / stripCount);
+}
 /// A row or a column of texels.
 struct Line {
     const SkinTexel* first;
@@ -27,7 +33,8 @@ class Blur {
 public:
     explicit Blur(float focalLength) : focalLength_(focalLength) {}
 
-    glm::vec3 at(const Line& line, int index) {
+    /// `shift` is how far through its strip each tap lies, from 0 to 1.
+    glm::vec3 at(const Line& line, int index, float shift) {
         const SkinTexel& own = line[index];
         const float widest = own.skin->widest();
         const float pixels = widest * focalLength_ / own.depth;
@@ -35,22 +42,21 @@ public:
             return own.light;
         }
         useProfile(*own.skin);
-        glm::vec3 light(0);
-        glm::vec3 total(0);
+        glm::vec3 light = own.light * 1e-4f;
+        glm::vec3 total(1e-4f);
         const auto take = [&](int place, glm::vec3 weight) {
-            // Any profile counts in full, and anything else not at all.
+            // Any skin counts in full, and anything else not at all.
             if (const SkinTexel& texel = line[place]; texel.skin != nullptr) {
                 weight *= std::max(1 - std::abs(texel.depth - own.depth) / (4 * widest), 0.0f);
                 light += texel.light * weight;
                 total += weight;
             }
         };
-        for (int tap = 1 - std::ssize(tapOffsets); tap < std::ssize(tapOffsets); ++tap) {
-            const float offset =
-                std::copysign(std::min(tapOffsets[std::abs(tap)] * pixels, 1e6f), static_cast<float>(tap));
-            const float fraction = offset - std::floor(offset);
-            take(index + static_cast<int>(std::floor(offset)), weights_[std::abs(tap)] * (1 - fraction));
-            take(index + static_cast<int>(std::floor(offset)) + 1, weights_[std::abs(tap)] * fraction);
+        for (int strip = 0; strip < stripCount; ++strip) {
+            const auto away =
+                static_cast<int>(std::min(edgeOf(static_cast<float>(strip) + shift) * pixels, 1e6f) + 0.5f);
+            take(index + away, weights_[strip]);
+            take(index - away, weights_[strip]);
         }
         return light / total;
     }
@@ -61,33 +67,23 @@ private:
             return;
         }
         for (int channel = 0; channel < 3; ++channel) {
-            const auto own = tapWeights(skin.distances()[channel] / skin.widest());
-            for (std::size_t tap = 0; tap < own.size(); ++tap) {
-                weights_[tap][channel] = own[tap];
+            const float scale = skin.widest() / skin.distances()[channel];
+            for (int strip = 0; strip < stripCount; ++strip) {
+                weights_[strip][channel] = spreadBeyond(scale * edgeOf(static_cast<float>(strip))) -
+                                           spreadBeyond(scale * edgeOf(static_cast<float>(strip + 1)));
             }
         }
     }
 
     float focalLength_;
     const Skin* skin_ = nullptr;
-    std::array<glm::vec3, tapOffsets.size()> weights_;
+    std::array<glm::vec3, stripCount> weights_;
 };
 
 } // namespace
 
-std::array<float, tapOffsets.size()> tapWeights(float fraction) {
-    const auto within = [fraction](float x) {
-        return 0.5f - (std::exp(-x / fraction) + 3 * std::exp(-x / (3 * fraction))) / 8;
-    };
-    std::array<float, tapOffsets.size()> weights{};
-    float inner = 0;
-    for (std::size_t tap = 0; tap < weights.size(); ++tap) {
-        // A tap stands for the strip that reaches halfway to the next, and the last for all the rest.
-        const float outer = tap + 1 < weights.size() ? within((tapOffsets[tap] + tapOffsets[tap + 1]) / 2) : 0.5f;
-        weights[tap] = (tap == 0 ? 2.0f : 1.0f) * (outer - inner);
-        inner = outer;
-    }
-    return weights;
+float spreadBeyond(float x) {
+    return (std::exp(-x) + 3 * std::exp(-x / 3)) / 8;
 }
 
 float preIntegrated(float cosine, float k) {
@@ -106,9 +102,13 @@ void scatter(std::vector<SkinTexel>& texels, glm::ivec2 size, float focalLength)
             Blur blur(focalLength);
             for (std::size_t i = begin * width; i < end * width; ++i) {
                 if (before[i].skin != nullptr) {
-                    texels[i].light = across
-                                          ? blur.at({&before[i - i % width], 1, size.x}, static_cast<int>(i % width))
-                                          : blur.at({&before[i % width], width, size.y}, static_cast<int>(i / width));
+                    // Neighbours take their taps at different places, so that a hard shadow leaves no bands.
+                    const auto x = static_cast<int>(i % width);
+                    const auto y = static_cast<int>(i / width);
+                    constexpr std::array shifts{0.125f, 0.625f, 0.875f, 0.375f};
+                    const float shift = shifts[x % 2 + y % 2 * 2];
+                    texels[i].light = across ? blur.at({&before[i - x], 1, size.x}, x, shift)
+                                             : blur.at({&before[x], width, size.y}, y, shift);
                 }
             }
         });

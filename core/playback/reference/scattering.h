@@ -2,18 +2,14 @@
 
 #include "core/assets/rig/material.h"
 
-#include <array>
 #include <span>
 #include <vector>
 
 // Light that spreads under skin; docs/skin.md has the model.
 namespace rigkiln::reference {
 
-/// The blur's taps, from the centre outwards, in lengths of the widest channel's distance.
-inline constexpr std::array tapOffsets{0.0f, 0.4f, 1.1f, 2.1f, 3.5f, 5.6f, 9.0f};
-
-/// Each tap's weight, for a channel whose distance is `fraction` of the widest.
-[[nodiscard]] std::array<float, tapOffsets.size()> tapWeights(float fraction);
+/// The share of the light that spreads further than `x` to one side, in lengths of its scattering distance.
+[[nodiscard]] float spreadBeyond(float x);
 
 /// The diffuse light on a curved surface, in place of max(cosine, 0). `k` is distance times curvature.
 [[nodiscard]] float preIntegrated(float cosine, float k);

@@ -2,9 +2,7 @@
 
 #include <glm/glm.hpp>
 
-#include <array>
 #include <cstdint>
-#include <span>
 
 // Screen space: y runs down from the top left corner, in 1/256 of a pixel, as graphics cards have it.
 namespace rigkiln::reference {
@@ -26,12 +24,6 @@ struct ScreenPoint {
     const glm::vec2 half = glm::vec2(size) * (0.5f * subpixels);
     return {{std::lrint(clip.x * inverse * half.x + half.x), std::lrint(half.y - clip.y * inverse * half.y)},
             clip.z * inverse};
-}
-
-/// Where a pixel is sampled: its centre, or the standard rotated grid of four.
-[[nodiscard]] inline std::span<const glm::ivec2> samplePlaces(int samples) {
-    static constexpr std::array<glm::ivec2, 5> places{{{128, 128}, {96, 32}, {224, 96}, {32, 160}, {160, 224}}};
-    return samples == 1 ? std::span(places).first(1) : std::span(places).subspan(1);
 }
 
 /// One triangle of one draw.

@@ -16,13 +16,15 @@ glm::dvec3 homogeneous(const glm::vec4& clip, glm::ivec2 size) {
 
 } // namespace
 
-Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id)
+Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id,
+                 std::span<const std::vector<float>> curvatures)
     : frame_(&frame), material_(&frame.materials[frame.rig->meshes[geometry.meshIndex(id.draw)].material]), id_(id) {
     const Draw draw = geometry.draw(id.draw);
     const Mesh& mesh = frame.rig->meshes[draw.mesh];
     const std::vector<glm::vec3>& colours = frame.colours ? (*frame.colours)[draw.mesh] : mesh.colours;
     const bool plain = colours.empty() || (frame.isCrowd() && frame.crowd().showsTiers);
     source_ = {draw.mesh, draw.instance, static_cast<int>(draw.indices[3 * id.index])};
+    tint_ = frame.tintOf(draw.mesh);
     glm::dmat3 screen;
     for (int k = 0; k < 3; ++k) {
         const std::uint32_t index = draw.indices[3 * id.index + k];
@@ -33,7 +35,10 @@ Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& tar
         uvs_[k] = {uvs.x, uvs.y};
         secondUvs_[k] = {uvs.z, uvs.w};
         const glm::vec3 own = frame.isCrowd() && frame.crowd().showsTiers ? glm::vec3(1) : draw.look(index).colour;
-        colours_[k] = own * (plain ? draw.tint : draw.tint * colours[index]);
+        colours_[k] = plain ? own : own * colours[index];
+        tintedColours_[k] = colours_[k] * draw.tint;
+        alphas_[k] = mesh.alphas.empty() ? 1 : mesh.alphas[index];
+        curvatures_[k] = material_->skin && !curvatures.empty() ? curvatures[draw.mesh][index] : 0;
         screen[k] = homogeneous(target.toClip * glm::vec4(vertex.position, 1), target.size);
     }
     const glm::dmat3 facing(glm::cross(screen[1], screen[2]), glm::cross(screen[2], screen[0]),
@@ -48,8 +53,8 @@ glm::vec3 Surface::weightsAt(glm::dvec2 pixel) const {
 }
 
 Surface::Weights Surface::weightsAround(glm::ivec2 pixel) const {
-    if (material_->baseColourTexture < 0 && material_->metallicRoughnessTexture < 0 && material_->normalTexture < 0 &&
-        material_->emissiveTexture < 0) {
+    if (tint_.mask < 0 &&
+        std::ranges::all_of(textureSlots, [this](const auto& slot) { return material_->*slot.first < 0; })) {
         return {weightsAt(pixel), {}, {}};
     }
     const glm::ivec2 corner = pixel & ~1;
@@ -66,9 +71,9 @@ glm::vec4 Surface::sample(int texture, const Weights& weights, bool onSecondUvs)
                                              {uvs * weights.here, uvs * weights.perX, uvs * weights.perY});
 }
 
-bool Surface::isCutAway(glm::ivec2 pixel) const {
-    return material_->baseColour.a * sample(material_->baseColourTexture, weightsAround(pixel)).a <
-           material_->alphaCutoff;
+float Surface::alphaAt(glm::ivec2 pixel) const {
+    const Weights weights = weightsAround(pixel);
+    return material_->baseColour.a * sample(material_->baseColourTexture, weights).a * glm::dot(alphas_, weights.here);
 }
 
 glm::vec3 Surface::mappedNormal(glm::vec3 normal, const Weights& weights) const {
@@ -92,17 +97,23 @@ SurfacePoint Surface::at(glm::ivec2 pixel) const {
     const bool mapped = frame_->texture(material_->normalTexture) != nullptr;
     const float side = frontFacing_ ? 1 : -1;
     const glm::vec4 finish = sample(material_->metallicRoughnessTexture, weights);
-    const glm::vec3 tint = glm::max(colours_ * weights.here, 0.0f);
+    const glm::vec3 tint = glm::max(
+        glm::mix(colours_ * weights.here, tintedColours_ * weights.here, tint_.weight * sample(tint_.mask, weights).r),
+        0.0f);
+    const glm::vec4 base = material_->baseColour * sample(material_->baseColourTexture, weights);
+    const float occlusion = sample(material_->occlusionTexture, weights, material_->occlusionOnSecondUvs).r;
     return {.position = positions_ * weights.here,
             .smoothNormal = side * normal,
             .normal = side * (mapped ? mappedNormal(normal, weights) : normal),
-            .colour = tint * glm::vec3(material_->baseColour * sample(material_->baseColourTexture, weights)),
+            .colour = tint * glm::vec3(base),
+            .alpha = base.a * glm::dot(alphas_, weights.here),
+            .occlusion = glm::mix(1.0f, occlusion, material_->occlusionStrength),
             .emissive = material_->emissive *
                         glm::vec3(sample(material_->emissiveTexture, weights, material_->emissiveOnSecondUvs)),
             .metallic = material_->metallic * finish.b,
             .roughness = material_->roughness * finish.g,
             .skin = material_->skin ? &*material_->skin : nullptr,
-            .curvature = material_->skin ? curvatureAt(pixel) : 0};
+            .curvature = std::max(glm::dot(curvatures_, weights.here), 0.0f)};
 }
 
 glm::vec3 Surface::positionIn(const Geometry& geometry, Geometry::When when, glm::ivec2 pixel) const {
@@ -112,19 +123,6 @@ glm::vec3 Surface::positionIn(const Geometry& geometry, Geometry::When when, glm
         corners[k] = draw.vertex(draw.indices[3 * id_.index + k]).position;
     }
     return corners * weightsAt(pixel);
-}
-
-float Surface::curvatureAt(glm::ivec2 pixel) const {
-    const glm::ivec2 corner = pixel & ~1;
-    const glm::vec3 first = weightsAt(corner);
-    glm::vec3 turned(0);
-    glm::vec3 moved(0);
-    for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(0, 1)}) {
-        const glm::vec3 next = weightsAt(corner + step);
-        turned += glm::abs(unitOr(normals_ * next) - unitOr(normals_ * first));
-        moved += glm::abs(positions_ * (next - first));
-    }
-    return glm::length(turned) / std::max(glm::length(moved), 1e-20f);
 }
 
 float Surface::turnPerSubpixel(glm::ivec2 pixel) const {

@@ -12,6 +12,8 @@ struct SurfacePoint {
     glm::vec3 smoothNormal{0}; ///< The vertices' normal, turned to the side that is seen.
     glm::vec3 normal{0};       ///< The normal with the normal map applied.
     glm::vec3 colour{0};
+    float alpha = 1;
+    float occlusion = 1; ///< The share of the sky's light that the material's own map lets in.
     glm::vec3 emissive{0};
     float metallic = 0;
     float roughness = 1;
@@ -22,15 +24,17 @@ struct SurfacePoint {
 /// A triangle, ready to be interpolated at any pixel's centre with perspective.
 class Surface {
 public:
-    Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id);
+    /// `curvatures` are needed only to shade skin.
+    Surface(const Frame& frame, const Geometry& geometry, const Target& target, TriangleId id,
+            std::span<const std::vector<float>> curvatures = {});
 
     [[nodiscard]] TriangleId id() const { return id_; }
     [[nodiscard]] PixelId source() const { return source_; }
-    [[nodiscard]] bool isCutAway(glm::ivec2 pixel) const;
+    [[nodiscard]] const Material& material() const { return *material_; }
+    [[nodiscard]] float alphaAt(glm::ivec2 pixel) const;
     [[nodiscard]] SurfacePoint at(glm::ivec2 pixel) const;
     /// Where the point seen at `pixel` is, or was.
     [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, Geometry::When when, glm::ivec2 pixel) const;
-    [[nodiscard]] float curvatureAt(glm::ivec2 pixel) const;
     /// How far the vertices' normal turns over a subpixel across and one down, in radians.
     [[nodiscard]] float turnPerSubpixel(glm::ivec2 pixel) const;
 
@@ -51,10 +55,14 @@ private:
     const Material* material_;
     TriangleId id_;
     PixelId source_;
+    MeshTint tint_;
     // These matrices have a column for each corner.
     glm::mat3 positions_{0};
     glm::mat3 normals_{0};
     glm::mat3 colours_{glm::vec3(1), glm::vec3(1), glm::vec3(1)};
+    glm::mat3 tintedColours_{0};
+    glm::vec3 alphas_{1};
+    glm::vec3 curvatures_{0};
     glm::mat3x2 uvs_{0};
     glm::mat3x2 secondUvs_{0};
     glm::dmat3 toWeights_{0}; ///< Maps a pixel's (x, y, 1) to weights that do not yet sum to 1.

@@ -147,7 +147,7 @@ private Q_SLOTS:
     void scattersSkinAsTheCpuDoesInEveryMode() {
         OPEN_DEVICE(device);
         Frame frame = makeFrame(loadedSample("skin"), requestFor(loadedSample("skin"), {400, 240}));
-        frame.materials[0].skin = Skin{ .radius = 0.004f, .colour = {0.2f, 1, 0.5f}};
+        frame.materials[0].skin = Skin{.radius = 0.004f, .colour = {0.2f, 1, 0.5f}};
         std::vector<QImage> pictures;
         for (const Scattering scattering : {Scattering::Off, Scattering::PreIntegrated, Scattering::ScreenSpace}) {
             frame.scattering = scattering;

@@ -76,11 +76,11 @@ private Q_SLOTS:
     }
 
     void eachSkinMaterialKeepsItsOwnValues() {
-    const Rig rig{.materials = {{.name = "b"}, {.name = "a"}}};
-    REQUIRE(materials, applyMaterials(rig, {.skinMaterials = {{"b", {.radius = 1}}, {"a", {.radius = 2}}}}));
-    QCOMPARE(materials[0].skin->radius, 1.0f);
-    QCOMPARE(materials[1].skin->radius, 2.0f);
-}
+        const Rig rig{.materials = {{.name = "b"}, {.name = "a"}}};
+        REQUIRE(materials, applyMaterials(rig, {.skinMaterials = {{"b", {.radius = 1}}, {"a", {.radius = 2}}}}));
+        QCOMPARE(materials[0].skin->radius, 1.0f);
+        QCOMPARE(materials[1].skin->radius, 2.0f);
+    }
 
     void markingsOnSkinStaySharp() {
         QImage stripes(2, 1, QImage::Format_RGB32);

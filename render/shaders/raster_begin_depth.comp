@@ -1,8 +1,4 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
 #define DEPTH_ONLY
-#include "merge.glsl"
-
-void main() {
-    mergeDepth();
-}
+#include "raster_begin.glsl"

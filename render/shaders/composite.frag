@@ -1,0 +1,3 @@
+#version 440
+#extension GL_GOOGLE_include_directive : enable
+#include "composite.glsl"
