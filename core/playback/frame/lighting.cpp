@@ -12,7 +12,7 @@ Lighting makeLighting(const Look& look, std::shared_ptr<const Sky> sky, float si
             .sky = std::move(sky),
             .skyStrength = look.skyStrength,
             .skyTurn = turn,
-            .occlusionRadius = 0.14f * size};
+            .occlusionRadius = 0.18f * size};
 }
 
 } // namespace rigkiln

@@ -38,7 +38,7 @@ struct Look {
     Background background = Background::Colour;
     glm::u8vec3 backgroundColour{0x22, 0x25, 0x2b};
     Floor floor = Floor::Grid;
-    glm::u8vec3 floorColour{0x6b, 0x6c, 0x70};
+    glm::u8vec3 floorColour{0x66, 0x67, 0x69};
 
     bool operator==(const Look&) const = default;
 };

@@ -6,6 +6,7 @@
 #include "core/playback/reference/shading.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
+#include "core/playback/frame/cascades.h"
 
 using namespace rigkiln;
 using namespace rigkiln::reference;
@@ -129,23 +130,28 @@ private Q_SLOTS:
     }
 
     void aRoughSurfaceFacingTheSunGivesTheFormulasValue() {
-        const Lighting lighting{.toSun = {0, 1, 0}, .sun = vec3(2), .sky = vec3(0), .earth = vec3(0), .fill = vec3(0)};
-        const SurfacePoint point{.normal = {0, 1, 0}, .colour = vec3(0.5), .roughness = 1};
-        VERIFY_NEAR(shade(point, lighting, {0, 3, 0}, 1, diffuseSun(point, lighting, 1, Scattering::Off)),
-                    vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
-        QCOMPARE(shade(point, lighting, {0, 3, 0}, 0, diffuseSun(point, lighting, 0, Scattering::Off)), vec3(0));
-        VERIFY_NEAR(toDisplay(vec3(0.54f)), vec3(linearToSrgb(0.5)), 1e-5);
-    }
+        const Lighting lighting{.sun = vec3(2), .sky = builtInSky(BuiltInSky::Day), .skyStrength = 0};
+    const SurfacePoint point{.normal = {0, 1, 0}, .colour = vec3(0.5), .roughness = 1};
+    const auto under = [&](float sun) {
+        return shade(point, lighting, {0, 3, 0}, sun, diffuseSun(point, lighting, sun, Scattering::Off));
+    };
+    VERIFY_NEAR(under(1).direct, vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
+    QCOMPARE(under(0).direct + under(0).ambient, vec3(0));
+    VERIFY_NEAR(toDisplay(vec3(0.54f), {}), vec3(linearToSrgb(0.5)), 1e-5);
+    VERIFY_NEAR(toDisplay(vec3(0.125f), {.exposure = 2, .toneMapping = ToneMapping::None}), vec3(linearToSrgb(0.5)), 1e-5);
+}
 
     void aRoofShadowsOnlyWhatIsBeneathIt() {
-        const Frame frame = frameOf({{-1, 2, -1}, {1, 2, -1}, {0, 2, 1}});
+        Frame frame = frameOf({{-1, 2, -1}, {1, 2, -1}, {0, 2, 1}});
+frame.view = makeView({.distance = 30}, frame.size, {vec3(-9), vec3(9)});
+frame.lighting.cascades = fitCascades(frame, {{-1, 2, -1}, {1, 2, 1}}, 2);
         Poses poses;
         poses.update(frame);
         const Geometry geometry(poses, ViewKind::Camera);
         Visibility map;
-        Rasteriser().draw(frame, geometry, {frame.lighting.toShadow, glm::ivec2(Lighting::shadowSize)},
+        Rasteriser().draw(frame, geometry, {frame.lighting.cascades[0].toShadow, glm::ivec2(Lighting::shadowSize)},
                           Rasteriser::Pass::Shadow, map);
-        const auto sunAt = [&](vec3 point) { return sunlight(frame.lighting, map.depths, point, {0, 1, 0}); };
+        const auto sunAt = [&](vec3 point) { return sunlight(frame.lighting, {map.depths}, point, {0, 1, 0}); };
         QCOMPARE(sunAt(vec3(0, 2, 0) - 3.0f * frame.lighting.toSun), 0.0f);
         QCOMPARE(sunAt(vec3(0.9, 2, 0.9) - 3.0f * frame.lighting.toSun), 1.0f);
         QCOMPARE(sunAt(vec3(0, 2, 0)), 1.0f);
