@@ -20,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "blocks are stored as 
 
 constexpr QByteArrayView magic = "RKCAPTUR";
 constexpr std::string_view formatName = "rigkiln-capture";
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2; ///< Version 1 has the same layout, with other lighting and levels of detail.
 
 /// What a scene must share with a baseline for their captures to be of the same things.
 QJsonObject identityOf(const LoadedScene& loaded) {
@@ -184,7 +184,10 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     const auto start = std::max<qint64>(qFromLittleEndian<qint64>(readAt(file_, end, 8).constData()), -1);
     const QByteArray text = readAt(file_, start, end - start);
     const Json index = Json::parse(text);
-    checkFormat(index, formatName, formatVersion);
+    if (checkFormat(index, formatName, formatVersion) == 1) {
+    const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
+    lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
+}
     backend_ = index["backend"].text();
     device_ = index["device"].text();
     scatters_ = index["scattersOnScreen"].flagOr(true);
@@ -193,7 +196,8 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     const QJsonValue then = QJsonValue::fromJson(text)["scene"];
     const QJsonObject now = identityOf(loaded);
     for (const QString& key : now.keys()) {
-        if (then[key] != now[key]) {
+        const bool countsLevels = key == "meshes" || key == "vertices";
+if (then[key] != now[key] && !(countsLevels && lastComparable_ == FrameStage::Vertices)) {
             reject("it is of another scene: \"{}\" was {}, and is now {}", key.toStdString(),
                    then[key].toJson().trimmed().toStdString(), now[key].toJson().trimmed().toStdString());
         }
@@ -257,8 +261,8 @@ Result<Capture> Baseline::capture(const Frame& frame) {
         const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
         Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
         bool withoutIds = false;
-        forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
-            values = read<T>(prefix + name, pixels);
+forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
+    values = lastComparable_ > FrameStage::Vertices ? read<T>(prefix + name, pixels) : std::vector<T>();
             withoutIds |= capture.ids.empty() && !values.empty();
         });
         const std::vector<uchar> colour = read<uchar>(prefix + "colour", 4 * pixels);
