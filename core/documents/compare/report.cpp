@@ -70,7 +70,7 @@ std::string headline(const CompareRun& run) {
 
 std::string describe(const StageVerdict& stage, const CompareRun& run) {
     if (stage.outcome == Outcome::NotRun && std::ranges::contains(run.turnedOff, stage.stage)) {
-        return "it was turned off by a flag";
+        return "it is turned off, since " + stage.summary;
     }
     return stage.time == run.worst->verdict.time ? stage.summary
                                                  : formatted("at {:.3f} s: {}", stage.time, stage.summary);
