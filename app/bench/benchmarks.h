@@ -23,6 +23,7 @@ struct Measurements {
 [[nodiscard]] Result<Measurements> benchCrowd(const BenchOptions& options, Host& host);
 [[nodiscard]] Result<Measurements> benchPointSkin(const BenchOptions& options, Host& host);
 [[nodiscard]] Result<Measurements> benchReference(const BenchOptions& options, Host& host);
+[[nodiscard]] Result<Measurements> benchViewport(const BenchOptions& options, Host& host);
 
 /// The parts of `benchBake` that concern budgets: what they give for a real rig, and how their cost grows.
 [[nodiscard]] Result<> measureBudgets(const BenchOptions& options, Measurements& measured);

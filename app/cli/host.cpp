@@ -3,7 +3,7 @@
 #include "core/base/versions.h"
 #include "render/platform/headless.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 
 #include <clocale>
 
@@ -49,6 +49,15 @@ Result<Renderer*> Host::open(Backend backend) {
     return renderer_.get();
 }
 
+Result<> Host::openDisplay() {
+    if (!hasDisplay()) {
+        return unavailable("this needs a display; on a machine that has none, run it with xvfb-run");
+    }
+    renderer_.reset();
+    factory_ = {};
+    restart<QApplication>();
+    return {};
+}
 Result<Renderer*> Host::openFirst(std::span<const Backend> wanted) {
     std::string reasons;
     for (const Backend backend : backendsOrAll(wanted)) {

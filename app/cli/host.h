@@ -17,6 +17,8 @@ public:
     [[nodiscard]] Result<Renderer*> open(Backend backend);
     /// Opens the first of `wanted` that works, or with none wanted, the best device.
     [[nodiscard]] Result<Renderer*> openFirst(std::span<const Backend> wanted);
+    /// Closes the backend that was open, and starts an application that can show widgets.
+    [[nodiscard]] Result<> openDisplay();
     [[nodiscard]] Backend backend() const { return backend_; }
     /// The options for the backends that are opened from now on.
     [[nodiscard]] DeviceOptions& deviceOptions() { return device_; }

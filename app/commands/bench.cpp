@@ -20,8 +20,9 @@ void addFlags(Flags& flags, BenchOptions& options) {
 }
 
 Result<Report> bench(const BenchOptions& options, Host& host) {
-    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd", "bones"};
-    constexpr std::array benchmarks{benchBake, benchPointSkin, benchCloth, benchReference, benchCrowd, benchBones};
+    const std::vector<std::string> names{"bake", "pointskin", "cloth", "reference", "crowd", "bones", "viewport"};
+    constexpr std::array benchmarks{benchBake,  benchPointSkin, benchCloth,   benchReference,
+                                    benchCrowd, benchBones,     benchViewport};
     RK_TRY(index, findName(names, options.benchmark, "benchmark"));
     RK_TRY(measured, benchmarks[index](options, host));
     Report report{.text = formatted("{} on {}\n", options.benchmark, measured.device)};

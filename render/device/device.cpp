@@ -165,14 +165,20 @@ QRhiSampler* Device::sampler(QRhiSampler::Filter magnify, QRhiSampler::Filter mi
 }
 
 QRhiGraphicsPipeline* Device::newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
-                                          QRhiShaderResourceBindings* layout, const RenderTarget& target) {
+                                          QRhiShaderResourceBindings* layout, QRhiRenderPassDescriptor& pass) {
     const std::array<QRhiShaderStage, 2> stages{
         {{QRhiShaderStage::Vertex, loadShader(vertexShader)}, {QRhiShaderStage::Fragment, loadShader(fragmentShader)}}};
-    const std::vector<QRhiGraphicsPipeline::TargetBlend> blends(target.target->description().colorAttachmentCount());
     QRhiGraphicsPipeline* pipeline = rhi_->newGraphicsPipeline();
     pipeline->setShaderStages(stages.begin(), stages.end());
     pipeline->setShaderResourceBindings(layout);
-    pipeline->setRenderPassDescriptor(target.pass.get());
+    pipeline->setRenderPassDescriptor(&pass);
+    return pipeline;
+}
+
+QRhiGraphicsPipeline* Device::newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
+                                          QRhiShaderResourceBindings* layout, const RenderTarget& target) {
+    const std::vector<QRhiGraphicsPipeline::TargetBlend> blends(target.target->description().colorAttachmentCount());
+    QRhiGraphicsPipeline* pipeline = newPipeline(vertexShader, fragmentShader, layout, *target.pass);
     pipeline->setSampleCount(target.target->sampleCount());
     pipeline->setTargetBlends(blends.begin(), blends.end());
     // clipCorrection turns OpenGL's picture over, and its winding with it.
@@ -231,6 +237,19 @@ void Device::run(const Recording& record) {
     }
     if (outcome != QRhi::FrameOpSuccess) {
         reject("{}", rhi_->isDeviceLost() ? "the device was lost" : "the device could not finish a frame");
+    }
+}
+
+void Device::wait() {
+    const auto finish = [this] {
+        const Stopwatch clock;
+        rhi_->finish();
+        tally_.waited += clock.seconds();
+    };
+    if (rhi_->backend() == QRhi::OpenGLES2) {
+        run([&](QRhiCommandBuffer&) { finish(); }); // OpenGL waits only within a frame.
+    } else {
+        finish();
     }
 }
 

@@ -114,6 +114,9 @@ public:
     /// A pipeline with its shaders, layout and target set, to be adjusted and handed to `create`.
     [[nodiscard]] QRhiGraphicsPipeline* newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
                                                     QRhiShaderResourceBindings* layout, const RenderTarget& target);
+    /// The same for any pass of one colour and one sample, such as a window's.
+    [[nodiscard]] QRhiGraphicsPipeline* newPipeline(const std::string& vertexShader, const std::string& fragmentShader,
+                                                    QRhiShaderResourceBindings* layout, QRhiRenderPassDescriptor& pass);
     /// Returns a shader's compute pipeline, which is made once, with the layout of the first bindings given.
     [[nodiscard]] QRhiComputePipeline* computePipeline(const std::string& shader,
                                                        const QRhiShaderResourceBindings& bindings);
@@ -142,6 +145,8 @@ public:
     /// Records commands and submits them; any read-back is done when it returns. `record` must not reject.
     void run(const Recording& record);
 
+    /// Returns once all that has been submitted is done. `run` does not wait for work that reads nothing back.
+    void wait();
     /// Does what `run` does, within one compute pass.
     void compute(const Recording& record);
 

@@ -11,6 +11,7 @@
 #if QT_CONFIG(vulkan) && __has_include(<vulkan/vulkan.h>)
 #define RIGKILN_VULKAN
 #include <QVulkanInstance>
+#include <QWindow>
 #endif
 
 namespace rigkiln {
@@ -40,6 +41,10 @@ public:
         Parameters parameters;
         return openRhi(Which, Api, software, parameters);
     }
+
+    void setUp(QWindow& window) const override {
+        window.setSurfaceType(Api == QRhi::Metal ? QSurface::MetalSurface : QSurface::Direct3DSurface);
+    }
 };
 
 #ifdef RIGKILN_VULKAN
@@ -63,6 +68,11 @@ public:
         QRhiVulkanInitParams parameters;
         parameters.inst = instance_.get();
         return openRhi(Backend::Vulkan, QRhi::Vulkan, software, parameters);
+    }
+
+    void setUp(QWindow& window) const override {
+        window.setSurfaceType(QSurface::VulkanSurface);
+        window.setVulkanInstance(instance_.get());
     }
 
 private:
@@ -93,6 +103,11 @@ public:
         QRhiGles2NativeHandles handles;
         handles.context = context.get();
         return openRhi(Backend::OpenGL, QRhi::OpenGLES2, software, parameters, &handles, context);
+    }
+
+    void setUp(QWindow& window) const override {
+        window.setSurfaceType(QSurface::OpenGLSurface);
+        window.setFormat(format_);
     }
 
 private:

@@ -3,6 +3,7 @@
 #include "render/device/options.h"
 
 class QRhi;
+class QWindow;
 
 namespace rigkiln {
 
@@ -16,6 +17,8 @@ public:
 
     /// Opens the device for the calling thread; with `software`, one that runs on the CPU if the API lets us choose.
     [[nodiscard]] virtual Result<std::shared_ptr<QRhi>> open(bool software) const = 0;
+    /// Gives a window that has not yet been shown the kind of surface that the device can draw into.
+    virtual void setUp(QWindow& window) const = 0;
 };
 
 /// Loads a backend's driver. The error says what is missing.

@@ -32,11 +32,15 @@ std::vector<FrameStage> stagesTurnedOff(const DeviceOptions& options) {
     return stages;
 }
 
-RendererFactory prepareBackend(Backend backend, DeviceOptions options) {
+RendererFactory prepareBackend(Backend backend, DeviceOptions options, QWindow* window) {
     if (backend == Backend::Cpu) {
         return [] { return std::make_unique<ReferenceRenderer>(); };
     }
-    return [driver = loadDriver(backend), options]() -> Result<std::unique_ptr<Renderer>> {
+    const Result<std::shared_ptr<const Driver>> driver = loadDriver(backend);
+    if (driver && window != nullptr) {
+        (*driver)->setUp(*window);
+    }
+    return [driver, options]() -> Result<std::unique_ptr<Renderer>> {
         RK_CHECK(driver);
         RK_TRY(rhi, (*driver)->open(options.software));
         return DeviceRenderer::create(std::move(rhi), options);

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+class QWindow;
 namespace rigkiln {
 
 /// The graphics APIs of this operating system, best first. A driver may still be missing.
@@ -21,6 +22,7 @@ using RendererFactory = std::function<Result<std::unique_ptr<Renderer>>()>;
 
 /// Does the part of opening a backend that belongs on the main thread, where the factory must be destroyed too,
 /// after its renderers. Any backend but the CPU needs a QGuiApplication.
-[[nodiscard]] RendererFactory prepareBackend(Backend backend, DeviceOptions options = {});
+/// A `window` that has not yet been shown is set up for a Presenter, and the factory must then outlive its surface.
+[[nodiscard]] RendererFactory prepareBackend(Backend backend, DeviceOptions options = {}, QWindow* window = nullptr);
 
 } // namespace rigkiln

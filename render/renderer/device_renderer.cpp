@@ -106,6 +106,22 @@ Result<QImage> DeviceRenderer::render(const Frame& frame) {
     return state_->with(frame, &FrameDrawer::draw);
 }
 
+Result<> DeviceRenderer::draw(const Frame& frame) {
+    return state_->with(frame, &FrameDrawer::drawOnDevice).transform([](const QRhiTexture*) {});
+}
+
+QRhiTexture* DeviceRenderer::picture() const {
+    return state_->drawer ? state_->drawer->picture() : nullptr;
+}
+
+Result<QImage> DeviceRenderer::readPicture() {
+    return guardedOnDevice(device(),
+                           [this] { return picture() != nullptr ? state_->drawer->readPicture() : QImage(); });
+}
+
+bool DeviceRenderer::isLost() const {
+    return state_->status.lost || device().rhi().isDeviceLost();
+}
 Result<> DeviceRenderer::drawAndWait(const Frame& frame) {
     return state_->with(frame, &FrameDrawer::drawAndWait).transform([](QRgb) {});
 }

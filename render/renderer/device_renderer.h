@@ -3,13 +3,14 @@
 #include "render/renderer/backend.h"
 
 class QRhi;
+class QRhiTexture;
 
 namespace rigkiln {
 namespace gpu {
 class Device;
 }
 
-/// Draws off screen on a graphics device and reads the picture back. A steady frame creates no resource.
+/// Draws off screen on a graphics device. A steady frame creates no resource.
 class DeviceRenderer final : public Renderer {
 public:
     [[nodiscard]] static Result<std::unique_ptr<Renderer>> create(std::shared_ptr<QRhi> rhi, DeviceOptions options);
@@ -27,6 +28,13 @@ public:
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
+    /// Draws, and leaves the picture on the device for a Presenter.
+    [[nodiscard]] Result<> draw(const Frame& frame);
+    /// The last picture on the device, or null if there is none.
+    [[nodiscard]] QRhiTexture* picture() const;
+    /// Reads the last picture back. It is null if there is none.
+    [[nodiscard]] Result<QImage> readPicture();
+    [[nodiscard]] bool isLost() const;
     /// Does what `render` does, without reading the picture back. It is for benchmarks.
     [[nodiscard]] Result<> drawAndWait(const Frame& frame);
     /// The device, for benchmarks and tests of single passes.

@@ -26,31 +26,46 @@ void FrameDrawer::choosePasses(const Frame& frame) {
     }
 }
 
-QByteArray FrameDrawer::drawAndRead(const Frame& frame, QSize corner) {
+Recording FrameDrawer::begin(const Frame& frame) {
     const Frame large = frame.enlarged();
     choosePasses(large);
     passes_->update(device_, large, frame.size);
-    QRhiReadbackDescription wanted(passes_->result());
-    wanted.setRect({{0, 0}, corner});
-    return readTexels(device_, wanted, std::size_t{4} * corner.width() * corner.height(),
-                      [&](QRhiCommandBuffer& commands) {
-                          model_->recordPosing(commands);
-                          passes_->record(commands);
-                      });
+    isTransparent_ = frame.isTransparent();
+    return [this](QRhiCommandBuffer& commands) {
+        model_->recordPosing(commands);
+        passes_->record(commands);
+    };
 }
 
-QImage FrameDrawer::draw(const Frame& frame) {
-    QImage image(frame.size.x, frame.size.y, QImage::Format_RGBX8888);
+QImage FrameDrawer::read(const Recording& record) {
+    QImage image(picture()->pixelSize(), isTransparent_ ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888);
     if (image.isNull()) {
         throw std::bad_alloc();
     }
-    const QByteArray pixels = drawAndRead(frame, image.size());
+    const QByteArray pixels = readTexels(device_, picture(), image.sizeInBytes(), record);
     std::ranges::copy(pixels, image.bits());
     return image;
 }
 
+QImage FrameDrawer::draw(const Frame& frame) {
+    return read(begin(frame));
+}
+
+QRhiTexture* FrameDrawer::drawOnDevice(const Frame& frame) {
+    device_.run(begin(frame));
+    device_.wait(); // Without this, the time that a frame takes would be unknown.
+    return picture();
+}
+
+QImage FrameDrawer::readPicture() {
+    return read({});
+}
+
 QRgb FrameDrawer::drawAndWait(const Frame& frame) {
-    const QByteArray pixel = drawAndRead(frame, {1, 1});
+    const Recording record = begin(frame);
+    QRhiReadbackDescription corner(picture());
+    corner.setRect({0, 0, 1, 1});
+    const QByteArray pixel = readTexels(device_, corner, 4, record);
     return qRgb(pixel[0], pixel[1], pixel[2]);
 }
 

@@ -1,20 +1,9 @@
 #include "ui/viewport/render_thread.h"
 
-#include "core/base/stopwatch.h"
-
 namespace rigkiln {
-namespace {
 
-Result<QImage> draw(Renderer& renderer, const Frame& frame) try {
-    return renderer.render(frame);
-} catch (const std::bad_alloc&) {
-    return fail("there is not enough memory to draw this");
-}
-
-} // namespace
-
-RenderThread::RenderThread(Backend backend, DeviceOptions options, QObject* parent)
-    : QThread(parent), factory_(prepareBackend(backend, options)) {}
+RenderThread::RenderThread(RendererFactory factory, std::optional<Presenter::Pacing> pacing, QObject* parent)
+    : QThread(parent), factory_(std::move(factory)), pacing_(pacing) {}
 
 RenderThread::~RenderThread() {
     stop();
@@ -24,57 +13,134 @@ RenderThread::~RenderThread() {
 void RenderThread::request(Frame frame) {
     const std::scoped_lock lock(mutex_);
     waiting_ = std::move(frame);
-    wake_.notify_one();
+    wake_.notify_all();
+}
+
+void RenderThread::setOverlays(OverlaySettings settings) {
+    const std::scoped_lock lock(mutex_);
+    overlays_ = std::move(settings);
+    needsPresenting_ = target_.window != nullptr;
+    wake_.notify_all();
+}
+
+void RenderThread::setWindow(WindowTarget target) {
+    const std::scoped_lock lock(mutex_);
+    target_ = std::move(target);
+    needsPresenting_ = target_.window != nullptr;
+    wake_.notify_all();
 }
 
 void RenderThread::stop() {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
-    wake_.notify_one();
+    wake_.notify_all();
 }
 
 bool RenderThread::isIdle() const {
     const std::scoped_lock lock(mutex_);
-    return !waiting_ && !drawing_;
+    return !waiting_ && !needsPresenting_ && !working_;
 }
 
-std::optional<Frame> RenderThread::nextFrame(std::optional<Frame> unfinished) {
+void RenderThread::runThere(Call call) {
     std::unique_lock lock(mutex_);
-    if (!waiting_) {
-        waiting_ = std::move(unfinished);
+    call_ = std::move(call);
+    wake_.notify_all();
+    wake_.wait(lock, [this] { return !call_ || ended_; });
+    call_ = {};
+}
+
+void RenderThread::releaseWindow() {
+    setWindow({});
+    runThere(&ViewRenderer::releaseWindow);
+}
+
+QImage RenderThread::readPicture() {
+    QImage picture;
+    runThere([&](const ViewRenderer& renderer) { picture = renderer.picture(); });
+    return picture;
+}
+
+QImage RenderThread::readWindow() {
+    QImage copy;
+    // Only the calling thread changes the target and the overlays, and it waits meanwhile.
+    runThere([&](ViewRenderer& renderer) {
+        if (target_.window != nullptr) {
+            renderer.present(target_, overlays_, &copy);
+        }
+    });
+    return copy;
+}
+
+std::optional<RenderThread::Work> RenderThread::nextWork(const DrawnFrame& last) {
+    // A camera or a clock that has been still for this long is taken to have stopped.
+    constexpr std::chrono::milliseconds stillness(200);
+    std::unique_lock lock(mutex_);
+    const auto hasWork = [this] { return waiting_ || needsPresenting_ || call_ || stopping_; };
+    const bool isUnfinished = last.isCoarse || last.status.loaded < 1;
+    working_ = isUnfinished;
+    if (last.isCoarse) {
+        wake_.wait_for(lock, stillness, hasWork);
+    } else if (!isUnfinished) {
+        wake_.wait(lock, hasWork);
     }
-    drawing_ = false;
-    wake_.wait(lock, [this] { return waiting_ || stopping_; });
-    drawing_ = !stopping_;
-    return stopping_ ? std::nullopt : std::exchange(waiting_, std::nullopt);
+    if (stopping_) {
+        return std::nullopt;
+    }
+    working_ = true;
+    if (call_) {
+        return Work{.call = call_};
+    }
+    needsPresenting_ = false;
+    Work work{.mayBeCoarse = waiting_.has_value(), .target = target_, .overlays = overlays_};
+    work.frame = std::exchange(waiting_, std::nullopt);
+    if (!work.frame && isUnfinished) {
+        work.frame = last.frame;
+    }
+    return work;
+}
+
+void RenderThread::serve(ViewRenderer& renderer) {
+    bool presents = renderer.presents();
+    Q_EMIT drawn(renderer.drawn());
+    Q_EMIT modeChanged(presents);
+    while (const std::optional<Work> work = nextWork(renderer.drawn())) {
+        if (work->call) {
+            work->call(renderer);
+            const std::scoped_lock lock(mutex_);
+            call_ = {};
+            wake_.notify_all();
+        }
+        if (work->frame) {
+            renderer.draw(*work->frame, work->mayBeCoarse && renderer.wantsCoarse(*work->frame),
+                          work->overlays.cloth.showsAnything());
+        }
+        if (work->target.window != nullptr && !renderer.isLost()) {
+            renderer.present(work->target, work->overlays);
+        }
+        if (renderer.isLost()) {
+            Q_EMIT unavailable(renderer.drawn().problem);
+            return;
+        }
+        const bool fellBack = std::exchange(presents, renderer.presents()) != renderer.presents();
+        if (work->frame || fellBack) {
+            Q_EMIT drawn(renderer.drawn());
+        }
+        if (fellBack) {
+            Q_EMIT modeChanged(false);
+        }
+    }
 }
 
 void RenderThread::run() {
-    const Result<std::unique_ptr<Renderer>> renderer = factory_();
-    if (!renderer) {
-        Q_EMIT unavailable(QString::fromStdString(renderer.error().message));
-        return;
+    if (Result<std::unique_ptr<Renderer>> opened = factory_()) {
+        ViewRenderer renderer(std::move(*opened), pacing_);
+        serve(renderer);
+    } else {
+        Q_EMIT unavailable(QString::fromStdString(opened.error().message));
     }
-    Q_EMIT ready(QString::fromStdString((*renderer)->deviceName()));
-    std::optional<Frame> frame;
-    while ((frame = nextFrame((*renderer)->status().loaded < 1 ? frame : std::nullopt))) {
-        const Stopwatch clock;
-        if (Result<QImage> picture = draw(**renderer, *frame)) {
-            const double seconds = clock.seconds();
-            picture->convertTo(QImage::Format_RGB32); // The window takes this format without converting.
-            DrawnFrame result{std::move(*picture), seconds, (*renderer)->status(), *frame};
-            if (readParticles_ && frame->hasCloth() && result.status.loaded == 1) {
-                result.particles = frame->cloth().particles ? *frame->cloth().particles
-                                                            : (*renderer)->particles(*frame).value_or(result.particles);
-            }
-            Q_EMIT drawn(result);
-        } else if ((*renderer)->status().lost) {
-            Q_EMIT unavailable(QString::fromStdString(picture.error().message));
-            return;
-        } else {
-            Q_EMIT frameFailed(QString::fromStdString(picture.error().message));
-        }
-    }
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    wake_.notify_all();
 }
 
 } // namespace rigkiln

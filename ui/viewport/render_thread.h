@@ -1,59 +1,79 @@
 #pragma once
 
-#include "render/renderer/backend.h"
+#include "ui/viewport/view_renderer.h"
 
 #include <QThread>
 
-#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
 namespace rigkiln {
 
-struct DrawnFrame {
-    QImage picture;
-    double seconds = 0; ///< The seconds taken to draw the frame and read it back.
-    RenderStatus status;
-    Frame frame;
-    std::vector<glm::vec3> particles; ///< The particles of the frame's cloth, if they were asked for.
-};
-
-/// Owns one backend's renderer and draws on its own thread. Of the frames asked for, only the newest waits.
+/// Runs one backend's ViewRenderer on its own thread. Of the frames asked for, only the newest waits.
 class RenderThread : public QThread {
     Q_OBJECT
 public:
-    RenderThread(Backend backend, DeviceOptions options, QObject* parent);
+    RenderThread(RendererFactory factory, std::optional<Presenter::Pacing> pacing, QObject* parent);
     /// Waits for the frame in hand.
     ~RenderThread() override;
 
+    // These never wait.
     void request(Frame frame);
-    void readParticles(bool wanted) { readParticles_ = wanted; }
-    /// Ends after the frame in hand, without waiting for it.
+    void setOverlays(OverlaySettings settings);
+    /// Gives the window to present in, or none while it is hidden.
+    void setWindow(WindowTarget target);
+    /// Ends after the frame in hand.
     void stop();
-    /// Whether every frame asked for has been handed over.
+    /// Whether every frame asked for has been handed over, and in full.
     [[nodiscard]] bool isIdle() const;
 
+    // These wait for the frame in hand.
+    /// Call it before the window's surface goes.
+    void releaseWindow();
+    [[nodiscard]] QImage readPicture();
+    /// What the window shows, overlays included. It is null if there is no window.
+    [[nodiscard]] QImage readWindow();
+
 Q_SIGNALS:
-    void ready(const QString& device);
+    /// The device is open, and its pictures go to a window if `presents`. That may later turn false.
+    void modeChanged(bool presents);
     void drawn(const rigkiln::DrawnFrame& frame);
     /// The backend could not be opened or was lost, and the thread has ended.
     void unavailable(const QString& reason);
-    void frameFailed(const QString& reason);
 
 protected:
     void run() override;
 
 private:
-    /// Waits for a frame to be asked for, unless there is an `unfinished` one to draw again.
-    [[nodiscard]] std::optional<Frame> nextFrame(std::optional<Frame> unfinished);
+    using Call = std::function<void(ViewRenderer&)>;
+
+    /// What to do next.
+    struct Work {
+        std::optional<Frame> frame;
+        bool mayBeCoarse = false;
+        Call call;
+        WindowTarget target;
+        OverlaySettings overlays;
+    };
+
+    /// Waits for work. With none, a coarse or partly loaded frame is drawn again. It returns nothing once stopped.
+    [[nodiscard]] std::optional<Work> nextWork(const DrawnFrame& last);
+    void serve(ViewRenderer& renderer);
+    /// Runs `call` on the thread and waits for it, or for the thread to end.
+    void runThere(Call call);
 
     RendererFactory factory_;
+    std::optional<Presenter::Pacing> pacing_;
     mutable std::mutex mutex_;
     std::condition_variable wake_;
     std::optional<Frame> waiting_;
-    std::atomic<bool> readParticles_ = false;
-    bool drawing_ = false;
+    Call call_; ///< It is cleared once it has been run.
+    WindowTarget target_;
+    OverlaySettings overlays_;
+    bool needsPresenting_ = false;
+    bool working_ = false;
     bool stopping_ = false;
+    bool ended_ = false;
 };
 
 } // namespace rigkiln

@@ -16,7 +16,9 @@ struct Row {
     QColor swatch;
 };
 
-std::vector<Row> rowsOf(const RenderStatus& status, double seconds) {
+std::vector<Row> rowsOf(const DrawnFrame& drawn) {
+    const RenderStatus& status = drawn.status;
+    const double deviceSeconds = drawn.easedSeconds * status.deviceSeconds / drawn.seconds;
     std::vector<Row> rows;
     if (const std::optional<CrowdStatistics>& crowd = status.crowd) {
         for (int tier = 0; tier < tierCount; ++tier) {
@@ -33,25 +35,18 @@ std::vector<Row> rowsOf(const RenderStatus& status, double seconds) {
             rows.emplace_back(formatted("In compute, under {:g} px", crowd->crossover), grouped(crowd->inCompute));
         }
     }
-    rows.emplace_back("CPU", formatted("{:.1f} ms", 1000 * (seconds - status.deviceSeconds)));
+    rows.emplace_back("CPU", formatted("{:.1f} ms", 1000 * (drawn.easedSeconds - deviceSeconds)));
     if (status.deviceSeconds > 0) {
-        rows.emplace_back("GPU, with read-back", formatted("{:.1f} ms", 1000 * status.deviceSeconds));
+        rows.emplace_back(drawn.picture.isNull() ? "GPU" : "GPU, with read-back",
+                          formatted("{:.1f} ms", 1000 * deviceSeconds));
         rows.emplace_back("Resources created", grouped(status.resourcesCreated));
         rows.emplace_back("Uploaded", byteSize(static_cast<std::int64_t>(status.bytesUploaded)));
     }
     return rows;
 }
 
-} // namespace
-
-void paintStatistics(QPainter& painter, const QRect& area, const RenderStatus& status, double seconds) {
-    const std::vector<Row> rows = rowsOf(status, seconds);
-    const QFontMetrics metrics = painter.fontMetrics();
-    const int tall = static_cast<int>(rows.size()) * metrics.lineSpacing();
-    QRect line(area.left() + 10, area.bottom() - 6 - tall,
-               metrics.horizontalAdvance("In compute, under 00 px  00,000,000"), metrics.lineSpacing());
-    painter.fillRect(QRect(line.topLeft(), QSize(line.width(), tall)).adjusted(-10, -6, 10, 6),
-                     QColor(16, 17, 20, 200));
+/// `line` is the place of the first row.
+void paintRows(QPainter& painter, std::span<const Row> rows, QRect line) {
     for (const Row& row : rows) {
         if (row.swatch.isValid()) {
             painter.fillRect(line.left(), line.center().y() - 4, 9, 9, row.swatch);
@@ -63,6 +58,26 @@ void paintStatistics(QPainter& painter, const QRect& area, const RenderStatus& s
         painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, QString::fromStdString(row.value));
         line.translate(0, line.height());
     }
+}
+
+} // namespace
+
+OverlayLayer statisticsLayer(const DrawnFrame& drawn, const QFont& font, const QRect& area) {
+    const std::vector<Row> rows = rowsOf(drawn);
+    const QFontMetrics metrics(font);
+    const int tall = static_cast<int>(rows.size()) * metrics.lineSpacing();
+    const QRect line(area.left() + 10, area.bottom() - 6 - tall,
+                     metrics.horizontalAdvance("In compute, under 00 px  00,000,000"), metrics.lineSpacing());
+    const QRect box = QRect(line.topLeft(), QSize(line.width(), tall)).adjusted(-10, -6, 10, 6);
+    QByteArray content;
+    for (const Row& row : rows) {
+        content.append(row.name).append(row.value);
+    }
+    return {box, content, [=](QPainter& painter) {
+                painter.fillRect(box, QColor(16, 17, 20, 200));
+                painter.setFont(font);
+                paintRows(painter, rows, line);
+            }};
 }
 
 } // namespace rigkiln

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/playback/frame/renderer.h"
+#include "ui/viewport/drawn_frame.h"
+#include "ui/viewport/overlay_patches.h"
 
-class QPainter;
+class QFont;
 
 namespace rigkiln {
 
-/// Paints a table at the bottom left of `area`: what a frame of `seconds` cost, and how any crowd in it was drawn.
-void paintStatistics(QPainter& painter, const QRect& area, const RenderStatus& status, double seconds);
+/// A table at the bottom left of `area`: what a frame cost, and how any crowd in it was drawn.
+[[nodiscard]] OverlayLayer statisticsLayer(const DrawnFrame& drawn, const QFont& font, const QRect& area);
 
 } // namespace rigkiln

@@ -2,22 +2,41 @@
 
 #include "core/baking/inspect/picking.h"
 #include "core/documents/workspace/frames.h"
+#include "core/playback/frame/camera_floor.h"
 #include "core/playback/frame/posing.h"
+#include "ui/viewport/busy_bar.h"
 #include "ui/viewport/legend.h"
 
 #include <QHBoxLayout>
 
 namespace rigkiln {
 
+namespace {
+
+QWidget* withBusyBar(Viewport& viewport) {
+    auto* bar = new BusyBar;
+    QObject::connect(&viewport, &Viewport::staleChanged, bar, &BusyBar::setBusy);
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(&viewport, 1);
+    return column;
+}
+
+} // namespace
+
 Views::Views(Document& document, Playback& playback, DeviceOptions options)
-    : document_(document), playback_(playback), options_(options), device_(new Viewport), reference_(new Viewport) {
+    : document_(document), playback_(playback), options_(options), device_(new Viewport), reference_(new Viewport),
+      referenceColumn_(withBusyBar(*reference_)) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    for (Viewport* viewport : {device_, reference_}) {
-        layout->addWidget(viewport, 1);
-        listenTo(*viewport);
-    }
+    layout->addWidget(withBusyBar(*device_), 1);
+    layout->addWidget(referenceColumn_, 1);
+    listenTo(*device_);
+    listenTo(*reference_);
     reference_->setBackend(Backend::Cpu, options_);
     redraw_.setSingleShot(true);
     connect(&redraw_, &QTimer::timeout, this, &Views::redraw);
@@ -41,13 +60,16 @@ void Views::listenTo(Viewport& viewport) {
         return [this, change](auto amount) {
             if (document_.loaded() != nullptr) {
                 change(amount);
-                framing_ = false;
-                redraw_.start();
+                cameraMoved();
             }
         };
     };
     connect(&viewport, &Viewport::orbited, this, &Views::orbit);
-    connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) { camera_.pan(drag); }));
+    connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) {
+        camera_.pan(drag);
+        camera_.target.y = std::max(camera_.target.y, floor_.value_or(camera_.target.y)); // It slides along the floor.
+    }));
+    connect(&viewport, &Viewport::sunDragged, this, &Views::turnSun);
     connect(&viewport, &Viewport::zoomed, this,
             move([this](float factor) { camera_.zoom(factor, document_.loaded()->reach()); }));
     connect(&viewport, &Viewport::clicked, this,
@@ -67,6 +89,7 @@ void Views::followLoaded() {
     if (loaded == nullptr) {
         return;
     }
+    floor_.reset();
     if (std::exchange(framedCrowd_, loaded->scene().crowd.shown) != loaded->scene().crowd.shown) {
         camera_ = defaultCamera(*loaded);
         framing_ = true;
@@ -158,8 +181,28 @@ void Views::turnJoint(int axis, float radians) {
 
 void Views::orbit(glm::vec2 drag) {
     camera_.orbit(drag);
+    cameraMoved();
+}
+
+void Views::cameraMoved() {
+    camera_ = floor_ ? keptAbove(camera_, *floor_) : camera_;
     framing_ = false;
     redraw_.start();
+}
+
+void Views::turnSun(glm::vec2 drag) {
+    if (document_.loaded() == nullptr) {
+        return;
+    }
+    const float shownElevation = document_.loaded()->sky()->sunElevation; // It holds until the user sets one.
+    document_.edit(
+        tr("Turn the sun"),
+        [&](Scene& scene) {
+            Look& look = scene.look;
+            look.sunAzimuth = std::remainder(look.sunAzimuth + 180 * drag.x, 360.0f);
+            look.sunElevation = std::clamp(look.sunElevation.value_or(shownElevation) - 90 * drag.y, 0.0f, 90.0f);
+        },
+        Document::Merge::WithSameLabel);
 }
 
 void Views::showEvent(QShowEvent* /*event*/) {
@@ -184,7 +227,8 @@ void Views::fallBack(const QString& reason) {
 }
 
 void Views::showReference(bool shown) {
-    reference_->setVisible(shown);
+    referenceColumn_->setVisible(shown);
+    redraw_.start();
 }
 
 void Views::setMultisampling(bool on) {
@@ -213,19 +257,24 @@ void Views::addStamp(const BrushStamp& stamp) {
 }
 
 void Views::redraw() {
-    Q_EMIT requestChanged();
     if (const LoadedScene* loaded = document_.loaded(); loaded != nullptr && isVisible()) {
         // Both views get the very same frame, even where the layout gave one of them a spare pixel. Motion is shown
         // at whole frames, so that each one's previous positions are the last one's.
         const double time = loaded->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();
         Frame frame = makeFrame(*loaded, {time, camera_, device_->pixelSize(), samples_});
+        floor_ = loaded->scene().crowd.shown ? std::optional(frame.ground.centre.y) : std::nullopt;
+        if (floor_ && std::min(camera_.eye().y, camera_.target.y) < *floor_) { // Only a frame tells where the floor is.
+            camera_ = keptAbove(camera_, *floor_);
+            frame = makeFrame(*loaded, {time, camera_, device_->pixelSize(), samples_});
+        }
         frame.progressive = true;
         device_->draw(frame);
-        if (!reference_->isHidden()) {
+        if (!referenceColumn_->isHidden()) {
             frame.scattering = device_->status().preIntegrated ? Scattering::PreIntegrated : frame.scattering;
             reference_->draw(frame);
         }
     }
+    Q_EMIT requestChanged();
 }
 
 } // namespace rigkiln

@@ -6,8 +6,8 @@
 
 namespace rigkiln {
 
-/// A device's view beside the CPU reference, on one camera and one clock. Each draws at its own pace, and neither
-/// draws while nothing changes.
+/// A device's view, and if it is asked for the CPU reference beside it, on one camera and one clock. Each draws at its
+/// own pace, and neither draws while nothing changes.
 class Views : public QWidget {
     Q_OBJECT
 public:
@@ -16,6 +16,8 @@ public:
     [[nodiscard]] Viewport& device() const { return *device_; }
     [[nodiscard]] Viewport& reference() const { return *reference_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
+    /// Whether the camera keeps the subject framed, as it does until the user moves it.
+    [[nodiscard]] bool isFraming() const { return framing_; }
 
     /// Chooses the device's backend. If it is unavailable, the next best takes its place.
     void setBackend(Backend backend);
@@ -46,6 +48,9 @@ private:
     void followLoaded();
     void fallBack(const QString& reason);
     void redraw();
+    /// Has the camera drawn, once it has been kept above a crowd's floor.
+    void cameraMoved();
+    void turnSun(glm::vec2 drag);
     void updateOverlays();
     void pick(const Frame& frame, int joint, glm::vec3 direction);
     void turnJoint(int axis, float radians);
@@ -56,8 +61,10 @@ private:
     DeviceOptions options_;
     Viewport* device_;
     Viewport* reference_;
+    QWidget* referenceColumn_; ///< Holds the CPU's view and its busy bar.
     std::vector<Backend> unavailable_;
     Camera camera_;
+    std::optional<float> floor_; ///< The height of the floor under the crowd that was last drawn, if it was one.
     bool framing_ = true;
     bool framedCrowd_ = false; ///< Whether the camera was last set up for a crowd.
     int samples_ = 4;

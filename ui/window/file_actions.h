@@ -41,13 +41,14 @@ public:
 
     /// Returns the recently opened files, newest first. Those that are gone are left out.
     [[nodiscard]] static QStringList recentFiles();
+    /// The folder that a dialog starts in.
+    [[nodiscard]] QString startFolder() const;
 
 Q_SIGNALS:
     void failed(const QString& message);
     void offered(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
 
 private:
-    [[nodiscard]] QString startFolder() const;
     [[nodiscard]] Scene snapshot() const;
     bool saveTo(const Path& file);
     void openLinked(Opening opening);

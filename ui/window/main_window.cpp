@@ -38,7 +38,8 @@ constexpr const char* geometryKey = "window/geometry";
 MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
     : banner_(new Banner), views_(new Views(document_, playback_, options)),
       compare_(new CompareView(document_, playback_, *views_, options)), timeline_(new Timeline(playback_)),
-      hint_(new QLabel), files_(*this, document_, playback_, *views_), start_(new StartPage(files_)),
+      hint_(new QLabel), files_(*this, document_, playback_, *views_),
+      exporter_(*this, document_, playback_, *views_, options), start_(new StartPage(files_)),
       docks_(*this, document_, playback_, *views_, files_), reloader_(document_) {
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
@@ -122,7 +123,11 @@ void MainWindow::addFileActions(QToolBar& tools) {
                        docks_.raise("Bake");
                        docks_.bake().bake();
                    });
-    QAction* skin = menu.addAction(tr("&Export as a skinned GLB…"), &files_, &FileActions::chooseAndExportSkin);
+    QAction* pictures = menu.addAction(tr("&Export…"), QKeySequence("Ctrl+E"), this,
+                                       [this] { exporter_.choose(toPath(files_.startFolder())); });
+    connect(&exporter_, &Exporter::runningChanged, pictures, &QAction::setDisabled);
+    needingRig_ << pictures;
+    QAction* skin = menu.addAction(tr("Export as a skinned &GLB…"), &files_, &FileActions::chooseAndExportSkin);
     skin->setEnabled(false);
     connect(&document_, &Document::loadedChanged, skin, [this, skin] {
         skin->setEnabled(document_.loaded() != nullptr && document_.loaded()->asset().rig->hasCaches());
@@ -187,6 +192,7 @@ void MainWindow::addStatusBar() {
         statusBar()->addPermanentWidget(widget);
         widget->setVisible(widget == hint_);
     }
+    exporter_.addTo(*statusBar());
     statusBar()->setMinimumHeight(cancel->sizeHint().height() + 6); // This keeps the views from changing size.
     connect(&document_, &Document::busyChanged, this, [this, busy, cancel](const QString& task) {
         statusBar()->showMessage(task);
@@ -205,9 +211,9 @@ void MainWindow::showComparison(bool shown) {
     }
     (shown ? static_cast<QWidget*>(views_) : compare_)->hide();
     (shown ? static_cast<QWidget*>(compare_) : views_)->show();
-    hint_->setText(
-        shown ? tr("Wheel: zoom  ·  Drag: pan  ·  Right-drag: orbit  ·  Double-click: fit ")
-              : tr("Click: select  ·  Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  F: frame  ·  Space: play "));
+    hint_->setText(shown ? tr("Wheel: zoom  ·  Drag: pan  ·  Right-drag: orbit  ·  Double-click: fit ")
+                         : tr("Click: select  ·  Drag: orbit  ·  Shift-drag: pan  ·  Wheel: zoom  ·  L + drag: sun  ·  "
+                              "F: frame  ·  Space: play "));
 }
 
 void MainWindow::showMessages() {
@@ -225,6 +231,11 @@ void MainWindow::showMessages() {
     connect(&document_, &Document::loading, banner_, &Banner::hideError);
     const auto tell = [this](const QString& message) { statusBar()->showMessage(message, 8000); };
     connect(compare_, &CompareView::saved, this, tell);
+    connect(&exporter_, &Exporter::failed, banner_, &Banner::showError);
+    connect(&exporter_, &Exporter::offered, banner_, &Banner::showOffer);
+    connect(&exporter_, &Exporter::runningChanged, banner_, &Banner::hideError);
+    // The user may be away when a long export ends, so its news stays.
+    connect(&exporter_, &Exporter::told, this, [this](const QString& news) { statusBar()->showMessage(news); });
     connect(&document_, &Document::told, banner_, &QWidget::hide);
     connect(&document_, &Document::told, this, tell, Qt::QueuedConnection);
 }
@@ -275,7 +286,7 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(files_.mayClose());
+    event->setAccepted(exporter_.mayStop() && files_.mayClose());
     QSettings().setValue(geometryKey, saveGeometry());
     docks_.remember();
 }

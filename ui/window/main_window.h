@@ -2,6 +2,7 @@
 
 #include "ui/model/reloader.h"
 #include "ui/window/docks.h"
+#include "ui/window/exporter.h"
 #include "ui/window/file_actions.h"
 
 #include <QMainWindow>
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] Playback& playback() { return playback_; }
     [[nodiscard]] Views& views() const { return *views_; }
     [[nodiscard]] FileActions& files() { return files_; }
+    [[nodiscard]] Exporter& exporter() { return exporter_; }
     /// Shows the start page in place of an empty view, until something is open.
     void showStartPage();
 
@@ -54,6 +56,7 @@ private:
     Timeline* timeline_;
     QLabel* hint_;
     FileActions files_;
+    Exporter exporter_;
     StartPage* start_;
     Docks docks_;
     Reloader reloader_;

@@ -159,7 +159,7 @@ void addViewActions(QMenu& menu, QToolBar& tools, Document& document, Views& vie
     addCameras(menu, tools, views);
     separate();
     addWithText(tools,
-                remembered(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R), "reference", true,
+                remembered(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R), "reference", false,
                            [&views](bool on) { views.showReference(on); }),
                 tr("Show the CPU's picture beside the device's"));
     menu.addAction(&compare);

@@ -15,6 +15,7 @@ void EditorDriver::forgetSettings() {
     QCoreApplication::setOrganizationName("Rigkiln tests");
     QSettings::setDefaultFormat(QSettings::IniFormat);
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, toQString(settings_->path()));
+    QSettings().setValue("view/reference", true); // Most tests hold the device's view against the CPU's.
 }
 
 void EditorDriver::openWindow(DeviceOptions options) {
@@ -37,8 +38,8 @@ bool EditorDriver::settle() const {
     int calm = 0;
     return QTest::qWaitFor(
         [&] {
-            const bool idle = !document().isBusy() && comparison().isIdle() && window_->views().device().isIdle() &&
-                              window_->views().reference().isIdle();
+            const bool idle = !document().isBusy() && !window_->exporter().isRunning() && comparison().isIdle() &&
+                              window_->views().device().isIdle() && window_->views().reference().isIdle();
             calm = idle && !window_->findChild<BakePanel*>()->isBaking() ? calm + 1 : 0;
             return calm > 3;
         },

@@ -22,6 +22,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSettings>
 #include <QSlider>
 #include <QTreeWidget>
 
@@ -68,6 +69,66 @@ private Q_SLOTS:
         QVERIFY(settle() && viewsAgree());
     }
 
+    void theCpuViewIsOneKeyAwayAndClosedAtFirst() {
+        QSettings().clear();
+        openWindow();
+        openPaused("sample:character");
+        QVERIFY(!window_->views().reference().isVisible() && window_->views().reference().picture().isNull());
+        QVERIFY(window_->views().device().presents());
+        key(Qt::Key_R);
+        QVERIFY(settle() && window_->views().reference().isVisible() && viewsAgree());
+    }
+
+    void aDeviceWithoutASwapChainIsPainted() {
+        qputenv("RIGKILN_NO_SWAP_CHAIN", "1");
+        window_->views().setBackend(window_->views().device().backend());
+        qunsetenv("RIGKILN_NO_SWAP_CHAIN");
+        QVERIFY(settle() && !window_->views().device().presents() && viewsAgree());
+    }
+
+    void draggingWithLTurnsTheSun() {
+        const Camera camera = window_->views().camera();
+        const Look before = document().scene().look;
+        Viewport* view = &window_->views().device();
+        const float elevation = document().loaded()->sky()->sunElevation;
+        const int quarter = view->height() / 4;
+        QTest::keyPress(view, Qt::Key_L);
+        QTest::mousePress(view, Qt::LeftButton, {}, {50, 50});
+        QTest::mouseMove(view, {50 + quarter, 50});
+        QTest::mouseMove(view, {50 + quarter, 50 + quarter});
+        QTest::mouseRelease(view, Qt::LeftButton);
+        QTest::keyRelease(view, Qt::Key_L);
+        VERIFY_NEAR(document().scene().look.sunAzimuth, before.sunAzimuth + 45, 0.5);
+        VERIFY_NEAR(document().scene().look.sunElevation.value(), elevation - 22.5, 0.5);
+        QVERIFY(settle() && viewsAgree());
+        QCOMPARE(window_->views().camera().yaw, camera.yaw);
+        document().history().undo();
+        QCOMPARE(document().scene().look, before);
+    }
+
+    void theEyeStaysAboveACrowdsFloor() {
+        window_->views().showReference(false);
+        type("Instances", "9");
+        key(Qt::Key_2);
+        QVERIFY(settle());
+        Viewport& view = window_->views().device();
+        const float floor = view.frame().ground.centre.y;
+        std::mt19937 random(1);
+        std::uniform_real_distribution<float> any(-1, 1);
+        for (int step = 0; step < 300; ++step) {
+            const glm::vec2 drag(any(random), any(random) - 0.3f);
+            Q_EMIT view.panned(drag);
+            QCOMPARE_GT(window_->views().camera().eye().y, floor);
+            Q_EMIT view.zoomed(std::exp(any(random)));
+            QCOMPARE_GT(window_->views().camera().eye().y, floor);
+            Q_EMIT view.orbited(drag);
+            QCOMPARE_GT(window_->views().camera().eye().y, floor);
+        }
+        window_->views().frameSubject();
+        window_->views().lookFrom(0, -1.5f);
+        QVERIFY(settle());
+        QCOMPARE_GT(view.frame().view.eye.y, floor);
+    }
     void editsAreUndoneAndRedone() {
         auto* clips = window_->findChild<ClipPanel*>()->findChild<QTreeWidget*>();
         clips->setCurrentItem(clips->topLevelItem(3));
