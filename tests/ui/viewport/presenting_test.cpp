@@ -4,6 +4,7 @@
 #include "ui/viewport/viewport.h"
 
 #include <QPainter>
+#include <QWindow>
 
 #include <random>
 
@@ -81,8 +82,8 @@ private Q_SLOTS:
             QCOMPARE_LE(differingPixels(shown.back(), seen(painted)), 5);
         }
         QCOMPARE_GT(differingPixels(shown[0], shown[1]), 500);
-        QCOMPARE_GT(std::abs(qGray(shown[2].pixel(5, 5)) - qGray(shown[2].pixel(15, 5))),
-                    10); // The chequerboard shows.
+        const auto greyAt = [&](int x) { return qGray(shown[2].pixel(QPoint(x, 5) * painted.devicePixelRatio())); };
+        QCOMPARE_GT(std::abs(greyAt(5) - greyAt(15)), 10); // The chequerboard shows.
     }
 
     void aSteadyFrameUploadsOnlyItsCaption() {
@@ -117,6 +118,23 @@ private Q_SLOTS:
         view.draw(frame); // The view is destroyed while it draws.
     }
 
+    void aWindowThatTakesNoSwapChainGetsPicturesInstead() {
+        QFETCH_GLOBAL(const Backend, backend);
+        QWindow window; // No device can draw into a window that was not set up for it.
+        window.resize(160, 120);
+        window.show();
+        OpenBackend opened(backend);
+        NEED_BACKEND(opened.renderer && QGuiApplication::platformName() == "xcb", "it needs the backend, on X11");
+        ViewRenderer renderer(std::move(*opened.renderer), Presenter::Pacing::Screen);
+        const Frame frame = frameFor(PictureView());
+        renderer.draw(frame, false, false);
+        const QImage onDevice = renderer.picture();
+        renderer.present(WindowTarget::of(window), {});
+        QVERIFY(!renderer.presents() && !renderer.isLost() && !onDevice.isNull());
+        QCOMPARE(renderer.drawn().picture, onDevice);
+        renderer.draw(frame, false, false);
+        QCOMPARE(renderer.drawn().picture, onDevice);
+    }
     void theCpuDrawsCoarselyWhileTimeMovesAndThenRefines() {
         PictureView view;
         view.resize(200, 160);
