@@ -41,10 +41,13 @@ Result<int> parseSeed(const std::string& text) {
     return seed.value_or(0) < 0 ? fail("--seed cannot be below 0") : seed;
 }
 
+std::string parseSource(const std::string& text) {
+    return text.empty() || text.starts_with(samplePrefix) ? text : toText(absolutePath(toPath(text)));
+}
 Extra parseExtra(const std::string& text) {
     const std::size_t split = isFile(toPath(text)) ? std::string::npos : text.rfind('#');
     const std::string source = text.substr(0, split);
-    Extra extra{source.starts_with(samplePrefix) ? source : toText(absolutePath(toPath(source)))};
+    Extra extra{parseSource(source)};
     for (const QString& clip :
          QString::fromStdString(text.substr(source.size())).mid(1).split(',', Qt::SkipEmptyParts)) {
         extra.clips.push_back(clip.toStdString());

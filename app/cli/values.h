@@ -27,7 +27,10 @@ template <class T>
 [[nodiscard]] Result<std::pair<std::string, glm::vec3>> parseTurn(const std::string& text);
 [[nodiscard]] Result<std::pair<std::string, float>> parseMorph(const std::string& text);
 [[nodiscard]] Result<int> parseSeed(const std::string& text);
-/// Parses a further character of a crowd. A file whose own name has a # in it is taken whole.
+/// Makes a path absolute, and leaves a sample's name or an empty text as it is.
+[[nodiscard]] std::string parseSource(const std::string& text);
+/// Parses a further character of a crowd. A file whose own name has a # in it is taken whole, and "#CLIP"
+/// alone is the scene's own character.
 [[nodiscard]] Extra parseExtra(const std::string& text);
 [[nodiscard]] Result<FrameSpan> parseFrames(const std::string& text);
 /// Parses a range of frames, with the name of its clip or an empty one.

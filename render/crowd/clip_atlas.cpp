@@ -150,10 +150,18 @@ std::uint32_t ClipAtlas::strideWord(std::size_t character) const {
 void ClipAtlas::uploadFrames(Device& device) {
     PixelFormat format = PixelFormat::Exr16;
     std::int64_t count = 0;
-    for (const auto& [character, firsts, stride] : std::views::zip(crowdAssets_.characters, firsts_, strides_)) {
+    std::vector<const CrowdCharacter*> stored;
+    for (const auto& [index, character, firsts, stride] :
+         std::views::zip(std::views::iota(0), crowdAssets_.characters, firsts_, strides_)) {
         if (isPacked(*character)) {
             continue;
         }
+        if (const int first = crowdAssets_.firstWithFramesOf(index); first < index) {
+            firsts = firsts_[first];
+            stride = strides_[first];
+            continue;
+        }
+        stored.push_back(character.get());
         const Vat& vat = *character->vat;
         format = std::max(format, vat.descriptor.heldFormat());
         stride = static_cast<std::uint32_t>(vat.descriptor.layout.texelsPerFrame()) + (vat.weights.empty() ? 0 : 1);
@@ -167,10 +175,8 @@ void ClipAtlas::uploadFrames(Device& device) {
         images_[stream] = makeLayers(device, format == PixelFormat::Exr16 ? QRhiTexture::RGBA16F : QRhiTexture::RGBA32F,
                                      count, (2 - stream) * count * 4 * channelBytes(format), 4096);
         LayerWriter writer(device, *images_[stream], format);
-        for (const auto& character : crowdAssets_.characters) {
-            if (!isPacked(*character)) {
-                appendCharacter(writer, *character, stream);
-            }
+        for (const CrowdCharacter* character : stored) {
+            appendCharacter(writer, *character, stream);
         }
         writer.finish();
     }

@@ -27,6 +27,7 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
     uniforms_ = device.uniformBuffer(sizeof(CrowdUniforms));
     sentTables_ = storage(crowdAssets.characters.size() * sizeof(CharacterTable));
     skinned_ = storage(CrowdSettings::maxSkinned * sizeof(glm::uvec4));
+    sentLayout_ = storage(0);
     classes_ = storage(0);
     counts_ = storage(0);
     totals_ = storage(classCount_ * wordBytes);
@@ -39,7 +40,7 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
     kernels_ = {
         Kernel(device, "crowd_choose.comp",
                std::array{job, writes(1, states_), reads(2, sentTables_), reads(3, skinned_), writes(4, classes_),
-                          writes(5, counts_), words}),
+                          writes(5, counts_), reads(6, sentLayout_), words}),
         Kernel(device, "crowd_sum.comp", std::array{job, writes(1, counts_), writes(2, totals_)}),
         Kernel(device, "crowd_plan.comp",
                std::array{job, reads(1, totals_), reads(2, drawClasses_), writes(3, starts_), writes(4, draws)}),
@@ -86,6 +87,12 @@ void InstanceLists::update(Device& device, const Frame& frame, std::vector<Chara
 }
 
 std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const Frame& frame, const LivePoses& live) {
+    if (const auto& layout = frame.crowd().crowd.layout; layout && layout != layout_) {
+        const std::vector<std::uint32_t> words = layoutWords(*layout);
+        device.makeRoom(*sentLayout_, words.size() * wordBytes);
+        device.upload<std::uint32_t>(*sentLayout_, words);
+        layout_ = layout;
+    }
     const CrowdUniforms job = crowdUniforms(frame, drawCount_);
     device.setUniforms(*uniforms_, job);
     device.upload<glm::uvec4>(*skinned_, live.places());

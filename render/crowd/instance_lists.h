@@ -45,6 +45,8 @@ private:
     // The members below exist only with compute.
     Buffer uniforms_;
     Buffer sentTables_;
+    std::shared_ptr<const CrowdLayout> layout_; ///< The layout that `sentLayout_` holds.
+    Buffer sentLayout_;
     Buffer skinned_;
     Buffer classes_;
     Buffer counts_;

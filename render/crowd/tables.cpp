@@ -16,7 +16,22 @@ std::uint32_t packed(glm::u8vec3 colour, std::uint32_t alpha) {
 
 glm::uvec4 clocksOf(const Crowd& crowd) {
     const std::uint64_t holds = std::uint64_t{crowd.holds} * crowd.clock;
-    return {crowd.clock, holds >> 32, static_cast<Turns>(holds), 0};
+    return {crowd.clock, holds >> 32, static_cast<Turns>(holds), crowd.periods};
+}
+
+/// Where a layout's lanes, points and heights start among its words, and where those end. All are 0 without a layout.
+glm::uvec4 startsOf(const CrowdLayout* layout) {
+    glm::uvec4 starts(0);
+    if (layout != nullptr) {
+        const auto words = [](const auto& table) {
+            return static_cast<std::uint32_t>(std::span(table).size_bytes() / wordBytes);
+        };
+        starts.x = words(layout->instances);
+        starts.y = starts.x + words(layout->lanes);
+        starts.z = starts.y + words(layout->points);
+        starts.w = starts.z + words(layout->ground.heights);
+    }
+    return starts;
 }
 
 /// Skin is blurred only on the hardware path, and only where the blur reaches half a pixel.
@@ -42,12 +57,22 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
                              .scale = params.scale,
                              .size = character.size(),
                              .frameTexels = atlas.strideWord(tables.size()),
-                             .clipCount = static_cast<std::uint32_t>(params.cycles.size()),
+                             .drawnClips = params.drawnClips,
                              .lodCount = character.impostors ? static_cast<std::uint32_t>(character.lods.size()) : 0,
-                             .stride = params.stride,
-                             .lapsPerStride = params.lapsPerStride,
+                             .groupEnd = params.groupEnd,
+                             .facing = params.facing,
+                             .travel = params.travel,
+                             .laps = params.laps,
+                             .stridesPerLap = params.stridesPerLap,
+                             .pauses = params.pauses ? 1U : 0U,
+                             .colourCount = static_cast<std::uint32_t>(params.colours.size()),
+                             .groupStart = params.groupStart,
+                             .padding = 0,
+                             .colours = {},
                              .clips = {},
                              .tiers = {}};
+        std::ranges::transform(params.colours, table.colours.begin(),
+                               [](glm::u8vec3 colour) { return packed(colour, 0); });
         for (int clip = 0; clip < std::ssize(params.cycles); ++clip) {
             table.clips[clip] = {atlas.firstTexel(tables.size(), clip), character.clip(clip).frames.count,
                                  params.cycles[clip], 0};
@@ -78,6 +103,12 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .spacing = crowd.spacing,
             .scaleSpread = crowd.scaleSpread,
             .clocks = {clocksOf(crowd), clocksOf(frame.previous ? frame.previous->crowd().crowd : crowd)},
+            .layoutStarts = startsOf(crowd.layout.get()),
+            .groundOrigin = crowd.layout ? crowd.layout->ground.origin : glm::vec2(0),
+            .groundSize = crowd.layout ? crowd.layout->ground.size : glm::ivec2(0),
+            .groundScale = crowd.layout ? crowd.layout->ground.nodesPerUnit : 0,
+            .jitter = crowd.jitter,
+            .walk = crowd.walk,
             .count = crowd.count,
             .columns = crowd.columns,
             .placement = crowd.placement,
@@ -88,7 +119,6 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .tintSpread = crowd.tintSpread,
             .turnSpread = crowd.turnSpread,
             .holds = crowd.holds,
-            .stops = crowd.stops,
             .fade = crowd.fade,
             .lodError = own.lodError,
             .sunPixels = frame.lighting.shadows ? 1 / frame.lighting.shadowTexel : 0,
@@ -101,6 +131,16 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .drawCount = static_cast<std::uint32_t>(drawCount)};
 }
 
+std::vector<std::uint32_t> layoutWords(const CrowdLayout& layout) {
+    std::vector<std::uint32_t> words(startsOf(&layout).w);
+    auto next = std::as_writable_bytes(std::span(words)).begin();
+    for (const auto table :
+         {std::as_bytes(std::span(layout.instances)), std::as_bytes(std::span(layout.lanes)),
+          std::as_bytes(std::span(layout.points)), std::as_bytes(std::span(layout.ground.heights))}) {
+        next = std::ranges::copy(table, next).out;
+    }
+    return words;
+}
 std::array<glm::uvec4, 3> packState(const Instance& instance, const CrowdCharacter& character, const ClipAtlas& atlas,
                                     std::optional<std::uint32_t> pose) {
     glm::uvec4 clips;
@@ -114,9 +154,11 @@ std::array<glm::uvec4, 3> packState(const Instance& instance, const CrowdCharact
         clips[k + 2] = glm::floatBitsToUint(blend.fraction);
     }
     const glm::u8vec3 tint(toByte(instance.tint.r), toByte(instance.tint.g), toByte(instance.tint.b));
-    return {glm::floatBitsToUint(glm::vec4(instance.position.x, instance.position.z, instance.heading)), clips,
-            glm::uvec4(glm::floatBitsToUint(instance.blend), pose ? 0 : atlas.strideWord(instance.character),
-                       packed(tint, 0), glm::floatBitsToUint(instance.scale))};
+    clips.w = static_cast<std::uint32_t>(std::lround(glm::uintBitsToFloat(clips.w) * 0x3fff) << 18 |
+                                         std::lround(instance.blend * 0x3ffff));
+    return {glm::floatBitsToUint(glm::vec4(instance.position, instance.scale)), clips,
+            glm::uvec4(glm::floatBitsToUint(instance.heading), pose ? 0 : atlas.strideWord(instance.character),
+                       packed(tint, 0))};
 }
 
 } // namespace rigkiln::gpu

@@ -31,10 +31,18 @@ struct CharacterTable {
     float scale;
     float size;
     std::uint32_t frameTexels;
-    std::uint32_t clipCount;
+    std::uint32_t drawnClips;
     std::uint32_t lodCount;
-    float stride;
-    std::uint32_t lapsPerStride;
+    std::int32_t groupEnd;
+    Turns facing;
+    glm::vec2 travel;
+    std::uint32_t laps;
+    std::uint32_t stridesPerLap;
+    std::uint32_t pauses;
+    std::uint32_t colourCount;
+    std::int32_t groupStart;
+    std::uint32_t padding;
+    std::array<std::uint32_t, Role::maxColours> colours;
     std::array<glm::uvec4, CrowdSettings::maxClips> clips;
     std::array<glm::uvec4, tierCount> tiers;
 
@@ -55,8 +63,14 @@ struct CrowdUniforms {
     float zoom;
     glm::vec2 middle;
     float spacing;
-    float scaleSpread;
+    std::uint32_t scaleSpread;
     std::array<glm::uvec4, 2> clocks;
+    glm::uvec4 layoutStarts; ///< Where the lanes, their points and the heights start among the layout's words.
+    glm::vec2 groundOrigin;
+    glm::ivec2 groundSize;
+    float groundScale;
+    float jitter;
+    WalkParams walk;
     std::int32_t count;
     std::int32_t columns;
     Placement placement;
@@ -67,7 +81,6 @@ struct CrowdUniforms {
     std::uint32_t tintSpread;
     std::uint32_t turnSpread;
     std::uint32_t holds;
-    std::uint32_t stops;
     float fade;
     float lodError;
     float sunPixels;
@@ -82,6 +95,8 @@ struct CrowdUniforms {
 
 [[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount);
 
+/// A layout as the words that shaders/crowd_layout.glsl reads.
+[[nodiscard]] std::vector<std::uint32_t> layoutWords(const CrowdLayout& layout);
 /// Packs an instance's state as shaders/crowd_choose.comp stores it, for a device that cannot run that.
 /// `pose` is where a skinned instance's pose starts.
 [[nodiscard]] std::array<glm::uvec4, 3> packState(const Instance& instance, const CrowdCharacter& character,

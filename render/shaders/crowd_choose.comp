@@ -20,6 +20,7 @@ layout(std430, binding = 5) buffer Counts {
     uint counts[];
 };
 
+// Each word counts four classes, with a byte for each.
 shared uint tally[512];
 
 const uint dotTier = 15u;
@@ -38,8 +39,8 @@ uint tierAt(uint params, float pixels) {
 // Returns the instance's class for each view: the camera's, then the sun's.
 uvec2 classify(uint params, Instance one, bool live) {
     vec4 sphere = characterParams[params].sphere * one.scale;
-    vec3 centre = vec3(one.position.x + dot(one.heading, sphere.xz), sphere.y,
-                       one.position.y + dot(one.heading, vec2(sphere.z, -sphere.x)));
+    vec3 centre =
+        one.position + vec3(dot(one.heading, sphere.xz), sphere.y, dot(one.heading, vec2(sphere.z, -sphere.x)));
     float depth = dot(centre - crowd.eye, crowd.forward) - sphere.w;
     float nearest = depth > 0.0 ? crowd.focalLength * (distance(centre, crowd.eye) - sphere.w) / (depth * depth) : 1e30;
     uvec2 chosen;
@@ -81,10 +82,10 @@ void store(uint index, uint when, uint params, Instance one, uint tint, uvec4 po
     uvec2 texels = pose.x == index ? uvec2(when == 0u ? pose.y : pose.z) : uvec2(first.x, second.x);
     uint perRow = uint(imageSize(states).x) / 3u;
     ivec3 place = ivec3(index % perRow * 3u, index / perRow, when);
-    imageStore(states, place, floatBitsToUint(vec4(one.position, one.heading)));
-    imageStore(states, place + ivec3(1, 0, 0), uvec4(texels, first.y, second.y));
-    imageStore(states, place + ivec3(2, 0, 0),
-               uvec4(floatBitsToUint(one.blend), stride, tint, floatBitsToUint(one.scale)));
+    uint weights = uint(uintBitsToFloat(second.y) * 16383.0 + 0.5) << 18u | uint(one.blend * 262143.0 + 0.5);
+    imageStore(states, place, floatBitsToUint(vec4(one.position, one.scale)));
+    imageStore(states, place + ivec3(1, 0, 0), uvec4(texels, first.y, weights));
+    imageStore(states, place + ivec3(2, 0, 0), uvec4(floatBitsToUint(one.heading), stride, tint));
 }
 
 void choose(uint index) {
@@ -92,17 +93,18 @@ void choose(uint index) {
     for (uint i = 0u; i < crowd.skinnedCount; ++i) {
         pose = skinned[i].x == index ? skinned[i] : pose;
     }
-    uint params = characterOf(index);
-    uint tint = tintOf();
+    PlacedInstance placed = placeOf(index);
+    uint params = placed.character;
+    uint tint = tintOf(placed);
     for (uint when = 0u; when < crowd.times; ++when) {
-        Instance one = instanceAt(index, params, uvec4(crowd.clocks[when]));
+        Instance one = instanceAt(placed, uvec4(crowd.clocks[when]));
         if (when == 0u) {
             uvec2 chosen = classify(params, one, pose.x == index);
             classes[index] = chosen.x | (chosen.y << 16u);
             tint = crowd.showsTiers != 0u ? characterParams[params].tiers[chosen.x / 2u % 16u].z : tint;
             for (int eye = 0; eye < 2; ++eye) {
                 if (chosen[eye] != noClass) {
-                    atomicAdd(tally[chosen[eye]], 1u);
+                    atomicAdd(tally[chosen[eye] / 4u], 1u << (chosen[eye] % 4u * 8u));
                 }
             }
         }
@@ -112,7 +114,7 @@ void choose(uint index) {
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    for (uint i = lane; i < crowd.classCount; i += blockSize) {
+    for (uint i = lane; i < crowd.classCount / 4u; i += blockSize) {
         tally[i] = 0u;
     }
     barrier();
@@ -121,6 +123,6 @@ void main() {
     }
     barrier();
     for (uint i = lane; i < crowd.classCount && groupIndex() < crowd.blockCount; i += blockSize) {
-        counts[i * crowd.blockCount + groupIndex()] = tally[i];
+        counts[i * crowd.blockCount + groupIndex()] = tally[i / 4u] >> (i % 4u * 8u) & 255u;
     }
 }

@@ -9,8 +9,20 @@ layout(std140, binding = 0) uniform CrowdBlock {
     float zoom; // The target's pixels for each pixel of that picture.
     vec2 middle;
     float spacing;
-    float scaleSpread;
-    ivec4 clocks[2]; // Now and a frame earlier: the clock, the hold, and the way through that.
+    uint scaleSpread;
+    ivec4 clocks[2];    // Now and a frame earlier: the clock, the hold, the way through that, and the whole periods.
+    uvec4 layoutStarts; // Where the layout's lanes, points and heights start, and where those end; 0 on a lattice.
+    vec2 groundOrigin;
+    ivec2 groundSize;
+    float groundScale;
+    float jitter;
+    // These six mirror WalkParams in core/playback/crowd/crowd.h.
+    float radius;
+    uint laps;
+    uint stops;
+    float fieldScale;
+    uint ownHeading;
+    uint ownTiming;
     uint count;
     uint columns;
     uint placement;
@@ -21,7 +33,6 @@ layout(std140, binding = 0) uniform CrowdBlock {
     uint tintSpread;
     uint turnSpread;
     uint holds;
-    uint stops;
     float fade;
     float lodError;
     float sunPixels; // The shadow map's texels a world unit; 0 without shadows.

@@ -11,7 +11,7 @@ const uint noTexel = 0xffffffu;
 const vec4 plainLook = vec4(1, 1, 1, 0);
 vec4 playedLook;
 struct State {
-    vec2 position; // The instance's x and z, in world units.
+    vec3 position;
     vec2 heading;
     uvec2 frames;   // Where each clip's frame starts among the deltas; if skinned, x is where its pose does.
     vec2 fractions; // The weight of each clip's next frame, from 0 to 1.
@@ -27,8 +27,10 @@ State stateOf(uint instance, int when) {
     vec4 place = uintBitsToFloat(texelFetch(states, at, 0));
     uvec4 clips = texelFetch(states, at + ivec3(1, 0, 0), 0);
     uvec4 more = texelFetch(states, at + ivec3(2, 0, 0), 0);
-    return State(place.xy, place.zw, clips.xy, uintBitsToFloat(clips.zw), uintBitsToFloat(more.x), more.y, more.z,
-                 uintBitsToFloat(more.w));
+    // The second clip's fraction has the upper 14 bits of a word, and its weight the other 18.
+    return State(place.xyz, uintBitsToFloat(more.xy), clips.xy,
+                 vec2(uintBitsToFloat(clips.z), float(clips.w >> 18u) / 16383.0), float(clips.w & 0x3ffffu) / 262143.0,
+                 more.z, more.w, place.w);
 }
 
 vec3 turned(State state, vec3 v) {
@@ -89,8 +91,7 @@ mat2x3 playedVertex(State state, vec3 position, vec3 normal, uint texel, vec2 co
         position = own[0] - position * playedLook.w;
         facing = playedLook.w > 0.0 ? facing : turned(state, unitOr(own[1], vec3(0)));
     }
-    return mat2x3((turned(state, position) + aside) * state.scale + vec3(state.position.x, 0, state.position.y),
-                  facing);
+    return mat2x3((turned(state, position) + aside) * state.scale + state.position, facing);
 }
 
 vec3 playedPosition(State state, vec3 rest, uint texel, vec2 corner) {

@@ -49,5 +49,5 @@ vec3 playedByPalette(State state, vec3 rest, uint vertex) {
     for (uint k = vatWord(record) & 255u; k > 1u; --k) {
         sum += weighted(vatWord(record + k), rest);
     }
-    return turned(state, sum) * state.scale + vec3(state.position.x, 0, state.position.y);
+    return turned(state, sum) * state.scale + state.position;
 }

@@ -1,12 +1,17 @@
 #include "ui/panels/characters_form.h"
 
 #include "core/assets/formats/formats.h"
+#include "core/base/text.h"
 #include "core/documents/samples/samples.h"
+#include "ui/widgets/search_menu.h"
 
+#include <QColorDialog>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
 
@@ -17,21 +22,98 @@ CharactersForm::CharactersForm(Document& document)
     rows().setContentsMargins({});
     addField(tr("Character"), tr("The one that the fields below are about"), characters_);
     addField(tr("Clips"), tr("What it plays. In a walk the first is the move and the second the idle"), clips_);
-    clips_->setMenu(new QMenu(this));
-    clips_->menu()->setStyleSheet("menu-scrollable: 1");
-    connect(clips_->menu(), &QMenu::aboutToShow, this, &CharactersForm::listClips);
+    clips_->setMenu(new SearchMenu([this](SearchMenu& menu) { listClips(menu); }, this));
     connect(characters_, &QComboBox::activated, this, &CharactersForm::refresh);
     whenRefreshed([this] { listCharacters(); });
     const std::array fields{addNumber(tr("Share"), tr("Of the instances, against the main character's 1"),
                                       {0.01, 1000, 0.25, 2}, tieExtra(&Extra::fraction)),
                             addNumber(tr("Its height"), tr("In heights of the main character"),
                                       {0.01, 100, 0.1, 2, "×"}, tieExtra(&Extra::height))};
-    whenRefreshed([this, &document, fields] {
-        for (QWidget* field : fields) {
-            rows().setRowVisible(field, extra(document.scene()) >= 0);
+    for (QWidget* field : fields) {
+        showWhile(field, [this](const Scene& scene) { return extra(scene) >= 0; });
+    }
+    addRole();
+    addProps();
+    addButtons();
+}
+
+const Asset* CharactersForm::chosenAsset() const {
+    const LoadedScene& loaded = *document().loaded();
+    const int chosen = extra(document().scene());
+    const std::string source = chosen < 0 ? "" : document().scene().crowd.extras[chosen].source;
+    if (source.empty()) {
+        return &loaded.asset();
+    }
+    const auto own = std::ranges::find(loaded.extras(), source, &LoadedExtra::source);
+    return own == loaded.extras().end() ? nullptr : &own->asset;
+}
+
+void CharactersForm::addRole() {
+    addText(
+        tr("Group"), tr("Characters of one group mix, and each group has a part of the crowd to itself"), tr("None"),
+        [this](const Scene& scene) { return chosenRole(scene).group; },
+        [this](Scene& scene, const std::string& text) {
+            chosenRole(scene).group = text;
+            return Result<>();
+        });
+    QLineEdit* colours = addText(
+        tr("Colours"), tr("Each instance takes one of these tints, such as: crimson, #3060ff"), tr("As it is"),
+        [this](const Scene& scene) {
+            std::string text;
+            for (const glm::u8vec3 colour : chosenRole(scene).colours) {
+                text += (text.empty() ? "" : ", ") + colourText(colour);
+            }
+            return text;
+        },
+        [this](Scene& scene, const std::string& text) {
+            return parseColours(text).transform([&](const auto& all) { chosenRole(scene).colours = all; });
+        });
+    QPixmap swatch(12, 12);
+    swatch.fill(QColor(200, 70, 60));
+    QAction* pick = colours->addAction(swatch, QLineEdit::TrailingPosition);
+    pick->setText(tr("Add a colour…"));
+    connect(pick, &QAction::triggered, this, [this] {
+        if (const QColor colour = QColorDialog::getColor(Qt::white, this, tr("Add a colour")); colour.isValid()) {
+            document().edit(tr("Add colour"), [&](Scene& scene) {
+                chosenRole(scene).colours.emplace_back(colour.red(), colour.green(), colour.blue());
+            });
         }
     });
-    addButtons();
+    constexpr double unset = -181;
+    addNumber(tr("Facing"), tr("Where the character faces, from +Z towards +X"), {unset, 180, 15, 0, "°"},
+              {[this](const Scene& scene) {
+                   const std::optional<float>& facing = chosenRole(scene).facing;
+                   return facing ? std::remainder(double{*facing}, 360.0) : unset;
+               },
+               [this](Scene& scene, double degrees) {
+                   chosenRole(scene).facing =
+                       degrees == unset ? std::nullopt : std::optional(static_cast<float>(degrees));
+               }})
+        ->setSpecialValueText(tr("From the feet"));
+}
+
+void CharactersForm::addProps() {
+    constexpr std::size_t maxSets = 5; // Five sets of two already make as many characters as a crowd may have.
+    const auto meshes = [this](const Rig&) {
+        std::vector<std::string> names =
+            chosenAsset() != nullptr ? namesOf(chosenAsset()->rig->meshes) : std::vector<std::string>();
+        names.emplace(names.begin(), Role::noProp);
+        return names;
+    };
+    for (std::size_t set = 0; set < maxSets; ++set) {
+        const auto get = [this, set](const Scene& scene) {
+            return set < chosenRole(scene).props.size() ? chosenRole(scene).props[set] : std::vector<std::string>();
+        };
+        const auto change = [this, set](Scene& scene, std::vector<std::string> names) {
+            std::vector<std::vector<std::string>>& props = chosenRole(scene).props;
+            props.resize(std::max(props.size(), set + 1));
+            props[set] = std::move(names);
+            std::erase(props, std::vector<std::string>());
+        };
+        showWhile(addNames(set == 0 ? tr("Props") : tr("Props %1").arg(set + 1),
+                           tr("Each instance shows one of the ticked meshes"), tr("Choose…"), meshes, {get, change}),
+                  [this, set](const Scene& scene) { return set <= chosenRole(scene).props.size(); });
+    }
 }
 
 int CharactersForm::extra(const Scene& scene) const {
@@ -57,12 +139,14 @@ void CharactersForm::addButtons() {
     rows().addRow(row);
     add->setMenu(new QMenu(this));
     add->menu()->addAction(tr("From a &file…"), this, [this] {
-        const QString filter = tr("Rigs and bakes (%1 *_vat.json);;All files (*)").arg(rigPatterns());
+        const QString filter =
+            tr("Rigs, bakes and projects (%1 *_vat.json *.rigkiln);;All files (*)").arg(rigPatterns());
         if (const QString file = QFileDialog::getOpenFileName(this, tr("Add a character"), {}, filter);
             !file.isEmpty()) {
             addCharacter(toText(absolutePath(toPath(file))));
         }
     });
+    add->menu()->addAction(tr("This character &again"), this, [this] { addCharacter({}); });
     add->menu()->addSeparator();
     for (const Sample& sample : samples()) {
         add->menu()->addAction(tr("Sample: %1").arg(sample.title), this,
@@ -88,9 +172,12 @@ void CharactersForm::listCharacters() {
     const Scene& scene = document().scene();
     const int chosen = extra(scene);
     characters_->clear();
-    characters_->addItem(QString::fromStdString(document().loaded()->asset().rig->name));
-    for (const Extra& each : scene.crowd.extras) {
-        characters_->addItem(toQString(toPath(each.source).stem()));
+    for (int member = 0; member <= std::ssize(scene.crowd.extras); ++member) {
+        const std::string source = member == 0 ? "" : scene.crowd.extras[member - 1].source;
+        const QString name = source.empty() ? QString::fromStdString(document().loaded()->asset().rig->name)
+                                            : toQString(toPath(source).stem());
+        const QString group = QString::fromStdString(scene.crowd.roleOf(member).group);
+        characters_->addItem(group.isEmpty() ? name : tr("%1 (%2)").arg(name, group));
     }
     characters_->setCurrentIndex(chosen + 1);
 
@@ -105,38 +192,46 @@ void CharactersForm::listCharacters() {
         names << QString::fromStdString(clip);
     }
     names.removeDuplicates();
-    clips_->setText(names.empty() ? tr("its first") : names.join(", ").replace('&', "&&"));
+    clips_->setText(names.empty() ? tr("its own") : names.join(", ").replace('&', "&&"));
 }
 
-void CharactersForm::listClips() {
+void CharactersForm::listClips(SearchMenu& menu) {
     const Scene& scene = document().scene();
     const LoadedScene& loaded = *document().loaded();
-    const int chosen = extra(scene);
-    clips_->menu()->clear();
-    const auto own =
-        std::ranges::find(loaded.extras(), chosen < 0 ? "" : scene.crowd.extras[chosen].source, &LoadedExtra::source);
-    if (chosen >= 0 && own == loaded.extras().end()) {
-        clips_->menu()->addAction(tr("Show the crowd to load it"))->setEnabled(false);
+    const Asset* asset = chosenAsset();
+    if (asset == nullptr) {
+        menu.addName(tr("Show the crowd to load it"), false, [](bool) {})->setEnabled(false);
         return;
     }
-    const std::vector<std::string>& labels = (chosen < 0 ? loaded.asset() : own->asset).clipLabels;
-    for (const std::string& label : labels) {
-        QAction* action =
-            clips_->menu()->addAction(QString::fromStdString(label).replace('&', "&&"), this, [this, chosen, label] {
-                document().edit(tr("Change clips"), [&](Scene& edited) {
-                    std::vector<std::string>& clips =
-                        chosen < 0 ? edited.crowd.clips : edited.crowd.extras[chosen].clips;
-                    if (std::erase(clips, label) == 0) {
-                        clips.push_back(label);
-                    }
-                });
+    const int chosen = extra(scene);
+    const auto clipsOf = [chosen](auto& own) -> auto& {
+        return chosen < 0 ? own.crowd.clips : own.crowd.extras[chosen].clips;
+    };
+    const auto add = [&](const std::string& label) {
+        const auto toggle = [this, clipsOf, label](bool) {
+            document().edit(tr("Change clips"), [&](Scene& edited) {
+                if (std::erase(clipsOf(edited), label) == 0) {
+                    clipsOf(edited).push_back(label);
+                }
             });
-        const bool shown = chosen < 0 && &label - labels.data() == loaded.clip(); // The Clips list chooses that one.
-        action->setCheckable(true);
-        action->setEnabled(!shown);
-        action->setChecked(
-            shown || std::ranges::contains(chosen < 0 ? scene.crowd.clips : scene.crowd.extras[chosen].clips, label));
+        };
+        // The Clips list chooses the main character's first.
+        const bool shown = chosen < 0 && &label - asset->clipLabels.data() == loaded.clip();
+        menu.addName(QString::fromStdString(label), shown || std::ranges::contains(clipsOf(scene), label), toggle)
+            ->setEnabled(!shown);
+    };
+    const bool isWritten = document().playsFreshBake();
+    const auto isBaked = [&](const std::string& label) {
+        return asset != &loaded.asset() || asset->vat ||
+               (isWritten ? std::ranges::contains(loaded.vat()->descriptor.clips, label, &VatClip::name)
+                          : isChosen(scene.bake.clips, label));
+    };
+    if (isWritten || !std::ranges::all_of(asset->clipLabels, isBaked)) {
+        menu.addTitle(isWritten ? tr("Baked") : tr("To be baked"));
     }
+    std::ranges::for_each(asset->clipLabels | std::views::filter(isBaked), add);
+    menu.addTitle(tr("Not in the bake"));
+    std::ranges::for_each(asset->clipLabels | std::views::filter(std::not_fn(isBaked)), add);
 }
 
 } // namespace rigkiln

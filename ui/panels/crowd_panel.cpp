@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/panels/characters_form.h"
+#include "ui/panels/placement_form.h"
 
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -10,11 +11,19 @@
 namespace rigkiln {
 
 CrowdPanel::CrowdPanel(Document& document) : Form(document) {
-    addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::maxInstances, 100},
-              tie<double>([](auto& scene) -> auto& { return scene.crowd.count; }));
-    addChoice(tr("Placement"), tr("Where they stand"),
-              {{Placement::Grid, tr("Grid")}, {Placement::Scatter, tr("Scatter")}, {Placement::Ring, tr("Ring")}},
-              tie<Placement>([](auto& scene) -> auto& { return scene.crowd.placement; }));
+    showWhile(addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::maxInstances, 100},
+                        tie<double>([](auto& scene) -> auto& { return scene.crowd.count; })),
+              [](const Scene& scene) { return scene.crowd.placement != Placement::List; });
+    rows().addRow(new PlacementForm(document));
+    whenRefreshed([this, &document, note = addNote()] {
+        QStringList lines;
+        for (const std::string& line : document.loaded()->crowdNotes()) {
+            lines << QString::fromStdString(line) + '.';
+            lines.back()[0] = lines.back()[0].toUpper();
+        }
+        note->setText(lines.join('\n'));
+        rows().setRowVisible(note, !lines.empty());
+    });
     addSetting(tr("Spacing"), &CrowdSettings::spacing, 0.1, "×");
     addNumber(tr("Seed"), tr("Decides all that differs between instances"), {0, std::numeric_limits<int>::max()},
               tie<double>([](auto& scene) -> auto& { return scene.crowd.seed; }));
@@ -31,7 +40,8 @@ CrowdPanel::CrowdPanel(Document& document) : Form(document) {
     whenRefreshed([this, note = addNote()] { note->setText(describe()); });
 }
 
-QWidget* CrowdPanel::addSetting(const QString& label, float CrowdSettings::* value, double step, const QString& unit) {
+QDoubleSpinBox* CrowdPanel::addSetting(const QString& label, float CrowdSettings::* value, double step,
+                                       const QString& unit) {
     const CrowdNumber& number = *std::ranges::find(crowdNumbers, value, &CrowdNumber::value);
     return addNumber(label, QString::fromUtf8(number.meaning), {number.minimum, number.maximum, step, 2, unit},
                      tie<double>([value](auto& scene) -> auto& { return scene.crowd.*value; }));
@@ -45,6 +55,20 @@ void CrowdPanel::addBehaviour() {
                             addSetting(tr("Fade"), &CrowdSettings::fade, 0.1, tr("s"))};
     const std::array walking{addSetting(tr("Ground speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
                              addSetting(tr("Roam"), &CrowdSettings::roam, 0.5, tr("heights"))};
+    walking[0]->setSpecialValueText(tr("From the feet"));
+    whenRefreshed([this, note = addNote()] {
+        const LoadedScene& loaded = *document().loaded();
+        const bool walks = loaded.scene().crowd.shown && loaded.scene().crowd.behaviour == Behaviour::Walk;
+        const CharacterSpec main = walks ? specOf(*loaded.crowdAssets()->characters[0]) : CharacterSpec();
+        const glm::vec2 velocity = main.locomotion.velocity;
+        note->setText(tr("Its feet show %1 heights a second, towards %2°. %3")
+                          .arg(glm::length(velocity) / main.height, 0, 'f', 2)
+                          .arg(std::lround(glm::degrees(std::atan2(velocity.x, velocity.y))))
+                          .arg(loaded.crowd().walk.laps > 0 ? tr("Neighbours keep together, so as not to meet.")
+                                                            : tr("Each has room to go its own way.")));
+        rows().setRowVisible(note, velocity != glm::vec2(0));
+    });
+    addSetting(tr("Repeat after"), &CrowdSettings::repeat, 1, tr("s"))->setSpecialValueText(tr("Never"));
     whenRefreshed([this, fading, walking] {
         for (const int i : {0, 1}) {
             rows().setRowVisible(fading[i], document().scene().crowd.behaviour == Behaviour::CrossFade);

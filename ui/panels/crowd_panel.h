@@ -13,7 +13,8 @@ public:
 
 private:
     /// A field for one of crowdNumbers.
-    QWidget* addSetting(const QString& label, float CrowdSettings::* value, double step, const QString& unit = {});
+    QDoubleSpinBox* addSetting(const QString& label, float CrowdSettings::* value, double step,
+                               const QString& unit = {});
     void addBehaviour();
     void addDetail();
     [[nodiscard]] QString describe() const;

@@ -1,5 +1,6 @@
 #include "ui/widgets/form.h"
 
+#include "ui/widgets/search_menu.h"
 #include "ui/widgets/theme.h"
 
 #include <QCheckBox>
@@ -8,7 +9,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
 #include <QPushButton>
 #include <QSlider>
 #include <QToolButton>
@@ -40,6 +40,31 @@ public:
     }
 };
 
+/// A combo box whose list has a search field once it is long.
+class SearchBox final : public QComboBox {
+public:
+    void showPopup() override {
+        constexpr int longest = 12;
+        if (count() <= longest) {
+            QComboBox::showPopup();
+            return;
+        }
+        auto* menu = new SearchMenu([this](SearchMenu& own) { list(own); }, this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->setMinimumWidth(width());
+        menu->popup(mapToGlobal(rect().bottomLeft()));
+    }
+
+private:
+    void list(SearchMenu& menu) {
+        for (int row = 0; row < count(); ++row) {
+            menu.addName(itemText(row), row == currentIndex(), [this, row](bool) {
+                setCurrentIndex(row);
+                Q_EMIT activated(row);
+            });
+        }
+    }
+};
 } // namespace
 
 /// Scrolling a panel must not move the sliders that pass under the mouse.
@@ -169,7 +194,7 @@ QCheckBox* Form::addCheck(const QString& label, const QString& tip, Tie<bool> va
 QComboBox* Form::addSubject(const QString& label, const QString& tip,
                             std::function<std::vector<std::string>(const Rig&)> names,
                             const std::function<void(const std::string&)>& chosen) {
-    auto* field = new QComboBox;
+    auto* field = new SearchBox;
     addField(label, tip, field);
     connect(field, &QComboBox::activated, this, [this, field, chosen] {
         if (chosen) {
@@ -188,13 +213,10 @@ QComboBox* Form::addSubject(const QString& label, const QString& tip,
     return field;
 }
 
-void Form::addNames(const QString& label, const QString& tip, const QString& none,
-                    std::function<std::vector<std::string>(const Rig&)> names,
-                    const Tie<std::vector<std::string>>& value) {
+QWidget* Form::addNames(const QString& label, const QString& tip, const QString& none,
+                        std::function<std::vector<std::string>(const Rig&)> names,
+                        const Tie<std::vector<std::string>>& value) {
     auto* field = new QPushButton;
-    auto* menu = new QMenu(field);
-    menu->setStyleSheet("menu-scrollable: 1");
-    field->setMenu(menu);
     addField(label, tip, field);
     const auto choose = [this, label, value](const std::string& name, bool on) {
         std::vector<std::string> chosen = value.get(document_.scene());
@@ -202,21 +224,53 @@ void Form::addNames(const QString& label, const QString& tip, const QString& non
         chosen.insert(chosen.end(), on ? 1 : 0, name);
         document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { value.set(scene, chosen); });
     };
-    connect(menu, &QMenu::aboutToShow, this, [this, menu, choose, names = std::move(names), get = value.get] {
-        menu->clear();
+    const auto fill = [this, choose, names = std::move(names), get = value.get](SearchMenu& menu) {
         for (const std::string& name : names(*document_.loaded()->rig())) {
-            QAction* action = menu->addAction(QString::fromStdString(name).replace('&', "&&"), this,
-                                              [choose, name](bool on) { choose(name, on); });
-            action->setCheckable(true);
-            action->setChecked(std::ranges::contains(get(document_.scene()), name));
+            menu.addName(QString::fromStdString(name), std::ranges::contains(get(document_.scene()), name),
+                         std::bind_front(choose, name));
         }
-    });
+    };
+    field->setMenu(new SearchMenu(fill, field));
     whenRefreshed([this, field, none, get = value.get] {
         const std::vector<std::string> chosen = get(document_.scene());
         const QString some =
             chosen.size() == 1 ? QString::fromStdString(chosen[0]) : tr("%1 chosen").arg(chosen.size());
         field->setText(chosen.empty() ? none : some);
     });
+    return field;
+}
+
+QLineEdit* Form::addText(const QString& label, const QString& tip, const QString& placeholder,
+                         const std::function<std::string(const Scene&)>& get,
+                         const std::function<Result<>(Scene&, const std::string&)>& set) {
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(placeholder);
+    field->setMaxLength(std::numeric_limits<int>::max());
+    addField(label, tip, field);
+    connect(field, &QLineEdit::editingFinished, this, [this, field, label, set] {
+        if (!field->isModified()) {
+            return;
+        }
+        field->setModified(false);
+        Scene edited = document_.scene();
+        if (const Result<> taken = set(edited, field->text().trimmed().toStdString())) {
+            document_.edit(tr("Change %1").arg(label.toLower()), [&](Scene& scene) { scene = edited; });
+        } else {
+            Q_EMIT document_.failed(QString::fromStdString(taken.error().message));
+        }
+    });
+    whenRefreshed([this, field, get] {
+        if (const QString text = QString::fromStdString(get(document_.scene()));
+            !field->isModified() && text != field->text()) {
+            field->setText(text);
+            field->setCursorPosition(0);
+        }
+    });
+    return field;
+}
+
+void Form::showWhile(QWidget* field, const std::function<bool(const Scene&)>& isShown) {
+    whenRefreshed([this, field, isShown] { rows_->setRowVisible(field, isShown(document_.scene())); });
 }
 
 void Form::addHeading(const QString& title) {

@@ -11,6 +11,7 @@ class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
 class QLabel;
+class QLineEdit;
 
 namespace rigkiln {
 
@@ -70,9 +71,15 @@ protected:
                           std::function<std::vector<std::string>(const Rig&)> names,
                           const std::function<void(const std::string&)>& chosen = {});
     /// A choice of several among names that the rig gives. `none` says what choosing none means.
-    void addNames(const QString& label, const QString& tip, const QString& none,
-                  std::function<std::vector<std::string>(const Rig&)> names,
-                  const Tie<std::vector<std::string>>& value);
+    QWidget* addNames(const QString& label, const QString& tip, const QString& none,
+                      std::function<std::vector<std::string>(const Rig&)> names,
+                      const Tie<std::vector<std::string>>& value);
+    /// Adds a line of text. What `set` refuses is not kept, and its reason is shown.
+    QLineEdit* addText(const QString& label, const QString& tip, const QString& placeholder,
+                       const std::function<std::string(const Scene&)>& get,
+                       const std::function<Result<>(Scene&, const std::string&)>& set);
+    /// Shows a field's row only while `isShown` holds.
+    void showWhile(QWidget* field, const std::function<bool(const Scene&)>& isShown);
     void addHeading(const QString& title);
     /// A widget across the panel, folded away under its title until that is clicked.
     void addSection(const QString& title, QWidget* content);

@@ -17,7 +17,7 @@ bool exists(const Path& path) {
 /// Calls `visit` with each linked file, which it may change.
 void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
     const auto visitSource = [&](std::string& source) {
-        if (Path path = toPath(source); !source.starts_with(samplePrefix)) {
+        if (Path path = toPath(source); !source.empty() && !source.starts_with(samplePrefix)) {
             visit(path);
             source = toText(path);
         }
@@ -38,6 +38,10 @@ void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
         }
     }
     scene.boneMaps = std::move(maps);
+    visitSource(scene.crowd.ground);
+    if (scene.crowd.placement == Placement::List) {
+        visitSource(scene.crowd.positions);
+    }
     for (Extra& extra : scene.crowd.extras) {
         visitSource(extra.source);
     }

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/documents/samples/character.h"
 #include "core/documents/samples/pots.h"
+#include "core/documents/samples/scenery.h"
 #include "core/documents/samples/simulations.h"
 #include "core/documents/samples/wardrobe.h"
 
@@ -11,11 +12,15 @@ namespace {
 
 Result<const Sample*> findSample(const std::string& source) {
     std::vector<std::string> sources;
-    for (const Sample& sample : samples()) {
-        sources.emplace_back(sample.source);
+    std::vector<const Sample*> all;
+    for (const std::span<const Sample> some : {samples(), scenerySamples()}) {
+        for (const Sample& sample : some) {
+            sources.emplace_back(sample.source);
+            all.push_back(&sample);
+        }
     }
     RK_TRY(index, findName(sources, source, "sample"));
-    return &samples()[index];
+    return all[index];
 }
 
 } // namespace
@@ -46,6 +51,11 @@ std::span<const Sample> samples() {
     return all;
 }
 
+std::span<const Sample> scenerySamples() {
+    static constexpr std::array all{Sample{"sample:stands", "Stands", makeStands, [](Scene&) {}},
+                                    Sample{"sample:hills", "Hills", makeHills, [](Scene&) {}}};
+    return all;
+}
 Result<Scene> sampleScene(const std::string& source) {
     RK_TRY(sample, findSample(source));
     Scene scene{.source = source};

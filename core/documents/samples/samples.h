@@ -15,6 +15,8 @@ struct Sample {
 };
 
 [[nodiscard]] std::span<const Sample> samples();
+/// Built-in meshes for a crowd to stand on. They are sources as the samples are.
+[[nodiscard]] std::span<const Sample> scenerySamples();
 
 [[nodiscard]] Result<Scene> sampleScene(const std::string& source);
 [[nodiscard]] Result<Rig> sampleRig(const std::string& source);

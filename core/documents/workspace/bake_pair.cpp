@@ -43,13 +43,11 @@ Result<std::shared_ptr<const CrowdCharacter>> makeRigCharacter(const CharacterRe
 }
 
 Crowd placePair(const CrowdAssets& crowdAssets, float spacing) {
-    const CharacterSpec spec{{crowdAssets.characters[0]->clip(0).duration}};
-    Crowd crowd = placeCrowd({.count = 2, .spacing = 1, .phaseSpread = 0}, std::array{spec, spec}, spacing);
-    // An instance draws its character by lot, so about one seed in four gives each its own.
-    while (crowd.instance(0).character != 0 || crowd.instance(1).character != 1) {
-        ++crowd.seed;
-    }
-    return crowd;
+    // Each has a group of its own, and so a half of the crowd.
+    const std::vector durations{crowdAssets.characters[0]->clip(0).duration};
+    const std::array specs{CharacterSpec{.durations = durations, .role = {"bake"}},
+                           CharacterSpec{.durations = durations, .role = {"rig"}}};
+    return placeCrowd({.count = 2, .spacing = 1, .phaseSpread = 0}, specs, spacing);
 }
 
 } // namespace rigkiln

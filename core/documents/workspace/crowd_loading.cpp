@@ -4,7 +4,8 @@
 #include "core/baking/bake/in_memory.h"
 #include "core/baking/bake/options.h"
 #include "core/base/text.h"
-#include "core/documents/samples/samples.h"
+#include "core/documents/project/project.h"
+#include "core/documents/workspace/edits.h"
 
 namespace rigkiln {
 
@@ -45,7 +46,7 @@ bool playsAsItsRig(const Vat& vat, const CharacterRequest& wanted) {
     const bool edited = !bake.meshes.empty() || !bake.ranges.empty() || bake.rootMotion == RootMotion::Extract ||
                         std::ranges::any_of(vat.descriptor.clips, &VatClip::closed);
     return !wanted.asset.vat && !wanted.cloth && !wanted.asset.rig->hasCaches() && wanted.damages.empty() &&
-           vat.descriptor.traits().isLossless && !edited;
+           !wanted.isScenery && vat.descriptor.traits().isLossless && !edited;
 }
 
 /// The scene's settings, without those that name parts of its own rig.
@@ -57,35 +58,6 @@ BakeSettings forAnotherRig(BakeSettings bake) {
     bake.clips.clear();
     bake.rootJoint.clear();
     return bake;
-}
-
-Result<LoadedExtra> loadExtra(const Extra& extra, const Scene& scene, std::span<const LoadedExtra> earlier,
-                              const Progress& progress) {
-    const auto same = std::ranges::find(earlier, extra.source, &LoadedExtra::source);
-    LoadedExtra loaded = same != earlier.end() ? *same : LoadedExtra{extra.source};
-    if (!loaded.character) {
-        RK_TRY(asset, loadAsset({.source = extra.source}, progress));
-        loaded.renderAssets = prepareRenderAssets(*asset.rig);
-        RK_TRY(cloth, setUpCloth(asset.rig, sampleScene(extra.source).value_or(Scene()).cloth));
-        loaded.cloth = cloth;
-        loaded.asset = std::move(asset);
-    }
-    const Asset& asset = loaded.asset;
-    const Result<std::shared_ptr<const CrowdCharacter>> character =
-        chooseClips(asset,
-                    extra.clips.empty() ? std::vector{asset.clipLabels.empty() ? restPose : 0} : std::vector<int>(),
-                    extra.clips)
-            .and_then([&](const std::vector<int>& clips) {
-                return loadCharacter({asset, loaded.renderAssets.textures, loaded.cloth, clips,
-                                      forAnotherRig(scene.bake), scene.crowd.lodError > 0, scene.damages, progress},
-                                     std::array{loaded.character ? loaded.character->sound : nullptr},
-                                     loaded.character);
-            });
-    if (!character) {
-        return fail("{}: {}", extra.source, character.error().message);
-    }
-    loaded.character = *character;
-    return loaded;
 }
 
 } // namespace
@@ -106,16 +78,25 @@ Result<std::vector<int>> chooseClips(const Asset& asset, std::vector<int> first,
     return first;
 }
 
-Result<std::shared_ptr<const CrowdCharacter>> loadCharacter(const CharacterRequest& wanted,
-                                                            std::span<const std::shared_ptr<const Vat>> bakes,
-                                                            const std::shared_ptr<const CrowdCharacter>& earlier) {
+Result<std::shared_ptr<const CrowdCharacter>>
+loadCharacter(const CharacterRequest& wanted, std::span<const std::shared_ptr<const Vat>> bakes,
+              std::span<const std::shared_ptr<const CrowdCharacter>> earlier) {
     RK_TRY(character, chooseBake(wanted, bakes));
     // Triangles that change from frame to frame cannot be simplified once for all.
     const bool simplify = wanted.simplify && !character.vat->descriptor.contents.isDynamic();
-    if (earlier && earlier->sound == character.vat && earlier->damages == wanted.damages &&
-        earlier->clips == character.clips && earlier->impostors.has_value() == simplify) {
-        return earlier;
+    for (const std::shared_ptr<const CrowdCharacter>& other : earlier) {
+        if (other->sound == character.vat && other->damages == wanted.damages && other->clips == character.clips &&
+            other->impostors.has_value() == simplify && other->leftOut == wanted.leftOut &&
+            other->isScenery == wanted.isScenery) {
+            return other;
+        }
     }
+    if (std::ranges::all_of(character.vat->mesh->meshes,
+                            [&](const Mesh& mesh) { return wanted.leftOut.contains(mesh.name); })) {
+        return fail("every mesh of \"{}\" is hidden, or is a prop that some instances lack", wanted.asset.rig->name);
+    }
+    character.leftOut = wanted.leftOut;
+    character.isScenery = wanted.isScenery;
     character.textures = wanted.textures;
     character.sound = character.vat;
     character.damages = wanted.damages;
@@ -128,14 +109,45 @@ Result<std::shared_ptr<const CrowdCharacter>> loadCharacter(const CharacterReque
     return makeCrowdCharacter(std::move(character), simplify);
 }
 
-Result<std::vector<LoadedExtra>> loadExtras(const Scene& scene, std::span<const LoadedExtra> earlier,
-                                            const Progress& progress) {
-    std::vector<LoadedExtra> extras;
-    for (const Extra& extra : scene.crowd.extras) {
-        RK_TRY(loaded, loadExtra(extra, scene, earlier, progress));
-        extras.push_back(std::move(loaded));
+Result<CharacterRequest> LoadedExtra::request(const Scene& host, std::span<const std::string> labels,
+                                              const Progress& progress) const {
+    const bool hasProject = isProject(toPath(source));
+    RK_TRY(shown, asset.clipOf(hasProject ? scene : Scene()));
+    RK_TRY(clips, chooseClips(asset, labels.empty() ? std::vector{shown} : std::vector<int>(), labels));
+    return CharacterRequest{asset,
+                            renderAssets.textures,
+                            cloth,
+                            clips,
+                            hasProject ? scene.bake : forAnotherRig(host.bake),
+                            host.crowd.lodError > 0,
+                            host.damages,
+                            progress,
+                            scene.hidden};
+}
+
+Result<LoadedExtra> loadExtra(const std::string& source, const Progress& progress) {
+    RK_TRY(scene, sceneFor(source));
+    RK_TRY(asset, loadAsset(scene, progress));
+    if (isProject(toPath(source))) {
+        asset.inputs.add(toPath(source));
     }
-    return extras;
+    const auto dress = [&]() -> Result<std::shared_ptr<const Cloth>> {
+        RK_TRY(skinned, applySkinning(asset.rig, scene));
+        RK_TRY(materials, applyMaterials(*skinned, scene));
+        asset.rig = skinned;
+        if (materials != skinned->materials) {
+            const auto painted = std::make_shared<Rig>(*skinned);
+            painted->materials = std::move(materials);
+            asset.rig = painted;
+        }
+        return setUpCloth(asset.rig, scene.cloth);
+    };
+    const Result<std::shared_ptr<const Cloth>> cloth = dress();
+    if (!cloth) {
+        return fail("{}: {}", source, cloth.error().message);
+    }
+    RenderAssets renderAssets = prepareRenderAssets(*asset.rig);
+    return LoadedExtra{source, std::move(scene), std::move(asset), std::move(renderAssets), *cloth};
 }
 
 } // namespace rigkiln

@@ -63,7 +63,7 @@ Result<LoadedScene> LoadedScene::salvage(Scene scene, Asset asset, std::span<con
         scene.look.skyFile.clear();
         loaded = assemble(scene, files, nullptr, nullptr, progress);
     }
-    if (!loaded && scene.crowd.shown && !scene.crowd.extras.empty()) { // A character may have moved.
+    if (!loaded && scene.crowd.shown) { // A character, the ground or a list may have moved or changed.
         all.push_back({"stale-name", "the crowd is hidden: " + loaded.error().message});
         scene.crowd.shown = false;
         return assemble(scene, files, nullptr, nullptr, progress);
@@ -148,8 +148,11 @@ InputFiles LoadedScene::inputs() const {
     if (!scene_.look.skyFile.empty()) {
         all.add(scene_.look.skyFile);
     }
-    for (const LoadedExtra& extra : extras_) {
+    for (const LoadedExtra& extra : extras()) {
         all.add(extra.asset.inputs);
+    }
+    if (!scene_.crowd.positions.empty()) {
+        all.add(toPath(scene_.crowd.positions));
     }
     return all;
 }
@@ -166,7 +169,7 @@ float LoadedScene::duration() const {
 
 int LoadedScene::laps() const {
     if (scene_.crowd.shown && duration() > 0) {
-        return static_cast<int>(std::lround(crowd_.period / duration()));
+        return static_cast<int>(std::lround(crowd_.timeline / duration()));
     }
     constexpr float wanted = 8; // The timeline of live cloth lasts at least this many seconds.
     return cloth_ && !clothPreview_ && !drawsVat() && duration() > 0
@@ -227,7 +230,7 @@ Result<> LoadedScene::chooseCrowdAssets(const LoadedScene* previous, const std::
                                         const Progress& progress) {
     const bool crowd = scene_.crowd.shown;
     if (previous != nullptr) {
-        extras_ = previous->extras_;
+        loadedCrowd_ = previous->loadedCrowd_;
     }
     if (!crowd && !comparesBake(scene_.display) && scene_.damages.empty() && (!asset().vat || clip_ == restPose)) {
         return {};
@@ -235,23 +238,22 @@ Result<> LoadedScene::chooseCrowdAssets(const LoadedScene* previous, const std::
     const bool sameRig = previous != nullptr && previous->rig() == rig() && previous->cloth_ == cloth_;
     const std::shared_ptr<const CrowdCharacter> earlier =
         sameRig && previous->crowdAssets_ ? previous->crowdAssets_->characters[0] : nullptr;
-    RK_TRY(clips, chooseClips(asset(), {clip_},
-                              crowd && scene_.display != ViewMode::BakeError ? scene_.crowd.clips
-                                                                             : std::vector<std::string>()));
     CharacterRequest wanted{asset(),        renderAssets().textures,
-                            cloth_,         clips,
+                            cloth_,         {clip_},
                             scene_.bake,    crowd && scene_.crowd.lodError > 0,
                             scene_.damages, progress};
     wanted.asset.rig = rig();
-    RK_TRY(main,
-           loadCharacter(wanted, std::array{sameRig ? fresh : nullptr, earlier ? earlier->sound : nullptr}, earlier));
-
-    std::vector<std::shared_ptr<const CrowdCharacter>> characters{main};
+    const std::vector bakes{sameRig ? fresh : nullptr, earlier ? earlier->sound : nullptr};
+    const float size = renderAssets().restBounds.longestSide();
     if (crowd) {
-        RK_TRY(extras, loadExtras(scene_, extras_, progress));
-        extras_ = std::move(extras);
-        std::ranges::transform(extras_, std::back_inserter(characters), &LoadedExtra::character);
+        RK_TRY(made, loadCrowd(scene_, wanted, bakes, size, loadedCrowd_, sameRig && previous->scene_.crowd.shown));
+        loadedCrowd_ = std::move(made);
+        crowdAssets_ = loadedCrowd_.assets;
+        crowd_ = loadedCrowd_.staged.crowd;
+        return {};
     }
+    RK_TRY(main, loadCharacter(wanted, bakes, std::span(&earlier, earlier ? 1 : 0)));
+    CrowdCharacters characters{main};
     if (scene_.showsPair()) {
         RK_TRY(second, chooseRigCharacter(earlier == main ? previous : nullptr, wanted));
         characters.push_back(second);
@@ -265,8 +267,7 @@ Result<> LoadedScene::chooseCrowdAssets(const LoadedScene* previous, const std::
         return {};
     }
 
-    crowd_ = placeCharacters(*crowdAssets_, crowd ? scene_.crowd : CrowdSettings{.count = 1, .phaseSpread = 0},
-                             renderAssets().restBounds.longestSide());
+    crowd_ = placeCharacters(*crowdAssets_, {.count = 1, .phaseSpread = 0}, size);
     return {};
 }
 

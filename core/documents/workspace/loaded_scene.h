@@ -4,8 +4,8 @@
 #include "core/assets/deform/reach.h"
 #include "core/baking/measure/error_meter.h"
 #include "core/documents/workspace/cloth_preview.h"
-#include "core/documents/workspace/crowd_loading.h"
 #include "core/documents/workspace/display.h"
+#include "core/documents/workspace/loaded_crowd.h"
 #include "core/playback/frame/frame.h"
 
 namespace rigkiln {
@@ -66,11 +66,19 @@ public:
     [[nodiscard]] int frameCount() const;
     /// The bake that is drawn or whose error is shown, if any.
     [[nodiscard]] std::shared_ptr<const Vat> vat() const {
-        return crowdAssets_ ? crowdAssets_->characters[0]->vat : nullptr;
+        const CrowdCharacter* main = crowdAssets_ ? crowdAssets_->characters[0].get() : nullptr;
+        if (main == nullptr) {
+            return nullptr;
+        }
+        return main->damages.empty() ? main->sound : main->vat;
     }
     [[nodiscard]] const std::shared_ptr<const CrowdAssets>& crowdAssets() const { return crowdAssets_; }
-    /// The crowd's further characters.
-    [[nodiscard]] std::span<const LoadedExtra> extras() const { return extras_; }
+    /// The files of the crowd's further characters, and of its ground.
+    [[nodiscard]] std::span<const LoadedExtra> extras() const { return loadedCrowd_.extras; }
+    /// Where the shown crowd is not as it was asked for, and why.
+    [[nodiscard]] std::span<const std::string> crowdNotes() const {
+        return scene_.crowd.shown ? loadedCrowd_.staged.notes : std::span<const std::string>();
+    }
 
     /// The files that the scene was loaded from, those of the crowd's further characters included.
     [[nodiscard]] InputFiles inputs() const;
@@ -142,7 +150,7 @@ private:
     std::shared_ptr<const Sky> sky_;
     Poser poser_;
     int clip_ = restPose;
-    std::vector<LoadedExtra> extras_;
+    LoadedCrowd loadedCrowd_; ///< It is kept while the crowd is hidden, so that showing it again reads no file.
     std::shared_ptr<const CrowdAssets> crowdAssets_;
     Crowd crowd_;
 };

@@ -1,64 +1,62 @@
 #include "core/playback/crowd/crowd.h"
 
-#include "core/base/maths.h"
+#include "core/playback/crowd/dice.h"
 
 namespace rigkiln {
 
 namespace {
-
-constexpr float jitter = 0.875f; ///< The fraction of its cell that a scattered instance may stand in.
-
-/// The PCG hash (Jarzynski and Olano, 2020).
-std::uint32_t hash(std::uint32_t value) {
-    const std::uint32_t state = value * 747796405U + 2891336453U;
-    const std::uint32_t word = (state >> ((state >> 28) + 4) ^ state) * 277803737U;
-    return word >> 22 ^ word;
-}
-
-/// An instance's random numbers, each for one purpose.
-class Dice {
-public:
-    enum Purpose : std::uint32_t { Character, Phase, Rate, Scale, Tint, Turn, Place, Clip, Timing };
-
-    Dice(std::uint32_t seed, int index) : own_(hash(hash(seed) + static_cast<std::uint32_t>(index))) {}
-
-    [[nodiscard]] std::uint32_t bits(Purpose purpose) const { return hash(own_ + purpose * 0x9e3779b9U); }
-    [[nodiscard]] std::uint32_t below(Purpose purpose, std::uint32_t count) const {
-        return (bits(purpose) >> 16) * count >> 16;
-    }
-
-private:
-    std::uint32_t own_;
-};
 
 /// Maps the low 16 bits to a number from -1/2 to 1/2.
 float centred(std::uint32_t bits) {
     return static_cast<float>(bits & 0xffff) / 65536 - 0.5f;
 }
 
-/// The cosine and the sine of an angle.
-glm::vec2 direction(Turns angle) {
-    const double radians = angle * (std::numbers::pi * 0x1p-31);
-    return angle == 0 ? glm::vec2(1, 0) : glm::vec2(std::cos(radians), std::sin(radians));
-}
-
-Turns toTurns(double turns) {
-    return static_cast<Turns>(std::llround(glm::fract(turns) * 0x1p32));
-}
-
 /// The whole laps that a clip makes in a period, at a rate out of 256.
 std::uint32_t lapsAt(std::uint32_t cycles, std::uint32_t rate) {
-    return std::max((cycles * rate + 0x8000) >> 16, 1U);
+    return std::max((cycles * rate + 0x800) >> 12, 1U);
+}
+
+/// Two fields of bilinear value noise, from -1/2 to 1/2. Neither is steeper than the square root of 2.
+glm::vec2 valueNoise(glm::vec2 at, std::uint32_t seed) {
+    const glm::vec2 cell = glm::floor(at);
+    const auto corner = [&](int x, int y) {
+        const glm::uvec2 node(glm::ivec2(cell) + glm::ivec2(x, y));
+        const std::uint32_t bits = Dice::hash(seed + node.x * 0x9e3779b9U + node.y * 0x85ebca6bU);
+        return glm::vec2(centred(bits), centred(bits >> 16));
+    };
+    const glm::vec2 way = at - cell;
+    return glm::mix(glm::mix(corner(0, 0), corner(1, 0), way.x), glm::mix(corner(0, 1), corner(1, 1), way.x), way.y);
+}
+
+/// A walker's progress between two stops.
+struct Pace {
+    float weight = 1; ///< The weight of the move clip, to which the speed is in proportion.
+    float lead = 0;   ///< How far it is ahead of one who never stops, as a fraction of the way between two stops.
+};
+
+Pace paceAt(Turns timing) {
+    constexpr float duty = WalkParams::duty;
+    constexpr float ramp = WalkParams::ramp;
+    const auto integral = [](float x) {
+        const float rising = std::clamp(x, 0.0f, float{ramp});
+        return rising * rising / (2 * ramp) + std::max(x - ramp, 0.0f);
+    };
+    const float way = fractionOf(timing);
+    return {std::clamp(std::min(way, duty + ramp - way) / ramp, 0.0f, 1.0f),
+            (integral(way) - integral(way - duty)) / duty - way};
 }
 
 class Motion {
 public:
-    Motion(const Crowd& crowd, const Dice& dice, const CharacterParams& params)
-        : crowd_(crowd), dice_(dice), params_(params), clips_(static_cast<std::uint32_t>(params.cycles.size())),
-          rate_(256 - crowd.rateSpread + dice.below(Dice::Rate, 2 * crowd.rateSpread + 1)),
-          start_((dice.bits(Dice::Phase) >> 8) * crowd.phaseSpread) {}
+    Motion(const Crowd& crowd, const Dice& dice, const PlacedInstance& placed)
+        : crowd_(crowd), dice_(dice), placed_(placed), params_(crowd.characterParams[placed.character]),
+          clips_(params_.drawnClips), rate_(256 - crowd.rateSpread + dice.below(Dice::Rate, 2 * crowd.rateSpread + 1)),
+          start_((placed.flags & PlacedInstance::HasPhase) != 0 ? placed.phase
+                                                                : (dice.bits(Dice::Phase) >> 8) * crowd.phaseSpread) {}
 
-    void loop(Instance& instance) const { instance.clips.fill(playing(dice_.below(Dice::Clip, clips_))); }
+    void loop(Instance& instance) const {
+        instance.clips.fill(playing(placed_.clip > 0 ? placed_.clip - 1U : dice_.below(Dice::Clip, clips_)));
+    }
 
     void crossFade(Instance& instance) const {
         const std::uint64_t at = std::uint64_t{crowd_.holds} * crowd_.clock + dice_.bits(Dice::Timing);
@@ -71,28 +69,53 @@ public:
         instance.blend = 1 - glm::smoothstep(0.0f, crowd_.fade, fractionOf(static_cast<Turns>(at)));
     }
 
-    /// The speed is its mean times 1 - cos, so the distance, which drives the phase and the path, has a closed form.
-    Turns walk(Instance& instance) const {
-        const glm::vec2 wave = direction(dice_.bits(Dice::Timing) + crowd_.stops * crowd_.clock);
-        const auto covered = [&](std::uint32_t laps) {
-            return laps * crowd_.clock - toTurns(laps * double{wave.y} / (2 * std::numbers::pi * crowd_.stops));
-        };
-        const std::uint32_t strides = lapsAt(params_.cycles[0], rate_ / 2);
-        const float speed = static_cast<float>(256 * strides) / static_cast<float>(params_.cycles[0]) * (1 - wave.x);
-        if (clips_ > 1) {
-            instance.clips = {Playhead{0, fractionOf(start_ + covered(strides))}, playing(1)};
-            instance.blend = 1 - glm::clamp((speed - 0.075f) / 0.425f, 0.0f, 1.0f);
-        } else { // With no idle to fade to, the clip goes on at 0.15 of its rate.
-            instance.clips.fill(
-                {0, fractionOf(start_ + covered(strides) + lapsAt(params_.cycles[0], 38) * crowd_.clock)});
+    /// Moves an instance along its circle or its lane, and returns the way that it goes. The move clip keeps its rate,
+    /// and the stride shortens as that fades to the idle, so the speed goes with the clip's weight.
+    Turns walk(Instance& instance, std::uint32_t size) const {
+        const WalkParams& walk = crowd_.walk;
+        const bool onLane = crowd_.layout && !crowd_.layout->lanes.empty();
+        const glm::vec2 field = valueNoise(fromAbove(instance.position) * walk.fieldScale, crowd_.seed);
+        const Turns timing =
+            onLane ? placed_.phase : toTurns(field.y) + (dice_.bits(Dice::Timing) >> 16) * walk.ownTiming;
+        const Pace pace = params_.pauses ? paceAt(timing + walk.stops * crowd_.clock) : Pace();
+        const std::uint32_t laps =
+            walk.laps > 0 ? walk.laps : std::max((params_.laps * (rate_ * size >> 8) + 0x8000) >> 16, 1U);
+
+        instance.clips = {playing(0), playing(std::min(clips_ - 1, 1U))};
+        instance.blend = 1 - pace.weight;
+        if (params_.stridesPerLap > 0) {
+            const std::uint32_t strides = std::max((laps * params_.stridesPerLap + size / 2) / size, 1U);
+            instance.clips[0].phase = fractionOf(start_ + strides * crowd_.clock);
         }
-        const std::uint32_t laps = std::max((strides * params_.lapsPerStride + 0x8000) >> 16, 1U);
-        const float radius =
-            static_cast<float>(strides) * params_.stride * instance.scale / (2 * pi * static_cast<float>(laps));
-        const bool leftwards = dice_.bits(Dice::Turn) % 2 == 0;
-        const Turns heading = dice_.bits(Dice::Turn) + (leftwards ? covered(laps) : -covered(laps));
-        instance.position += glm::vec3(-direction(heading).x, 0, direction(heading).y) * (leftwards ? radius : -radius);
+        if (onLane) {
+            const PathLane& lane = crowd_.layout->lanes[placed_.lane];
+            const Turns covered = lane.laps * crowd_.clock + lane.partLap * crowd_.periods +
+                                  static_cast<Turns>(std::uint64_t{lane.partLap} * crowd_.clock >> 32);
+            const LanePoint point =
+                crowd_.layout->along(lane, placed_.heading + covered + toTurns(pace.lead * lane.lapsPerStop));
+            instance.position = point.position;
+            return point.heading;
+        }
+        const bool leftwards = walk.laps > 0 || dice_.bits(Dice::Turn) % 2 == 0;
+        const Turns covered =
+            laps * crowd_.clock + toTurns(pace.lead * static_cast<float>(laps) / static_cast<float>(walk.stops));
+        const Turns heading = (walk.fieldScale > 0 ? toTurns(field.x) : 0) +
+                              (dice_.bits(Dice::Turn) >> 16) * walk.ownHeading + (leftwards ? covered : -covered);
+        const glm::vec2 turn = cosineAndSine(heading);
+        instance.position += glm::vec3(-turn.x, 0, turn.y) * (leftwards ? walk.radius : -walk.radius);
+        if (crowd_.layout && !crowd_.layout->ground.heights.empty()) {
+            instance.position.y = crowd_.layout->ground.at(fromAbove(instance.position));
+        }
         return heading;
+    }
+
+    [[nodiscard]] glm::vec3 tint() const {
+        const auto count = static_cast<std::uint32_t>(params_.colours.size());
+        const glm::uvec3 base = (placed_.flags & PlacedInstance::HasColour) != 0
+                                    ? glm::u8vec3(placed_.colour[0], placed_.colour[1], placed_.colour[2])
+                                    : params_.colours[dice_.below(Dice::Colour, count)];
+        const glm::uvec3 drawn = glm::uvec3(dice_.bits(Dice::Tint)) >> glm::uvec3(0, 8, 16) & 255U;
+        return glm::vec3((base * (255U - (drawn * crowd_.tintSpread >> 8U)) + 127U) / 255U) / 255.0f;
     }
 
 private:
@@ -102,165 +125,70 @@ private:
 
     const Crowd& crowd_;
     const Dice& dice_;
+    const PlacedInstance& placed_;
     const CharacterParams& params_;
     std::uint32_t clips_;
     std::uint32_t rate_;
     Turns start_;
 };
 
-/// The crowd's period in seconds, which is a whole number of laps of the main clip. Where anything runs at
-/// another pace, it is long enough that rounding to whole laps changes no rate by much more than a twentieth.
-double periodOf(const CrowdSettings& settings, std::span<const CharacterSpec> characterParams) {
-    const double main = characterParams[0].durations[0];
-    if (characterParams.size() == 1 && characterParams[0].durations.size() == 1 && settings.rateSpread == 0 &&
-        settings.behaviour != Behaviour::Walk) {
-        return main;
-    }
-    double wanted = std::max(20.0, settings.behaviour == Behaviour::CrossFade ? 10.0 * settings.hold : 0);
-    if (settings.behaviour == Behaviour::Walk) { // Time for a lap of the circle, at half the ground speed.
-        wanted = std::clamp<double>(4 * pi * settings.roam / settings.speed, wanted, 3600);
-    }
-    for (const CharacterSpec& params : characterParams) {
-        wanted = std::max(wanted, 10.0 * std::ranges::max(params.durations));
-    }
-    return main > 0 ? main * std::ceil(wanted / std::max(main, 1e-3)) : wanted;
-}
-
 } // namespace
 
 void Crowd::setTime(double seconds) {
-    clock = period > 0 ? toTurns(seconds / period) : 0;
+    const double passed = period > 0 ? seconds / period : 0;
+    clock = toTurns(passed);
+    // The clock may have been rounded up to a whole period.
+    periods = static_cast<std::uint32_t>(std::llround(std::fmod(passed - clock * 0x1p-32, 0x1p32)));
 }
 
-Instance Crowd::instance(int index) const {
+PlacedInstance Crowd::onLattice(int index) const {
     const Dice dice(seed, index);
-    Instance made;
-    while (dice.below(Dice::Character, 1 << 16) >= characterParams[made.character].below) {
-        ++made.character;
-    }
-    const CharacterParams& params = characterParams[made.character];
-    made.scale = params.scale * (1 + scaleSpread * centred(dice.bits(Dice::Scale)));
-    for (int channel = 0; channel < 3; ++channel) {
-        made.tint[channel] =
-            static_cast<float>(255 - ((dice.bits(Dice::Tint) >> (8 * channel) & 255) * tintSpread >> 8)) / 255;
-    }
-
+    PlacedInstance placed;
+    const auto isDrawn = [&, lot = dice.below(Dice::Character, 1 << 16)](const CharacterParams& params) {
+        return index >= params.groupStart && index < params.groupEnd && lot < params.below;
+    };
+    placed.character =
+        static_cast<std::uint8_t>(std::ranges::find_if(characterParams, isDrawn) - characterParams.begin());
     const glm::ivec2 cell(index % columns, index / columns);
     glm::vec2 at = glm::vec2(cell) - middle;
-    Turns heading = ((dice.bits(Dice::Turn) >> 8) - (1U << 23)) * turnSpread;
     if (placement == Placement::Scatter) {
         at += jitter * glm::vec2(centred(dice.bits(Dice::Place)), centred(dice.bits(Dice::Place) >> 16));
     } else if (placement == Placement::Ring) {
         const Turns around = static_cast<Turns>(cell.x) * (~0U / static_cast<Turns>(columns));
-        at = glm::vec2(direction(around).y, direction(around).x) * at.y;
-        heading += around + (1U << 31); // They face the centre.
+        const glm::vec2 turn = cosineAndSine(around);
+        at = glm::vec2(turn.y, turn.x) * at.y;
+        placed.heading = around + (1U << 31); // They face the centre.
     }
-    made.position = glm::vec3(at.x, 0, at.y) * spacing;
+    placed.position = glm::vec3(at.x, 0, at.y) * spacing;
+    return placed;
+}
 
-    const Motion motion(*this, dice, params);
+Instance Crowd::instance(int index) const {
+    const PlacedInstance placed = layout ? layout->instances[index] : onLattice(index);
+    Instance made{.character = placed.character, .position = placed.position};
+    if ((placed.flags & PlacedInstance::IsScenery) != 0) {
+        return made;
+    }
+    const Dice dice(seed, index);
+    const CharacterParams& params = characterParams[made.character];
+    const std::uint32_t size =
+        placed.size * (unitSize + ((dice.bits(Dice::Scale) & 0xffff) * scaleSpread >> 16) - scaleSpread / 2) / unitSize;
+    made.scale = params.scale * (static_cast<float>(size) / unitSize);
+
+    const Motion motion(*this, dice, placed);
+    made.tint = motion.tint();
+    Turns heading = placed.heading + ((dice.bits(Dice::Turn) >> 8) - (1U << 23)) * turnSpread;
     if (behaviour == Behaviour::Walk) {
-        heading = motion.walk(made);
-    } else if (behaviour == Behaviour::CrossFade) {
+        heading = motion.walk(made, size);
+    } else if (behaviour == Behaviour::CrossFade && placed.clip == 0) {
         motion.crossFade(made);
     } else {
         motion.loop(made);
     }
-    made.heading = direction(heading);
+    made.heading = cosineAndSine(heading - params.facing);
+    made.position -=
+        made.turn({params.travel.x, 0, params.travel.y}) * (made.scale * made.clips[0].phase * (1 - made.blend));
     return made;
-}
-
-glm::vec3 Crowd::home(glm::vec2 cell) const {
-    const glm::vec2 at = (cell - middle) * spacing;
-    const float around = 2 * pi * cell.x / static_cast<float>(columns);
-    return placement == Placement::Ring ? glm::vec3(std::sin(around), 0, std::cos(around)) * at.y
-                                        : glm::vec3(at.x, 0, at.y);
-}
-
-float Crowd::longestStep() const {
-    const float outermost = static_cast<float>(divideUp(count, columns)) - middle.y;
-    return spacing *
-           (placement == Placement::Ring ? std::max(2 * pi * outermost / static_cast<float>(columns), 1.0f) : 1);
-}
-
-float Crowd::slack() const {
-    float widest = 0;
-    for (int i = 0; behaviour == Behaviour::Walk && i < std::ssize(characterParams); ++i) {
-        // Rounding to whole laps widens a circle by a half at most, and a short walk has a small one.
-        const float strides = std::min(1.5f * 65536 / static_cast<float>(characterParams[i].lapsPerStride),
-                                       static_cast<float>(lapsAt(characterParams[i].cycles[0], 192)));
-        widest = std::max(widest, strides * characterParams[i].stride * largestScale(i) / (2 * pi));
-    }
-    return widest + (placement == Placement::Scatter ? spacing * jitter / std::numbers::sqrt2_v<float> : 0);
-}
-
-Box Crowd::bounds(std::span<const Box> characters) const {
-    const glm::vec2 last(columns - 1, divideUp(count, columns) - 1);
-    const float outermost = (last.y - middle.y) * spacing;
-    const Box homes = placement == Placement::Ring ? Box{{-outermost, 0, -outermost}, {outermost, 0, outermost}}
-                                                   : Box{home({0, 0}), home(last)};
-    const glm::vec3 loose(slack(), 0, slack());
-    Box all;
-    for (int i = 0; i < std::ssize(characters); ++i) {
-        Box one = characters[i];
-        if (turnSpread > 0 || placement == Placement::Ring || behaviour == Behaviour::Walk) {
-            const glm::vec3 far = glm::max(-one.min, one.max);
-            const float reach = std::hypot(far.x, far.z);
-            one = {{-reach, one.min.y, -reach}, {reach, one.max.y, reach}};
-        }
-        for (const float scale : {2 * characterParams[i].scale - largestScale(i), largestScale(i)}) {
-            all.add(Box{homes.min + one.min * scale - loose, homes.max + one.max * scale + loose});
-        }
-    }
-    return all;
-}
-
-Crowd placeCrowd(const CrowdSettings& settings, std::span<const CharacterSpec> characterParams, float size) {
-    const auto whole = [](double value, double maximum) {
-        return static_cast<std::uint32_t>(std::clamp(std::round(value), 1.0, maximum));
-    };
-    const auto outOf = [](float fraction, float all) {
-        return static_cast<std::uint32_t>(std::lround(fraction * all));
-    };
-    Crowd crowd{.count = settings.count,
-                .columns = static_cast<int>(std::ceil(std::sqrt(settings.count))),
-                .placement = settings.placement,
-                .behaviour = settings.behaviour,
-                .spacing = settings.spacing * size,
-                .seed = settings.seed,
-                .phaseSpread = outOf(settings.phaseSpread, 256),
-                .rateSpread = outOf(settings.rateSpread, 128),
-                .tintSpread = outOf(settings.tintSpread, 256),
-                .turnSpread = outOf(settings.turnSpread, 256),
-                .scaleSpread = settings.scaleSpread,
-                .period = periodOf(settings, characterParams)};
-    crowd.middle = glm::vec2(crowd.columns - 1, divideUp(crowd.count, crowd.columns) - 1) / 2.0f;
-    if (settings.placement == Placement::Ring) {
-        // Forty times as many around as across, so the outermost ring is only a sixth looser than the innermost.
-        crowd.columns = divideUp(crowd.count, static_cast<int>(std::ceil(std::sqrt(crowd.count / 40.0))));
-        crowd.middle = {0, -static_cast<float>(crowd.columns) / (2 * pi)};
-    }
-    constexpr double secondsPerStop = 8;
-    crowd.stops = whole(crowd.period / secondsPerStop, 1e6);
-    crowd.holds = whole(crowd.period / settings.hold, 1e6);
-    crowd.fade = std::min(settings.fade / settings.hold, 1.0f);
-
-    const double fractions = std::ranges::fold_left(
-        characterParams, 0.0, [](double sum, const CharacterSpec& params) { return sum + params.fraction; });
-    double taken = 0;
-    for (const CharacterSpec& spec : characterParams) {
-        taken += spec.fraction;
-        const float strideInHeights = settings.speed * spec.durations[0];
-        // These limits keep their products within 32 bits.
-        CharacterParams& params = crowd.characterParams.emplace_back(
-            CharacterParams{.below = whole(65536 * taken / fractions, 65536),
-                            .scale = spec.scale,
-                            .stride = strideInHeights * spec.height,
-                            .lapsPerStride = whole(65536 * strideInHeights / (2 * pi * settings.roam), 1 << 17)});
-        for (const float duration : spec.durations) {
-            params.cycles.push_back(duration > 0 ? whole(256 * crowd.period / duration, 1 << 22) : 256);
-        }
-    }
-    return crowd;
 }
 
 } // namespace rigkiln

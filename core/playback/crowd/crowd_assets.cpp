@@ -4,13 +4,8 @@ namespace rigkiln {
 
 namespace {
 
-void append(const CrowdCharacter& character, Rig& rig, std::vector<MipChain>& textures) {
+void appendMaterials(const CrowdCharacter& character, Rig& rig, std::vector<MipChain>& textures) {
     const Rig& own = *character.vat->mesh;
-    for (const Mesh& mesh : own.meshes) {
-        Mesh& added = rig.meshes.emplace_back(mesh);
-        added.material += static_cast<int>(rig.materials.size());
-        added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
-    }
     for (Material material : own.materials) {
         for (const auto slot : std::views::keys(textureSlots)) {
             material.*slot += material.*slot < 0 ? 0 : static_cast<int>(rig.textures.size());
@@ -19,6 +14,15 @@ void append(const CrowdCharacter& character, Rig& rig, std::vector<MipChain>& te
     }
     rig.textures.insert(rig.textures.end(), own.textures.begin(), own.textures.end());
     textures.insert(textures.end(), character.textures->begin(), character.textures->end());
+}
+
+void appendMeshes(const CrowdCharacter& character, Rig& rig, int firstMaterial) {
+    const Rig& own = *character.vat->mesh;
+    for (const Mesh& mesh : own.meshes) {
+        Mesh& added = rig.meshes.emplace_back(mesh);
+        added.material += firstMaterial;
+        added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
+    }
     if (const std::optional<Impostors>& impostors = character.impostors) {
         for (const Mesh* mesh : {&impostors->proxy, &impostors->dot}) {
             rig.meshes.emplace_back(*mesh).material = static_cast<int>(rig.materials.size());
@@ -55,6 +59,16 @@ Pose CrowdCharacter::pose(const Instance& instance) const {
 }
 
 std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, bool simplify) {
+    if (!given.leftOut.empty()) {
+        // Every vertex stays, so the bake's texels and the rig's poses still fit.
+        Rig mesh = *given.vat->mesh;
+        for (Mesh& part : mesh.meshes) {
+            part.indices.resize(given.leftOut.contains(part.name) ? 0 : part.indices.size());
+        }
+        const auto dressed = std::make_shared<Vat>(*given.vat);
+        dressed->mesh = std::make_shared<Rig>(std::move(mesh));
+        given.vat = dressed;
+    }
     const Vat& vat = *given.vat;
     for (const int clip : given.clips) {
         given.bounds.add(vat.descriptor.clips[clip].bounds);
@@ -73,10 +87,22 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
                         diagonal,
                         diagonal};
     }
+    given.locomotion = findLocomotion(vat, given.clips);
     given.lods = makeLods(vat, given.clips, simplify ? &*given.impostors : nullptr);
     return std::make_shared<CrowdCharacter>(std::move(given));
 }
 
+int CrowdAssets::firstWithFramesOf(int character) const {
+    const CrowdCharacter& own = *characters[character];
+    const auto found = std::ranges::find_if(characters, [&](const auto& other) {
+        return other->vat->positions.constData() == own.vat->positions.constData() &&
+               other->vat->normals.constData() == own.vat->normals.constData() && other->clips == own.clips &&
+               other->vat->descriptor == own.vat->descriptor && other->sound == own.sound &&
+               other->damages == own.damages;
+    });
+    return own.vat->descriptor.traits().isPacked ? character
+                                                 : std::min(static_cast<int>(found - characters.begin()), character);
+}
 std::vector<Box> CrowdAssets::boxes(Box CrowdCharacter::* which) const {
     std::vector<Box> all(characters.size());
     std::ranges::transform(characters, all.begin(), which);
@@ -87,31 +113,55 @@ std::shared_ptr<const CrowdAssets> makeCrowdAssets(std::vector<std::shared_ptr<c
     Rig rig{.name = characters[0]->vat->mesh->name};
     std::vector<MipChain> textures;
     std::vector<int> firstMeshes;
+    std::vector<int> firstMaterials;
     for (const auto& character : characters) {
+        const auto alike =
+            std::ranges::find_if(characters,
+                                 [&](const auto& other) {
+                                     return other->textures == character->textures &&
+                                            other->vat->mesh->materials == character->vat->mesh->materials;
+                                 }) -
+            characters.begin();
+        if (alike < std::ssize(firstMaterials)) {
+            firstMaterials.push_back(firstMaterials[alike]);
+        } else {
+            firstMaterials.push_back(static_cast<int>(rig.materials.size()));
+            appendMaterials(*character, rig, textures);
+        }
         firstMeshes.push_back(static_cast<int>(rig.meshes.size()));
-        append(*character, rig, textures);
+        appendMeshes(*character, rig, firstMaterials.back());
     }
     return std::make_shared<CrowdAssets>(std::move(characters), std::move(firstMeshes),
                                          std::make_shared<Rig>(std::move(rig)),
                                          std::make_shared<std::vector<MipChain>>(std::move(textures)));
 }
 
-Crowd placeCharacters(const CrowdAssets& crowdAssets, const CrowdSettings& settings, float size) {
-    std::vector<CharacterSpec> characterParams;
-    for (const auto& character : crowdAssets.characters) {
-        // Something flat still needs a height to be measured by.
-        CharacterSpec& params = characterParams.emplace_back(
-            CharacterSpec{.height = std::max({character->restBounds.size().y, character->size() / 100, 1e-15f})});
-        for (int clip = 0; clip < std::ssize(character->clips); ++clip) {
-            params.durations.push_back(character->clip(clip).duration);
-        }
-        if (characterParams.size() > 1) {
-            const Extra& extra = settings.extras[characterParams.size() - 2];
-            params.fraction = extra.fraction;
-            params.scale = extra.height * characterParams[0].height / params.height;
-        }
+CharacterSpec specOf(const CrowdCharacter& character) {
+    // Something flat still needs a height to be measured by.
+    CharacterSpec spec{.height = std::max({character.restBounds.size().y, character.size() / 100, 1e-15f}),
+                       .locomotion = character.locomotion};
+    for (int clip = 0; clip < std::ssize(character.clips); ++clip) {
+        spec.durations.push_back(character.clip(clip).duration);
+        spec.clipNames.push_back(character.clip(clip).name);
     }
-    return placeCrowd(settings, characterParams, size);
+    return spec;
+}
+
+void assignRole(CharacterSpec& spec, const CrowdSettings& settings, int member, float mainHeight) {
+    spec.role = settings.roleOf(member);
+    if (member > 0) {
+        spec.fraction = settings.extras[member - 1].fraction;
+        spec.scale = settings.extras[member - 1].height * mainHeight / spec.height;
+    }
+}
+
+Crowd placeCharacters(const CrowdAssets& crowdAssets, const CrowdSettings& settings, float size) {
+    std::vector<CharacterSpec> specs;
+    for (const auto& character : crowdAssets.characters) {
+        specs.push_back(specOf(*character));
+        assignRole(specs.back(), settings, static_cast<int>(specs.size()) - 1, specs[0].height);
+    }
+    return placeCrowd(settings, specs, size);
 }
 
 } // namespace rigkiln

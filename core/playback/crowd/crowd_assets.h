@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/assets/rig/pose.h"
-#include "core/playback/crowd/crowd.h"
+#include "core/playback/crowd/placing.h"
 #include "core/playback/lod/lods.h"
 #include "core/playback/vat/damage_kinds.h"
 
@@ -24,12 +24,16 @@ struct CrowdCharacter {
 
     std::shared_ptr<const Vat> sound; ///< The bake before `damages` were done to it.
     std::set<Damage> damages;
+    std::set<std::string>
+        leftOut;            ///< The props that it does not show. Their meshes keep their vertices, with no triangles.
+    bool isScenery = false; ///< It is the mesh that the crowd stands on, and counts as no instance.
     // makeCrowdCharacter fills in the members from here on.
     std::vector<Lod> lods;
     std::optional<Impostors> impostors; ///< Set only with coarser levels. Its meshes follow the bake's own.
     Lod dotLod;
     Box bounds; ///< The box around every frame of the played clips.
     Box restBounds;
+    Locomotion locomotion;
 
     [[nodiscard]] const VatClip& clip(int played) const { return vat->descriptor.clips[clips[played]]; }
     [[nodiscard]] const Lod& lod(int tier) const { return tier == dotTier ? dotLod : lods[std::max(tier - 1, 0)]; }
@@ -48,6 +52,7 @@ struct CrowdCharacter {
 [[nodiscard]] std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, bool simplify);
 
 /// The characters of a crowd, with their meshes, materials and textures numbered through as those of one rig.
+/// Those that have the same materials and textures share them.
 struct CrowdAssets {
     std::vector<std::shared_ptr<const CrowdCharacter>> characters;
     std::vector<int> firstMeshes; ///< The index of each character's first mesh in `rig`.
@@ -61,6 +66,9 @@ struct CrowdAssets {
     [[nodiscard]] std::span<const Mesh> meshesOf(int character) const {
         return std::span(rig->meshes).subspan(firstMeshes[character], characters[character]->vat->mesh->meshes.size());
     }
+    /// The first character that plays the very same frames as this one. Packed bakes share none, as a device keeps each
+    /// with its character's own lookups.
+    [[nodiscard]] int firstWithFramesOf(int character) const;
     /// Each character's `bounds` or `restBounds`.
     [[nodiscard]] std::vector<Box> boxes(Box CrowdCharacter::* which) const;
 };
@@ -68,7 +76,15 @@ struct CrowdAssets {
 [[nodiscard]] std::shared_ptr<const CrowdAssets>
 makeCrowdAssets(std::vector<std::shared_ptr<const CrowdCharacter>> characters);
 
-/// The crowd of `settings` at time 0. `size` is the main character's longest side.
+/// What a crowd's motion needs to know of a character, at its own size and with the whole of the crowd as its share.
+[[nodiscard]] CharacterSpec specOf(const CrowdCharacter& character);
+
+/// Gives `spec` the role, share and height of one of the crowd's members: 0 is the main character, whose height in
+/// world units is `mainHeight`, and the extras follow.
+void assignRole(CharacterSpec& spec, const CrowdSettings& settings, int member, float mainHeight);
+
+/// The crowd of `settings` at time 0, on a lattice, with one character for each member.
+/// `size` is the main character's longest side.
 [[nodiscard]] Crowd placeCharacters(const CrowdAssets& crowdAssets, const CrowdSettings& settings, float size);
 
 } // namespace rigkiln

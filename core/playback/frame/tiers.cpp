@@ -5,6 +5,7 @@
 
 #include <queue>
 
+#include <bit>
 #include <numeric>
 
 namespace rigkiln {
@@ -16,7 +17,8 @@ bool touches(const Frustum& frustum, glm::vec3 centre, float radius) {
         frustum, [&](const glm::vec4& plane) { return glm::dot(plane, glm::vec4(centre, 1)) >= -radius; });
 }
 
-/// Cells of the lattice, both ends included, and the nearest that any instance in them can be.
+/// Cells of the lattice, both ends included, and the nearest that any instance in them can be. The instances of a
+/// layout count as one row.
 struct Block {
     float distance;
     glm::ivec2 low;
@@ -27,6 +29,15 @@ struct Block {
     }
 };
 
+/// The centre and radius of a sphere around the positions of a block's instances.
+glm::vec4 sphereAround(const Crowd& crowd, glm::ivec2 low, glm::ivec2 high) {
+    if (crowd.layout) {
+        const Box box = crowd.currentPositionsOf(low.x, high.x - low.x + 1);
+        return {box.centre(), box.diagonal() / 2};
+    }
+    return {crowd.home(glm::vec2(low + high) / 2.0f), std::numbers::sqrt2_v<float> * crowd.slack() +
+                                                          crowd.longestStep() * glm::length(glm::vec2(high - low)) / 2};
+}
 } // namespace
 
 Frustum frustumOf(const glm::mat4& toClip) {
@@ -107,14 +118,16 @@ std::vector<int> nearestInstances(const Frame& frame, int maximum) {
     for (int i = 0; i < std::ssize(characters); ++i) {
         const glm::vec4 sphere = characters[i]->sphere();
         range = std::max(range, rangeOf(*characters[i], crowd.largestScale(i)));
-        reach = std::max(reach, (glm::length(glm::vec3(sphere)) + sphere.w) * crowd.largestScale(i));
+        if (characters[i]->rig) {
+            reach = std::max(reach, (glm::length(glm::vec3(sphere)) + sphere.w) * crowd.largestScale(i));
+        }
     }
-    reach += crowd.slack();
+    const int columns = crowd.layout ? crowd.count : crowd.columns;
 
     const Frustum frustum = frustumOf(frame.view.toClip);
     std::priority_queue<Block, std::vector<Block>, std::greater<>> blocks;
     const auto consider = [&](glm::ivec2 low, glm::ivec2 high) {
-        const int index = low.y * crowd.columns + low.x;
+        const int index = low.y * columns + low.x;
         if (index < crowd.count && low == high) {
             const Instance instance = crowd.instance(index);
             const CrowdCharacter& character = *characters[instance.character];
@@ -125,27 +138,29 @@ std::vector<int> nearestInstances(const Frame& frame, int maximum) {
                 blocks.push({distance, low, high});
             }
         } else if (index < crowd.count) {
-            const glm::vec3 centre = crowd.home(glm::vec2(low + high) / 2.0f);
-            const float radius = reach + crowd.longestStep() * glm::length(glm::vec2(high - low)) / 2;
+            const glm::vec4 sphere = sphereAround(crowd, low, high);
+            const glm::vec3 centre(sphere);
+            const float radius = reach + sphere.w;
             if (const float distance = glm::distance(centre, frame.view.eye) - radius;
                 distance <= range && touches(frustum, centre, radius)) {
                 blocks.push({distance, low, high});
             }
         }
     };
-    consider({0, 0}, {crowd.columns - 1, divideUp(crowd.count, crowd.columns) - 1});
+    consider({0, 0}, {columns - 1, divideUp(crowd.count, columns) - 1});
     std::vector<int> nearest;
     while (!blocks.empty() && std::ssize(nearest) < maximum) {
         const auto [distance, low, high] = blocks.top();
         blocks.pop();
         if (low == high) {
-            nearest.push_back(low.y * crowd.columns + low.x);
+            nearest.push_back(low.y * columns + low.x);
             continue;
         }
         const int axis = high.x - low.x > high.y - low.y ? 0 : 1;
         glm::ivec2 end = high;
         glm::ivec2 start = low;
-        end[axis] = std::midpoint(low[axis], high[axis]);
+        // A layout's instances are compact in aligned powers of two.
+        end[axis] = low[axis] + static_cast<int>(std::bit_floor(static_cast<unsigned>(high[axis] - low[axis]))) - 1;
         start[axis] = end[axis] + 1;
         consider(low, end);
         consider(start, high);
@@ -172,7 +187,7 @@ std::string tierName(int tier) {
 }
 
 void CrowdStatistics::add(const CrowdCharacter& character, int tier, std::int64_t count) {
-    tiers[tier] += count;
+    tiers[tier] += character.isScenery ? 0 : count;
     triangles += count > 0 ? count * character.lod(tier).triangles : 0;
 }
 
@@ -182,8 +197,12 @@ std::int64_t CrowdStatistics::visible() const {
 
 CrowdStatistics statisticsOf(const CrowdAssets& crowdAssets) {
     CrowdStatistics statistics;
-    for (const auto& character : crowdAssets.characters) {
+    for (int i = 0; i < std::ssize(crowdAssets.characters); ++i) {
+        const auto& character = crowdAssets.characters[i];
         const VatDescriptor& descriptor = character->vat->descriptor;
+        if (crowdAssets.firstWithFramesOf(i) < i) {
+            continue;
+        }
         if (descriptor.traits().isPacked) {
             statistics.textureBytes += descriptor.deviceBytes();
             continue;

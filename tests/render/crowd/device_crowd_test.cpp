@@ -67,6 +67,33 @@ private Q_SLOTS:
         QCOMPARE_GT(dots, 0);
     }
 
+    void everyLayoutIsTheCpusWithAndWithoutCompute() {
+        OPEN_DEVICE(device);
+        OPEN_DEVICE(plain, .compute = false);
+        const Scratch scratch;
+        const Path list = scratch.write("a.csv", "x,y,z,heading,scale,group,clip,colour,phase\n"
+                                                 "0,9,0,30,1.5,a,walk,red,0.3\n1,9,1\n2,,0,,0.5,b\n-1,8,2,,,,idle");
+        for (const auto& [placement, behaviour] : {std::pair{Placement::Surface, Behaviour::Walk},
+                                                   {Placement::AlongPath, Behaviour::Walk},
+                                                   {Placement::Formation, Behaviour::Loop},
+                                                   {Placement::List, Behaviour::CrossFade},
+                                                   {Placement::Scatter, Behaviour::Walk}}) {
+            const Frame frame = mixedFrame(placement, behaviour, [&](Scene& scene) {
+                CrowdSettings& crowd = scene.crowd;
+                crowd.count = 200;
+                crowd.spacing = crowd.placement == Placement::Scatter ? 6 : 1;
+                crowd.ground = crowd.placement == Placement::Scatter ? "" : "sample:hills";
+                crowd.positions = toText(list);
+                crowd.path = {{-40, 0, 0}, {0, 0, 10}, {30, 0, -20}};
+                crowd.role = {
+                    "a", {{255, 80, 80}, {80, 255, 80}}, {{loadedSample("crowd").asset().rig->meshes[1].name, "none"}}};
+                crowd.extras = {{.clips = {"walk", "idle"}, .role = {.group = "b", .facing = 20}}};
+                scene.bake.mode = "vertex";
+            });
+            QCOMPARE(verdict(device, frame), "agrees");
+            QCOMPARE(verdict(plain, frame), "agrees");
+        }
+    }
     void viewsSamplesAndSkinAgreeOnBothPaths() {
         OPEN_DEVICE(device);
         for (const auto& change :

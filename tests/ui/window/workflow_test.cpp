@@ -6,6 +6,7 @@
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/outliner.h"
 #include "ui/viewport/legend.h"
+#include "ui/widgets/search_menu.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/start_page.h"
 
@@ -60,6 +61,45 @@ private Q_SLOTS:
 
     void cleanup() { window_.reset(); }
 
+    void stagesACrowdAndTakesItBack() {
+        document().open("sample:crowd", [](Scene& scene, const Progress& progress) {
+            scene.crowd.count = 12;
+            scene.bake.clips = {"idle", "run"};
+            return loadAsset(scene, progress);
+        });
+        QTRY_VERIFY_WITH_TIMEOUT(document().loaded() != nullptr, 60'000);
+        key(Qt::Key_Space);
+        const CrowdSettings before = document().scene().crowd;
+        choose("Placement", static_cast<int>(Placement::Surface));
+        QVERIFY(settle() && document().loaded()->crowd().scenery == 12);
+        choose("Placement", static_cast<int>(Placement::AlongPath));
+        type("Points", "0, 0; 30, 0");
+        type("Group", "home");
+        type("Colours", "red, #0000ff");
+        QVERIFY(settle());
+        VERIFY_NEAR(document().loaded()->crowd().positionsOf(0, 12).size().x, 30, 1e-3);
+        QVERIFY(document().scene().crowd.role == (Role{"home", {{255, 0, 0}, {0, 0, 255}}}));
+        type("Colours", "rouge");
+        QVERIFY(bannerText().contains("not a colour") && document().scene().crowd.role.colours.size() == 2);
+
+        QMenu* menu = window_->findChild<QPushButton*>("Clips")->menu();
+        const auto shown = [menu] {
+            QStringList texts;
+            for (const QAction* action : menu->actions().mid(1)) {
+                texts << (action->isVisible() ? QStringList{action->text()} : QStringList());
+            }
+            return texts.join('|');
+        };
+        menu->popup({});
+        QCOMPARE(shown(), "To be baked|idle|run|Not in the bake|walk");
+        QTest::keyClicks(menu->findChild<QLineEdit*>(), "AL");
+        QCOMPARE(shown(), "Not in the bake|walk");
+        QTest::keyClick(menu->findChild<QLineEdit*>(), Qt::Key_Return);
+        QVERIFY(settle() && document().scene().crowd.clips == std::vector<std::string>{"walk"});
+
+        document().history().setIndex(0);
+        QVERIFY(settle() && document().scene().crowd == before);
+    }
     void opensInspectsDressesBakesComparesSavesAndReopens() {
         const Scratch scratch;
         window_->showStartPage();

@@ -123,21 +123,62 @@ private Q_SLOTS:
         VERIFY_NEAR(changed, 4000 * 2 * 0.25 * 0.75, 125);
     }
 
-    void aWalkersSpeedDrivesItsBlendAndItsPhase() {
-        Random random(1);
-        const CrowdSettings settings{.behaviour = Behaviour::Walk, .rateSpread = 1, .speed = 2};
-        constexpr double nominal = 4; // The speed is two heights a second, and a height is 2.
-        constexpr double step = 0.01;
-        for (int round = 0; round < 200; ++round) {
-            const int index = random.below(1000);
-            const double time = random.between(0, 100);
-            const auto at = [&](double offset) { return crowdOf(settings, time + offset, {0.8f, 3}).instance(index); };
-            const vec3 velocity = (at(step).position - at(-step).position) / static_cast<float>(2 * step);
-            const double speed = glm::length(velocity);
-            VERIFY_NEAR(velocity, at(0).turn({0, 0, speed}), 5e-3);
-            VERIFY_NEAR(1 - at(0).blend, std::clamp((speed - 0.3) / (nominal / 2 - 0.3), 0.0, 1.0), 2e-3);
-            VERIFY_NEAR(advance(at(-step).clips[0].phase, at(step).clips[0].phase), speed / nominal * 2 * step / 0.8,
-                        5e-5);
+    void everyClipPlaysAtItsTrueRateEarlyAndLate() {
+        const std::vector durations{0.8f, 1.3f, 3.7f, 0.07f};
+        for (const double time : {0.0, 777.7, 1e6}) {
+            const Crowd before = crowdOf({}, time, durations);
+            const Crowd after = crowdOf({}, time + 2, durations);
+            for (int i = 0; i < 20; ++i) {
+                const Playhead from = before.instance(i).clips[0];
+                const double loops = 2 / durations[from.clip];
+                VERIFY_NEAR(std::remainder(advance(from.phase, after.instance(i).clips[0].phase) - loops, 1.0), 0,
+                            5e-4 * loops);
+            }
+        }
+    }
+
+    void aCrowdRepeatsWhenAskedTo() {
+        const CrowdSettings settings{.behaviour = Behaviour::Walk, .rateSpread = 1, .repeat = 8};
+        QCOMPARE(crowdOf(settings, 0, {0.8f, 3}).timeline, 10 * double{0.8f});
+        for (int i = 0; i < 20; ++i) {
+            const Instance first = crowdOf(settings, 1, {0.8f, 3}).instance(i);
+            const Instance again = crowdOf(settings, 9, {0.8f, 3}).instance(i);
+            VERIFY_NEAR(again.position, first.position, 1e-4);
+            VERIFY_NEAR(advance(first.clips[1].phase, again.clips[1].phase), 0, 1e-5);
+        }
+    }
+
+    void groupsTakeTheirPartsWithTheirOwnColours() {
+        const Role red{"red", {{255, 0, 0}, {255, 255, 0}}};
+        const std::array specs{CharacterSpec{{1}, 1, 1, 1, red}, CharacterSpec{{1}, 1, 6, 1, {"blue", {{0, 0, 188}}}},
+                               CharacterSpec{{1}, 1, 1, 1, red}};
+        const Crowd crowd = placeCrowd({.count = 800}, specs, 1);
+        std::set<std::pair<int, float>> reds;
+        for (int i = 0; i < 800; ++i) {
+            const Instance one = crowd.instance(i);
+            QCOMPARE(one.character == 1, i >= 200);
+            VERIFY_NEAR(one.tint, i >= 200 ? vec3(0, 0, 0.5) : vec3(1, one.tint.g, 0), 0.004); // sRGB 188 is a half.
+            reds.emplace(one.character, one.tint.g);
+        }
+        QCOMPARE(reds, (std::set<std::pair<int, float>>{{0, 0}, {0, 1}, {1, 0}, {2, 0}, {2, 1}}));
+    }
+
+    void theBoxOfARunOfALatticeIsTight() {
+        Random random(8);
+        for (int round = 0; round < 60; ++round) {
+            const Crowd crowd =
+                crowdOf({.count = 200 + random.below(3000), .placement = static_cast<Placement>(round % 3)});
+            const int length = 1 + random.below(200);
+            const int first = random.below(crowd.count - length + 1);
+            Box exact;
+            for (int i = first; i < first + length; ++i) {
+                exact.add(crowd.instance(i).position);
+            }
+            const Box box = crowd.positionsOf(first, length);
+            const vec3 spare = glm::min(exact.min - box.min, box.max - exact.max);
+            QVERIFY(std::min(spare.x, spare.z) > -1e-4f);
+            const std::array allowed{1e-4f, 5.0f, 0.5f}; // A scatter may stand anywhere in its cells.
+            QCOMPARE_LT(glm::distance(box.size(), exact.size()), allowed[round % 3]);
         }
     }
 
@@ -146,12 +187,13 @@ private Q_SLOTS:
             Crowd crowd = crowdOf({.behaviour = behaviour, .rateSpread = 0.7f}, 0, {0.8f, 1.3f, 2});
             std::set<std::pair<int, int>> fades;
             for (int index = 0; index < 8; ++index) {
-                crowd.setTime(0);
+                crowd.setTime(crowd.period - 15);
                 Instance last = crowd.instance(index);
-                for (int frame = 1; frame < 60 * (crowd.period + 1); ++frame) {
-                    crowd.setTime(frame / 60.0);
+                for (int frame = 1; frame < 60 * 30; ++frame) {
+                    crowd.setTime(crowd.period - 15 + frame / 60.0);
                     const Instance now = crowd.instance(index);
-                    QCOMPARE_LT(glm::distance(now.position, last.position), 0.05f);
+                    QCOMPARE_LT(glm::distance(now.position, last.position),
+                                0.045f); // The fastest does 1.35 times 1.8 a second.
                     for (int clip = 0; clip < 3; ++clip) {
                         const auto [fraction, phase] = playing(now, clip);
                         const auto [lastFraction, lastPhase] = playing(last, clip);
@@ -173,8 +215,10 @@ private Q_SLOTS:
         for (int round = 0; round < 12; ++round) {
             const LoadedScene loaded = sampleCrowd({.count = 1 + random.below(900),
                                                     .spacing = random.between(0.3f, 2),
-                                                    .placement = static_cast<Placement>(round % 3),
+                                                    .placement = static_cast<Placement>(round / 2),
                                                     .behaviour = round % 2 == 0 ? Behaviour::Walk : Behaviour::Loop,
+                                                    .ground = round >= 6 ? "sample:hills" : "",
+                                                    .path = {{-40, 0, 0}, {0, 0, 10}, {40, 0, -20}},
                                                     .rateSpread = 1,
                                                     .scaleSpread = 1,
                                                     .turnSpread = 0.5f,
@@ -184,11 +228,15 @@ private Q_SLOTS:
             const Frame frame = makeFrame(loaded, request);
             const Crowd& crowd = frame.crowd().crowd;
             const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
-            const Box bounds = crowd.bounds({&character.bounds, 1});
+            const Box bounds = crowd.bounds(loaded.crowdAssets()->boxes(&CrowdCharacter::bounds));
             Box grown = bounds;
             std::vector<std::pair<float, int>> large;
-            for (int i = 0; i < crowd.count; ++i) {
+            for (int i = 0; i < crowd.count && i != crowd.scenery; ++i) {
                 const Instance one = crowd.instance(i);
+                for (const Box& run : {crowd.positionsOf(i, 1),
+                                       crowd.currentPositionsOf(i / 8 * 8, std::min(8, crowd.count - i / 8 * 8))}) {
+                    VERIFY_NEAR(glm::clamp(one.position, run.min, run.max), one.position, 1e-4);
+                }
                 for (int corner = 0; corner < 8; ++corner) {
                     grown.add(one.place(character.bounds.corner(corner)));
                 }
