@@ -7,6 +7,7 @@
 #include "core/playback/reference/reference_renderer.h"
 #include "render/device/device.h"
 #include "render/renderer/device_renderer.h"
+#include "render/renderer/plain_instancing.h"
 
 namespace rigkiln {
 
@@ -27,59 +28,52 @@ public:
     /// The PNG files of the timed frames, by name.
     [[nodiscard]] const std::map<std::string, QByteArray>& pictures() const { return pictures_; }
 
-    /// Times a million instances with levels of detail and shadows, from both cameras.
+    /// Times a million instances with levels of detail and shadows from both cameras, and then ten million.
     Result<> million() {
         RK_CHECK(arrange(100, {}, true));
         RK_CHECK(time({[](Frame&) {}}, lowCamera(100), 31));
         const double fewer = hostSeconds_;
         add("ten_thousand_low_cpu_ms", 1000 * fewer);
         RK_CHECK(arrange(1000, {}, true));
-        for (const bool low : {true, false}) {
-            const std::string name = low ? "million_low" : "million_high";
-            const Camera camera = low ? lowCamera(1000) : framingCamera(1000);
-            RK_TRY(seconds, time({[&](Frame&) {}}, camera, 31));
-            add(name + "_ms", 1000 * seconds[0]);
-            add(name + "_cpu_ms", 1000 * hostSeconds_);
-            if (low) {
-                add("cpu_million_vs_ten_thousand", hostSeconds_ / fewer);
-            }
-            RK_CHECK(record(name, frameAt(camera, 0)));
-        }
-        const CrowdStatistics counts = *device_.status().crowd;
-        add("bytes_per_instance", static_cast<double>(counts.instanceBytes) / 1e6);
-        return {};
+        RK_CHECK(timeLarge("million_low", lowCamera(1000)));
+        add("cpu_million_vs_ten_thousand", hostSeconds_ / fewer);
+        RK_CHECK(timeLarge("million_high", framingCamera(1000)));
+        add("bytes_per_instance", static_cast<double>(device_.status().crowd->instanceBytes) / 1e6);
+        constexpr int sideOfTenMillion = 3163;
+        RK_CHECK(arrange(sideOfTenMillion, {}, true));
+        return timeLarge("ten_million_low", lowCamera(sideOfTenMillion));
     }
 
-    /// Times ten thousand instances at full detail, against the same picture from plain instanced draws.
-    Result<> againstInstancing(bool shadows) {
-        RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, shadows));
+    /// Times ten thousand instances at full detail, against the plainest instanced draw of the same triangles.
+    Result<> againstInstancing() {
+        RK_CHECK(arrange(100, {.lodError = 0, .skinned = 0}, false));
         constexpr std::int64_t softwareTriangles = 8'000'000;
         const bool software = device_.device().isSoftware();
         const auto count = static_cast<int>(std::clamp<std::int64_t>(
             software ? softwareTriangles / loaded_.rig()->triangleCount() : 10'000, 1, 10'000));
         const Change ours = [count](Frame& frame) { frame.crowd().crowd.count = count; };
-        const Change plain = [&](Frame& frame) {
-            ours(frame);
-            frame.crowd().crossover = 0;
-        };
         const Camera camera = framingCamera(100);
-        RK_TRY(seconds, time({plain, ours}, camera, software ? 1 : 11));
-        const std::string name = shadows ? "shadowed_" : "";
-        add(name + "instanced_ms", 1000 * seconds[0]);
-        add(name + "full_detail_ms", 1000 * seconds[1]);
-        add(name + "speedup_vs_instanced", seconds[0] / seconds[1]);
-
         Frame frame = frameAt(camera, 0);
         ours(frame);
-        RK_CHECK(record(name + "full_detail", frame));
+        const int rounds = software ? 1 : 11;
+        RK_TRY(seconds, time({ours}, camera, rounds));
+        RK_TRY(plain, gpu::guardedOnDevice(device_.device(), [&] {
+                   gpu::PlainInstancing instancing(device_.device(), frame);
+                   const auto draw = [&, round = 0]() mutable {
+                       std::ignore = instancing.draw(device_.device(), ++round / 60.0, {1, 1});
+                   };
+                   const double own = medianSeconds(rounds, std::vector<std::function<void()>>{draw})[0];
+                   return std::pair(own, instancing.draw(device_.device(), 0, {size.x, size.y}));
+               }));
+        add("instanced_ms", 1000 * plain.first);
+        add("full_detail_ms", 1000 * seconds[0]);
+        add("speedup_vs_instanced", plain.first / seconds[0]);
+        RK_CHECK(record("full_detail", frame));
         if (software) {
             add("bytes_per_instance", static_cast<double>(device_.status().crowd->instanceBytes) / count);
         }
-        RK_TRY(fast, device_.capture(frame));
-        plain(frame);
-        RK_TRY(slow, device_.capture(frame));
-        save(name + "instanced", slow.colour);
-        return checkAlike(name, frame, std::move(slow), std::move(fast));
+        save("instanced", plain.second);
+        return checkAlike(frame, plain.second);
     }
 
     [[nodiscard]] Measurements results() {
@@ -159,6 +153,23 @@ private:
         return seconds;
     }
 
+    /// Times a large crowd as it is, with no culling but by the frustum, and with smooth edges.
+    Result<> timeLarge(const std::string& name, const Camera& camera) {
+        const Change unculled = [](Frame& frame) { frame.crowd().culls = false; };
+        RK_TRY(smooth, time({[](Frame& frame) { frame.samples = 4; }}, camera, 11));
+        RK_TRY(whole, time({unculled}, camera, 11));
+        RK_TRY(seconds, time({[](Frame&) {}}, camera, 31));
+        add(name + "_ms", 1000 * seconds[0]);
+        add(name + "_cpu_ms", 1000 * hostSeconds_);
+        add(name + "_unculled_ms", 1000 * whole[0]);
+        add(name + "_four_samples_ms", 1000 * smooth[0]);
+        Frame frame = frameAt(camera, 0);
+        RK_CHECK(record(name, frame));
+        unculled(frame);
+        RK_TRY(picture, device_.render(frame));
+        return encodePng(picture) == pictures_[pictureName(name)] ? Result<>()
+                                                                  : fail("culling changed the picture of {}", name);
+    }
     /// Saves the picture of the last frame that was timed, and notes what it drew.
     Result<> record(const std::string& name, const Frame& frame) {
         RK_TRY(picture, device_.render(frame));
@@ -180,21 +191,24 @@ private:
 
     void save(const std::string& name, const QImage& picture) { pictures_[pictureName(name)] = encodePng(picture); }
 
-    /// Checks that two captures agree within the usual tolerances of a comparison. The CPU reference finds the
-    /// ties.
-    Result<> checkAlike(const std::string& name, const Frame& frame, Capture slow, Capture fast) {
+    /// Checks that our picture agrees with the CPU reference, and that the plain draw covers the same pixels.
+    Result<> checkAlike(const Frame& frame, const QImage& plain) {
         RK_TRY(onCpu, ReferenceRenderer().capture(frame));
-        slow.ties = std::move(onCpu.ties);
-        const FrameVerdict verdict = judge({frame, std::move(slow), std::move(fast), nullptr}, {});
-        const double fraction =
-            static_cast<double>(verdict[FrameStage::Coverage].differing) / static_cast<double>(verdict.covered);
-        add(name + "coverage_differing_percent", 100 * fraction);
-        add(name + "mean_flip", verdict[FrameStage::Colour].colour->meanFlip);
-        if (verdict.firstFailure() != nullptr) {
-            return fail("the two pictures that were timed are not alike in {}: {}",
-                        frameStages[verdict.decisive().stage], verdict.decisive().summary);
+        RK_TRY(ours, device_.capture(frame));
+        std::int64_t differing = 0;
+        for (std::size_t i = 0; i < ours.ids.size(); ++i) {
+            differing += ours.ids[i].covered() != (plain.constBits()[4 * i + 3] != 0) ? 1 : 0;
         }
-        return {};
+        const FrameVerdict verdict = judge({frame, std::move(onCpu), std::move(ours), nullptr}, {});
+        if (verdict.firstFailure() != nullptr) {
+            return fail("the picture that was timed is not the CPU's in {}: {}", frameStages[verdict.decisive().stage],
+                        verdict.decisive().summary);
+        }
+        // The plain draw has half floats at even times, so its outlines differ a little.
+        const double percent = 100 * static_cast<double>(differing) / static_cast<double>(verdict.covered);
+        add("coverage_differing_percent", percent);
+        return percent < 3 ? Result<>()
+                           : fail("the plain draw differs from ours in {:.1f}% of the covered pixels", percent);
     }
 
     void add(const std::string& key, double value) { measured_.results.emplace_back(key, value); }
@@ -220,8 +234,7 @@ Result<Measurements> benchCrowd(const BenchOptions& options, Host& host) {
     const Path folder = toPath(options.output.empty() ? "." : options.output);
     const ListedOutput output(folder / "bench-crowd.json", "rigkiln-bench", "crowd",
                               writePolicy(options, loaded.inputs()));
-    constexpr std::array views{"full_detail",        "instanced",   "shadowed_full_detail",
-                               "shadowed_instanced", "million_low", "million_high"};
+    constexpr std::array views{"full_detail", "instanced", "million_low", "million_high", "ten_million_low"};
     RK_CHECK(output.claim({std::from_range, std::views::transform(views, pictureName)}));
     RK_TRY(renderer, host.openFirst(options.backends));
     auto* const device = dynamic_cast<DeviceRenderer*>(renderer);
@@ -229,9 +242,8 @@ Result<Measurements> benchCrowd(const BenchOptions& options, Host& host) {
         return unavailable("this benchmark needs a graphics device with compute shaders and float targets");
     }
     CrowdBench bench(loaded, *device);
-    RK_CHECK(bench.againstInstancing(false));
+    RK_CHECK(bench.againstInstancing());
     if (!device->device().isSoftware()) {
-        RK_CHECK(bench.againstInstancing(true));
         RK_CHECK(bench.million());
     }
     RK_CHECK(output.write({}, bench.pictures()));

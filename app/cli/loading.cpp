@@ -198,6 +198,9 @@ Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
             warn(formatted("{}: {}", extra.source, finding.message));
         }
     }
+    for (const std::string& note : loaded.crowdNotes()) {
+        warn(note);
+    }
     if (loaded.scene().crowd.shown && loaded.scene().crowd.behaviour == Behaviour::CrossFade &&
         loaded.crowdAssets()->characters[0]->clips.size() == 1) {
         warn("a cross-fade needs two clips or more; repeat --clip");

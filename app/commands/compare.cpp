@@ -175,12 +175,12 @@ Result<Report> compare(const CompareOptions& options, Host& host) {
     for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
         RK_TRY(run, compareOne(loaded, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
         run.turnedOff = stagesTurnedOff(options.device);
-for (const StageVerdict& stage : run.verdicts()) {
-    if (stage.stage > reference->source->lastComparableStage() && stage.outcome == Outcome::NotRun) {
-        warn(formatted("{} is not compared: {}", frameStages[stage.stage], stage.summary));
-        run.turnedOff.push_back(stage.stage);
-    }
-}
+        for (const StageVerdict& stage : run.verdicts()) {
+            if (stage.stage > reference->source->lastComparableStage() && stage.outcome == Outcome::NotRun) {
+                warn(formatted("{} is not compared: {}", frameStages[stage.stage], stage.summary));
+                run.turnedOff.push_back(stage.stage);
+            }
+        }
         report.runs.push_back(std::move(run));
     }
     report.injected = options.device.fault ? faultNames[*options.device.fault] : "";

@@ -22,7 +22,10 @@ const char* rasterShader(const VatDescriptor& descriptor, int tier, bool prefers
     if (tier == skinnedTier) {
         return "raster_skinned.comp";
     }
-    if (tier == dotTier || !descriptor.traits().isPacked) {
+    if (tier == impostorTier) {
+        return "raster_impostors.comp";
+    }
+    if (!descriptor.traits().isPacked) {
         return "raster.comp";
     }
     return prefersPalette && ClipAtlas::fitsPalette(descriptor) ? "raster_palette.comp" : "raster_compact.comp";
@@ -30,19 +33,23 @@ const char* rasterShader(const VatDescriptor& descriptor, int tier, bool prefers
 
 } // namespace
 
-/// A run of instances of one class. Mirrors Job in shaders/raster.glsl.
+/// A run of instances of one class. Mirrors Job in shaders/raster_job.glsl.
 struct ComputeRasteriser::Job {
     std::uint32_t firstSlot;
     std::uint32_t slotCount;
     std::uint32_t listAt;
     std::uint32_t instanceCount;
     Meshlets::Range meshlets;
-    std::uint32_t dots;
+    std::uint32_t impostors;
     std::uint32_t findsIds;
-    glm::vec2 dotCorner;
+    glm::vec3 centre; ///< That of the character's box, or of its impostor.
     std::uint32_t cullsBacks;
+    glm::vec3 extent; ///< Half the size of that box, or the impostor's extent.
     std::uint32_t binRoom;
-    const char* shader; ///< The shader that runs the job, and does not read this.
+    std::uint32_t cullsHidden;
+    // The shader does not read the members below.
+    int impostorMesh;
+    const char* shader;
 };
 
 ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn)
@@ -86,7 +93,7 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Out
     }
 }
 
-std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32_t maxSlots) const {
+std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame& frame, std::uint32_t maxSlots) const {
     std::vector<Batch> batches;
     std::uint32_t used = 0;
     for (int number = 0; number < DrawClass::count(crowd_.crowdAssets()); ++number) {
@@ -95,10 +102,23 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
         if (!own.inCompute || own.viewKind != viewKind_ || meshlets.count == 0) {
             continue;
         }
-        const bool dots = own.tier == dotTier;
-        const std::uint32_t copies = dots ? Meshlets::dotsEach : 1;
-        const glm::vec2 corner =
-            dots ? crowd_.crowdAssets().characters[own.character]->impostors->dot.uvs[3] : glm::vec2(0);
+        const CrowdCharacter& character = *crowd_.crowdAssets().characters[own.character];
+        const bool isImpostor = own.tier == impostorTier;
+        const std::uint32_t copies = isImpostor ? Meshlets::impostorsEach : 1;
+        // The sun sees nearly every instance, and only a sound bake is sure to keep within its box.
+        const bool cullsHidden = frame.crowd().culls && output_ != Output::Shadow && own.tier != skinnedTier &&
+                                 character.damages.empty() && !character.vat->descriptor.contents.hasLooks();
+        Job job{.meshlets = meshlets,
+                .impostors = isImpostor ? 1U : 0U,
+                .centre = isImpostor ? character.impostor->centre : character.bounds.centre(),
+                .cullsBacks = output_ == Output::Shadow ? 0U : 1U,
+                .extent = isImpostor ? glm::vec3(character.impostor->extent, 0)
+                                     : character.bounds.size() / 2.0f + 0.02f * character.bounds.diagonal(),
+                .cullsHidden = cullsHidden ? 1U : 0U,
+                .impostorMesh =
+                    isImpostor ? crowd_.crowdAssets().firstMeshes[own.character] + character.impostorLod.parts[0].mesh
+                               : -1,
+                .shader = rasterShader(character.vat->descriptor, own.tier, prefersPalette_)};
         // What does not fit goes to a further batch. An instance is never split, so one alone may exceed the limit.
         for (auto [first, left] = crowd_.lists().ranges()[number]; left > 0;) {
             if (batches.empty() || used + meshlets.count > maxSlots) {
@@ -107,10 +127,9 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(std::uint32
             }
             const std::uint32_t taken = std::min(left, std::max((maxSlots - used) / meshlets.count, 1U) * copies);
             const std::uint32_t slots = divideUp(taken, copies) * meshlets.count;
-            batches.back().push_back({used, slots, first, taken, meshlets, dots ? 1U : 0U, 0, corner,
-                                      output_ == Output::Shadow ? 0U : 1U, 0,
-                                      rasterShader(crowd_.crowdAssets().characters[own.character]->vat->descriptor,
-                                                   own.tier, prefersPalette_)});
+            std::tie(job.firstSlot, job.slotCount, job.listAt, job.instanceCount) =
+                std::tuple(used, slots, first, taken);
+            batches.back().push_back(job);
             used += slots;
             first += taken;
             left -= taken;
@@ -124,14 +143,18 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_
     std::vector<glm::uvec4> runs;
     for (std::size_t i = 0; i < 2 * batch.size(); ++i) {
         Job job = batch[i / 2];
-        if (!rasters_.contains(job.shader)) {
-            rasters_[job.shader] = Kernel(device, job.shader, rasterBindings_);
+        if (!rasters_.contains({job.shader, job.impostorMesh})) {
+            std::vector<Binding> bindings = rasterBindings_;
+            if (job.impostorMesh >= 0) {
+                bindings.push_back(model_.normalMapBinding(job.impostorMesh, 20, Binding::ComputeStage));
+            }
+            rasters_[{job.shader, job.impostorMesh}] = Kernel(device, job.shader, bindings);
         }
         job.findsIds = i % 2;
         job.binRoom = i % 2 == 0 ? binRoom : 0;
         std::copy_n(reinterpret_cast<const char*>(&job), sizeof(job), bytes.data() + i * jobBytes_);
         runs.push_back(i % 2 == 0 ? glm::uvec4(job.firstSlot, job.slotCount, job.listAt, job.instanceCount)
-                                  : glm::uvec4(job.meshlets.first, job.meshlets.count, job.dots, batch.size()));
+                                  : glm::uvec4(job.meshlets.first, job.meshlets.count, job.impostors, batch.size()));
     }
     if (batch.empty()) {
         return;
@@ -144,7 +167,7 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_
 
 void ComputeRasteriser::recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const {
     for (quint32 i = 0; i < batch.size(); ++i) {
-        rasters_.at(batch[i].shader)
+        rasters_.at({batch[i].shader, batch[i].impostorMesh})
             .dispatch(commands, Kernel::folded(batch[i].slotCount), (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
     }
 }
@@ -192,7 +215,7 @@ std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
 }
 
 int ComputeRasteriser::run(Device& device, const Frame& frame, const Recording& drawLarge) {
-    std::vector<Batch> batches = planBatches(device.meshletsPerBatch());
+    std::vector<Batch> batches = planBatches(frame, device.meshletsPerBatch());
     const auto batchCount = static_cast<int>(batches.size());
     batches.resize(std::max(batchCount, 1)); // With nothing to add, the hardware's picture is still copied.
     const glm::ivec2 size(target_.target->pixelSize().width(), target_.target->pixelSize().height());

@@ -31,7 +31,7 @@ private:
     struct Job;
     using Batch = std::vector<Job>;
 
-    [[nodiscard]] std::vector<Batch> planBatches(std::uint32_t maxSlots) const;
+    [[nodiscard]] std::vector<Batch> planBatches(const Frame& frame, std::uint32_t maxSlots) const;
     /// Uploads a batch's jobs. `binRoom` is the number of fragments that a bin holds, or 0 to keep none.
     void setJobs(Device& device, const Batch& batch, std::uint32_t binRoom = 0);
     /// Makes room for the target's size, and returns the fragments that a bin then holds.
@@ -59,7 +59,8 @@ private:
     Kernel clearBins_;
     Kernel copyBins_;
     std::vector<Binding> rasterBindings_;
-    std::map<std::string, Kernel> rasters_; ///< The kernels that jobs have needed so far, by their shaders' names.
+    /// The kernels that jobs have needed so far, by their shaders' names and any impostor's mesh.
+    std::map<std::pair<std::string, int>, Kernel> rasters_;
     Kernel findIds_;
     Kernel copyDepths_;
 

@@ -39,7 +39,7 @@ void DeviceCrowd::listDraws(Device& device) {
                 indices.insert(indices.end(), part.indices.begin(), part.indices.end());
             }
             if (const int mesh = crowdAssets_->firstMeshes[own.character] + part.mesh;
-                !own.inCompute || !suitsCompute(*rig_, mesh)) {
+                !own.inCompute || !suitsCompute(*rig_, mesh, own.tier)) {
                 draws_.emplace_back(mesh, number, first->second, part.indices.size());
             }
         }
@@ -58,7 +58,7 @@ void DeviceCrowd::update(Device& device, const Frame& frame) {
     live_.update(device, frame);
     lists_->update(device, frame, characterTables(frame.crowd(), atlas_, statistics_.crossover), live_);
     statistics_.instanceBytes = lists_->instanceBytes();
-    for (int number = 0; number < DrawClass::count(*crowdAssets_) / 2; ++number) {
+    for (int number = 0; number < DrawClass::countInView(*crowdAssets_); ++number) {
         const DrawClass own = DrawClass::numbered(number, *crowdAssets_);
         const std::uint32_t count = lists_->ranges()[number].count;
         statistics_.add(*crowdAssets_->characters[own.character], own.tier, count);
@@ -98,7 +98,10 @@ std::vector<Binding> DeviceCrowd::bindings(Binding::StageFlags stages) const {
 }
 
 std::vector<PosedMesh> DeviceCrowd::read(Device& device, const Frame& frame, std::span<const MeshStreams> meshes,
-                                         std::span<const int> instances) const {
+                                         std::span<const int> instances) {
+    Frame whole = frame.enlarged(); // An instance that is culled has no state.
+    whole.crowd().culls = false;
+    update(device, whole);
     const Buffer view = device.uniformBuffer(sizeof(FrameUniforms));
     const Buffer job = device.uniformBuffer(sizeof(glm::ivec4));
     const Buffer positions = device.buffer(QRhiBuffer::StorageBuffer, 0);

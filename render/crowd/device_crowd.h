@@ -41,7 +41,7 @@ public:
 
     /// Reads back the meshes of each instance in turn, posed by the code that draws them. Needs compute.
     [[nodiscard]] std::vector<PosedMesh> read(Device& device, const Frame& frame, std::span<const MeshStreams> meshes,
-                                              std::span<const int> instances) const;
+                                              std::span<const int> instances);
 
 private:
     void listDraws(Device& device);

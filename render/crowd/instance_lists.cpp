@@ -28,6 +28,7 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
     sentTables_ = storage(crowdAssets.characters.size() * sizeof(CharacterTable));
     skinned_ = storage(CrowdSettings::maxSkinned * sizeof(glm::uvec4));
     sentLayout_ = storage(0);
+    cells_.emplace(device);
     classes_ = storage(0);
     counts_ = storage(0);
     totals_ = storage(classCount_ * wordBytes);
@@ -40,7 +41,7 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
     kernels_ = {
         Kernel(device, "crowd_choose.comp",
                std::array{job, writes(1, states_), reads(2, sentTables_), reads(3, skinned_), writes(4, classes_),
-                          writes(5, counts_), reads(6, sentLayout_), words}),
+                          writes(5, counts_), reads(6, sentLayout_), reads(7, cells_->boxes()), words}),
         Kernel(device, "crowd_sum.comp", std::array{job, writes(1, counts_), writes(2, totals_)}),
         Kernel(device, "crowd_plan.comp",
                std::array{job, reads(1, totals_), reads(2, drawClasses_), writes(3, starts_), writes(4, draws)}),
@@ -51,7 +52,10 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
 void InstanceLists::makeRoom(Device& device, const Frame& frame) try {
     const int count = frame.crowd().crowd.count;
     if (device.hasCompute()) {
-        device.makeRoom(*counts_, wordBytes * classCount_ * divideUp(count, blockSize));
+        const std::size_t classes =
+            (1 + frame.lighting.cascades.size()) * DrawClass::countInView(*frame.crowd().crowdAssets);
+        device.makeRoom(*counts_, wordBytes * classes * divideUp(count, blockSize));
+        cells_->update(device, frame.crowd());
         device.makeRoom(*classes_, wordBytes * count);
     }
     device.makeRoom(*list_, 2 * wordBytes * count);
@@ -81,9 +85,7 @@ void InstanceLists::update(Device& device, const Frame& frame, std::vector<Chara
     for (const std::uint32_t total : totals) {
         ranges_.push_back({std::exchange(first, first + total), total});
     }
-    if (first > 2 * static_cast<std::uint32_t>(frame.crowd().crowd.count)) {
-        reject("it listed more instances than the crowd has");
-    }
+    ranges_.resize(classCount_);
 }
 
 std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const Frame& frame, const LivePoses& live) {
@@ -93,19 +95,29 @@ std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const F
         device.upload<std::uint32_t>(*sentLayout_, words);
         layout_ = layout;
     }
-    const CrowdUniforms job = crowdUniforms(frame, drawCount_);
+    CrowdUniforms job = crowdUniforms(frame, drawCount_, list_->size() / wordBytes);
     device.setUniforms(*uniforms_, job);
     device.upload<glm::uvec4>(*skinned_, live.places());
     // QRhi has no indirect dispatch, so the counts come back to size the compute rasteriser's.
-    const QByteArray bytes = device.read(*totals_, classCount_ * wordBytes, [&](QRhiCommandBuffer& commands) {
+    const QByteArray bytes = device.read(*totals_, job.classCount * wordBytes, [&](QRhiCommandBuffer& commands) {
         live.record(commands);
         kernels_[0].record(commands, job.blockCount);
-        kernels_[1].record(commands, classCount_);
+        kernels_[1].record(commands, job.classCount);
         kernels_[2].record(commands, divideUp<std::size_t>(std::max(classCount_, drawCount_), 64));
         kernels_[3].record(commands, job.blockCount);
     });
-    std::vector<std::uint32_t> totals(classCount_);
+    std::vector<std::uint32_t> totals(job.classCount);
     std::memcpy(totals.data(), bytes.constData(), bytes.size());
+    const std::size_t listed = std::ranges::fold_left(totals, std::size_t{0}, std::plus());
+    if (listed > std::size_t{job.viewCount} * job.count) {
+        reject("it listed more instances than the crowd has");
+    }
+    if (listed > job.listRoom) { // Few instances are in several cascades, so the list starts with room for two views.
+        job.listRoom = job.viewCount * job.count;
+        device.makeRoom(*list_, wordBytes * job.listRoom);
+        device.setUniforms(*uniforms_, job);
+        device.run([&](QRhiCommandBuffer& commands) { kernels_[3].record(commands, job.blockCount); });
+    }
     return totals;
 }
 
@@ -124,16 +136,18 @@ std::vector<std::uint32_t> InstanceLists::chooseOnHost(Device& device, const Fra
                 states[i] = packState(instance, *frame.crowd().crowdAssets->characters[instance.character], atlas_,
                                       place == live.places().end() ? std::nullopt : std::optional((*place)[1 + when]));
                 if (frame.crowd().showsTiers) {
-                    states[i][2].z = params.tiers[std::max(chooser.tierOf(i, instance), 0)].z;
+                    states[i][2].w =
+                        (states[i][2].w & 0x7f000000U) | params.tiers[std::max(chooser.tierOf(i, instance), 0)].z;
                 }
             }
         });
         device.uploadLayer(*states_, when, texels);
     }
-    const std::array lists{listTiers(frame, ViewKind::Camera), frame.lighting.shadows
-                                                                   ? listTiers(frame, ViewKind::Sun)
-                                                                   : TierLists(characterTables_.size())};
-    std::vector<std::uint32_t> totals(classCount_);
+    std::vector<TierLists> lists{listTiers(frame, ViewKind::Camera)};
+    for (std::size_t i = 0; i < frame.lighting.cascades.size(); ++i) {
+        lists.push_back(listTiers(frame, viewOfCascade(i)));
+    }
+    std::vector<std::uint32_t> totals(lists.size() * DrawClass::countInView(*frame.crowd().crowdAssets));
     std::vector<std::uint32_t> list;
     for (int number = 0; number < std::ssize(totals); number += 2) {
         const DrawClass own = DrawClass::numbered(number, *frame.crowd().crowdAssets);
@@ -141,6 +155,7 @@ std::vector<std::uint32_t> InstanceLists::chooseOnHost(Device& device, const Fra
         totals[number] = static_cast<std::uint32_t>(instances.size());
         list.insert(list.end(), instances.begin(), instances.end());
     }
+    device.makeRoom(*list_, wordBytes * list.size());
     device.upload<std::uint32_t>(*list_, list);
     return totals;
 }

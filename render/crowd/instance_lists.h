@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/crowd/cells.h"
 #include "render/crowd/live_poses.h"
 #include "render/crowd/tables.h"
 
@@ -44,6 +45,7 @@ private:
 
     // The members below exist only with compute.
     Buffer uniforms_;
+    std::optional<Cells> cells_;
     Buffer sentTables_;
     std::shared_ptr<const CrowdLayout> layout_; ///< The layout that `sentLayout_` holds.
     Buffer sentLayout_;

@@ -28,18 +28,18 @@ public:
     Builder(const CrowdAssets& crowdAssets, const Rig& rig, Meshlets& out) : rig_(rig), out_(out) {
         for (int mesh = 0; mesh < std::ssize(rig.meshes); ++mesh) {
             addVertices(rig.meshes[mesh], texelsOf(crowdAssets, mesh));
-            sets_.push_back(textureSetOf(mesh));
+            sets_.push_back(textureSetOf(crowdAssets, mesh));
         }
         if (out.textureSets.empty()) {
             out.textureSets.push_back(0);
         }
     }
 
-    Meshlets::Range add(const Lod& lod, int firstMesh, bool dot) {
+    Meshlets::Range add(const Lod& lod, int firstMesh, int tier) {
         const auto first = static_cast<std::uint32_t>(points.size() / pointsEach);
-        const Soup soup = gather(lod, firstMesh);
-        if (dot) {
-            addDots(soup);
+        const Soup soup = gather(lod, firstMesh, tier);
+        if (tier == impostorTier) {
+            addImpostors(soup);
         } else if (!soup.corners.empty()) {
             split(soup);
         }
@@ -66,8 +66,10 @@ private:
     }
 
     /// Returns the index of a mesh's set of textures. A mesh with no textures can go with any set.
-    std::uint32_t textureSetOf(int mesh) {
-        const auto slotsOf = [&](int index) { return mapsOf(rig_.materials[rig_.meshes[index].material], {}); };
+    std::uint32_t textureSetOf(const CrowdAssets& crowdAssets, int mesh) {
+        const auto slotsOf = [&](int index) {
+            return mapsOf(rig_.materials[rig_.meshes[index].material], (*crowdAssets.tints)[index]);
+        };
         if (std::ranges::max(slotsOf(mesh)) < 0) {
             return 0;
         }
@@ -78,12 +80,12 @@ private:
         return static_cast<std::uint32_t>(set);
     }
 
-    [[nodiscard]] Soup gather(const Lod& lod, int firstMesh) const {
+    [[nodiscard]] Soup gather(const Lod& lod, int firstMesh, int tier) const {
         Soup soup;
         for (const LodPart& part : lod.parts) {
             const int mesh = firstMesh + part.mesh;
             const std::uint32_t base = out_.firstVertices[mesh];
-            if (!suitsCompute(rig_, mesh)) {
+            if (!suitsCompute(rig_, mesh, tier)) {
                 continue;
             }
             for (std::size_t i = 0; i < part.indices.size(); i += 3) {
@@ -116,14 +118,10 @@ private:
         sources.resize(count * trianglesEach);
     }
 
-    void addDots(const Soup& soup) {
-        for (std::uint32_t copy = 0; copy < Meshlets::dotsEach; ++copy) {
-            points.insert(points.end(), soup.points.begin(), soup.points.end());
-            for (const std::size_t i : {0, 1}) {
-                addTriangle(soup, i,
-                            4 * copy +
-                                glm::uvec3(soup.corners[3 * i], soup.corners[3 * i + 1], soup.corners[3 * i + 2]));
-            }
+    void addImpostors(const Soup& soup) {
+        points.append_range(soup.points);
+        for (std::uint32_t copy = 0; copy < Meshlets::impostorsEach; ++copy) {
+            addTriangle(soup, 0, {0, 1, 2});
         }
         close();
     }
@@ -171,8 +169,7 @@ Meshlets::Meshlets(Device& device, const CrowdAssets& crowdAssets, const Rig& ri
         const int firstMesh = crowdAssets.firstMeshes[ranges.size()];
         std::array<Range, tierCount>& own = ranges.emplace_back();
         for (int tier = 1; tier < tierCount; ++tier) {
-            own[tier] =
-                character->hasTier(tier) ? builder.add(character->lod(tier), firstMesh, tier == dotTier) : Range();
+            own[tier] = character->hasTier(tier) ? builder.add(character->lod(tier), firstMesh, tier) : Range();
         }
         own[skinnedTier] = own[1];
     }

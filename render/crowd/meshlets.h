@@ -4,9 +4,9 @@
 
 namespace rigkiln::gpu {
 
-/// Whether the compute rasteriser can draw a mesh: it has no alpha test.
-[[nodiscard]] inline bool suitsCompute(const Rig& rig, int mesh) {
-    return rig.materials[rig.meshes[mesh].material].alphaCutoff <= 0;
+/// Whether the compute rasteriser can draw a mesh of a tier: it tests no alpha but an impostor's.
+[[nodiscard]] inline bool suitsCompute(const Rig& rig, int mesh, int tier) {
+    return tier == impostorTier || rig.materials[rig.meshes[mesh].material].alphaCutoff <= 0;
 }
 
 /// Every tier of a crowd's characters in pieces of up to 256 points and 508 triangles, as
@@ -17,8 +17,8 @@ struct Meshlets {
         std::uint32_t count = 0;
     };
 
-    /// A dot's meshlet holds this many copies of it, one for each instance.
-    static constexpr std::uint32_t dotsEach = 16;
+    /// An impostor's meshlet holds this many copies of its triangle, one for each instance.
+    static constexpr std::uint32_t impostorsEach = 64;
 
     /// `rig` is that of `crowdAssets`, or a copy with other normals.
     Meshlets(Device& device, const CrowdAssets& crowdAssets, const Rig& rig);

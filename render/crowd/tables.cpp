@@ -58,7 +58,7 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
                              .size = character.size(),
                              .frameTexels = atlas.strideWord(tables.size()),
                              .drawnClips = params.drawnClips,
-                             .lodCount = character.impostors ? static_cast<std::uint32_t>(character.lods.size()) : 0,
+                             .lodCount = character.impostor ? static_cast<std::uint32_t>(character.lods.size()) : 0,
                              .groupEnd = params.groupEnd,
                              .facing = params.facing,
                              .travel = params.travel,
@@ -67,7 +67,7 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
                              .pauses = params.pauses ? 1U : 0U,
                              .colourCount = static_cast<std::uint32_t>(params.colours.size()),
                              .groupStart = params.groupStart,
-                             .padding = 0,
+                             .posesPerClip = character.impostor ? character.impostor->posesPerClip : 0,
                              .colours = {},
                              .clips = {},
                              .tiers = {}};
@@ -80,9 +80,10 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
         for (int tier = 0; tier < tierCount; ++tier) {
             if (character.hasTier(tier)) {
                 const Lod& lod = character.lod(tier);
-                const float maximum =
-                    crossover > 0 ? std::min(crossover / lod.meanEdge, longestInCompute / lod.longestEdge) : 0;
-                table.tiers[tier] = {glm::floatBitsToUint(glm::vec2(lod.error, maximum)), packed(tierColour(tier), 255),
+                // An impostor is quicker in compute whatever the crossover, since a thread draws all of it.
+                const float wanted = tier == impostorTier ? 1e30f : crossover / lod.meanEdge;
+                const float maximum = crossover > 0 ? std::min(wanted, longestInCompute / lod.longestEdge) : 0;
+                table.tiers[tier] = {glm::floatBitsToUint(glm::vec2(lod.error, maximum)), packed(tierColour(tier), 128),
                                      0};
             }
         }
@@ -91,10 +92,18 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
     return tables;
 }
 
-CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
+CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount, std::size_t listRoom) {
     const CrowdFrame& own = frame.crowd();
     const Crowd& crowd = own.crowd;
-    return {.frusta = {frustumOf(frame.view.toClip), frustumOf(frame.lighting.toShadow)},
+    std::array<Frustum, 1 + Lighting::maxCascades> frusta{frustumOf(frame.view.toClip)};
+    glm::vec4 maxPixelsInView(1e30f);
+    const auto viewCount = static_cast<int>(1 + frame.lighting.cascades.size());
+    for (int view = 1; view < viewCount; ++view) {
+        frusta[view] = frustumOf(frame.lighting.cascades[view - 1].toShadow);
+        maxPixelsInView[view] = 1 / frame.lighting.cascades[view - 1].texel;
+    }
+    return {.frusta = frusta,
+            .maxPixelsInView = maxPixelsInView,
             .eye = frame.view.eye,
             .focalLength = own.focalLength,
             .forward = frame.view.toRay[2],
@@ -121,12 +130,14 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount) {
             .holds = crowd.holds,
             .fade = crowd.fade,
             .lodError = own.lodError,
-            .sunPixels = frame.lighting.shadows ? 1 / frame.lighting.shadowTexel : 0,
+            .viewCount = static_cast<std::uint32_t>(viewCount),
+            .culls = own.culls ? 1U : 0U,
+            .listRoom = static_cast<std::uint32_t>(listRoom),
             .maxPixels = maxPixelsInCompute(frame),
             .skinnedCount = static_cast<std::uint32_t>(own.skinned.size()),
             .times = frame.previous ? 2U : 1U,
             .showsTiers = own.showsTiers ? 1U : 0U,
-            .classCount = DrawClass::count(*own.crowdAssets),
+            .classCount = viewCount * DrawClass::countInView(*own.crowdAssets),
             .blockCount = divideUp(crowd.count, blockSize),
             .drawCount = static_cast<std::uint32_t>(drawCount)};
 }
@@ -153,12 +164,14 @@ std::array<glm::uvec4, 3> packState(const Instance& instance, const CrowdCharact
         clips[k] = pose.value_or(atlas.frameTexel(instance.character, at.clip, blend.first));
         clips[k + 2] = glm::floatBitsToUint(blend.fraction);
     }
+    const Playhead& heavier = instance.clips[instance.blend > 0.5f ? 1 : 0];
+    const int impostorPose = character.impostor ? character.impostor->poseOf(heavier.clip, heavier.phase) : 0;
     const glm::u8vec3 tint(toByte(instance.tint.r), toByte(instance.tint.g), toByte(instance.tint.b));
     clips.w = static_cast<std::uint32_t>(std::lround(glm::uintBitsToFloat(clips.w) * 0x3fff) << 18 |
                                          std::lround(instance.blend * 0x3ffff));
     return {glm::floatBitsToUint(glm::vec4(instance.position, instance.scale)), clips,
             glm::uvec4(glm::floatBitsToUint(instance.heading), pose ? 0 : atlas.strideWord(instance.character),
-                       packed(tint, 0))};
+                       packed(tint, impostorPose))};
 }
 
 } // namespace rigkiln::gpu

@@ -11,11 +11,14 @@ struct DrawClass {
     int tier = 0;
     bool inCompute = false;
 
+    [[nodiscard]] static int countInView(const CrowdAssets& crowdAssets) {
+        return static_cast<int>(crowdAssets.characters.size()) * tierCount * 2;
+    }
     [[nodiscard]] static int count(const CrowdAssets& crowdAssets) {
-        return 2 * static_cast<int>(crowdAssets.characters.size()) * tierCount * 2;
+        return (1 + Lighting::maxCascades) * countInView(crowdAssets);
     }
     [[nodiscard]] static DrawClass numbered(int number, const CrowdAssets& crowdAssets) {
-        const int perView = count(crowdAssets) / 2;
+        const int perView = countInView(crowdAssets);
         return {static_cast<ViewKind>(number / perView), number % perView / (2 * tierCount), number / 2 % tierCount,
                 number % 2 == 1};
     }
@@ -41,7 +44,7 @@ struct CharacterTable {
     std::uint32_t pauses;
     std::uint32_t colourCount;
     std::int32_t groupStart;
-    std::uint32_t padding;
+    std::int32_t posesPerClip;
     std::array<std::uint32_t, Role::maxColours> colours;
     std::array<glm::uvec4, CrowdSettings::maxClips> clips;
     std::array<glm::uvec4, tierCount> tiers;
@@ -56,7 +59,8 @@ struct CharacterTable {
 
 /// Mirrors CrowdBlock in shaders/crowd_job.glsl.
 struct CrowdUniforms {
-    std::array<Frustum, 2> frusta;
+    std::array<Frustum, 1 + Lighting::maxCascades> frusta;
+    glm::vec4 maxPixelsInView;
     glm::vec3 eye;
     float focalLength;
     glm::vec3 forward;
@@ -83,7 +87,9 @@ struct CrowdUniforms {
     std::uint32_t holds;
     float fade;
     float lodError;
-    float sunPixels;
+    std::uint32_t viewCount;
+    std::uint32_t culls;
+    std::uint32_t listRoom;
     float maxPixels;
     std::uint32_t skinnedCount;
     std::uint32_t times;
@@ -93,7 +99,7 @@ struct CrowdUniforms {
     std::uint32_t drawCount;
 };
 
-[[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount);
+[[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount, std::size_t listRoom);
 
 /// A layout as the words that shaders/crowd_layout.glsl reads.
 [[nodiscard]] std::vector<std::uint32_t> layoutWords(const CrowdLayout& layout);

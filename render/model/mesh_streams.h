@@ -43,7 +43,7 @@ private:
 /// The colours that a mesh has of its own.
 [[nodiscard]] std::vector<glm::vec3> ownColours(const Mesh& mesh);
 
-/// What a dot's vertices have in place of a texel.
+/// What an impostor's vertices have in place of a texel.
 inline constexpr std::uint32_t noTexel = 0xffffff;
 
 /// Returns, for each vertex of one of the crowd's meshes, its texel counted through a baked frame.

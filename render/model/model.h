@@ -34,6 +34,9 @@ public:
     /// The bindings of a mesh's textures alone.
     [[nodiscard]] std::vector<Binding> textureBindings(std::size_t mesh, Binding::StageFlags stages) const;
 
+    [[nodiscard]] Binding normalMapBinding(std::size_t mesh, int slot, Binding::StageFlags stages) const {
+        return textures_.binding(slot, rig_->materials[rig_->meshes[mesh].material].normalTexture, stages);
+    }
     /// Returns the cloth's particles as the last `update` simulated them, which must have been for this frame.
     [[nodiscard]] std::vector<glm::vec3> particles(const Frame& frame);
 

@@ -8,7 +8,7 @@ FrameUniforms frameUniforms(const Frame& frame, ViewKind viewKind, const glm::ma
     const Lighting& lighting = frame.lighting;
     const Look& look = frame.look;
     const bool isCamera = viewKind == ViewKind::Camera;
-    const glm::mat4& toClip = isCamera ? frame.view.toClip : lighting.cascades[static_cast<int>(viewKind) - 1].toShadow;
+    const glm::mat4& toClip = toClipOf(frame, viewKind);
     const std::array<float, 256>& linear = byteValues(true);
     FrameUniforms made{
         .toClip = correction * toClip,
@@ -16,6 +16,7 @@ FrameUniforms frameUniforms(const Frame& frame, ViewKind viewKind, const glm::ma
         .viewToClip = toClip,
         .earlierToClip = frame.previous ? frame.previous->toClip : frame.view.toClip,
         .facing = glm::mat4(facingOf(frame, viewKind)),
+        .viewer = viewerOf(frame, viewKind),
         .eye = frame.view.eye,
         .exposure = std::exp2(look.exposure),
         .toSun = lighting.toSun,
@@ -58,6 +59,10 @@ MaterialUniforms materialUniforms(const Frame& frame, int mesh) {
     const Material& material = frame.materials[frame.rig->meshes[mesh].material];
     const MeshMaps maps = mapsOf(material, frame.tintOf(mesh));
     MeshMaps uvSets{1, 1, 1, material.emissiveOnSecondUvs ? 2 : 1, material.occlusionOnSecondUvs ? 2 : 1, 1};
+    const bool isImpostor = frame.impostorOf(mesh) != nullptr;
+    if (isImpostor) {
+        uvSets.fill(3);
+    }
     for (std::size_t i = 0; i < maps.size(); ++i) {
         uvSets[i] *= frame.texture(maps[i]) != nullptr ? 1 : 0;
     }
@@ -73,7 +78,8 @@ MaterialUniforms materialUniforms(const Frame& frame, int mesh) {
             .occlusionStrength = material.occlusionStrength,
             .tintWeight = frame.tintOf(mesh).weight,
             .isBlended = material.isBlended ? 1 : 0,
-            .mesh = mesh};
+            .mesh = mesh,
+            .isImpostor = isImpostor ? 1 : 0};
 }
 
 } // namespace rigkiln::gpu

@@ -13,6 +13,7 @@ struct FrameUniforms {
     glm::mat4 facing;
     std::array<glm::mat4, Lighting::maxCascades> toShadow;
     glm::vec4 shadowTexels;
+    glm::vec4 viewer; ///< The eye and 1, or the direction to the sun and 0.
     std::array<glm::vec4, 9> skyDiffuse;
     glm::vec3 eye;
     float exposure; ///< A factor, not stops.
@@ -59,7 +60,7 @@ struct MaterialUniforms {
     glm::vec3 emissive;
     float alphaCutoff;
     glm::vec4 skin;  ///< How far each channel spreads, then the transmission, which is -1 if it is not skin.
-    MeshMaps uvSets; ///< For each map, 0 if there is none, or else its UV set from 1.
+    MeshMaps uvSets; ///< For each map, 0 if there is none, or else its UV set from 1; 3 is an impostor's.
     float metallic;
     float roughness;
     float normalScale;

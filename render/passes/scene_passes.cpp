@@ -44,7 +44,7 @@ Subject ScenePasses::subject(const Model& model, const DeviceCrowd* crowd, ViewK
 std::deque<ShadowPass> ScenePasses::makeShadows(Device& device, const Model& model, const DeviceCrowd* crowd) const {
     std::deque<ShadowPass> passes;
     for (int cascade = 0; cascade < Lighting::maxCascades; ++cascade) {
-        passes.emplace_back(device, subject(model, crowd, static_cast<ViewKind>(cascade + 1)));
+        passes.emplace_back(device, subject(model, crowd, viewOfCascade(cascade)));
     }
     return passes;
 }

@@ -1,10 +1,12 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
+#include "common.glsl"
 #include "crowd_job.glsl"
 #include "crowd_motion.glsl"
 #include "vat_words.glsl"
 
-// Evaluates each instance, culls it, chooses its class for both views, and counts the classes of each block.
+// Culls each block by its cell. Then it evaluates and culls each instance, chooses its class for each view, and counts
+// the classes of each block.
 layout(local_size_x = 64) in;
 
 layout(binding = 1, rgba32ui) uniform writeonly highp uimage2DArray states;
@@ -12,7 +14,7 @@ layout(binding = 1, rgba32ui) uniform writeonly highp uimage2DArray states;
 layout(std430, binding = 3) readonly buffer Skinned {
     uvec4 skinned[];
 };
-// Each instance has its class for the camera in the low 16 bits, and its class for the sun in the high 16.
+// Each instance's choice; see crowd_job.glsl.
 layout(std430, binding = 4) buffer Classes {
     uint classes[];
 };
@@ -20,10 +22,15 @@ layout(std430, binding = 5) buffer Counts {
     uint counts[];
 };
 
+// Each block's centre, and half its size.
+layout(std430, binding = 7) readonly buffer Cells {
+    mat2x4 cells[];
+};
 // Each word counts four classes, with a byte for each.
-shared uint tally[512];
+shared uint tally[1024];
+shared uint viewsThatMiss; // A bit for each view that sees nothing of the block's cell.
 
-const uint dotTier = 15u;
+const uint impostorTier = 15u;
 
 uint tierAt(uint params, float pixels) {
     if (characterParams[params].lodCount == 0u || crowd.lodError == 0.0) {
@@ -33,31 +40,36 @@ uint tierAt(uint params, float pixels) {
     for (uint i = 2u; i <= characterParams[params].lodCount; ++i) {
         tier += uintBitsToFloat(characterParams[params].tiers[i].x) * pixels <= crowd.lodError ? 1u : 0u;
     }
-    return characterParams[params].size * pixels < 1.5 ? dotTier : tier;
+    bool isTiny = characterParams[params].size * pixels < 1.5 ||
+                  uintBitsToFloat(characterParams[params].tiers[impostorTier].x) * pixels <= crowd.lodError;
+    return isTiny ? impostorTier : tier;
 }
 
-// Returns the instance's class for each view: the camera's, then the sun's.
-uvec2 classify(uint params, Instance one, bool live) {
+// Returns the instance's choice.
+uint classify(uint index, uint params, Instance one, bool live) {
     vec4 sphere = characterParams[params].sphere * one.scale;
     vec3 centre =
         one.position + vec3(dot(one.heading, sphere.xz), sphere.y, dot(one.heading, vec2(sphere.z, -sphere.x)));
     float depth = dot(centre - crowd.eye, crowd.forward) - sphere.w;
     float nearest = depth > 0.0 ? crowd.focalLength * (distance(centre, crowd.eye) - sphere.w) / (depth * depth) : 1e30;
-    uvec2 chosen;
-    for (int eye = 0; eye < 2; ++eye) {
+    float scale = one.scale * (1.0 + 0.3 * instanceNoise(index).z); // One tier fades into the next across a crowd.
+    uint choice = params << 24u | 0xffffffu;
+    for (uint view = 0u; view < crowd.viewCount; ++view) {
         float inside = 1e30;
-        for (int side = 0; side < 6; ++side) {
-            inside = min(inside, dot(crowd.planes[6 * eye + side], vec4(centre, 1)));
+        for (uint side = 0u; side < 6u; ++side) {
+            inside = min(inside, dot(crowd.planes[6u * view + side], vec4(centre, 1)));
         }
-        uint tier = live ? 0u : tierAt(params, one.scale * (eye == 0 ? nearest : min(nearest, crowd.sunPixels)));
-        // The compute rasteriser does not clip, which only matters in perspective.
-        float pixels = eye == 0 ? nearest * crowd.zoom : crowd.sunPixels;
-        bool small = pixels * one.scale < uintBitsToFloat(characterParams[params].tiers[tier].y) &&
-                     (eye == 1 || (pixels < crowd.maxPixels && dot(crowd.planes[0], vec4(centre, 1)) > sphere.w));
-        bool seen = inside >= -sphere.w && (eye == 0 || crowd.sunPixels > 0.0);
-        chosen[eye] = seen ? uint(eye) * crowd.classCount / 2u + 32u * params + 2u * tier + (small ? 1u : 0u) : noClass;
+        if (inside >= -sphere.w) {
+            uint tier = live ? 0u : tierAt(params, scale * min(nearest, crowd.maxPixelsInView[view]));
+            // The compute rasteriser does not clip, which only matters in perspective.
+            float pixels = view == 0u ? nearest * crowd.zoom : crowd.maxPixelsInView[view];
+            bool small = pixels * one.scale < uintBitsToFloat(characterParams[params].tiers[tier].y) &&
+                         (view > 0u || ((pixels < crowd.maxPixels || tier == impostorTier) &&
+                                        dot(crowd.planes[0], vec4(centre, 1)) > sphere.w));
+            choice ^= (unseen ^ (2u * tier + (small ? 1u : 0u))) << (6u * view);
+        }
     }
-    return chosen;
+    return choice;
 }
 
 // Returns where the frame at or before a phase starts, and the bits of the next frame's weight.
@@ -80,6 +92,11 @@ void store(uint index, uint when, uint params, Instance one, uint tint, uvec4 po
     uvec2 second = one.blend > 0.0 ? findFrame(params, one.clips.y, one.phases.y) : first;
     uint stride = pose.x == index ? 0u : characterParams[params].frameTexels;
     uvec2 texels = pose.x == index ? uvec2(when == 0u ? pose.y : pose.z) : uvec2(first.x, second.x);
+    uint heavier = one.blend > 0.5 ? 1u : 0u;
+    uint poses = characterParams[params].posesPerClip;
+    tint |=
+        (one.clips[heavier] * poses + min(uint(fractionOf(one.phases[heavier]) * float(poses)), max(poses, 1u) - 1u))
+        << 24u;
     uint perRow = uint(imageSize(states).x) / 3u;
     ivec3 place = ivec3(index % perRow * 3u, index / perRow, when);
     uint weights = uint(uintBitsToFloat(second.y) * 16383.0 + 0.5) << 18u | uint(one.blend * 262143.0 + 0.5);
@@ -99,12 +116,17 @@ void choose(uint index) {
     for (uint when = 0u; when < crowd.times; ++when) {
         Instance one = instanceAt(placed, uvec4(crowd.clocks[when]));
         if (when == 0u) {
-            uvec2 chosen = classify(params, one, pose.x == index);
-            classes[index] = chosen.x | (chosen.y << 16u);
-            tint = crowd.showsTiers != 0u ? characterParams[params].tiers[chosen.x / 2u % 16u].z : tint;
-            for (int eye = 0; eye < 2; ++eye) {
-                if (chosen[eye] != noClass) {
-                    atomicAdd(tally[chosen[eye] / 4u], 1u << (chosen[eye] % 4u * 8u));
+            uint choice = classify(index, params, one, pose.x == index);
+            classes[index] = choice;
+            uvec4 own = ownClasses(choice);
+            if (own == uvec4(unseen) && crowd.culls != 0u) {
+                return;
+            }
+            tint = crowd.showsTiers != 0u ? characterParams[params].tiers[own.x / 2u % 16u].z : tint;
+            uvec4 chosen = classesOf(choice);
+            for (int view = 0; view < 4; ++view) {
+                if (own[view] != unseen) {
+                    atomicAdd(tally[chosen[view] / 4u], 1u << (chosen[view] % 4u * 8u));
                 }
             }
         }
@@ -117,9 +139,25 @@ void main() {
     for (uint i = lane; i < crowd.classCount / 4u; i += blockSize) {
         tally[i] = 0u;
     }
+    if (lane == 0u) {
+        viewsThatMiss = 0u;
+    }
     barrier();
-    if (groupIndex() * blockSize + lane < crowd.count) {
-        choose(groupIndex() * blockSize + lane);
+    if (lane < 6u * crowd.viewCount && groupIndex() < crowd.blockCount && crowd.culls != 0u) {
+        vec4 plane = crowd.planes[lane];
+        mat2x4 cell = cells[groupIndex()];
+        if (dot(plane, vec4(cell[0].xyz, 1)) + dot(abs(plane.xyz), cell[1].xyz) < 0.0) {
+            atomicOr(viewsThatMiss, 1u << (lane / 6u));
+        }
+    }
+    barrier();
+    uint index = groupIndex() * blockSize + lane;
+    if (index < crowd.count) {
+        if (viewsThatMiss + 1u == 1u << crowd.viewCount) {
+            classes[index] = ~0u;
+        } else {
+            choose(index);
+        }
     }
     barrier();
     for (uint i = lane; i < crowd.classCount && groupIndex() < crowd.blockCount; i += blockSize) {

@@ -2,7 +2,8 @@
 #include "groups.glsl"
 
 layout(std140, binding = 0) uniform CrowdBlock {
-    vec4 planes[12]; // The camera's frustum, then the sun's.
+    vec4 planes[24];      // The frustum of each view: the camera's, then those of the sun's cascades.
+    vec4 maxPixelsInView; // A cascade's texels a world unit.
     vec3 eye;
     float focalLength; // The focal length of the picture that errors are measured in.
     vec3 forward;
@@ -35,12 +36,14 @@ layout(std140, binding = 0) uniform CrowdBlock {
     uint holds;
     float fade;
     float lodError;
-    float sunPixels; // The shadow map's texels a world unit; 0 without shadows.
+    uint viewCount;
+    uint culls;
+    uint listRoom;   // The instances that the list holds.
     float maxPixels; // The most camera pixels that a world unit may span in compute.
     uint skinnedCount;
     uint times;
     uint showsTiers;
-    uint classCount; // The number of classes of both views together.
+    uint classCount; // The number of classes of all views together.
     uint blockCount;
     uint drawCount;
 }
@@ -49,4 +52,16 @@ crowd;
 // A class's number is made of a view, a character, a tier and a rasteriser, most significant first. A block
 // is the instances of one group.
 const uint blockSize = 64u;
-const uint noClass = 0xffffu;
+const uint classesPerCharacter = 32u;
+
+// An instance's choice has six bits for each view, with its class among its character's, and above them its character.
+const uint unseen = 63u;
+
+uvec4 ownClasses(uint choice) {
+    return (uvec4(choice) >> uvec4(0, 6, 12, 18)) & 63u;
+}
+
+uvec4 classesOf(uint choice) {
+    return uvec4(0, 1, 2, 3) * (crowd.classCount / crowd.viewCount) + classesPerCharacter * (choice >> 24u) +
+           ownClasses(choice);
+}

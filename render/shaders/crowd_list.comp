@@ -20,10 +20,6 @@ layout(std430, binding = 4) buffer List {
 
 shared uint block[64];
 
-uvec2 halves(uint word) {
-    return uvec2(word & 0xffffu, word >> 16u);
-}
-
 void main() {
     uint lane = gl_LocalInvocationIndex;
     uint index = groupIndex() * blockSize + lane;
@@ -32,14 +28,21 @@ void main() {
         block[lane] = classes[index];
     }
     barrier();
-    uvec2 chosen = halves(block[lane]);
-    uvec2 before = uvec2(0);
-    for (uint i = 0u; i < lane; ++i) {
-        before += uvec2(equal(halves(block[i]), chosen));
+    uvec4 own = ownClasses(block[lane]);
+    if (own == uvec4(unseen)) {
+        return;
     }
-    for (int eye = 0; eye < 2; ++eye) {
-        if (chosen[eye] != noClass) {
-            list[starts[chosen[eye]] + counts[chosen[eye] * crowd.blockCount + groupIndex()] + before[eye]] = index;
+    uvec4 before = uvec4(0);
+    for (uint i = 0u; i < lane; ++i) {
+        before += block[i] >> 24u == block[lane] >> 24u ? uvec4(equal(ownClasses(block[i]), own)) : uvec4(0);
+    }
+    uvec4 chosen = classesOf(block[lane]);
+    for (int view = 0; view < 4; ++view) {
+        if (own[view] != unseen) {
+            uint place = starts[chosen[view]] + counts[chosen[view] * crowd.blockCount + groupIndex()] + before[view];
+            if (place < crowd.listRoom) {
+                list[place] = index;
+            }
         }
     }
 }

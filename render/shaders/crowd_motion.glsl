@@ -10,7 +10,7 @@ struct CharacterParams {
     float size;
     uint frameTexels;
     uint drawnClips;
-    uint lodCount; // The number of levels of detail; 0 for full detail only, and no dot.
+    uint lodCount; // The number of levels of detail; 0 for full detail only, and no impostor.
     uint groupEnd;
     uint facing;
     vec2 travel;
@@ -19,7 +19,7 @@ struct CharacterParams {
     uint pauses;
     uint colourCount;
     uint groupStart;
-    uint padding;
+    uint posesPerClip; // Those of its impostor.
     uint colours[8];
     uvec4 clips[16]; // Each clip's first texel, frame count and cycles.
     uvec4 tiers[16]; // The bits of the error and of the most pixels a unit in compute, then the colour.
@@ -112,7 +112,7 @@ PlacedInstance placeOf(uint index) {
         placed = inLayout(index);
     } else {
         uint lot = drawn(forCharacter) >> 16u;
-        for (uint i = crowd.classCount / 64u; i > 0u; --i) {
+        for (uint i = crowd.classCount / (crowd.viewCount * classesPerCharacter); i > 0u; --i) {
             bool inGroup = index >= characterParams[i - 1u].groupStart && index < characterParams[i - 1u].groupEnd;
             placed.character = inGroup && lot < characterParams[i - 1u].below ? i - 1u : placed.character;
         }

@@ -29,6 +29,6 @@ void main() {
         starts[index] = sum;
     }
     if (index < crowd.drawCount) {
-        draws[5u * index + 1u] = totals[drawClasses[index]];
+        draws[5u * index + 1u] = drawClasses[index] < crowd.classCount ? totals[drawClasses[index]] : 0u;
     }
 }

@@ -42,8 +42,15 @@ struct Sunlit {
 Sunlit sunlit() {
     float side = slopes().front ? 1.0 : -1.0;
     vec3 smoothNormal = unitOr(worldNormal, vec3(0, 1, 0));
-    vec3 n = side * (material.normalUvs != 0 ? mappedNormal(smoothNormal) : smoothNormal);
-    float unshadowed = sunlight(worldPosition, side * smoothNormal);
+    vec3 n = side * smoothNormal;
+    if (material.isImpostor != 0) {
+        smoothNormal = n = cardAxes(smoothNormal) * unitOr(2.0 * impostorTexel(normalMap).xyz - 1.0, vec3(0, 0, 1));
+        side = 1.0;
+    } else if (material.normalUvs != 0) {
+        n = side * mappedNormal(smoothNormal);
+    }
+    vec3 position = surfacePosition();
+    float unshadowed = sunlight(position, side * smoothNormal);
     float c = dot(n, frame.toSun);
     vec3 fraction = vec3(max(c, 0.0) * unshadowed);
     if (material.skin.a >= 0.0 && frame.scattering != noScattering) {
@@ -55,5 +62,5 @@ Sunlit sunlit() {
         }
         fraction += profile.a * max(-c, 0.0) * exp(-2.0 / max(k, 0.02));
     }
-    return Sunlit(n, unshadowed, frame.sun * fraction, dot(worldPosition - frame.eye, frame.toRay[2].xyz));
+    return Sunlit(n, unshadowed, frame.sun * fraction, dot(position - frame.eye, frame.toRay[2].xyz));
 }

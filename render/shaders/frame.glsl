@@ -10,6 +10,7 @@ layout(std140, binding = 0) uniform FrameBlock {
     mat4 facing;
     mat4 toShadow[3];
     vec4 shadowTexels;
+    vec4 viewer;
     vec4 skyDiffuse[9];
     vec3 eye;
     float exposure;

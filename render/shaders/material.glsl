@@ -2,6 +2,8 @@
 // hardware does. The fields mirror MaterialUniforms in uniforms.h.
 #ifndef MATERIAL_GLSL
 #define MATERIAL_GLSL
+#include "frame.glsl"
+#include "impostor.glsl"
 
 #define MATERIAL_FIELDS                                                                                                \
     vec4 baseColour;                                                                                                   \
@@ -67,11 +69,27 @@ layout(binding = 5) uniform sampler2D emissiveMap;
 layout(binding = 20) uniform sampler2D occlusionMap;
 layout(binding = 21) uniform sampler2D tintMask;
 
-// Samples a map by its set of UVs, counted from 1; with 0 there is no map. Devices only approximate the level of
-// detail, each in its own way, so it is computed here.
+// On an impostor's card, the normal points at the viewer, and the second UVs are its tile and its depth in world units.
+vec4 impostorTexel(sampler2D map) {
+    return texelFetch(map, cardTexel(int(uvs.z + 0.5), uvs.xy), 0);
+}
+
+// Where the surface is: an impostor's lies above or below its card.
+vec3 surfacePosition() {
+    vec3 position = worldPosition;
+    if (material.isImpostor != 0) {
+        position += worldNormal * (uvs.w * heightAboveCard(impostorTexel(normalMap)));
+    }
+    return position;
+}
+
+// Samples a map by its set of UVs, counted from 1; with 0 there is no map, and 3 is an impostor's. Devices only
+// approximate the level of detail, each in its own way, so it is computed here.
 vec4 sampleMap(sampler2D map, int set) {
     vec4 texel = vec4(1);
-    if (set != 0) {
+    if (set == 3) {
+        texel = impostorTexel(map);
+    } else if (set != 0) {
         vec2 size = vec2(textureSize(map, 0));
         mat2x4 steps = slopes().uvs;
         vec2 across = (set == 2 ? steps[0].zw : steps[0].xy) * size;
@@ -114,7 +132,14 @@ float surfaceAlpha() {
 // A shader that may discard loses the early depth test, so only the _cut ones do. Call it after any derivative.
 void cutAway() {
 #ifdef CUT_OUT
-    if (surfaceAlpha() < (material.isBlended != 0 ? CUTOFF_IF_BLENDED : material.alphaCutoff)) {
+    bool isThere = surfaceAlpha() >= (material.isBlended != 0 ? CUTOFF_IF_BLENDED : material.alphaCutoff);
+    gl_FragDepth = gl_FragCoord.z;
+    if (material.isImpostor != 0) {
+        vec4 clip = frame.viewToClip * vec4(surfacePosition(), 1);
+        gl_FragDepth = clip.z / clip.w;
+        isThere = isOnCard(uvs.xy) && impostorTexel(normalMap).a > 0.0;
+    }
+    if (!isThere) {
         discard;
     }
 #endif

@@ -1,31 +1,8 @@
 
-#include "common.glsl"
-#include "fragments.glsl"
-#include "frame.glsl"
-#include "groups.glsl"
-#include "raster_common.glsl"
-#include "vat.glsl"
+// Draws one meshlet of one instance.
+#define NONE_IMPOSTORS
+#include "raster_job.glsl"
 
-// Draws one meshlet of one instance, or 16 dots. The nearest depth wins each pixel, and then the lowest id of
-// those at that depth, so that 32-bit atomics give the same picture in any order. The ids come from the fragments that
-// this keeps, or where those do not fit, from running it again.
-layout(local_size_x = 64) in;
-
-// Mirrors Job in crowd/compute_rasteriser.cpp.
-layout(std140, binding = 1) uniform Job {
-    uint firstSlot;
-    uint slotCount;
-    uint listAt;
-    uint instanceCount;
-    uint firstMeshlet;
-    uint meshletCount;
-    uint dots;
-    uint findsIds;
-    vec2 dotCorner;
-    uint cullsBacks;
-    uint binRoom; // The fragments that a bin holds; 0 keeps none.
-}
-job;
 // Each point has a rest position, and its texel.
 layout(std430, binding = 2) readonly buffer Points {
     uvec4 points[];
@@ -35,16 +12,11 @@ layout(std430, binding = 2) readonly buffer Points {
 layout(std430, binding = 3) readonly buffer Triangles {
     uint triangles[];
 };
-layout(std430, binding = 4) readonly buffer List {
-    uint list[];
-};
-layout(std430, binding = 5) buffer Visibility {
-    uint visibility[];
-};
 
 // This has each point's x, then each one's y, both in 256ths of a pixel, and then the bits of each one's depth. Before
 // that it may hold a palette. The less shared memory a group takes, the more groups a device runs at once.
 shared uint scratch[768];
+shared uint mayShow;
 
 #ifdef WITH_PALETTE
 #include "vat_palette.glsl"
@@ -82,19 +54,6 @@ int minOn(ivec2 from, ivec2 to) {
     return to.y < from.y || (to.y == from.y && to.x > from.x) ? 0 : 1;
 }
 
-void keep(uint pixel, uint depth, uint id) {
-    if (job.binRoom > 0u) {
-        uint bin = pixel % binCount;
-        uint place = atomicAdd(lastPlaces[bin], 1u) + 1u;
-        if (place < job.binRoom) {
-            uint at = fragmentAt(bin, place);
-            fragments[at] = pixel;
-            fragments[at + 1u] = depth;
-            fragments[at + 2u] = id;
-        }
-    }
-}
-
 uvec3 pointsOf(uint word) {
     return (uvec3(word) >> uvec3(0, 8, 16)) & 255u;
 }
@@ -126,29 +85,59 @@ void rasterise(uint word, uint id) {
         ivec2 centre = 256 * pixel + 128;
         ivec3 edges = ivec3(edgeAt(b, c, centre), edgeAt(c, a, centre), edgeAt(a, b, centre));
         float depth = first + dot(vec2(edges.yz), slopes);
-        if (all(greaterThanEqual(edges, minimum)) && depth >= 0.0 && depth < 1.0) {
-            uint at = uint(pixel.y) * uint(frame.size.x) + uint(pixel.x);
-            uint bits = floatBitsToUint(abs(depth));
-            uint held = visibility[at];
-            if (job.findsIds != 0u ? bits == held : bits <= held) {
-                atomicMin(visibility[at + job.findsIds * pixelCount()], job.findsIds != 0u ? id : bits);
-                keep(at, bits, id);
-            }
+        if (all(greaterThanEqual(edges, minimum))) {
+            cover(pixel, depth, id);
         }
     }
 }
 
+// Sets `mayShow` unless this thread's pixels within the instance's box all hold something nearer. Depths only ever
+// fall, so what is hidden by those so far stays hidden. The finer tiers, which are nearer, are drawn first.
+void lookForGaps(State state, uint lane) {
+    vec4 centre = frame.viewToClip * vec4(turned(state, job.centre) * state.scale + state.position, 1);
+    vec3 size = job.extent * state.scale;
+    mat3x4 sides = mat3x4(frame.viewToClip) *
+                   mat3(turned(state, vec3(size.x, 0, 0)), 0, size.y, 0, turned(state, vec3(0, 0, size.z)));
+    vec3 minimum = vec3(1e30);
+    vec3 maximum = vec3(-1e30);
+    float nearest = 1e30;
+    for (int corner = 0; corner < 8; ++corner) {
+        vec4 clip = centre + sides * (vec3((ivec3(corner) >> ivec3(0, 1, 2)) & 1) * 2.0 - 1.0);
+        minimum = min(minimum, clip.xyz / clip.w);
+        maximum = max(maximum, clip.xyz / clip.w);
+        nearest = min(nearest, clip.w);
+    }
+    ivec2 low = ivec2(clamp(0.5 * vec2(1.0 + minimum.x, 1.0 - maximum.y) * frame.size + 0.49, vec2(0), frame.size));
+    ivec2 end = ivec2(clamp(0.5 * vec2(1.0 + maximum.x, 1.0 - minimum.y) * frame.size + 0.51, vec2(0), frame.size));
+    ivec2 span = max(end - low, 0);
+    uint front = floatBitsToUint(max(minimum.z - 1e-6, 0.0));
+    bool found = nearest <= 0.0;
+    for (int i = int(lane); i < span.x * span.y && !found; i += 64) {
+        found = visibility[indexOf(low + ivec2(i % span.x, i / span.x))] >= front || mayShow != 0u;
+    }
+    if (found) {
+        mayShow = 1u;
+    }
+}
 void main() {
     uint lane = gl_LocalInvocationIndex;
     uint slot = min(groupIndex(), job.slotCount - 1u);
     uint meshlet = job.firstMeshlet + slot % job.meshletCount;
-    uint rank = job.dots != 0u ? min(16u * slot + lane / 4u, job.instanceCount - 1u) : slot / job.meshletCount;
-    State state = stateOf(list[job.listAt + rank], 0);
+    State state = stateOf(list[job.listAt + slot / job.meshletCount], 0);
+    if (lane == 0u) {
+        mayShow = 1u - job.cullsHidden;
+    }
+    barrier();
+    if (job.cullsHidden != 0u) {
+        lookForGaps(state, lane);
+    }
+    barrier();
+    bool isDrawn = groupIndex() < job.slotCount && mayShow != 0u;
     uint first = trianglesPerMeshlet * meshlet;
-    uint counts = groupIndex() < job.slotCount ? triangles[first + trianglesPerMeshlet - 1u] : 0u;
+    uint counts = isDrawn ? triangles[first + trianglesPerMeshlet - 1u] : 0u;
     uint pointCount = counts & 0xffffu;
 #ifdef WITH_PALETTE
-    fillPalette(state, lane);
+    fillPalette(state, lane, isDrawn);
     mat4x3 positions;
     for (uint k = 0u; k < 4u; ++k) {
         if (lane + 64u * k < pointCount) {
@@ -163,10 +152,9 @@ void main() {
         }
     }
 #else
-    vec2 corner = job.dotCorner * (vec2(lane & 1u, (lane >> 1u) & 1u) * 2.0 - 1.0);
     for (uint i = lane; i < pointCount; i += 64u) {
         uvec4 point = points[256u * meshlet + i];
-        storePoint(i, playedPosition(state, uintBitsToFloat(point.xyz), point.w, corner));
+        storePoint(i, playedPosition(state, uintBitsToFloat(point.xyz), point.w, vec4(0)));
     }
 #endif
     barrier();

@@ -29,45 +29,34 @@ layout(std430, binding = 18) buffer Visibility {
     uint visibility[];
 };
 
-ivec2 screen[3];
-vec3 overW;
-
-// The corners' weights at a pixel's centre, with perspective.
-vec3 weightsAt(ivec2 pixel) {
-    ivec2 centre = 256 * pixel + 128;
-    ivec2 a = screen[0] - centre;
-    ivec2 b = screen[1] - centre;
-    ivec2 c = screen[2] - centre;
-    vec3 weights = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x) * overW;
-    float sum = weights.x + weights.y + weights.z;
-    return sum != 0.0 ? weights / sum : vec3(1.0 / 3.0);
-}
-
 void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     State state = stateOf(instance, 0);
     mat3 positions, normals, colours, before;
     mat3x4 corners;
     vec3 curvatures;
+    ivec2 screen[3];
+    vec3 overW;
     for (int k = 0; k < 3; ++k) {
         uint at = job.verticesAt + 4u * triangle[k];
         uvec4 rest = sources[at];
         vec4 normal = uintBitsToFloat(sources[at + 1u]);
         vec4 colour = uintBitsToFloat(sources[at + 2u]);
         vec3 more = uintBitsToFloat(sources[at + 3u].xyz);
-        corners[k] = vec4(normal.w, colour.w, more.xy);
+        vec4 ownUvs = vec4(normal.w, colour.w, more.xy);
         curvatures[k] = more.z;
-        mat2x3 own = playedVertex(state, uintBitsToFloat(rest.xyz), normal.xyz, rest.w, corners[k].xy);
+        mat2x3 own = playedVertex(state, uintBitsToFloat(rest.xyz), normal.xyz, rest.w, ownUvs);
+        corners[k] = playedUvs;
         positions[k] = own[0];
         normals[k] = own[1];
         colours[k] = colour.rgb * playedLook.rgb;
 #ifdef MOTION
-        before[k] = playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, corners[k].xy);
+        before[k] = playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, ownUvs);
 #endif
         vec4 clip = frame.viewToClip * vec4(positions[k], 1);
         screen[k] = snapped(clip);
         overW[k] = 1.0 / clip.w;
     }
-    vec3 weights = weightsAt(pixel);
+    vec3 weights = weightsAt(screen, overW, pixel);
     worldPosition = positions * weights;
     worldNormal = normals * weights;
     vertexColour = vec4(colours * weights, 1);
@@ -78,8 +67,9 @@ void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
 #endif
 
     // Differences are taken across the pixel's block of 2 x 2, as the hardware takes them.
-    vec3 first = weightsAt(pixel & ~1);
-    mat2x3 others = mat2x3(weightsAt((pixel & ~1) + ivec2(1, 0)), weightsAt((pixel & ~1) + ivec2(0, 1)));
+    vec3 first = weightsAt(screen, overW, pixel & ~1);
+    mat2x3 others = mat2x3(weightsAt(screen, overW, (pixel & ~1) + ivec2(1, 0)),
+                           weightsAt(screen, overW, (pixel & ~1) + ivec2(0, 1)));
     mat2x3 steps = others - mat2x3(first, first);
     ivec2 ab = screen[1] - screen[0];
     ivec2 ac = screen[2] - screen[0];
@@ -110,8 +100,7 @@ void shade(ivec2 pixel) {
     if (source.w >> 20u != job.textureSet) {
         return;
     }
-    uint instance =
-        list[place.z + (meshlets.z != 0u ? min(16u * slot + triangle / 2u, place.w - 1u) : slot / meshlets.y)];
+    uint instance = list[place.z + (meshlets.z != 0u ? 64u * slot + triangle : slot / meshlets.y)];
     material = materials[source.w & 0xfffffu];
     interpolate(pixel, instance, source.xyz);
     finish(pixel, ivec2(instance, int(source.x) - material.firstVertex));

@@ -1,15 +1,18 @@
 // Plays an instance of a crowd from the state that crowd_choose.comp left for it.
+#include "frame.glsl"
+#include "impostor.glsl"
 layout(binding = 7) uniform highp sampler2DArray positionDeltas; // A layer is 1024 x 1024 texels.
 layout(binding = 8) uniform highp sampler2DArray normalDeltas;
 layout(binding = 11) uniform highp usampler2DArray states; // The states now, and a frame earlier.
 layout(binding = 12) uniform highp sampler2D livePoses;    // A position and a normal side by side.
 
-// What a dot's vertices have in place of a texel.
+// What an impostor's vertices have in place of a texel.
 const uint noTexel = 0xffffffu;
 
 // The colour that the last vertex to be played was given, and its radius if it is a sprite's corner.
 const vec4 plainLook = vec4(1, 1, 1, 0);
 vec4 playedLook;
+vec4 playedUvs; // That vertex's UVs, as material.glsl reads them.
 struct State {
     vec3 position;
     vec2 heading;
@@ -17,8 +20,9 @@ struct State {
     vec2 fractions; // The weight of each clip's next frame, from 0 to 1.
     float blend;
     uint stride; // The texels from frame to frame; 0 if skinned. The top three bits hold the encoding.
-    uint tint;
+    uint tint;   // Three bytes of colour, then an impostor's pose in seven bits, then whether it shows a tier.
     float scale;
+    uint index;
 };
 
 State stateOf(uint instance, int when) {
@@ -30,7 +34,7 @@ State stateOf(uint instance, int when) {
     // The second clip's fraction has the upper 14 bits of a word, and its weight the other 18.
     return State(place.xyz, uintBitsToFloat(more.xy), clips.xy,
                  vec2(uintBitsToFloat(clips.z), float(clips.w >> 18u) / 16383.0), float(clips.w & 0x3ffffu) / 262143.0,
-                 more.z, more.w, place.w);
+                 more.z, more.w, place.w, instance);
 }
 
 vec3 turned(State state, vec3 v) {
@@ -76,30 +80,58 @@ mat2x3 played(State state, mat2x3 rest, uint texel) {
     return sum;
 }
 
-// Returns a vertex's position and unit normal, as columns, in the world. `corner` counts only for a dot.
-mat2x3 playedVertex(State state, vec3 position, vec3 normal, uint texel, vec2 corner) {
-    vec3 aside = frame.facing[0].xyz * corner.x + frame.facing[1].xyz * corner.y;
-    vec3 facing = frame.facing[2].xyz;
+// The card that an instance's impostor is drawn on.
+struct Card {
+    mat3 corners; // These turn (u, v, 1) into a point of it.
+    vec3 towards;
+    int tile;
+};
+
+Card cardOf(State state, vec3 centre, vec2 extent) {
+    centre = turned(state, centre) * state.scale + state.position;
+    mat3 axes = cardAxes(unitOr(frame.viewer.xyz - centre * frame.viewer.w, vec3(0, 0, 1)));
+    vec2 level = vec2(dot(axes[2].xz, vec2(state.heading.x, -state.heading.y)), dot(axes[2].xz, state.heading.yx));
+    vec2 angles = vec2(atan(level.x, level.y + 1e-12), atan(axes[2].y, length(level) + 1e-12));
+    ivec2 view = ivec2(angles * vec2(8, 10) / 3.14159265 + vec2(16, 2) + instanceNoise(state.index).xy);
+    int row = clamp(view.y, 0, 7);
+    // A device's own sine may be off by 2^-11.
+    const float sines[6] = float[](0.0, 0.30901699, 0.58778525, 0.80901699, 0.95105652, 1.0);
+    vec3 right = axes[0] * (extent.x * state.scale);
+    vec3 up = axes[1] * ((extent.y * sines[5 - abs(row - 2)] + extent.x * sines[abs(row - 2)]) * state.scale);
+    return Card(mat3(2.0 * right, -2.0 * up, centre - right + up), axes[2],
+                (int(state.tint >> 24u & 127u) * 8 + row) * 16 + (view.x & 15));
+}
+
+// Returns a vertex's position and unit normal, as columns, in the world.
+mat2x3 playedVertex(State state, vec3 position, vec3 normal, uint texel, vec4 ownUvs) {
     playedLook = plainLook;
-    if (texel != noTexel) {
+    playedUvs = ownUvs;
+    mat2x3 posed;
+#ifndef NONE_IMPOSTORS
+    if (texel == noTexel) {
+        Card card = cardOf(state, position, ownUvs.zw);
+        playedUvs.zw = vec2(card.tile, length(ownUvs.zw) * state.scale);
+        posed = mat2x3(card.corners * vec3(ownUvs.xy, 1), card.towards);
+    } else
+#endif
+    {
         mat2x3 own = played(state, mat2x3(position, normal), texel);
 #ifdef KEEPS_SPRITES
         playedLook.w = 0.0;
 #endif
         // A sprite's corner is taken back to its centre, and set off from there across the view.
-        aside = mat3(frame.facing) * position * playedLook.w;
-        position = own[0] - position * playedLook.w;
-        facing = playedLook.w > 0.0 ? facing : turned(state, unitOr(own[1], vec3(0)));
+        vec3 corner = position * playedLook.w;
+        posed = mat2x3((turned(state, own[0] - corner) + mat3(frame.facing) * corner) * state.scale + state.position,
+                       playedLook.w > 0.0 ? frame.facing[2].xyz : turned(state, unitOr(own[1], vec3(0))));
     }
-    return mat2x3((turned(state, position) + aside) * state.scale + state.position, facing);
+    return posed;
 }
 
-vec3 playedPosition(State state, vec3 rest, uint texel, vec2 corner) {
-    return playedVertex(state, rest, vec3(0), texel, corner)[0];
+vec3 playedPosition(State state, vec3 rest, uint texel, vec4 ownUvs) {
+    return playedVertex(state, rest, vec3(0), texel, ownUvs)[0];
 }
 
-// The tint's alpha sets the mesh's own colours aside, for the view of tiers.
+// A tier's colour sets the mesh's own aside.
 vec3 tinted(State state, vec3 colour) {
-    vec4 tint = unpackUnorm4x8(state.tint);
-    return mix(colour, vec3(1), tint.a) * tint.rgb;
+    return mix(colour, vec3(1), float(state.tint >> 31u)) * unpackUnorm4x8(state.tint).rgb;
 }

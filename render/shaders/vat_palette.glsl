@@ -20,10 +20,10 @@ mat4x3 boneMatrix(uint bone, uint found, float share) {
 }
 
 // Every thread of the group must call this, each with its own slot.
-void fillPalette(State state, uint slot) {
+void fillPalette(State state, uint slot, bool isNeeded) {
     uint bone = vatWord(strideOf(state) - paletteSlots + slot);
     mat4x3 sum = mat4x3(0);
-    for (uint k = uint(bone != ~0u) * (state.blend > 0.0 ? 2u : 1u); k > 0u; --k) {
+    for (uint k = uint(isNeeded && bone != ~0u) * (state.blend > 0.0 ? 2u : 1u); k > 0u; --k) {
         bool second = k == 2u;
         sum += (second ? state.blend : 1.0 - state.blend) * boneMatrix(bone, second ? state.frames.y : state.frames.x,
                                                                        second ? state.fractions.y : state.fractions.x);

@@ -36,7 +36,7 @@ void main() {
     }
     State state = stateOf(job.instance, 0);
     mat2x3 own = playedVertex(state, LOAD3(restPositions, 3u * index), LOAD3(restNormals, 3u * index),
-                              uint(lookups[7u * index + 4u]), vec2(0));
+                              uint(lookups[7u * index + 4u]), vec4(0));
     STORE3(positions, 3u * index, own[0]);
     STORE3(normals, 3u * index, own[1]);
 }

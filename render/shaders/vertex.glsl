@@ -31,23 +31,24 @@ layout(location = 6) flat out ivec2 source;
 void main() {
 #ifdef VAT
     State state = stateOf(instance, 0);
-    mat2x3 own = playedVertex(state, position, normal, uint(extras.x), ownUvs.xy);
+    mat2x3 own = playedVertex(state, position, normal, uint(extras.x), ownUvs);
+    uvs = playedUvs;
     vec3 posed = own[0];
     worldNormal = own[1];
     vertexColour = vec4(colour * playedLook.rgb, extras.y);
     tintedColour = vec4(tinted(state, vertexColour.rgb), extras.z);
 #else
     vec3 posed = position;
+    uvs = ownUvs;
     worldNormal = normal;
     vertexColour = vec4(colour, extras.y);
     tintedColour = vec4(colour, extras.z);
 #endif
     worldPosition = posed;
-    uvs = ownUvs;
     gl_Position = frame.toClip * vec4(posed, 1);
 
 #if defined(MOTION) && defined(VAT)
-    worldBefore = playedPosition(stateOf(instance, frame.earlier), position, uint(extras.x), ownUvs.xy);
+    worldBefore = playedPosition(stateOf(instance, frame.earlier), position, uint(extras.x), ownUvs);
     source = ivec2(instance, gl_VertexIndex);
 #elif defined(MOTION)
     worldBefore = previousPosition;

@@ -185,9 +185,9 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     const QByteArray text = readAt(file_, start, end - start);
     const Json index = Json::parse(text);
     if (checkFormat(index, formatName, formatVersion) == 1) {
-    const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
-    lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
-}
+        const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
+        lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
+    }
     backend_ = index["backend"].text();
     device_ = index["device"].text();
     scatters_ = index["scattersOnScreen"].flagOr(true);
@@ -197,7 +197,7 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     const QJsonObject now = identityOf(loaded);
     for (const QString& key : now.keys()) {
         const bool countsLevels = key == "meshes" || key == "vertices";
-if (then[key] != now[key] && !(countsLevels && lastComparable_ == FrameStage::Vertices)) {
+        if (then[key] != now[key] && !(countsLevels && lastComparable_ == FrameStage::Vertices)) {
             reject("it is of another scene: \"{}\" was {}, and is now {}", key.toStdString(),
                    then[key].toJson().trimmed().toStdString(), now[key].toJson().trimmed().toStdString());
         }
@@ -261,8 +261,8 @@ Result<Capture> Baseline::capture(const Frame& frame) {
         const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
         Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
         bool withoutIds = false;
-forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
-    values = lastComparable_ > FrameStage::Vertices ? read<T>(prefix + name, pixels) : std::vector<T>();
+        forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
+            values = lastComparable_ > FrameStage::Vertices ? read<T>(prefix + name, pixels) : std::vector<T>();
             withoutIds |= capture.ids.empty() && !values.empty();
         });
         const std::vector<uchar> colour = read<uchar>(prefix + "colour", 4 * pixels);

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_}; }
 
     [[nodiscard]] bool isLive() const override { return false; }
-[[nodiscard]] FrameStage lastComparableStage() const override { return lastComparable_; }
+    [[nodiscard]] FrameStage lastComparableStage() const override { return lastComparable_; }
     [[nodiscard]] std::string deviceName() const override { return device_; }
     [[nodiscard]] bool scattersOnScreen() const override { return scatters_; }
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
@@ -42,7 +42,7 @@ private:
     std::string backend_;
     std::string device_;
     bool scatters_ = true;
-FrameStage lastComparable_ = FrameStage::Colour;
+    FrameStage lastComparable_ = FrameStage::Colour;
     Scattering scattering_ = Scattering::ScreenSpace; ///< The scene's method; a device may simplify it.
     std::vector<FrameRequest> requests_;
     std::vector<double> clothTimes_;

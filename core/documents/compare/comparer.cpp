@@ -102,11 +102,13 @@ Result<std::shared_ptr<const Comparison>> Comparer::compare(FrameRequest request
                      loaded_.asset().vat ? nullptr : loaded_.rig());
     FrameVerdict verdict = judge(pair, loaded_.scene().tolerances, parity_ ? &*parity_ : nullptr);
     for (StageVerdict& stage : verdict.stages) {
-    if (stage.stage > reference_.lastComparableStage() && stage.outcome != Outcome::Absent) {
-        stage = {.stage = stage.stage, .outcome = Outcome::NotRun, .summary = "an earlier version of Rigkiln drew it otherwise; save the baseline again"};
-        stage.time = verdict.time;
+        if (stage.stage > reference_.lastComparableStage() && stage.outcome != Outcome::Absent) {
+            stage = {.stage = stage.stage,
+                     .outcome = Outcome::NotRun,
+                     .summary = "an earlier version of Rigkiln drew it otherwise; save the baseline again"};
+            stage.time = verdict.time;
+        }
     }
-}
     return std::make_shared<Comparison>(request, std::move(pair), std::move(verdict));
 }
 

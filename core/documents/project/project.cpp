@@ -198,6 +198,8 @@ void upgradeFromVersion1(Scene& scene) {
     scene.bake.meshFormat = MeshFormat::Glb;
     scene.showsHidden = true;
     scene.cache.readsSequence = false;
+    constexpr float formerSpeed = 0.9f; // Every project stored this default; the speed is now found from the feet.
+    scene.crowd.speed = scene.crowd.speed == formerSpeed ? 0 : scene.crowd.speed;
     // A rig's own clip from Mixamo now has its file's name.
     const std::string before(mixamoClipName);
     const std::string now = toText(toPath(scene.source).stem());

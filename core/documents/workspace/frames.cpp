@@ -4,6 +4,7 @@
 #include "core/baking/sources/clip_sampler.h"
 #include "core/base/containers.h"
 #include "core/documents/samples/samples.h"
+#include "core/documents/workspace/floor_level.h"
 #include "core/playback/frame/cascades.h"
 #include "core/playback/frame/posing.h"
 #include "core/playback/frame/tiers.h"
@@ -106,6 +107,7 @@ void faceCamera(CharacterFrame& character, const glm::mat3& axes) {
 void paint(const LoadedScene& loaded, Frame& frame) {
     frame.textures = frame.isCrowd() ? loaded.crowdAssets()->textures : loaded.renderAssets().textures;
     frame.materials = frame.rig->materials;
+    frame.tints = frame.isCrowd() ? loaded.crowdAssets()->tints : nullptr;
     std::ranges::copy(loaded.colouring().materials, frame.materials.begin());
     frame.colours = loaded.scene().display == ViewMode::BakeError ? errorColours(loaded, frame.time)
                                                                   : loaded.colouring().vertexColours;
@@ -130,9 +132,18 @@ void paint(const LoadedScene& loaded, Frame& frame) {
     }
     const bool plain = frame.colours || (frame.isCrowd() && frame.crowd().showsTiers);
     if (plain) {
-        for (Material& material : frame.materials) {
-            material = {.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided};
+        std::vector<Material> whites;
+        for (const Material& material : frame.materials) {
+            whites.push_back({.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided});
         }
+        for (int mesh = 0; mesh < std::ssize(frame.rig->meshes); ++mesh) {
+            if (const int own = frame.rig->meshes[mesh].material;
+                frame.impostorOf(mesh) != nullptr) { // It keeps its shape.
+                whites[own].alphaCutoff = frame.materials[own].alphaCutoff;
+                whites[own].normalTexture = frame.materials[own].normalTexture;
+            }
+        }
+        frame.materials = std::move(whites);
     } else if (!frame.isCrowd() && !loaded.colouring().display.textures) {
         frame.colours = cachedColours(*frame.rig, frame.character().pose);
     }
@@ -151,17 +162,12 @@ void light(const LoadedScene& loaded, const Box& subject, Frame& frame) {
                                  .floor = own.floor,
                                  .floorColour = own.floorColour};
     const Box& character = loaded.renderAssets().restBounds;
-    const float level = std::abs(character.min.y) < 0.03f * character.diagonal() ? 0 : character.min.y;
-    frame.ground = makeGround(frame.look, level, character,
+    frame.ground = makeGround(frame.look, findFloorLevel(loaded), character,
                               frame.isCrowd() ? boundsOf(frame.crowd(), &CrowdCharacter::restBounds) : character);
     frame.lighting =
         makeLighting(frame.look, isShaded ? loaded.sky() : builtInSky(frame.look.sky), character.longestSide());
     if (scene.shadows) {
         frame.lighting.cascades = fitCascades(frame, subject, character.longestSide());
-        frame.lighting.cascades.resize(1);
-        frame.lighting.toShadow = frame.lighting.cascades[0].toShadow;
-        frame.lighting.shadowTexel = frame.lighting.cascades[0].texel;
-        frame.lighting.shadows = true;
     }
 }
 

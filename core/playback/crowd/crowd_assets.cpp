@@ -16,19 +16,68 @@ void appendMaterials(const CrowdCharacter& character, Rig& rig, std::vector<MipC
     textures.insert(textures.end(), character.textures->begin(), character.textures->end());
 }
 
-void appendMeshes(const CrowdCharacter& character, Rig& rig, int firstMaterial) {
+/// Adds a texture that has no file, and returns its index, or -1 if it is empty.
+int addTexture(Rig& rig, std::vector<MipChain>& textures, const MipChain& levels, const Texture& how) {
+    if (levels.front().isNull()) {
+        return -1;
+    }
+    rig.textures.push_back(how);
+    textures.push_back(levels);
+    return static_cast<int>(textures.size()) - 1;
+}
+
+/// A mask that gives a mesh's u back.
+const MipChain& tintRamp() {
+    static const MipChain levels = [] {
+        QImage ramp(256, 1, QImage::Format_RGB32);
+        for (int x = 0; x < ramp.width(); ++x) {
+            ramp.setPixel(x, 0, qRgb(x, x, x));
+        }
+        return makeMipChain({.encoded = encodePng(ramp), .srgb = false}).value();
+    }();
+    return levels;
+}
+
+void appendMeshes(const CrowdCharacter& character, int firstMaterial, Rig& rig, std::vector<MipChain>& textures,
+                  std::vector<MeshTint>& tints) {
     const Rig& own = *character.vat->mesh;
-    for (const Mesh& mesh : own.meshes) {
-        Mesh& added = rig.meshes.emplace_back(mesh);
+    const Tinting& tinting = character.tinting;
+    const int mask = tinting.mask ? addTexture(rig, textures, *tinting.mask, {.srgb = false}) : -1;
+    for (std::size_t i = 0; i < own.meshes.size(); ++i) {
+        Mesh& added = rig.meshes.emplace_back(own.meshes[i]);
         added.material += firstMaterial;
         added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
+        tints.push_back({tinting.weightOf(i), mask});
     }
-    if (const std::optional<Impostors>& impostors = character.impostors) {
-        for (const Mesh* mesh : {&impostors->proxy, &impostors->dot}) {
-            rig.meshes.emplace_back(*mesh).material = static_cast<int>(rig.materials.size());
-        }
-        rig.materials.push_back(impostors->material);
+    if (!character.impostor) {
+        return;
     }
+    rig.meshes.emplace_back(character.proxy->mesh).material = static_cast<int>(rig.materials.size());
+    rig.materials.push_back(character.proxy->material);
+    const Texture ramp{.srgb = false, .wrapU = Wrap::Clamp};
+    tints.push_back({1, tinting == Tinting() ? -1 : addTexture(rig, textures, tintRamp(), ramp)});
+
+    const Impostor& impostor = *character.impostor;
+    const auto add = [&](Impostor::Map map) {
+        return addTexture(rig, textures, {impostor.maps[map]},
+                          {.srgb = map == Impostor::Colour || map == Impostor::Glow});
+    };
+    rig.meshes.emplace_back(cardMesh(impostor, own.name + " (impostor)")).material =
+        static_cast<int>(rig.materials.size());
+    const int finish = add(Impostor::Finish);
+    rig.materials.push_back({.name = "impostor",
+                             .baseColour = glm::vec4(1),
+                             .emissive = glm::vec3(impostor.brightestGlow),
+                             .metallic = 1,
+                             .roughness = 1,
+                             .alphaCutoff = 0.5f,
+                             .doubleSided = true,
+                             .baseColourTexture = add(Impostor::Colour),
+                             .metallicRoughnessTexture = finish,
+                             .normalTexture = add(Impostor::Shape),
+                             .emissiveTexture = add(Impostor::Glow),
+                             .occlusionTexture = finish});
+    tints.push_back({1, add(Impostor::Tint)});
 }
 
 } // namespace
@@ -79,16 +128,21 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
     }
 
     if (simplify) {
-        const Mesh& mesh = given.impostors.emplace(makeImpostors(vat, given.clip(0).frames.first, *given.textures)).dot;
-        const float diagonal = 2 * glm::length(mesh.uvs[0]);
-        given.dotLod = {{{static_cast<int>(vat.mesh->meshes.size()) + 1, mesh.indices, {0, 1, 2, 3}, mesh.indices}},
-                        2,
-                        given.size(),
-                        diagonal,
-                        diagonal};
+        const Appearance appearance{vat, *given.textures, given.tinting};
+        const std::vector<std::vector<std::uint32_t>> triangles = coarseTriangles(vat);
+        given.proxy = makeProxy(appearance, triangles, given.clip(0));
+        given.impostors = true; // TEMPORARY
+        const Impostor& impostor = given.impostor.emplace(makeImpostor(appearance, triangles, given.clips));
+        const float edge = 4 * std::hypot(impostor.extent.x, impostor.depth()); // The longest of the card's triangle.
+        const std::vector<std::uint32_t> corners{0, 1, 2};
+        given.impostorLod = {{{static_cast<int>(vat.mesh->meshes.size()) + 1, corners, corners, corners}},
+                             1,
+                             impostor.error,
+                             edge,
+                             edge};
     }
     given.locomotion = findLocomotion(vat, given.clips);
-    given.lods = makeLods(vat, given.clips, simplify ? &*given.impostors : nullptr);
+    given.lods = makeLods(vat, given.clips, simplify ? &*given.proxy : nullptr);
     return std::make_shared<CrowdCharacter>(std::move(given));
 }
 
@@ -103,6 +157,13 @@ int CrowdAssets::firstWithFramesOf(int character) const {
     return own.vat->descriptor.traits().isPacked ? character
                                                  : std::min(static_cast<int>(found - characters.begin()), character);
 }
+
+const Impostor* CrowdAssets::impostorOf(int mesh) const {
+    const int index = characterOf(mesh);
+    const CrowdCharacter& character = *characters[index];
+    return character.impostor && mesh == firstMeshes[index] + character.impostorLod.parts[0].mesh ? &*character.impostor
+                                                                                                  : nullptr;
+}
 std::vector<Box> CrowdAssets::boxes(Box CrowdCharacter::* which) const {
     std::vector<Box> all(characters.size());
     std::ranges::transform(characters, all.begin(), which);
@@ -113,6 +174,7 @@ std::shared_ptr<const CrowdAssets> makeCrowdAssets(std::vector<std::shared_ptr<c
     Rig rig{.name = characters[0]->vat->mesh->name};
     std::vector<MipChain> textures;
     std::vector<int> firstMeshes;
+    std::vector<MeshTint> tints;
     std::vector<int> firstMaterials;
     for (const auto& character : characters) {
         const auto alike =
@@ -129,11 +191,12 @@ std::shared_ptr<const CrowdAssets> makeCrowdAssets(std::vector<std::shared_ptr<c
             appendMaterials(*character, rig, textures);
         }
         firstMeshes.push_back(static_cast<int>(rig.meshes.size()));
-        appendMeshes(*character, rig, firstMaterials.back());
+        appendMeshes(*character, firstMaterials.back(), rig, textures, tints);
     }
     return std::make_shared<CrowdAssets>(std::move(characters), std::move(firstMeshes),
                                          std::make_shared<Rig>(std::move(rig)),
-                                         std::make_shared<std::vector<MipChain>>(std::move(textures)));
+                                         std::make_shared<std::vector<MipChain>>(std::move(textures)),
+                                         std::make_shared<std::vector<MeshTint>>(std::move(tints)));
 }
 
 CharacterSpec specOf(const CrowdCharacter& character) {

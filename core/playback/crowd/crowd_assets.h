@@ -2,6 +2,7 @@
 
 #include "core/assets/rig/pose.h"
 #include "core/playback/crowd/placing.h"
+#include "core/playback/lod/impostors.h"
 #include "core/playback/lod/lods.h"
 #include "core/playback/vat/damage_kinds.h"
 
@@ -9,10 +10,10 @@
 
 namespace rigkiln {
 
-/// How an instance is drawn: skinnedTier, then one for each level of detail from the full one, then dotTier.
+/// How an instance is drawn: skinnedTier, then one for each level of detail from the full one, then impostorTier.
 inline constexpr int skinnedTier = 0;
-inline constexpr int dotTier = maxLods + 1;
-inline constexpr int tierCount = dotTier + 1;
+inline constexpr int impostorTier = maxLods + 1;
+inline constexpr int tierCount = impostorTier + 1;
 
 /// A baked character, ready to be drawn at any size.
 struct CrowdCharacter {
@@ -27,18 +28,24 @@ struct CrowdCharacter {
     std::set<std::string>
         leftOut;            ///< The props that it does not show. Their meshes keep their vertices, with no triangles.
     bool isScenery = false; ///< It is the mesh that the crowd stands on, and counts as no instance.
+    Tinting tinting;
     // makeCrowdCharacter fills in the members from here on.
     std::vector<Lod> lods;
-    std::optional<Impostors> impostors; ///< Set only with coarser levels. Its meshes follow the bake's own.
-    Lod dotLod;
-    Box bounds; ///< The box around every frame of the played clips.
+    // These two are set only with coarser levels. Their meshes follow the bake's own.
+    std::optional<CrowdProxy> proxy;
+    std::optional<Impostor> impostor;
+    Lod impostorLod;
+    std::optional<bool> impostors; // TEMPORARY
+    Box bounds;                    ///< The box around every frame of the played clips.
     Box restBounds;
     Locomotion locomotion;
 
     [[nodiscard]] const VatClip& clip(int played) const { return vat->descriptor.clips[clips[played]]; }
-    [[nodiscard]] const Lod& lod(int tier) const { return tier == dotTier ? dotLod : lods[std::max(tier - 1, 0)]; }
+    [[nodiscard]] const Lod& lod(int tier) const {
+        return tier == impostorTier ? impostorLod : lods[std::max(tier - 1, 0)];
+    }
     [[nodiscard]] bool hasTier(int tier) const {
-        return tier == dotTier ? impostors.has_value() : tier <= std::ssize(lods);
+        return tier == impostorTier ? impostor.has_value() : tier <= std::ssize(lods);
     }
     /// The size that counts as the character's height on screen, in its own units: its longest side at rest, or two
     /// thirds of its longest side in motion if that is more.
@@ -51,6 +58,11 @@ struct CrowdCharacter {
 
 [[nodiscard]] std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, bool simplify);
 
+/// How much of an instance's tint a mesh takes.
+struct MeshTint {
+    float weight = 1;
+    int mask = -1; ///< A texture whose red is a further factor, or -1.
+};
 /// The characters of a crowd, with their meshes, materials and textures numbered through as those of one rig.
 /// Those that have the same materials and textures share them.
 struct CrowdAssets {
@@ -59,10 +71,14 @@ struct CrowdAssets {
     std::shared_ptr<const Rig> rig;
     std::shared_ptr<const std::vector<MipChain>> textures;
 
+    std::shared_ptr<const std::vector<MeshTint>> tints; ///< One for each of the rig's meshes.
+
+    /// The impostor whose card a mesh is, or null.
+    [[nodiscard]] const Impostor* impostorOf(int mesh) const;
     [[nodiscard]] int characterOf(int mesh) const {
         return static_cast<int>(std::ranges::upper_bound(firstMeshes, mesh) - firstMeshes.begin()) - 1;
     }
-    /// A character's meshes in the rig, without its impostors.
+    /// A character's meshes in the rig, without its proxy and its impostor.
     [[nodiscard]] std::span<const Mesh> meshesOf(int character) const {
         return std::span(rig->meshes).subspan(firstMeshes[character], characters[character]->vat->mesh->meshes.size());
     }

@@ -60,7 +60,7 @@ public:
     [[nodiscard]] virtual bool scattersOnScreen() const { return true; }
 
     /// The last stage that this side makes as this version of Rigkiln does.
-[[nodiscard]] virtual FrameStage lastComparableStage() const { return FrameStage::Colour; }
+    [[nodiscard]] virtual FrameStage lastComparableStage() const { return FrameStage::Colour; }
     /// Whether this side simulates cloth when it is asked, and so can start from any state. A recording cannot.
     [[nodiscard]] virtual bool isLive() const { return true; }
     /// The cloth's particles as this side simulates them, relative to the cloth's origin.

@@ -45,6 +45,8 @@ struct CrowdFrame {
     float focalLength = 1; ///< The focal length, in pixels, of the picture that lodError refers to.
     std::optional<float> crossover;
     bool showsTiers = false;
+    bool culls =
+        true; ///< Whether a device skips whole cells, and hidden instances. The picture is the same either way.
     std::vector<SkinnedInstance> skinned;
 
     /// The skinned instance of this index, or null if that instance is not skinned.
@@ -96,12 +98,6 @@ struct PreviousFrame : FrameSubject {
 /// device coordinates, from now back to the previous frame.
 inline constexpr float motionGain = 16;
 
-/// How much of an instance's tint a mesh takes.
-struct MeshTint {
-    float weight = 1;
-    int mask = -1; ///< A texture whose red is a further factor, or -1.
-};
-
 /// A translucent surface is solid from this alpha on, and absent under one minus it.
 inline constexpr float solidAlpha = 0.998f;
 /// This many of a pixel's translucent layers are blended in order of depth, and any behind them in order of drawing.
@@ -132,7 +128,11 @@ struct Frame : FrameSubject {
     [[nodiscard]] bool hasSkin() const;
     /// Whether any material is blended over what lies behind it.
     [[nodiscard]] bool blends() const;
-    [[nodiscard]] MeshTint tintOf(int mesh) const { return tints ? (*tints)[mesh] : MeshTint(); }
+    [[nodiscard]] MeshTint tintOf(int mesh) const { return tints && !crowd().showsTiers ? (*tints)[mesh] : MeshTint(); }
+    /// The impostor whose card a mesh is, or null.
+    [[nodiscard]] const Impostor* impostorOf(int mesh) const {
+        return isCrowd() ? crowd().crowdAssets->impostorOf(mesh) : nullptr;
+    }
     /// Whether the picture has an alpha channel, which is straight and not premultiplied.
     [[nodiscard]] bool isTransparent() const { return look.background == Background::Transparent; }
     [[nodiscard]] bool scattersOnScreen() const {

@@ -23,9 +23,6 @@ struct Lighting {
     glm::vec2 skyTurn{1, 0};             ///< The cosine and sine of the sky's turn about Y.
     float occlusionRadius = 0;           ///< How far a surface keeps the sky's light from another, in world units.
     std::vector<ShadowCascade> cascades; ///< The sharpest is first. There are none without shadows.
-    glm::mat4 toShadow{1};
-    float shadowTexel = 0;
-    bool shadows = false;
 };
 
 /// The lights of `look`, without shadows. `size` is the longest side of one character.

@@ -51,15 +51,21 @@ Frustum frustumOf(const glm::mat4& toClip) {
     return frustum;
 }
 
+const glm::mat4& toClipOf(const Frame& frame, ViewKind viewKind) {
+    return viewKind == ViewKind::Camera ? frame.view.toClip
+                                        : frame.lighting.cascades[static_cast<int>(viewKind) - 1].toShadow;
+}
+
+glm::vec4 viewerOf(const Frame& frame, ViewKind viewKind) {
+    return viewKind == ViewKind::Camera ? glm::vec4(frame.view.eye, 1) : glm::vec4(frame.lighting.toSun, 0);
+}
 glm::mat3 facingOf(const Frame& frame, ViewKind viewKind) {
-    const glm::mat3 rows =
-        glm::transpose(glm::mat3(viewKind == ViewKind::Sun ? frame.lighting.toShadow : frame.view.toClip));
+    const glm::mat3 rows = glm::transpose(glm::mat3(toClipOf(frame, viewKind)));
     return {unitOr(rows[0]), unitOr(rows[1]), unitOr(glm::cross(unitOr(rows[0]), unitOr(rows[1])))};
 }
 
 TierChooser::TierChooser(const Frame& frame, ViewKind viewKind)
-    : frame_(frame), viewKind_(viewKind),
-      frustum_(frustumOf(viewKind == ViewKind::Sun ? frame.lighting.toShadow : frame.view.toClip)) {}
+    : frame_(frame), viewKind_(viewKind), frustum_(frustumOf(toClipOf(frame, viewKind))) {}
 
 int TierChooser::tierOf(int index, const Instance& instance) const {
     const CrowdFrame& crowd = frame_.crowd();
@@ -72,7 +78,7 @@ int TierChooser::tierOf(int index, const Instance& instance) const {
     if (crowd.poseOf(index) != nullptr) {
         return skinnedTier;
     }
-    if (crowd.lodError == 0 || !character.impostors) {
+    if (crowd.lodError == 0 || !character.impostor) {
         return 1;
     }
     // The most pixels that a unit spans at its nearest point. Away from the view's axis, that is distance over depth
@@ -80,9 +86,13 @@ int TierChooser::tierOf(int index, const Instance& instance) const {
     const float depth = glm::dot(centre - frame_.view.eye, frame_.view.toRay[2]) - radius;
     float pixels =
         depth > 0 ? crowd.focalLength * (glm::distance(centre, frame_.view.eye) - radius) / (depth * depth) : 1e30f;
-    pixels = instance.scale * (viewKind_ == ViewKind::Sun ? std::min(pixels, 1 / frame_.lighting.shadowTexel) : pixels);
-    if (character.size() * pixels < dotPixels) {
-        return dotTier;
+    if (viewKind_ != ViewKind::Camera) {
+        pixels = std::min(pixels, 1 / frame_.lighting.cascades[static_cast<int>(viewKind_) - 1].texel);
+    }
+    // Some instances keep a finer tier for longer, so that one tier fades into the next across a crowd.
+    pixels *= instance.scale * (1 + 0.3f * instanceNoise(index).z);
+    if (character.size() * pixels < impostorPixels || character.impostor->error * pixels <= crowd.lodError) {
+        return impostorTier;
     }
     return static_cast<int>(
         std::ranges::count_if(character.lods, [&](const Lod& lod) { return lod.error * pixels <= crowd.lodError; }));
@@ -174,7 +184,7 @@ glm::u8vec3 tierColour(int tier) {
     if (tier == skinnedTier) {
         return {230, 8, 8};
     }
-    return tier == dotTier
+    return tier == impostorTier
                ? glm::u8vec3(230)
                : lods[(tier - 1) % lods.size()] / static_cast<std::uint8_t>(tier > std::ssize(lods) ? 4 : 1);
 }
@@ -183,7 +193,7 @@ std::string tierName(int tier) {
     if (tier == skinnedTier) {
         return "skinned";
     }
-    return tier == dotTier ? "dots" : formatted("LOD {}", tier - 1);
+    return tier == impostorTier ? "impostors" : formatted("LOD {}", tier - 1);
 }
 
 void CrowdStatistics::add(const CrowdCharacter& character, int tier, std::int64_t count) {

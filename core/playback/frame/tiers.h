@@ -4,18 +4,26 @@
 
 namespace rigkiln {
 
-/// The view that a crowd is drawn for.
-enum class ViewKind { Camera, Sun };
+/// The view that a crowd is drawn for: the camera's, or that of one of the sun's cascades.
+enum class ViewKind { Camera, NearSun, MiddleSun, FarSun };
+[[nodiscard]] constexpr ViewKind viewOfCascade(std::size_t cascade) {
+    return static_cast<ViewKind>(cascade + 1);
+}
 
-/// A character is a dot only where it is under this many pixels tall, and skinned only from this many.
-inline constexpr float dotPixels = 1.5f;
+/// A view's matrix from the world to clip space.
+[[nodiscard]] const glm::mat4& toClipOf(const Frame& frame, ViewKind viewKind);
+/// Where a view is seen from: the eye and 1, or the direction to the sun and 0.
+[[nodiscard]] glm::vec4 viewerOf(const Frame& frame, ViewKind viewKind);
+
+/// A character is an impostor under this many pixels tall whatever its error, and is skinned only from this many.
+inline constexpr float impostorPixels = 1.5f;
 inline constexpr float skinnedPixels = 64;
 
 /// The six planes of a view volume, the near one first. Their normals are of length 1, and point inwards.
 using Frustum = std::array<glm::vec4, 6>;
 [[nodiscard]] Frustum frustumOf(const glm::mat4& toClip);
 
-/// A view's directions to the right, up and towards the viewer, which a dot is turned to.
+/// A view's directions to the right, up and towards the viewer, which a sprite is turned to.
 [[nodiscard]] glm::mat3 facingOf(const Frame& frame, ViewKind viewKind);
 
 /// Decides how each instance of a frame's crowd is drawn; render/shaders/crowd_choose.comp does so on a device.
@@ -62,7 +70,7 @@ struct CrowdStatistics {
 /// The statistics of a crowd before any instance is added.
 [[nodiscard]] CrowdStatistics statisticsOf(const CrowdAssets& crowdAssets);
 
-/// A tier's name: "skinned", "LOD 0", "LOD 1" and so on, or "dots".
+/// A tier's name: "skinned", "LOD 0", "LOD 1" and so on, or "impostors".
 [[nodiscard]] std::string tierName(int tier);
 
 } // namespace rigkiln

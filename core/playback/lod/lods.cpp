@@ -231,16 +231,16 @@ std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& 
     return tried;
 }
 
-void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Impostors& impostors,
+void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const CrowdProxy& proxy,
                 const Animation& animation) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13), animation); // The error goes up to 1/32 of the size.
     // Past this, whole parts go missing.
     std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
 
-    std::vector<Lod> proxies(impostors.proxyLevels.size());
+    std::vector<Lod> proxies(proxy.levels.size());
     for (std::size_t i = 0; i < proxies.size(); ++i) {
-        addPart(proxies[i], static_cast<int>(meshes.size()), impostors.proxyLevels[i], animation);
+        addPart(proxies[i], static_cast<int>(meshes.size()), proxy.levels[i], animation);
     }
     addWorthwhile(lods, std::move(proxies), animation);
     // A level that is no more exact than a coarser one would never be chosen.
@@ -287,16 +287,16 @@ Rig meshOf(const Lod& lod, const Rig& full) {
     return rig;
 }
 
-std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const Impostors* impostors) {
+std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy) {
     const std::vector<Mesh>& meshes = vat.mesh->meshes;
     std::vector<const Mesh*> played = pointersTo(meshes);
-    if (impostors != nullptr) {
-        played.push_back(&impostors->proxy);
+    if (proxy != nullptr) {
+        played.push_back(&proxy->mesh);
     }
     const Animation animation(vat, clips, played);
     std::vector<Lod> lods{fullDetail(meshes, animation)};
-    if (impostors != nullptr) {
-        addCoarser(lods, meshes, *impostors, animation);
+    if (proxy != nullptr) {
+        addCoarser(lods, meshes, *proxy, animation);
     }
     measureEdges(lods[0], animation);
     return lods;

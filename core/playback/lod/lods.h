@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/playback/lod/impostors.h"
+#include "core/playback/lod/proxy.h"
 
 namespace rigkiln {
 
@@ -25,9 +25,9 @@ struct Lod {
 
 inline constexpr int maxLods = 14;
 
-/// The full detail of a bake, and with `impostors`, ever coarser levels after it: its own meshes simplified, and
+/// The full detail of a bake, and with a `proxy`, ever coarser levels after it: its own meshes simplified, and
 /// then the proxy, which counts as the mesh after them. `clips` are those that it will play.
-[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const Impostors* impostors);
+[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy);
 
 /// Up to `count` levels of a bake's own meshes over all its clips, each with about half the triangles of the last.
 [[nodiscard]] std::vector<Lod> halveRepeatedly(const Vat& vat, int count);

@@ -6,6 +6,19 @@
 
 namespace rigkiln::reference {
 
+namespace {
+
+Draw::Card cardOf(const Impostor& impostor, int index, const Instance& instance, glm::vec4 viewer) {
+    const glm::vec3 towards = unitOr(glm::vec3(viewer) - viewer.w * instance.place(impostor.centre), {0, 0, 1});
+    const Instance unturned{.heading = {instance.heading.x, -instance.heading.y}};
+    const Playhead& heavier = instance.clips[instance.blend > 0.5f ? 1 : 0];
+    return {
+        &impostor, cardAxes(towards),
+        impostor.cardFor(impostor.poseOf(heavier.clip, heavier.phase), unturned.turn(towards), instanceNoise(index)),
+        instance.scale};
+}
+
+} // namespace
 void Poses::update(const Frame& frame) {
     frame_ = &frame;
     posed_ = {};
@@ -34,9 +47,9 @@ void Poses::update(const Frame& frame) {
 void Poses::decode(const CrowdAssets& crowdAssets) {
     for (const auto& character : crowdAssets.characters) {
         const Vat& vat = *character->vat;
-        const auto played = std::span(crowdAssets.rig->meshes)
-                                .subspan(crowdAssets.firstMeshes[clips_.size()],
-                                         vat.mesh->meshes.size() + (character->impostors ? 1 : 0));
+        const auto played =
+            std::span(crowdAssets.rig->meshes)
+                .subspan(crowdAssets.firstMeshes[clips_.size()], vat.mesh->meshes.size() + (character->proxy ? 1 : 0));
         clips_.emplace_back();
         if (!vat.descriptor.traits().storesDeltas) {
             continue; // Only deltas can be mixed after they are decoded.
@@ -85,8 +98,10 @@ VertexLook Draw::look(std::uint32_t index) const {
             glm::mix(first.spriteRadius, second.spriteRadius, state_.blend)};
 }
 inline glm::vec3 Draw::position(std::uint32_t index) const {
-    if (dot_ != nullptr) {
-        return state_.place(dot_->positions[index]) + facing_ * glm::vec3(dot_->uvs[index] * state_.scale, 0);
+    if (card.impostor != nullptr) {
+        const glm::vec2 corner =
+            (2.0f * rest_->uvs[index] - 1.0f) * glm::vec2(1, -1) * card.own.halfSize * state_.scale;
+        return state_.place(card.impostor->centre) + card.axes * glm::vec3(corner, 0);
     }
     if (const float radius = look(index).spriteRadius; radius > 0) {
         const glm::vec3 corner = radius * rest_->positions[index];
@@ -109,18 +124,15 @@ PosedVertex Draw::vertex(std::uint32_t index) const {
     if (points_.empty()) {
         return {frames_[0]->positions[index], frames_[0]->normals[index]};
     }
-    if (dot_ != nullptr || look(index).spriteRadius > 0) {
-        return {position(index), facing_[2]};
+    if (card.impostor != nullptr || look(index).spriteRadius > 0) {
+        return {position(index), card.impostor != nullptr ? card.axes[2] : facing_[2]};
     }
     return {position(index),
             state_.turn(unitOr(bones_ != nullptr ? boned(index).normal : mixed(&PosedMesh::normals, index)))};
 }
 
 Geometry::Geometry(const Poses& poses, ViewKind viewKind)
-    : poses_(poses), frame_(*poses.frame_), facing_(facingOf(frame_, viewKind)) {
-    if (viewKind == ViewKind::Sun && !frame_.lighting.shadows) {
-        return;
-    }
+    : poses_(poses), frame_(*poses.frame_), facing_(facingOf(frame_, viewKind)), viewer_(viewerOf(frame_, viewKind)) {
     if (!frame_.isCrowd()) {
         for (const Mesh& mesh : frame_.rig->meshes) {
             runs_.push_back({drawCount_, static_cast<int>(drawCount_), mesh.indices});
@@ -165,9 +177,9 @@ Draw Geometry::draw(std::uint32_t index, When when) const {
     made.corners = run.part->corners;
     made.points_ = run.part->points;
     made.pointCount = made.points_.size();
-    if (run.tier == dotTier) {
-        made.dot_ = &frame_.rig->meshes[run.mesh];
-        made.facing_ = facing_;
+    if (run.tier == impostorTier) {
+        made.rest_ = &frame_.rig->meshes[run.mesh];
+        made.card = cardOf(*frame_.impostorOf(run.mesh), made.instance, made.state_, viewer_);
     } else if (run.tier == skinnedTier) {
         made.frames_.fill(&posed[crowd.poseOf(made.instance) - crowd.skinned.data()][run.part->mesh]);
     } else if (const CrowdCharacter& character = *crowd.crowdAssets->characters[made.state_.character];

@@ -34,6 +34,14 @@ public:
     std::span<const std::uint32_t> corners; ///< The same triangles, in the numbering of `positions`.
     std::size_t pointCount = 0;
     glm::vec3 tint{1};
+    /// What an impostor's card shows.
+    struct Card {
+        const Impostor* impostor = nullptr; ///< It is null for any other mesh.
+        glm::mat3 axes{1};
+        Impostor::Card own;
+        float scale = 1;
+    };
+    Card card;
 
     /// Writes where `out.size()` points from `first` are in the world.
     void positions(std::size_t first, std::span<glm::vec3> out) const;
@@ -57,7 +65,6 @@ private:
     const Vat* bones_ = nullptr;
     const Mesh* rest_ = nullptr;
     std::array<FrameBlend, 2> blends_;
-    const Mesh* dot_ = nullptr;
     glm::mat3 facing_{1};
 };
 
@@ -93,6 +100,7 @@ private:
     const Poses& poses_;
     const Frame& frame_;
     glm::mat3 facing_;
+    glm::vec4 viewer_;
     TierLists lists_;
     std::vector<Run> runs_;
     std::uint32_t drawCount_ = 0;

@@ -69,6 +69,7 @@ void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
     into.depths[at] = depthOf(point.position);
     into.normals[at] = point.normal;
     into.ties[at] |= surface(id).turnPerSubpixel(pixel) > glm::radians(1.0f) ? tie::steep : 0;
+    into.ties[at] |= surface(id).isBetweenTexels(pixel) ? tie::onEdge : 0;
     into.shadow[at] = sunlight(frame.lighting, in_.shadow, point.position, point.smoothNormal);
     if (point.skin != nullptr) {
         into.skin[at] = diffuseSun(point, frame.lighting, into.shadow[at], frame.scattering);

@@ -71,6 +71,15 @@ float depthPerSubpixel(const ScreenTriangle& triangle) {
     return static_cast<float>((std::abs(normal.x) + std::abs(normal.y)) / std::abs(normal.z));
 }
 
+/// The depth of an impostor's surface at a pixel, or 1 where it has none.
+float impostorDepth(const Surface& surface, const Target& target, glm::ivec2 pixel) {
+    const std::optional<glm::vec3> position = surface.impostorAt(pixel);
+    if (!position) {
+        return 1;
+    }
+    const glm::vec4 clip = target.toClip * glm::vec4(*position, 1);
+    return clip.z >= 0 ? clip.z / clip.w : 1;
+}
 class TileDrawer {
 public:
     TileDrawer(const Frame& frame, const Geometry& geometry, const Target& target, Rasteriser::Pass pass,
@@ -88,11 +97,14 @@ public:
             const ScreenTriangle& triangle = bins.triangle(index);
             if (anyCutOut_ && cutOut_[geometry_.meshIndex(triangle.id.draw)]) {
                 const Surface surface(frame_, geometry_, target_, triangle.id);
-                drawTriangle(triangle, low, high, [&](glm::ivec2 pixel) {
-                    return surface.alphaAt(pixel) >= cutoffAt(surface.material(), pixel);
+                drawTriangle(triangle, low, high, [&](glm::ivec2 pixel, float depth) {
+                    if (surface.isImpostor()) {
+                        return impostorDepth(surface, target_, pixel);
+                    }
+                    return surface.alphaAt(pixel) >= cutoffAt(surface.material(), pixel) ? depth : 1;
                 });
             } else {
-                drawTriangle(triangle, low, high, [](glm::ivec2) { return true; });
+                drawTriangle(triangle, low, high, [](glm::ivec2, float depth) { return depth; });
             }
         }
     }
@@ -105,14 +117,15 @@ private:
         constexpr std::array dither{0.125f, 0.625f, 0.875f, 0.375f};
         return pass_ == Rasteriser::Pass::Solid ? solidAlpha : dither[pixel.x % 2 + pixel.y % 2 * 2];
     }
-    void drawTriangle(const ScreenTriangle& triangle, glm::ivec2 low, glm::ivec2 high, auto isSolid) const {
+    /// `depthOf(pixel, depth)` gives the surface's depth from the triangle's, or 1 where it is cut away.
+    void drawTriangle(const ScreenTriangle& triangle, glm::ivec2 low, glm::ivec2 high, auto depthOf) const {
         float* const depths = out_.depths.data();
         TriangleId* const triangles = out_.triangles.empty() ? nullptr : out_.triangles.data();
         const std::size_t width = target_.size.x;
         scan(triangle, low, high, [&](glm::ivec2 pixel, float depth) {
             const std::size_t at = pixel.y * width + pixel.x;
-            if (depth < depths[at] && isSolid(pixel)) {
-                depths[at] = depth;
+            if (const float own = depthOf(pixel, depth); own < depths[at]) {
+                depths[at] = own;
                 if (triangles != nullptr) {
                     triangles[at] = triangle.id;
                 }
@@ -193,9 +206,18 @@ void Rasteriser::findDepthTies(const Frame& frame, const Geometry& geometry, con
         for (const std::uint32_t index : bins.of(tile)) {
             const ScreenTriangle& rival = bins.triangle(index);
             const float slack = 2 * depthPerSubpixel(rival) + depthRounding;
+            std::optional<Surface> card;
+            if (frame.impostorOf(geometry.meshIndex(rival.id.draw)) != nullptr) {
+                card.emplace(frame, geometry, target, rival.id);
+            }
             scan(rival, low, high, [&](glm::ivec2 pixel, float depth) {
                 const std::size_t at = static_cast<std::size_t>(pixel.y) * target.size.x + pixel.x;
-                if (seen.triangles[at] != rival.id && std::abs(depth - seen.depths[at]) <= slack) {
+                if (card) {
+                    // Where it may show another texel, that one may be in front.
+                    ties[at] |= depth <= seen.depths[at] && card->isBetweenTexels(pixel) ? tie::onEdge : 0;
+                    depth = impostorDepth(*card, target, pixel);
+                }
+                if (depth < 1 && seen.triangles[at] != rival.id && std::abs(depth - seen.depths[at]) <= slack) {
                     ties[at] |= seen.triangles[at].draw == rival.id.draw ? tie::withinMesh : tie::betweenMeshes;
                 }
             });

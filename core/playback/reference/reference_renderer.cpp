@@ -92,7 +92,7 @@ ShadowMaps ReferenceRenderer::shadowMaps() const {
 QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
     status_.crowd = geometry.statistics();
     for (std::size_t i = 0; i < frame.lighting.cascades.size(); ++i) {
-        rasteriser_.draw(frame, Geometry(poses_, static_cast<ViewKind>(i + 1)),
+        rasteriser_.draw(frame, Geometry(poses_, viewOfCascade(i)),
                          {frame.lighting.cascades[i].toShadow, glm::ivec2(Lighting::shadowSize)},
                          Rasteriser::Pass::Shadow, shadows_[i]);
     }

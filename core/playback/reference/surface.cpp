@@ -1,6 +1,7 @@
 #include "core/playback/reference/surface.h"
 
 #include "core/base/maths.h"
+#include "core/base/srgb.h"
 #include "core/playback/reference/clipping.h"
 
 namespace rigkiln::reference {
@@ -25,6 +26,7 @@ Surface::Surface(const Frame& frame, const Geometry& geometry, const Target& tar
     const bool plain = colours.empty() || (frame.isCrowd() && frame.crowd().showsTiers);
     source_ = {draw.mesh, draw.instance, static_cast<int>(draw.indices[3 * id.index])};
     tint_ = frame.tintOf(draw.mesh);
+    card_ = draw.card;
     glm::dmat3 screen;
     for (int k = 0; k < 3; ++k) {
         const std::uint32_t index = draw.indices[3 * id.index + k];
@@ -65,12 +67,40 @@ Surface::Weights Surface::weightsAround(glm::ivec2 pixel) const {
 
 glm::vec4 Surface::sample(int texture, const Weights& weights, bool onSecondUvs) const {
     const MipChain* levels = frame_->texture(texture);
+    if (levels != nullptr && isImpostor()) {
+        return impostorTexel(texture, weights.here);
+    }
     const glm::mat3x2& uvs = onSecondUvs ? secondUvs_ : uvs_;
     return levels == nullptr ? glm::vec4(1)
                              : sampleTexture(frame_->rig->textures[texture], *levels,
                                              {uvs * weights.here, uvs * weights.perX, uvs * weights.perY});
 }
 
+glm::vec4 Surface::impostorTexel(int texture, glm::vec3 weights) const {
+    const glm::ivec2 at = Impostor::originOf(card_.own.tile) +
+                          glm::clamp(glm::ivec2(uvs_ * weights * float{Impostor::tileSide}), 0, Impostor::tileSide - 1);
+    const uchar* const bytes = frame_->texture(texture)->front().constScanLine(at.y) + std::ptrdiff_t{4} * at.x;
+    const std::array<float, 256>& values = byteValues(frame_->rig->textures[texture].srgb);
+    return {values[bytes[0]], values[bytes[1]], values[bytes[2]], byteValues(false)[bytes[3]]};
+}
+
+std::optional<glm::vec3> Surface::impostorAt(glm::dvec2 pixel) const {
+    const glm::vec3 weights = weightsAt(pixel);
+    const glm::vec2 uv = uvs_ * weights;
+    if (!(uv.x >= 0 && uv.y >= 0 && uv.x < 1 && uv.y < 1)) {
+        return std::nullopt;
+    }
+    const float stored = std::round(255 * impostorTexel(material_->normalTexture, weights).a);
+    const float height = (stored - 128) / 127 * card_.impostor->depth() * card_.scale;
+    return stored > 0 ? std::optional(positions_ * weights + card_.axes[2] * height) : std::nullopt;
+}
+
+bool Surface::isBetweenTexels(glm::ivec2 pixel) const {
+    const auto texelAt = [&](glm::dvec2 step) {
+        return glm::floor(uvs_ * weightsAt(glm::dvec2(pixel) + step / double{subpixels}) * float{Impostor::tileSide});
+    };
+    return isImpostor() && (texelAt({-1, -1}) != texelAt({1, 1}) || texelAt({-1, 1}) != texelAt({1, -1}));
+}
 float Surface::alphaAt(glm::ivec2 pixel) const {
     const Weights weights = weightsAround(pixel);
     return material_->baseColour.a * sample(material_->baseColourTexture, weights).a * glm::dot(alphas_, weights.here);
@@ -93,16 +123,19 @@ glm::vec3 Surface::mappedNormal(glm::vec3 normal, const Weights& weights) const 
 
 SurfacePoint Surface::at(glm::ivec2 pixel) const {
     const Weights weights = weightsAround(pixel);
-    const glm::vec3 normal = unitOr(normals_ * weights.here, {0, 1, 0});
-    const bool mapped = frame_->texture(material_->normalTexture) != nullptr;
-    const float side = frontFacing_ ? 1 : -1;
+    const glm::vec3 normal =
+        isImpostor()
+            ? card_.axes * unitOr(2.0f * glm::vec3(sample(material_->normalTexture, weights)) - 1.0f, {0, 0, 1})
+            : unitOr(normals_ * weights.here, {0, 1, 0});
+    const bool mapped = frame_->texture(material_->normalTexture) != nullptr && !isImpostor();
+    const float side = frontFacing_ || isImpostor() ? 1 : -1;
     const glm::vec4 finish = sample(material_->metallicRoughnessTexture, weights);
     const glm::vec3 tint = glm::max(
         glm::mix(colours_ * weights.here, tintedColours_ * weights.here, tint_.weight * sample(tint_.mask, weights).r),
         0.0f);
     const glm::vec4 base = material_->baseColour * sample(material_->baseColourTexture, weights);
     const float occlusion = sample(material_->occlusionTexture, weights, material_->occlusionOnSecondUvs).r;
-    return {.position = positions_ * weights.here,
+    return {.position = (isImpostor() ? impostorAt(pixel) : std::nullopt).value_or(positions_ * weights.here),
             .smoothNormal = side * normal,
             .normal = side * (mapped ? mappedNormal(normal, weights) : normal),
             .colour = tint * glm::vec3(base),

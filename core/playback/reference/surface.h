@@ -32,6 +32,11 @@ public:
     [[nodiscard]] PixelId source() const { return source_; }
     [[nodiscard]] const Material& material() const { return *material_; }
     [[nodiscard]] float alphaAt(glm::ivec2 pixel) const;
+    [[nodiscard]] bool isImpostor() const { return card_.impostor != nullptr; }
+    /// Where an impostor's surface is at a pixel, if it has any there. Places are the pixels' own, from their centres.
+    [[nodiscard]] std::optional<glm::vec3> impostorAt(glm::dvec2 pixel) const;
+    /// Whether a shift of its corners by a subpixel could make an impostor show another texel at a pixel.
+    [[nodiscard]] bool isBetweenTexels(glm::ivec2 pixel) const;
     [[nodiscard]] SurfacePoint at(glm::ivec2 pixel) const;
     /// Where the point seen at `pixel` is, or was.
     [[nodiscard]] glm::vec3 positionIn(const Geometry& geometry, Geometry::When when, glm::ivec2 pixel) const;
@@ -49,6 +54,7 @@ private:
     [[nodiscard]] glm::vec3 weightsAt(glm::dvec2 pixel) const;
     [[nodiscard]] Weights weightsAround(glm::ivec2 pixel) const;
     [[nodiscard]] glm::vec4 sample(int texture, const Weights& weights, bool onSecondUvs = false) const;
+    [[nodiscard]] glm::vec4 impostorTexel(int texture, glm::vec3 weights) const;
     [[nodiscard]] glm::vec3 mappedNormal(glm::vec3 normal, const Weights& weights) const;
 
     const Frame* frame_;
@@ -56,6 +62,7 @@ private:
     TriangleId id_;
     PixelId source_;
     MeshTint tint_;
+    Draw::Card card_;
     // These matrices have a column for each corner.
     glm::mat3 positions_{0};
     glm::mat3 normals_{0};

@@ -19,7 +19,11 @@ private Q_SLOTS:
         const LoadedScene& opened = loadedSample("character");
         for (const Look& look :
              {Look{.sky = BuiltInSky::Day, .toneMapping = ToneMapping::Filmic, .background = Background::Sky},
-              Look{.sky = BuiltInSky::Sunset, .sunAzimuth = 200, .fog = 5, .background = Background::Sky, .floor = Floor::Plain},
+              Look{.sky = BuiltInSky::Sunset,
+                   .sunAzimuth = 200,
+                   .fog = 5,
+                   .background = Background::Sky,
+                   .floor = Floor::Plain},
               Look{.sky = BuiltInSky::Overcast, .sunElevation = 90, .background = Background::Transparent},
               Look{.exposure = 1, .toneMapping = ToneMapping::None, .floor = Floor::Shadows}}) {
             Scene scene = opened.scene();
@@ -42,10 +46,13 @@ private Q_SLOTS:
         Random random(1);
         std::vector<Pane> panes{{{0.2f, 0.3f, 0.8f, 1}, -0.5f}};
         for (int i = 0; i < 7; ++i) {
-            panes.push_back({{glm::abs(random.vector()), random.between(0.1f, 0.6f)}, random.between(-1, 1), random.between(-1, 1)});
+            panes.push_back({{glm::abs(random.vector()), random.between(0.1f, 0.6f)},
+                             random.between(-1, 1),
+                             random.between(-1, 1)});
         }
         QCOMPARE(verdict(device, panesFrame(panes, {.fog = 20})), "agrees");
-        const LoadedScene crowd = loadRig(panesRig(panes), {.crowd = {.shown = true, .count = 9, .lodError = 0, .crossover = 64}});
+        const LoadedScene crowd =
+            loadRig(panesRig(panes), {.crowd = {.shown = true, .count = 9, .lodError = 0, .crossover = 64}});
         QCOMPARE(verdict(device, makeFrame(crowd, requestFor(crowd, {120, 90}))), "agrees");
     }
 };

@@ -86,7 +86,7 @@ private Q_SLOTS:
             if (verdict.stage >= FrameStage::Vertices && verdict.stage <= FrameStage::Motion) {
                 QVERIFY2(verdict.outcome == Outcome::Passed, verdict.summary.c_str());
             }
-QVERIFY2(verdict.outcome != Outcome::Failed, verdict.summary.c_str());
+            QVERIFY2(verdict.outcome != Outcome::Failed, verdict.summary.c_str());
         }
     }
 

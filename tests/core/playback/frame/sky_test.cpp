@@ -20,7 +20,8 @@ Panorama paintedSky(const std::function<vec3(vec3)>& lightFrom) {
 
 /// A Radiance file of 256 x 128, whose red is x / 128, green 1 / 2 and blue y / 128.
 QByteArray radianceFile(bool hasRuns, const QByteArray& newline = "\n") {
-    QByteArray bytes = QByteArray("#?RADIANCE\n# A comment\nFORMAT=32-bit_rle_rgbe\n\n-Y 128 +X 256\n").replace('\n', newline);
+    QByteArray bytes =
+        QByteArray("#?RADIANCE\n# A comment\nFORMAT=32-bit_rle_rgbe\n\n-Y 128 +X 256\n").replace('\n', newline);
     for (int y = 0; y < 128; ++y) {
         const std::array<int, 3> even{64, y, 129};
         bytes += hasRuns ? QByteArray("\x02\x02\x01\x00", 4) : QByteArray();
@@ -55,7 +56,9 @@ private Q_SLOTS:
     }
 
     void diffuseLightIsTheCosineWeightedSumAndTurnsWithTheSun() {
-        const auto light = [](vec3 d) { return vec3(2 + d.x + d.y * d.z, 1 + d.y + d.x * d.x, 1 + d.z * d.x + d.x * d.y); };
+        const auto light = [](vec3 d) {
+            return vec3(2 + d.x + d.y * d.z, 1 + d.y + d.x * d.x, 1 + d.z * d.x + d.x * d.y);
+        };
         const Panorama panorama = paintedSky(light);
         const Lighting lighting = makeLighting({.sunAzimuth = 90}, makeSky(panorama, vec3(1), 0), 1);
         VERIFY_NEAR(lighting.toSun, vec3(1, 0, 0), 1e-6);
@@ -82,8 +85,10 @@ private Q_SLOTS:
         }
         const Lighting lighting = makeLighting({.sunAzimuth = 20}, makeSky(panorama), 1);
         VERIFY_NEAR(lighting.toSun.y, spot.y, 0.01);
-        VERIFY_NEAR(lighting.sun.g + reference::diffuseSky(lighting, lighting.toSun).g, 0.5 + 499.5 * spotAngle / pi, 0.01);
-        QCOMPARE_GT(reference::skyTowards(lighting, lighting.toSun, 0).g, 1.5f); // What is left of the spot is behind it.
+        VERIFY_NEAR(lighting.sun.g + reference::diffuseSky(lighting, lighting.toSun).g, 0.5 + 499.5 * spotAngle / pi,
+                    0.01);
+        QCOMPARE_GT(reference::skyTowards(lighting, lighting.toSun, 0).g,
+                    1.5f); // What is left of the spot is behind it.
     }
 
     void radianceAndExrFilesGiveTheirValues() {
@@ -94,8 +99,8 @@ private Q_SLOTS:
             image.set(i % 512, i / 512, {halved.x / 128, 0.5f, halved.y / 128, 1});
         }
         VERIFY_OK(writeImage(scratch / "c.exr", image, PixelFormat::Exr32));
-        for (const Path& file : {scratch.write("a.hdr", radianceFile(false)), scratch.write("b.HDR", radianceFile(true, "\r\n")),
-                                 scratch / "c.exr"}) {
+        for (const Path& file : {scratch.write("a.hdr", radianceFile(false)),
+                                 scratch.write("b.HDR", radianceFile(true, "\r\n")), scratch / "c.exr"}) {
             REQUIRE(panorama, readPanorama(file));
             const int scale = panorama.size.x / 256;
             QCOMPARE(panorama.at(200 * scale, 100 * scale), vec3(200, 64, 100) / 128.0f);
@@ -117,19 +122,33 @@ private Q_SLOTS:
             QByteArray bytes = sound;
             bytes[random.below(round % 2 == 0 ? 70 : 2000)] = static_cast<char>(random.below(256));
             const Result<Panorama> panorama = read(bytes);
-            QVERIFY(panorama ? std::ranges::all_of(panorama->texels, isFinite<3>) : panorama.error().message.contains("a.hdr"));
+            QVERIFY(panorama ? std::ranges::all_of(panorama->texels, isFinite<3>)
+                             : panorama.error().message.contains("a.hdr"));
         }
     }
 
     void aProjectKeepsItsLookAndFindsItsSkyWhenMoved() {
         const Scratch scratch;
-        const Look look{BuiltInSky::Sunset, scratch / "sky.hdr", 10, 20, 2, 3, 0.5f, -1, 40, ToneMapping::Filmic,
-                        Background::Sky, {1, 2, 3}, Floor::Shadows, {4, 5, 6}};
+        const Look look{BuiltInSky::Sunset,
+                        scratch / "sky.hdr",
+                        10,
+                        20,
+                        2,
+                        3,
+                        0.5f,
+                        -1,
+                        40,
+                        ToneMapping::Filmic,
+                        Background::Sky,
+                        {1, 2, 3},
+                        Floor::Shadows,
+                        {4, 5, 6}};
         const QByteArray text = encodeProject({.source = "sample:character", .look = look}, scratch.path());
         QCOMPARE(readProject(scratch.write("a.rigkiln", text)).value().look, look);
         const Scratch elsewhere;
         QCOMPARE(readProject(elsewhere.write("a.rigkiln", text)).value().look.skyFile, elsewhere / "sky.hdr");
-        VERIFY_ERROR(readProject(scratch.write("b.rigkiln", QByteArray(text).replace("#010203", "#01020"))), "backgroundColour");
+        VERIFY_ERROR(readProject(scratch.write("b.rigkiln", QByteArray(text).replace("#010203", "#01020"))),
+                     "backgroundColour");
     }
 };
 

@@ -15,7 +15,8 @@ std::array<glm::dvec3, 24> regionMeans(const QImage& picture) {
         for (int x = 0; x < picture.width(); ++x) {
             const QRgb pixel = picture.pixel(x, y);
             means[4 * y / picture.height() * 6 + 6 * x / picture.width()] +=
-                glm::dvec3(qRed(pixel), qGreen(pixel), qBlue(pixel)) * 24.0 / (1.0 * picture.width() * picture.height());
+                glm::dvec3(qRed(pixel), qGreen(pixel), qBlue(pixel)) * 24.0 /
+                (1.0 * picture.width() * picture.height());
         }
     }
     return means;
@@ -56,7 +57,8 @@ private Q_SLOTS:
         if (knight == folders.end()) {
             QSKIP("the public rigs are not here");
         }
-        REQUIRE(loaded, LoadedScene::build({.source = toText(*knight / "Knight.glb"), .clip = "Running_A",
+        REQUIRE(loaded, LoadedScene::build({.source = toText(*knight / "Knight.glb"),
+                                            .clip = "Running_A",
                                             .crowd = {.shown = true, .count = 2500}}));
         QCOMPARE_LE(worstRegion(loaded, defaultCamera(loaded)), 4.0);
     }

@@ -72,8 +72,9 @@ private Q_SLOTS:
 
     void aTranslucentPaneCastsItsShareOfAShadow() {
         for (const float alpha : {0.25f, 0.5f, 1.0f}) {
-            const Frame frame = makeFrame(loadRig(panesRig({{{1, 1, 1, alpha}}}), {.look = {.sunAzimuth = 180}}),
-                                          {0, {.target = {0, -1, 1}, .distance = 5, .yaw = 0, .pitch = 1.4f}, {64, 64}});
+            const Frame frame =
+                makeFrame(loadRig(panesRig({{{1, 1, 1, alpha}}}), {.look = {.sunAzimuth = 180}}),
+                          {0, {.target = {0, -1, 1}, .distance = 5, .yaw = 0, .pitch = 1.4f}, {64, 64}});
             VERIFY_NEAR(ReferenceRenderer().capture(frame).value().shadow[32 * 64 + 32], 1 - alpha, 1e-3);
         }
     }

@@ -2,11 +2,11 @@
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
 #include "core/documents/workspace/frames.h"
+#include "core/playback/frame/cascades.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "core/playback/reference/shading.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
-#include "core/playback/frame/cascades.h"
 
 using namespace rigkiln;
 using namespace rigkiln::reference;
@@ -131,20 +131,21 @@ private Q_SLOTS:
 
     void aRoughSurfaceFacingTheSunGivesTheFormulasValue() {
         const Lighting lighting{.sun = vec3(2), .sky = builtInSky(BuiltInSky::Day), .skyStrength = 0};
-    const SurfacePoint point{.normal = {0, 1, 0}, .colour = vec3(0.5), .roughness = 1};
-    const auto under = [&](float sun) {
-        return shade(point, lighting, {0, 3, 0}, sun, diffuseSun(point, lighting, sun, Scattering::Off));
-    };
-    VERIFY_NEAR(under(1).direct, vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
-    QCOMPARE(under(0).direct + under(0).ambient, vec3(0));
-    VERIFY_NEAR(toDisplay(vec3(0.54f), {}), vec3(linearToSrgb(0.5)), 1e-5);
-    VERIFY_NEAR(toDisplay(vec3(0.125f), {.exposure = 2, .toneMapping = ToneMapping::None}), vec3(linearToSrgb(0.5)), 1e-5);
-}
+        const SurfacePoint point{.normal = {0, 1, 0}, .colour = vec3(0.5), .roughness = 1};
+        const auto under = [&](float sun) {
+            return shade(point, lighting, {0, 3, 0}, sun, diffuseSun(point, lighting, sun, Scattering::Off));
+        };
+        VERIFY_NEAR(under(1).direct, vec3(2 * (0.5f + 0.04f / 4)), 1e-6);
+        QCOMPARE(under(0).direct + under(0).ambient, vec3(0));
+        VERIFY_NEAR(toDisplay(vec3(0.54f), {}), vec3(linearToSrgb(0.5)), 1e-5);
+        VERIFY_NEAR(toDisplay(vec3(0.125f), {.exposure = 2, .toneMapping = ToneMapping::None}), vec3(linearToSrgb(0.5)),
+                    1e-5);
+    }
 
     void aRoofShadowsOnlyWhatIsBeneathIt() {
         Frame frame = frameOf({{-1, 2, -1}, {1, 2, -1}, {0, 2, 1}});
-frame.view = makeView({.distance = 30}, frame.size, {vec3(-9), vec3(9)});
-frame.lighting.cascades = fitCascades(frame, {{-1, 2, -1}, {1, 2, 1}}, 2);
+        frame.view = makeView({.distance = 30}, frame.size, {vec3(-9), vec3(9)});
+        frame.lighting.cascades = fitCascades(frame, {{-1, 2, -1}, {1, 2, 1}}, 2);
         Poses poses;
         poses.update(frame);
         const Geometry geometry(poses, ViewKind::Camera);

@@ -1,11 +1,11 @@
 #include "core/documents/workspace/edits.h"
 #include "core/documents/workspace/frames.h"
+#include "core/playback/frame/curvature.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "core/playback/reference/scattering.h"
 #include "core/playback/reference/shading.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
-#include "core/playback/frame/curvature.h"
 
 using namespace rigkiln;
 using namespace rigkiln::reference;
@@ -32,28 +32,29 @@ class ScatteringTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void lightCrossesAShadowsEdgeAsTheProfileSaysWithNoBands() {
-    constexpr int width = 1600;
-    std::vector<SkinTexel> texels;
-    for (int i = 0; i < 2 * width; ++i) {
-        texels.push_back({vec3(i % width < width / 2 ? 1 : 0), 1, &wide});
+        constexpr int width = 1600;
+        std::vector<SkinTexel> texels;
+        for (int i = 0; i < 2 * width; ++i) {
+            texels.push_back({vec3(i % width < width / 2 ? 1 : 0), 1, &wide});
+        }
+        scatter(texels, {width, 2}, 5); // The widest channel's distance spans 50 texels.
+        for (int x = width / 2; x < width; x += 2) {
+            const vec3 mean =
+                (texels[x].light + texels[x + 1].light + texels[width + x].light + texels[width + x + 1].light) / 4.0f;
+            const double away = (x + 1 - width / 2.0) / 50;
+            VERIFY_NEAR(mean.r, (std::exp(-away) + 3 * std::exp(-away / 3)) / 8, 0.012);
+            QVERIFY(mean.r >= mean.g - 1e-4f && mean.g >= mean.b - 1e-4f);
+        }
+        VERIFY_NEAR(texels[50].light, vec3(1), 1e-5);
     }
-    scatter(texels, {width, 2}, 5); // The widest channel's distance spans 50 texels.
-    for (int x = width / 2; x < width; x += 2) {
-        const vec3 mean = (texels[x].light + texels[x + 1].light + texels[width + x].light + texels[width + x + 1].light) / 4.0f;
-        const double away = (x + 1 - width / 2.0) / 50;
-        VERIFY_NEAR(mean.r, (std::exp(-away) + 3 * std::exp(-away / 3)) / 8, 0.012);
-        QVERIFY(mean.r >= mean.g - 1e-4f && mean.g >= mean.b - 1e-4f);
-    }
-    VERIFY_NEAR(texels[50].light, vec3(1), 1e-5);
-}
 
-void curvatureIsOneOverTheRadiusAtEveryVertexOfACoarseSphere() {
-    const std::vector<vec3> normals{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0.6f, 0, -0.8f}};
-    const std::vector positions(std::from_range, normals | std::views::transform([](vec3 n) { return 4.0f * n; }));
-    for (const float curvature : curvatures({positions, normals}, std::array{0U, 1U, 2U, 2U, 1U, 3U, 3U, 1U, 4U})) {
-        VERIFY_NEAR(curvature, 0.25, 1e-6);
+    void curvatureIsOneOverTheRadiusAtEveryVertexOfACoarseSphere() {
+        const std::vector<vec3> normals{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0.6f, 0, -0.8f}};
+        const std::vector positions(std::from_range, normals | std::views::transform([](vec3 n) { return 4.0f * n; }));
+        for (const float curvature : curvatures({positions, normals}, std::array{0U, 1U, 2U, 2U, 1U, 3U, 3U, 1U, 4U})) {
+            VERIFY_NEAR(curvature, 0.25, 1e-6);
+        }
     }
-}
 
     void neighboursCountAlikeWhateverTheirProfile() {
         Skin last = wide;

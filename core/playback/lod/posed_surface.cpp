@@ -1,0 +1,167 @@
+#include "core/playback/lod/posed_surface.h"
+
+#include "core/base/maths.h"
+#include "core/base/srgb.h"
+
+namespace rigkiln {
+namespace {
+
+glm::vec4 nearestTexel(const QImage& image, const Texture& how, glm::vec2 uv) {
+    const auto wrapped = [](float value, Wrap wrap, int size) {
+        const float within = wrap == Wrap::Repeat   ? glm::fract(value)
+                             : wrap == Wrap::Mirror ? 1 - std::abs(2 * glm::fract(value / 2) - 1)
+                                                    : std::min(value, 1.0f);
+        return within > 0 ? std::min(static_cast<int>(within * static_cast<float>(size)), size - 1) : 0;
+    };
+    const uchar* const bytes = image.constScanLine(wrapped(uv.y, how.wrapV, image.height())) +
+                               std::ptrdiff_t{4} * wrapped(uv.x, how.wrapU, image.width());
+    const std::array<float, 256>& values = byteValues(how.srgb);
+    return {values[bytes[0]], values[bytes[1]], values[bytes[2]], byteValues(false)[bytes[3]]};
+}
+
+float areaOf(glm::vec2 a, glm::vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+} // namespace
+
+PosedSurface::PosedSurface(const Appearance& appearance, std::span<const std::vector<std::uint32_t>> triangles,
+                           const FrameBlend& blend)
+    : appearance_(appearance) {
+    const Vat& vat = appearance.vat;
+    for (int index = 0; index < std::ssize(triangles); ++index) {
+        const Mesh& mesh = vat.mesh->meshes[index];
+        std::vector<int> places(mesh.positions.size(), -1);
+        const auto placeOf = [&](std::uint32_t vertex) {
+            if (places[vertex] < 0) {
+                places[vertex] = static_cast<int>(positions_.size());
+                const PosedVertex posed = vat.play(mesh, static_cast<int>(vertex), blend);
+                const glm::vec3 played = vat.descriptor.contents.hasLooks()
+                                             ? vat.look(mesh, static_cast<int>(vertex), blend).colour
+                                             : glm::vec3(1);
+                positions_.push_back(posed.position);
+                sources_.push_back({index, vertex, unitOr(posed.normal),
+                                    mesh.colours.empty() ? played : played * mesh.colours[vertex]});
+            }
+            return places[vertex];
+        };
+        for (const auto corners : triangles[index] | std::views::chunk(3)) {
+            triangles_.push_back({placeOf(corners[0]), placeOf(corners[1]), placeOf(corners[2])});
+        }
+    }
+}
+
+const Material& PosedSurface::materialOf(glm::uvec3 triangle) const {
+    const Rig& rig = *appearance_.vat.mesh;
+    return rig.materials[rig.meshes[sources_[triangle.x].mesh].material];
+}
+
+glm::vec4 PosedSurface::uvsAt(glm::uvec3 triangle, glm::vec3 weights) const {
+    const Mesh& mesh = appearance_.vat.mesh->meshes[sources_[triangle.x].mesh];
+    glm::vec4 uvs(0);
+    for (int k = 0; k < 3; ++k) {
+        uvs += weights[k] * mesh.uvPairAt(sources_[triangle[k]].vertex);
+    }
+    return uvs;
+}
+
+glm::vec4 PosedSurface::texel(int texture, glm::vec2 uv) const {
+    return texture < 0 || appearance_.textures[texture].empty()
+               ? glm::vec4(1)
+               : nearestTexel(appearance_.textures[texture][0], appearance_.vat.mesh->textures[texture], uv);
+}
+
+bool PosedSurface::isSolid(glm::uvec3 triangle, glm::vec3 weights) const {
+    const Material& material = materialOf(triangle);
+    if (material.alphaCutoff <= 0) {
+        return true;
+    }
+    const std::vector<float>& alphas = appearance_.vat.mesh->meshes[sources_[triangle.x].mesh].alphas;
+    float alpha = alphas.empty() ? 1 : 0;
+    for (int k = 0; k < 3 && !alphas.empty(); ++k) {
+        alpha += weights[k] * alphas[sources_[triangle[k]].vertex];
+    }
+    // A translucent surface is solid at its share of the points, which the weights' low digits choose.
+    const float cutoff = material.isBlended ? glm::fract(977 * weights.x + 613 * weights.y) : material.alphaCutoff;
+    return alpha * material.baseColour.a * texel(material.baseColourTexture, uvsAt(triangle, weights)).a >= cutoff;
+}
+
+SurfaceSample PosedSurface::sample(glm::uvec3 triangle, glm::vec3 weights, bool isBack) const {
+    SurfaceSample made;
+    for (int k = 0; k < 3; ++k) {
+        made.position += weights[k] * positions_[triangle[k]];
+        made.normal += weights[k] * sources_[triangle[k]].normal;
+        made.colour += weights[k] * sources_[triangle[k]].colour;
+    }
+    const Material& material = materialOf(triangle);
+    const glm::vec4 uvs = uvsAt(triangle, weights);
+    const glm::vec2 second(uvs.z, uvs.w);
+    const glm::vec4 finish = texel(material.metallicRoughnessTexture, uvs);
+    const Tinting& tinting = appearance_.tinting;
+    made.normal = unitOr(made.normal, {0, 1, 0}) * (isBack ? -1.0f : 1.0f);
+    made.colour *= glm::vec3(material.baseColour * texel(material.baseColourTexture, uvs));
+    made.emissive = material.emissive *
+                    glm::vec3(texel(material.emissiveTexture, material.emissiveOnSecondUvs ? second : glm::vec2(uvs)));
+    made.metallic = material.metallic * finish.b;
+    made.roughness = material.roughness * finish.g;
+    made.occlusion =
+        glm::mix(1.0f, texel(material.occlusionTexture, material.occlusionOnSecondUvs ? second : glm::vec2(uvs)).r,
+                 material.occlusionStrength);
+    made.tint = tinting.weightOf(sources_[triangle.x].mesh) *
+                (tinting.mask ? nearestTexel(tinting.mask->front(), {.srgb = false}, uvs).r : 1);
+    return made;
+}
+
+std::vector<std::optional<SurfaceSample>> PosedSurface::look(const FlatView& view) const {
+    // On this screen y runs down, and the sampled points are at whole numbers.
+    const auto side = static_cast<float>(view.side);
+    const glm::vec3 scale(glm::vec2(side, -side) / (2.0f * view.halfSize), 1);
+    std::vector<glm::vec3> seen(positions_.size());
+    std::ranges::transform(positions_, seen.begin(), [&](glm::vec3 position) {
+        return (position - view.centre) * view.axes * scale + glm::vec3(glm::vec2((side - 1) / 2), 0);
+    });
+    struct Hit {
+        float height = -std::numeric_limits<float>::infinity();
+        glm::uvec3 triangle{0};
+        glm::vec3 weights{0};
+        bool isBack = false;
+    };
+    std::vector<Hit> hits(static_cast<std::size_t>(view.side) * view.side);
+    for (const glm::uvec3 triangle : triangles_) {
+        const glm::vec2 a = seen[triangle.x];
+        const glm::vec2 b = seen[triangle.y];
+        const glm::vec2 c = seen[triangle.z];
+        const glm::vec2 from = glm::max(glm::min(a, glm::min(b, c)), 0.0f);
+        const glm::vec2 to = glm::min(glm::max(a, glm::max(b, c)), side - 1);
+        if (!(from.x <= to.x && from.y <= to.y)) {
+            continue;
+        }
+        const glm::ivec2 low = view.side - glm::ivec2(side - from); // This rounds up.
+        const glm::ivec2 high = to;
+        const float area = areaOf(b - a, c - a);
+        if (low.x > high.x || low.y > high.y || area == 0 || (area > 0 && !materialOf(triangle).doubleSided)) {
+            continue;
+        }
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                const glm::vec2 p(x, y);
+                const glm::vec3 weights =
+                    glm::vec3(areaOf(b - p, c - p), areaOf(c - p, a - p), areaOf(a - p, b - p)) / area;
+                const float height = glm::dot(weights, {seen[triangle.x].z, seen[triangle.y].z, seen[triangle.z].z});
+                if (Hit& hit = hits[y * view.side + x]; std::min({weights.x, weights.y, weights.z}) >= 0 &&
+                                                        height > hit.height && isSolid(triangle, weights)) {
+                    hit = {height, triangle, weights, area > 0};
+                }
+            }
+        }
+    }
+    std::vector<std::optional<SurfaceSample>> samples(hits.size());
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        if (std::isfinite(hits[i].height)) {
+            samples[i] = sample(hits[i].triangle, hits[i].weights, hits[i].isBack);
+        }
+    }
+    return samples;
+}
+
+} // namespace rigkiln
