@@ -78,7 +78,8 @@ public:
         findStart();
         while (!reader_.atEnd()) {
             cells_ = reader_.next(delimiter_);
-            if (!cells_.empty() && !(cells_[0].startsWith('#') && columns_[Colour] != 0)) {
+            // A comment has a space after its mark, where a colour or a spreadsheet's "#REF!" has none.
+            if (!cells_.empty() && cells_[0] != "#" && !cells_[0].startsWith("# ")) {
                 addRow();
             }
         }

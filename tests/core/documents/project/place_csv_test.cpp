@@ -53,19 +53,23 @@ private Q_SLOTS:
     }
 
     void aFaultIsNamedWithItsLine() {
-        VERIFY_ERROR(placesIn("x,y\n"), "no row names the columns x and z");
-        VERIFY_ERROR(placesIn("x,z\n"), "no rows");
-        VERIFY_ERROR(placesIn("x,z\n1,2\n1,five"), "a.csv: line 3: z is \"five\"");
-        VERIFY_ERROR(placesIn("x,z\n1,nan"), "line 2");
-        VERIFY_ERROR(placesIn("x,z\n1"), "line 2 has no z");
-        VERIFY_ERROR(placesIn("x,z\n1,5,2,5"), "decimal commas");
-        VERIFY_ERROR(placesIn("x;z\n1,5;1.234"), "thousands");
-        VERIFY_ERROR(placesIn("x (cm),z\n1,2"), "metres");
-        VERIFY_ERROR(placesIn("x,z,X\n1,2,3"), "two columns");
-        VERIFY_ERROR(placesIn("x,z,scale\n1,2,0"), "the scale");
-        VERIFY_ERROR(placesIn("x,z,colour\n1,2,#11223344"), "not a colour");
-        VERIFY_ERROR(placesIn("x,z,clip\n1,2,\"open\n"), "never closed");
-        VERIFY_ERROR(placesIn(QByteArray("1,2\n").repeated(6)), "more than 5 rows");
+        const std::map<QByteArray, std::string> faults{{"x,y\n", "no row names the columns x and z"},
+                                                       {"x,z\n", "no rows"},
+                                                       {"x,z\n1,2\n1,five", "a.csv: line 3: z is \"five\""},
+                                                       {"x,z\n1,nan", "line 2"},
+                                                       {"x,z\n1,2\n#DIV/0!,2", "line 3: x is"},
+                                                       {"x,z\n1", "line 2 has no z"},
+                                                       {"x,z\n1,5,2,5", "decimal commas"},
+                                                       {"x;z\n1,5;1.234", "thousands"},
+                                                       {"x (cm),z\n1,2", "metres"},
+                                                       {"x,z,X\n1,2,3", "two columns"},
+                                                       {"x,z,scale\n1,2,0", "the scale"},
+                                                       {"x,z,colour\n1,2,#11223344", "not a colour"},
+                                                       {"x,z,clip\n1,2,\"open\n", "never closed"},
+                                                       {QByteArray("1,2\n").repeated(6), "more than 5 rows"}};
+        for (const auto& [text, words] : faults) {
+            VERIFY_ERROR(placesIn(text), words);
+        }
     }
 
     void damagedListsArePlacedOrRefused() {
