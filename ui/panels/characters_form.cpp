@@ -200,7 +200,7 @@ void CharactersForm::listClips(SearchMenu& menu) {
     const LoadedScene& loaded = *document().loaded();
     const Asset* asset = chosenAsset();
     if (asset == nullptr) {
-        menu.addName(tr("Show the crowd to load it"), false, [](bool) {})->setEnabled(false);
+        menu.addName(tr("Show the crowd to load it"), false, {});
         return;
     }
     const int chosen = extra(scene);
@@ -217,8 +217,8 @@ void CharactersForm::listClips(SearchMenu& menu) {
         };
         // The Clips list chooses the main character's first.
         const bool shown = chosen < 0 && &label - asset->clipLabels.data() == loaded.clip();
-        menu.addName(QString::fromStdString(label), shown || std::ranges::contains(clipsOf(scene), label), toggle)
-            ->setEnabled(!shown);
+        menu.addName(QString::fromStdString(label), shown || std::ranges::contains(clipsOf(scene), label),
+                     shown ? std::function<void(bool)>() : toggle);
     };
     const bool isWritten = document().playsFreshBake();
     const auto isBaked = [&](const std::string& label) {

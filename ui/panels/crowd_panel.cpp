@@ -53,8 +53,11 @@ void CrowdPanel::addBehaviour() {
               tie<Behaviour>([](auto& scene) -> auto& { return scene.crowd.behaviour; }));
     const std::array fading{addSetting(tr("Hold"), &CrowdSettings::hold, 0.5, tr("s")),
                             addSetting(tr("Fade"), &CrowdSettings::fade, 0.1, tr("s"))};
-    const std::array walking{addSetting(tr("Ground speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
+    const std::array walking{addSetting(tr("Clip speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
                              addSetting(tr("Roam"), &CrowdSettings::roam, 0.5, tr("heights"))};
+    showWhile(walking[1], [](const Scene& scene) {
+        return scene.crowd.behaviour == Behaviour::Walk && scene.crowd.placement != Placement::AlongPath;
+    });
     walking[0]->setSpecialValueText(tr("From the feet"));
     whenRefreshed([this, note = addNote()] {
         const LoadedScene& loaded = *document().loaded();

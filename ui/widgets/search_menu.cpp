@@ -1,25 +1,37 @@
 #include "ui/widgets/search_menu.h"
 
+#include <QKeyEvent>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QVBoxLayout>
 #include <QWidgetAction>
-
-#include <ranges>
 
 namespace rigkiln {
 
 SearchMenu::SearchMenu(const std::function<void(SearchMenu&)>& fill, QWidget* parent)
-    : QMenu(parent), search_(new QLineEdit) {
-    setStyleSheet("QMenu { menu-scrollable: 1 } QLineEdit { margin: 4px }");
+    : QMenu(parent), search_(new QLineEdit), list_(new QListWidget) {
     search_->setPlaceholderText(tr("Search"));
     search_->setAccessibleName(tr("Search"));
+    search_->setToolTip(tr("Lists only the names that have this in them"));
     search_->setClearButtonEnabled(true);
+    list_->setAccessibleName(tr("Names"));
+    list_->setFocusPolicy(Qt::NoFocus);
+    list_->setTextElideMode(Qt::ElideMiddle);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setFixedSize(40 * fontMetrics().averageCharWidth(), 20 * fontMetrics().height());
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(4, 4, 4, 4);
+    column->addWidget(search_);
+    column->addWidget(list_);
     auto* holder = new QWidgetAction(this);
-    holder->setDefaultWidget(search_);
+    holder->setDefaultWidget(content);
     addAction(holder);
     connect(search_, &QLineEdit::textChanged, this, &SearchMenu::narrow);
-    connect(search_, &QLineEdit::returnPressed, this, &SearchMenu::takeFirst);
+    connect(list_, &QListWidget::itemClicked, this, &SearchMenu::take);
     connect(this, &QMenu::aboutToShow, this, [this, fill] {
-        qDeleteAll(std::exchange(entries_, {}));
+        list_->clear();
+        toggles_.clear();
         search_->clear();
         fill(*this);
         narrow();
@@ -28,36 +40,50 @@ SearchMenu::SearchMenu(const std::function<void(SearchMenu&)>& fill, QWidget* pa
 }
 
 void SearchMenu::addTitle(const QString& title) {
-    entries_ << addAction(title);
-    entries_.back()->setEnabled(false);
+    list_->addItem(title);
+    list_->item(list_->count() - 1)->setFlags({});
+    toggles_.emplace_back();
 }
 
-QAction* SearchMenu::addName(const QString& name, bool isTicked, const std::function<void(bool)>& toggle) {
-    QAction* action = addAction(QString(name).replace('&', "&&"));
-    action->setData(name);
-    action->setCheckable(true);
-    action->setChecked(isTicked);
-    connect(action, &QAction::triggered, this, toggle);
-    entries_ << action;
-    return action;
+void SearchMenu::addName(const QString& name, bool isTicked, const std::function<void(bool)>& toggle) {
+    list_->addItem(name);
+    QListWidgetItem* item = list_->item(list_->count() - 1);
+    item->setFlags(toggle ? Qt::ItemIsEnabled | Qt::ItemIsSelectable : Qt::ItemFlags());
+    item->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
+    toggles_.push_back(toggle);
 }
 
-void SearchMenu::narrow() {
-    bool anyBelow = false;
-    for (QAction* entry : std::views::reverse(entries_)) {
-        const bool isName = entry->isCheckable();
-        entry->setVisible(isName ? entry->data().toString().contains(search_->text().trimmed(), Qt::CaseInsensitive)
-                                 : anyBelow);
-        anyBelow = isName && (anyBelow || entry->isVisible());
+void SearchMenu::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        take(list_->currentItem());
+    } else if (QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown}.contains(event->key())) {
+        static_cast<QObject*>(list_)->event(
+            event); // Sending it would bring it back here if the list has no use for it.
+        event->accept();
+    } else {
+        QMenu::keyPressEvent(event);
     }
 }
 
-void SearchMenu::takeFirst() {
-    const auto first =
-        std::ranges::find_if(entries_, [](const QAction* entry) { return entry->isVisible() && entry->isEnabled(); });
-    if (first != entries_.end() && !search_->text().trimmed().isEmpty()) {
+void SearchMenu::narrow() {
+    const QString wanted = search_->text().trimmed();
+    QListWidgetItem* first = nullptr;
+    bool anyBelow = false;
+    for (int row = list_->count() - 1; row >= 0; --row) {
+        QListWidgetItem* item = list_->item(row);
+        const bool isName = item->data(Qt::CheckStateRole).isValid();
+        const bool isShown = isName ? item->text().contains(wanted, Qt::CaseInsensitive) : anyBelow;
+        item->setHidden(!isShown);
+        anyBelow = isName && (anyBelow || isShown);
+        first = isShown && toggles_[row] ? item : first;
+    }
+    list_->setCurrentItem(wanted.isEmpty() ? nullptr : first);
+}
+
+void SearchMenu::take(const QListWidgetItem* item) {
+    if (item != nullptr && toggles_[list_->row(item)]) {
         close();
-        (*first)->trigger();
+        toggles_[list_->row(item)](item->checkState() != Qt::Checked);
     }
 }
 

@@ -5,10 +5,13 @@
 #include <functional>
 
 class QLineEdit;
+class QListWidget;
+class QListWidgetItem;
 
 namespace rigkiln {
 
-/// A menu of names under a field that narrows them to those with its text. Enter takes the first that is left.
+/// A menu of names under a field that narrows them to those with its text. The arrow keys choose among those that are
+/// left, and Enter takes one.
 class SearchMenu : public QMenu {
     Q_OBJECT
 public:
@@ -17,15 +20,19 @@ public:
 
     /// Adds a title over the names that follow, which hides when all of them do.
     void addTitle(const QString& title);
-    /// Adds a name with a tick. `toggle` is told whether it is now ticked.
-    QAction* addName(const QString& name, bool isTicked, const std::function<void(bool)>& toggle);
+    /// Adds a name with a tick. `toggle` is told whether it is now ticked; without one, the name cannot be taken.
+    void addName(const QString& name, bool isTicked, const std::function<void(bool)>& toggle);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void narrow();
-    void takeFirst();
+    void take(const QListWidgetItem* item);
 
     QLineEdit* search_;
-    QList<QAction*> entries_; ///< The titles and the names, of which only the names can be ticked.
+    QListWidget* list_;
+    std::vector<std::function<void(bool)>> toggles_; ///< What taking each row does.
 };
 
 } // namespace rigkiln

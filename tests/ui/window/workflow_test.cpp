@@ -16,6 +16,7 @@
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMenu>
 #include <QPushButton>
 #include <QSlider>
@@ -85,8 +86,8 @@ private Q_SLOTS:
         QMenu* menu = window_->findChild<QPushButton*>("Clips")->menu();
         const auto shown = [menu] {
             QStringList texts;
-            for (const QAction* action : menu->actions().mid(1)) {
-                texts << (action->isVisible() ? QStringList{action->text()} : QStringList());
+            for (const QListWidgetItem* item : menu->findChild<QListWidget*>()->findItems("", Qt::MatchContains)) {
+                texts << (item->isHidden() ? QStringList() : QStringList{item->text()});
             }
             return texts.join('|');
         };
