@@ -122,6 +122,14 @@ void addRoles(Flags& flags, SceneFlags& options) {
              RK_TRY(colours, parseColours(text));
              return [colours](Role& own) { own.colours = colours; };
          });
+    role("--tint", "NAME,...", "Only these materials and meshes take the tint; all but skin by default",
+         [](const std::string& text) -> Result<Change> {
+             return [names = commaSeparated(text)](Role& own) { own.tinted.append_range(names); };
+         });
+    role("--tint-mask", "FILE", "A picture on the character's UVs, whose white parts alone take the tint",
+         [](const std::string& text) -> Result<Change> {
+             return [file = toText(absolutePath(toPath(text)))](Role& own) { own.tintMask = file; };
+         });
     role("--props", "MESH,...", "Each instance shows one of these meshes, or none; repeat it for another set",
          [](const std::string& text) -> Result<Change> {
              return [set = commaSeparated(text)](Role& own) { own.props.push_back(set); };

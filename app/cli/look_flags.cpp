@@ -17,8 +17,8 @@ void SceneFlags::addLighting(Flags& flags) {
             [&names, name](const std::string& text) { return names.parse(text, name); });
     };
     const auto addColour = [&](const std::string& name, glm::u8vec3 Look::* member) {
-        add(name, "COLOUR", formatted("#rrggbb or a name; {} by default", srgbText(Look().*member)), member,
-            std::bind_front(parseSrgb, name));
+        add(name, "COLOUR", formatted("#rrggbb or a name; {} by default", colourText(Look().*member)), member,
+            &parseColour);
     };
     const auto takeSky = [this](const std::string& text) -> Result<> {
         const Result<BuiltInSky> builtIn = builtInSkies.parse(text, "--sky");

@@ -79,6 +79,7 @@ void CharactersForm::addRole() {
             });
         }
     });
+    addTinting();
     constexpr double unset = -181;
     addNumber(tr("Facing"), tr("Where the character faces, from +Z towards +X"), {unset, 180, 15, 0, "°"},
               {[this](const Scene& scene) {
@@ -92,6 +93,40 @@ void CharactersForm::addRole() {
         ->setSpecialValueText(tr("From the feet"));
 }
 
+void CharactersForm::addTinting() {
+    const auto parts = [this](const Rig&) {
+        std::vector<std::string> names;
+        if (const Asset* asset = chosenAsset()) {
+            names = namesOf(asset->rig->materials);
+            for (const Mesh& mesh : asset->rig->meshes) {
+                names.insert(names.end(), std::ranges::contains(names, mesh.name) ? 0 : 1, mesh.name);
+            }
+        }
+        return names;
+    };
+    addNames(tr("Tinted parts"), tr("The materials and meshes that take the colours and the tint's spread"),
+             tr("All but skin"), parts,
+             {[this](const Scene& scene) { return chosenRole(scene).tinted; },
+              [this](Scene& scene, std::vector<std::string> names) { chosenRole(scene).tinted = std::move(names); }});
+    auto* mask = new QPushButton;
+    addField(tr("Tint mask"), tr("A picture on the character's UVs, whose white parts alone take the tint"), mask);
+    const auto use = [this](const std::string& file) {
+        document().edit(tr("Change tint mask"), [&](Scene& scene) { chosenRole(scene).tintMask = file; });
+    };
+    mask->setMenu(new QMenu(this));
+    mask->menu()->addAction(tr("From a &file…"), this, [this, use] {
+        const QString file = QFileDialog::getOpenFileName(
+            this, tr("Choose a tint mask"), {}, tr("Pictures (*.png *.jpg *.jpeg *.tga *.tif *.tiff *.webp)"));
+        if (!file.isEmpty()) {
+            use(toText(absolutePath(toPath(file))));
+        }
+    });
+    mask->menu()->addAction(tr("&None"), this, [use] { use({}); });
+    whenRefreshed([this, mask] {
+        const std::string& file = chosenRole(document().scene()).tintMask;
+        mask->setText(file.empty() ? tr("None") : toQString(toPath(file).filename()).replace('&', "&&"));
+    });
+}
 void CharactersForm::addProps() {
     constexpr std::size_t maxSets = 5; // Five sets of two already make as many characters as a crowd may have.
     const auto meshes = [this](const Rig&) {

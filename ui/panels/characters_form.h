@@ -27,6 +27,7 @@ private:
     void listCharacters();
     void listClips(SearchMenu& menu);
     void addRole();
+    void addTinting();
     void addProps();
     /// The chosen character's files, or null while they are not loaded.
     [[nodiscard]] const Asset* chosenAsset() const;

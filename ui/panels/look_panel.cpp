@@ -122,7 +122,7 @@ QWidget* LookPanel::addColour(const QString& label, glm::u8vec3 Look::* colour) 
     auto* button = new QPushButton;
     addField(label, tr("Click to choose another"), button);
     const auto current = [this, colour] {
-        return QColor(QString::fromStdString(srgbText(document().scene().look.*colour)));
+        return QColor(QString::fromStdString(colourText(document().scene().look.*colour)));
     };
     connect(button, &QPushButton::clicked, this, [this, label, colour, current] {
         if (const QColor chosen = QColorDialog::getColor(current(), this, label); chosen.isValid()) {

@@ -14,16 +14,24 @@ QJsonArray labelsJson(const std::vector<std::string>& labels) {
     return toJsonArray(labels, QString::fromStdString);
 }
 
+/// An empty source stands for none, and is no path.
+std::string converted(const std::string& source, const SourceConverter& convert) {
+    return source.empty() ? source : convert(source);
+}
 /// A role's keys lie among those of the crowd, or of an extra.
-void addRole(QJsonObject& json, const Role& role) {
+void addRole(QJsonObject& json, const Role& role, const SourceConverter& convert) {
+    json["tinted"] = labelsJson(role.tinted);
+    json["tintMask"] = toJson(converted(role.tintMask, convert));
     json["group"] = toJson(role.group);
     json["colours"] = toJsonArray(role.colours, [](glm::u8vec3 colour) { return toJson(colourText(colour)); });
     json["props"] = toJsonArray(role.props, labelsJson);
     json["facing"] = role.facing ? toJson(*role.facing) : QJsonValue();
 }
 
-Role readRole(const Json& json) {
-    Role role{json["group"].textOr("")};
+Role readRole(const Json& json, const SourceConverter& convert) {
+    Role role{.group = json["group"].textOr(""),
+              .tinted = readLabels(json["tinted"]),
+              .tintMask = converted(json["tintMask"].textOr(""), convert)};
     for (const Json& colour : json["colours"].items()) {
         role.colours.push_back(orReject(parseColour(colour.text())));
     }
@@ -32,11 +40,6 @@ Role readRole(const Json& json) {
         role.facing = json["facing"].number();
     }
     return role;
-}
-
-/// An empty source stands for none, and is no path.
-std::string converted(const std::string& source, const SourceConverter& convert) {
-    return source.empty() ? source : convert(source);
 }
 
 } // namespace
@@ -61,13 +64,13 @@ QJsonObject toJson(const CrowdSettings& crowd, const SourceConverter& convert) {
     for (const CrowdNumber& number : crowdNumbers) {
         json[QString::fromUtf8(number.key)] = toJson(crowd.*number.value);
     }
-    addRole(json, crowd.role);
+    addRole(json, crowd.role, convert);
     json["extras"] = toJsonArray(crowd.extras, [&](const Extra& extra) {
         QJsonObject own{{"source", toJson(converted(extra.source, convert))},
                         {"clips", labelsJson(extra.clips)},
                         {"share", toJson(extra.fraction)},
                         {"height", toJson(extra.height)}};
-        addRole(own, extra.role);
+        addRole(own, extra.role, convert);
         return own;
     });
     return json;
@@ -82,7 +85,7 @@ CrowdSettings readCrowd(const Json& json, const SourceConverter& convert) {
     crowd.placement = json["placement"].choiceOr(placements, crowd.placement);
     crowd.behaviour = json["behaviour"].choiceOr(behaviours, crowd.behaviour);
     crowd.clips = readLabels(json["clips"]);
-    crowd.role = readRole(json);
+    crowd.role = readRole(json, convert);
     crowd.ground = converted(json["ground"].textOr(""), convert);
     crowd.positions = converted(json["positions"].textOr(""), convert);
     std::ranges::transform(json["path"].items(), std::back_inserter(crowd.path), &Json::vec3);
@@ -103,7 +106,7 @@ CrowdSettings readCrowd(const Json& json, const SourceConverter& convert) {
     for (const Json& extra : json["extras"].items()) {
         extra.allowOnly({"source", "clips", "share", "height", "group", "colours", "props", "facing"});
         crowd.extras.push_back({converted(extra["source"].textOr(""), convert), readLabels(extra["clips"]),
-                                extra["share"].numberOr(1), extra["height"].numberOr(1), readRole(extra)});
+                                extra["share"].numberOr(1), extra["height"].numberOr(1), readRole(extra, convert)});
     }
     return crowd;
 }

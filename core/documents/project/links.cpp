@@ -42,8 +42,10 @@ void forEachLink(Scene& scene, const std::function<void(Path&)>& visit) {
     if (scene.crowd.placement == Placement::List) {
         visitSource(scene.crowd.positions);
     }
+    visitSource(scene.crowd.role.tintMask);
     for (Extra& extra : scene.crowd.extras) {
         visitSource(extra.source);
+        visitSource(extra.role.tintMask);
     }
 }
 
@@ -90,6 +92,16 @@ void relink(Scene& scene, const Path& missing, const Path& found) {
     });
 }
 
+void dropLink(Scene& scene, const Path& missing) {
+    CrowdSettings& crowd = scene.crowd;
+    std::erase(scene.animations, missing);
+    std::erase_if(crowd.extras, [&](const Extra& extra) { return extra.source == toText(missing); });
+    forEachLink(scene, [&](Path& path) { path = path == missing ? Path() : path; });
+    if ((crowd.placement == Placement::Surface && crowd.ground.empty()) ||
+        (crowd.placement == Placement::List && crowd.positions.empty())) {
+        crowd.placement = Placement::Scatter;
+    }
+}
 std::vector<Finding> relinkNear(Scene& scene, const Path& folder) {
     std::vector<Finding> findings;
     forEachLink(scene, [&](Path& path) {

@@ -13,6 +13,8 @@ namespace rigkiln {
 /// Points the scene at `found` in place of `missing`. Other missing files follow, where they moved with it.
 void relink(Scene& scene, const Path& missing, const Path& found);
 
+/// Takes a file other than the source out of the scene, with what cannot do without it.
+void dropLink(Scene& scene, const Path& missing);
 /// Relinks each missing file for which there is exactly one of its name in `folder`, or a little below it. Returns a
 /// finding for each.
 std::vector<Finding> relinkNear(Scene& scene, const Path& folder);

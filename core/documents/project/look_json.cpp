@@ -1,5 +1,7 @@
 #include "core/documents/project/look_json.h"
 
+#include "core/playback/crowd/settings.h"
+
 namespace rigkiln {
 
 QJsonObject toJson(const Look& look) {
@@ -8,9 +10,9 @@ QJsonObject toJson(const Look& look) {
                      {"sunElevation", look.sunElevation ? toJson(*look.sunElevation) : QJsonValue()},
                      {"toneMapping", toJson(toneMappings[look.toneMapping])},
                      {"background", toJson(backgrounds[look.background])},
-                     {"backgroundColour", toJson(srgbText(look.backgroundColour))},
+                     {"backgroundColour", toJson(colourText(look.backgroundColour))},
                      {"floor", toJson(floors[look.floor])},
-                     {"floorColour", toJson(srgbText(look.floorColour))}};
+                     {"floorColour", toJson(colourText(look.floorColour))}};
     for (const LookNumber& number : lookNumbers) {
         json[QString::fromUtf8(number.key)] = toJson(look.*number.value);
     }
@@ -21,7 +23,11 @@ Look readLook(const Json& json) {
     Look look;
     json.allowOnly(toJson(look).keys());
     const auto colourOr = [](const Json& colour, glm::u8vec3 fallback) {
-        return colour.present() ? orReject(parseSrgb(colour.place(), colour.text())) : fallback;
+        const Result<glm::u8vec3> read = colour.present() ? parseColour(colour.text()) : fallback;
+        if (!read) {
+            reject("{}: {}", colour.place(), read.error().message);
+        }
+        return *read;
     };
     look.sky = json["sky"].choiceOr(builtInSkies, look.sky);
     look.skyFile = toPath(json["skyFile"].textOr(""));

@@ -84,10 +84,17 @@ loadCharacter(const CharacterRequest& wanted, std::span<const std::shared_ptr<co
     RK_TRY(character, chooseBake(wanted, bakes));
     // Triangles that change from frame to frame cannot be simplified once for all.
     const bool simplify = wanted.simplify && !character.vat->descriptor.contents.isDynamic();
+    character.tinting.mask = wanted.tintMask;
+    for (const Mesh& mesh : character.vat->mesh->meshes) {
+        character.tinting.meshes.push_back(!wanted.tinted || wanted.tinted->contains(mesh.name));
+    }
+    if (!std::ranges::contains(character.tinting.meshes, false)) {
+        character.tinting.meshes.clear();
+    }
     for (const std::shared_ptr<const CrowdCharacter>& other : earlier) {
         if (other->sound == character.vat && other->damages == wanted.damages && other->clips == character.clips &&
-            other->impostors.has_value() == simplify && other->leftOut == wanted.leftOut &&
-            other->isScenery == wanted.isScenery) {
+            other->impostor.has_value() == simplify && other->tinting == character.tinting &&
+            other->leftOut == wanted.leftOut && other->isScenery == wanted.isScenery) {
             return other;
         }
     }

@@ -19,6 +19,8 @@ struct CharacterRequest {
     Progress progress;
     std::set<std::string> leftOut; ///< The names of meshes that it does not show.
     bool isScenery = false;
+    std::optional<std::set<std::string>> tinted; ///< The names of the meshes that take a tint; all do if it is unset.
+    std::shared_ptr<const MipChain> tintMask;
 };
 
 using CrowdCharacters = std::vector<std::shared_ptr<const CrowdCharacter>>;

@@ -4,7 +4,6 @@
 #include "core/baking/sources/clip_sampler.h"
 #include "core/base/containers.h"
 #include "core/documents/samples/samples.h"
-#include "core/documents/workspace/floor_level.h"
 #include "core/playback/frame/cascades.h"
 #include "core/playback/frame/posing.h"
 #include "core/playback/frame/tiers.h"
@@ -162,7 +161,7 @@ void light(const LoadedScene& loaded, const Box& subject, Frame& frame) {
                                  .floor = own.floor,
                                  .floorColour = own.floorColour};
     const Box& character = loaded.renderAssets().restBounds;
-    frame.ground = makeGround(frame.look, findFloorLevel(loaded), character,
+    frame.ground = makeGround(frame.look, loaded.floorLevel(), character,
                               frame.isCrowd() ? boundsOf(frame.crowd(), &CrowdCharacter::restBounds) : character);
     frame.lighting =
         makeLighting(frame.look, isShaded ? loaded.sky() : builtInSky(frame.look.sky), character.longestSide());

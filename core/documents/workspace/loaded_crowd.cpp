@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/documents/project/place_csv.h"
+#include "core/documents/workspace/edits.h"
+#include "core/documents/workspace/tinting.h"
 
 namespace rigkiln {
 
@@ -150,6 +152,22 @@ private:
         return {};
     }
 
+    /// An extra's rig has its own project's materials already.
+    Result<> chooseTinting(const Role& role, bool isExtra, CharacterRequest& wanted) {
+        const Rig& rig = *wanted.asset.rig;
+        RK_TRY(materials, isExtra ? rig.materials : applyMaterials(rig, scene_));
+        RK_TRY(tinted, tintedMeshes(role, rig, materials));
+        wanted.tinted = std::move(tinted);
+        if (const std::string& file = role.tintMask; !file.empty()) {
+            if (!made_.tintMasks.contains(file)) {
+                RK_TRY(mask,
+                       earlier_.tintMasks.contains(file) ? earlier_.tintMasks.at(file) : readTintMask(toPath(file)));
+                made_.tintMasks[file] = mask;
+            }
+            wanted.tintMask = made_.tintMasks[file];
+        }
+        return {};
+    }
     Result<> addMember(int member, const LoadedExtra* extra) {
         const Role& role = settings_.roleOf(member);
         RK_TRY(wanted, requestOf(member, extra));
@@ -159,6 +177,7 @@ private:
         for (const std::string& prop : role.props | std::views::join) {
             RK_CHECK(prop == Role::noProp ? 0 : findName(namesOf(wanted.asset.rig->meshes), prop, "mesh"));
         }
+        RK_CHECK(chooseTinting(role, extra != nullptr, wanted));
         // These views colour only the first character's vertices.
         const bool showsAll = member == 0 && (scene_.display == ViewMode::Weights || comparesBake(scene_.display));
         const std::vector<std::set<std::string>> combinations = propCombinations(showsAll ? Role() : role);

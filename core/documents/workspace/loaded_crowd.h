@@ -20,7 +20,8 @@ struct LoadedCrowd {
     std::vector<std::string> sources; ///< The source of each of those; empty for the scene's own.
     std::shared_ptr<const Terrain> terrain;
     std::shared_ptr<const ListFile> listFile;
-    CrowdSettings settings; ///< What `staged` was made from.
+    std::map<std::string, std::shared_ptr<const MipChain>> tintMasks; ///< By their paths.
+    CrowdSettings settings;                                           ///< What `staged` was made from.
     StagedCrowd staged;
 };
 

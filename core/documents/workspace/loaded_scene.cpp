@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/documents/workspace/bake_pair.h"
 #include "core/documents/workspace/edits.h"
+#include "core/documents/workspace/floor_level.h"
 
 namespace rigkiln {
 
@@ -86,6 +87,9 @@ Result<LoadedScene> LoadedScene::assemble(const Scene& scene, std::shared_ptr<co
     RK_CHECK(loaded.chooseCloth(previous));
     RK_CHECK(loaded.chooseCrowdAssets(previous, fresh, progress));
     RK_CHECK(loaded.playCloth(previous, progress));
+    const bool standsAsBefore = previous != nullptr && previous->rig() == loaded.rig() && previous->clip_ == clip &&
+                                !previous->drawsVat() && !loaded.drawsVat();
+    loaded.floorLevel_ = standsAsBefore ? previous->floorLevel_ : findFloorLevel(loaded);
     RK_CHECK(loaded.chooseWeights());
     RK_CHECK(loaded.chooseDisplay(previous));
     RK_CHECK(loaded.measureError(previous, progress));
@@ -150,6 +154,9 @@ InputFiles LoadedScene::inputs() const {
     }
     for (const LoadedExtra& extra : extras()) {
         all.add(extra.asset.inputs);
+    }
+    for (const std::string& mask : std::views::keys(loadedCrowd_.tintMasks)) {
+        all.add(toPath(mask));
     }
     if (!scene_.crowd.positions.empty()) {
         all.add(toPath(scene_.crowd.positions));

@@ -100,6 +100,8 @@ public:
     }
 
     [[nodiscard]] const std::shared_ptr<const Sky>& sky() const { return sky_; }
+    /// The height of the floor, in world units.
+    [[nodiscard]] float floorLevel() const { return floorLevel_; }
     [[nodiscard]] const Colouring& colouring() const { return colouring_; }
     [[nodiscard]] const Poser& poser() const { return poser_; }
     [[nodiscard]] std::span<const MeshReach> meshReach() const { return skinned_->reach; }
@@ -149,6 +151,7 @@ private:
     Colouring colouring_;
     std::shared_ptr<const Sky> sky_;
     Poser poser_;
+    float floorLevel_ = 0;
     int clip_ = restPose;
     LoadedCrowd loadedCrowd_; ///< It is kept while the crowd is hidden, so that showing it again reads no file.
     std::shared_ptr<const CrowdAssets> crowdAssets_;

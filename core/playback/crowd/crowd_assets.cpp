@@ -131,7 +131,6 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
         const Appearance appearance{vat, *given.textures, given.tinting};
         const std::vector<std::vector<std::uint32_t>> triangles = coarseTriangles(vat);
         given.proxy = makeProxy(appearance, triangles, given.clip(0));
-        given.impostors = true; // TEMPORARY
         const Impostor& impostor = given.impostor.emplace(makeImpostor(appearance, triangles, given.clips));
         const float edge = 4 * std::hypot(impostor.extent.x, impostor.depth()); // The longest of the card's triangle.
         const std::vector<std::uint32_t> corners{0, 1, 2};

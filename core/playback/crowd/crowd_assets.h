@@ -35,8 +35,7 @@ struct CrowdCharacter {
     std::optional<CrowdProxy> proxy;
     std::optional<Impostor> impostor;
     Lod impostorLod;
-    std::optional<bool> impostors; // TEMPORARY
-    Box bounds;                    ///< The box around every frame of the played clips.
+    Box bounds; ///< The box around every frame of the played clips.
     Box restBounds;
     Locomotion locomotion;
 

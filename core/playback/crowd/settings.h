@@ -36,6 +36,9 @@ struct Role {
     std::vector<std::vector<std::string>> props;
     std::optional<float> facing; ///< Where the character faces, in degrees from +Z to +X. Unset, its feet tell.
 
+    /// The materials and meshes that take the tint. If none is named, all do but skin.
+    std::vector<std::string> tinted;
+    std::string tintMask; ///< The absolute path of a picture whose white parts alone take the tint, or empty.
     bool operator==(const Role&) const = default;
 };
 /// A further character in a crowd.

@@ -66,9 +66,4 @@ inline constexpr std::array<LookNumber, 6> lookNumbers{{
 /// Names the first setting that is out of range.
 [[nodiscard]] Result<> validate(const Look& look);
 
-/// Reads a colour written as #rrggbb, or by its name in CSS. `what` names the setting in the error.
-[[nodiscard]] Result<glm::u8vec3> parseSrgb(std::string_view what, const std::string& text);
-/// Writes a colour as #rrggbb.
-[[nodiscard]] std::string srgbText(glm::u8vec3 colour);
-
 } // namespace rigkiln

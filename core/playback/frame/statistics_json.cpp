@@ -9,7 +9,8 @@ QJsonObject toJson(const CrowdStatistics& statistics, const CrowdAssets& crowdAs
     for (int tier = 0; tier < tierCount; ++tier) {
         if (std::ranges::any_of(crowdAssets.characters,
                                 [&](const auto& character) { return character->hasTier(tier); })) {
-            tiers[QString::fromStdString(tierName(tier))] = qint64{statistics.tiers[tier]};
+            tiers[QString::fromStdString(tier == impostorTier ? "dots" : tierName(tier))] =
+                qint64{statistics.tiers[tier]};
         }
     }
     const auto describeLod = [](const Lod& lod) {

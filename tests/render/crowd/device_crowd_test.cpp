@@ -61,8 +61,8 @@ private Q_SLOTS:
             VERIFY_OK(cpu.render(frame));
             QCOMPARE(counts.tiers, cpu.status().crowd->tiers);
             QVERIFY(counts.tiers[skinnedTier] > 0 && counts.inCompute > 0 && counts.inCompute < counts.visible());
-            QCOMPARE_LE(counts.instanceBytes, 64 * 3000);
-            dots += counts.tiers[dotTier];
+            QCOMPARE_LE(counts.instanceBytes, 68 * 3000);
+            dots += counts.tiers[impostorTier];
         }
         QCOMPARE_GT(dots, 0);
     }
@@ -107,6 +107,20 @@ private Q_SLOTS:
         }
     }
 
+    void cullingChangesNoPixel() {
+        OPEN_DEVICE(device);
+        for (const Placement placement : {Placement::Scatter, Placement::Ring}) {
+            Frame frame = mixedFrame(placement, Behaviour::Walk, [](Scene& scene) {
+                scene.crowd.spacing = 0.5f;
+                scene.crowd.role.tinted = {"skin"};
+            });
+            frame.crowd().crossover = 64;
+            QCOMPARE(verdict(device, frame), "agrees");
+            REQUIRE(culled, device.render(frame));
+            frame.crowd().culls = false;
+            QCOMPARE(device.render(frame).value(), culled);
+        }
+    }
     void batchesAndOverflowingFragmentsChangeNoPixel() {
         OPEN_DEVICE(whole);
         OPEN_DEVICE(batched, .meshletsPerBatch = 300);

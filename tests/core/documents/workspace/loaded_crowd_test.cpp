@@ -105,7 +105,7 @@ private Q_SLOTS:
         REQUIRE(shadowed, renderer.capture(frame));
         QVERIFY(renderer.status().crowd->visible() > 0 && renderer.status().crowd->visible() < 60);
         QCOMPARE_GT(std::ranges::count(shadowed.ids, loaded.crowdAssets()->firstMeshes[1], &PixelId::mesh), 12'000);
-        frame.lighting.shadows = false;
+        frame.lighting.cascades.clear();
         QCOMPARE_GT(differingPixels(shadowed.colour, renderer.capture(frame).value().colour), 100);
     }
 

@@ -316,12 +316,12 @@ private Q_SLOTS:
             tiersUsed += lists[0][tier].empty() ? 0 : 1;
             for (const std::uint32_t index : lists[0][tier]) {
                 const vec3 foot = frame.crowd().crowd.instance(static_cast<int>(index)).position;
-                const vec3 off = tier == dotTier ? vec3(0, character.restBounds.size().y, 0)
-                                                 : glm::normalize(random.vector()) * character.lod(tier).error;
-                QCOMPARE_LT(glm::distance(pixelOf(foot), pixelOf(foot + off)), tier == dotTier ? 1.5f : 0.8f);
+                const vec3 off = tier == impostorTier ? vec3(0, character.restBounds.size().y, 0)
+                                                      : glm::normalize(random.vector()) * character.lod(tier).error;
+                QCOMPARE_LT(glm::distance(pixelOf(foot), pixelOf(foot + off)), tier == impostorTier ? 1.5f : 0.8f);
             }
         }
-        QVERIFY(tiersUsed >= 4 && !lists[0][dotTier].empty());
+        QVERIFY(tiersUsed >= 4 && !lists[0][impostorTier].empty());
     }
 
     void aFarCrowdCoversAboutAsMuchAtEveryTier() {
