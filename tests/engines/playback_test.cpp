@@ -72,9 +72,10 @@ std::vector<vec3> lastTangents(Rig rig, std::span<const vec3> normals) {
 }
 
 Result<QImage> unlitRender(const Rig& rig, double time, const Camera& camera) {
-    Frame frame = makeFrame(loadRig(rig), {time, camera, glm::ivec2(EngineJob::pictureSize)});
-    frame.lighting = {.sun = vec3(0), .sky = vec3(1), .earth = vec3(1), .fill = vec3(0), .shadows = false};
-    frame.ground = {.colour = vec3(0), .lineColour = vec3(0), .backdrop = vec3(0)};
+    const Look look{.occlusion = 0, .backgroundColour = glm::u8vec3(0), .floor = Floor::None};
+Frame frame = makeFrame(loadRig(rig, {.look = look}), {time, camera, glm::ivec2(EngineJob::pictureSize)});
+static const auto white = makeSky({{256, 128}, std::vector(std::size_t{256} * 128, vec3(1))}, vec3(0), 0);
+frame.lighting = {.sky = white};
     return ReferenceRenderer().render(frame);
 }
 int litPixels(const QImage& picture) {

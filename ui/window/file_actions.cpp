@@ -193,9 +193,7 @@ void FileActions::openLinked(Opening opening) {
     std::vector<Remedy> remedies{{tr("Locate…"), ask}};
     if (toText(*missing) != unlinked_->scene.source) {
         remedies.push_back({tr("Open without it"), [this, missing] {
-                                std::erase(unlinked_->scene.animations, *missing);
-                                std::erase_if(unlinked_->scene.crowd.extras,
-                                              [&](const Extra& extra) { return extra.source == toText(*missing); });
+                                dropLink(unlinked_->scene, *missing);
                                 unlinked_->unsaved = true;
                                 openLinked(*unlinked_);
                             }});

@@ -144,7 +144,7 @@ private Q_SLOTS:
         connect(&view, &PictureView::frameShown, this, [&] { widths.push_back(view.picture().width()); });
         Frame frame = frameFor(view);
         QVERIFY(show(view, frame));
-        frame.lighting.shadows = false;
+        frame.lighting.cascades.clear();
         QVERIFY(show(view, frame));
         QCOMPARE(widths, (std::vector{frame.size.x / 2, frame.size.x, frame.size.x}));
         QVERIFY(!view.isStale() && !view.presents());
