@@ -2,6 +2,8 @@
 
 #include "core/base/maths.h"
 
+#include <bit>
+
 namespace rigkiln::gpu {
 
 namespace {
@@ -47,6 +49,8 @@ struct ComputeRasteriser::Job {
     glm::vec3 extent; ///< Half the size of that box, or the impostor's extent.
     std::uint32_t binRoom;
     std::uint32_t cullsHidden;
+    std::uint32_t splitBits;
+    std::uint32_t isReversed;
     // The shader does not read the members below.
     int impostorMesh;
     const char* shader;
@@ -55,8 +59,8 @@ struct ComputeRasteriser::Job {
 ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn)
     : model_(subject.model), crowd_(*subject.crowd), output_(output), viewKind_(subject.viewKind),
       shared_(subject.bindings), target_(drawn.target()), prefersPalette_(device.rhi().backend() != QRhi::OpenGLES2),
-      jobBytes_(device.rhi().ubufAligned(sizeof(Job))), jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)),
-      visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
+      splitsMeshlets_(!device.isSoftware()), jobBytes_(device.rhi().ubufAligned(sizeof(Job))),
+      jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)), visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())),
       fragments_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       lastPlaces_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)),
@@ -93,9 +97,14 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Out
     }
 }
 
+ComputeRasteriser::~ComputeRasteriser() = default;
 std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame& frame, std::uint32_t maxSlots) const {
     std::vector<Batch> batches;
     std::uint32_t used = 0;
+    // The sun sees nearly every instance, and so does an eye above them all: the top of each one's box is in plain
+    // view.
+    const Box whole = frame.crowd().crowd.bounds(crowd_.crowdAssets().boxes(&CrowdCharacter::bounds));
+    const bool mayBeHidden = frame.crowd().culls && output_ != Output::Shadow && frame.view.eye.y < whole.max.y;
     for (int number = 0; number < DrawClass::count(crowd_.crowdAssets()); ++number) {
         const DrawClass own = DrawClass::numbered(number, crowd_.crowdAssets());
         const Meshlets::Range meshlets = crowd_.meshlets().ranges[own.character][own.tier];
@@ -105,9 +114,9 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
         const CrowdCharacter& character = *crowd_.crowdAssets().characters[own.character];
         const bool isImpostor = own.tier == impostorTier;
         const std::uint32_t copies = isImpostor ? Meshlets::impostorsEach : 1;
-        // The sun sees nearly every instance, and only a sound bake is sure to keep within its box.
-        const bool cullsHidden = frame.crowd().culls && output_ != Output::Shadow && own.tier != skinnedTier &&
-                                 character.damages.empty() && !character.vat->descriptor.contents.hasLooks();
+        // Only a sound bake is sure to keep within its box.
+        const bool cullsHidden = mayBeHidden && own.tier != skinnedTier && character.damages.empty() &&
+                                 !character.vat->descriptor.contents.hasLooks();
         Job job{.meshlets = meshlets,
                 .impostors = isImpostor ? 1U : 0U,
                 .centre = isImpostor ? character.impostor->centre : character.bounds.centre(),
@@ -115,6 +124,8 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
                 .extent = isImpostor ? glm::vec3(character.impostor->extent, 0)
                                      : character.bounds.size() / 2.0f + 0.02f * character.bounds.diagonal(),
                 .cullsHidden = cullsHidden ? 1U : 0U,
+                .isReversed =
+                    glm::transpose(toClipOf(frame, viewKind_))[2].z < 0 ? 1U : 0U, // A lattice's rows go along +Z.
                 .impostorMesh =
                     isImpostor ? crowd_.crowdAssets().firstMeshes[own.character] + character.impostorLod.parts[0].mesh
                                : -1,
@@ -129,6 +140,10 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
             const std::uint32_t slots = divideUp(taken, copies) * meshlets.count;
             std::tie(job.firstSlot, job.slotCount, job.listAt, job.instanceCount) =
                 std::tuple(used, slots, first, taken);
+            // A run of few meshlets is of near instances with large triangles, and would leave most of a device idle.
+            constexpr std::uint32_t groupsToFillADevice = 16'384;
+            job.splitBits =
+                isImpostor || !splitsMeshlets_ ? 0 : std::min(std::bit_width(groupsToFillADevice / 2 / slots), 3);
             batches.back().push_back(job);
             used += slots;
             first += taken;
@@ -168,7 +183,8 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_
 void ComputeRasteriser::recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const {
     for (quint32 i = 0; i < batch.size(); ++i) {
         rasters_.at({batch[i].shader, batch[i].impostorMesh})
-            .dispatch(commands, Kernel::folded(batch[i].slotCount), (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
+            .dispatch(commands, Kernel::folded(batch[i].slotCount << batch[i].splitBits),
+                      (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
     }
 }
 
@@ -214,66 +230,77 @@ std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
     return static_cast<std::uint32_t>(room);
 }
 
-int ComputeRasteriser::run(Device& device, const Frame& frame, const Recording& drawLarge) {
-    std::vector<Batch> batches = planBatches(frame, device.meshletsPerBatch());
-    const auto batchCount = static_cast<int>(batches.size());
-    batches.resize(std::max(batchCount, 1)); // With nothing to add, the hardware's picture is still copied.
-    const glm::ivec2 size(target_.target->pixelSize().width(), target_.target->pixelSize().height());
-    const glm::uvec2 groups = divideUp(size, glm::ivec2(32, 4));
-    const std::uint32_t room = makeRoom(device, size);
-    const std::uint32_t binRoom = batchCount == 1 ? room : 0;
+void ComputeRasteriser::recordDepths(QRhiCommandBuffer& commands, const Batch& batch) const {
+    const glm::uvec2 groups = divideUp(size_, glm::ivec2(32, 4));
+    commands.beginComputePass();
+    if (&batch == &batches_.front()) {
+        begin_.dispatch(commands, output_ == Output::Capture ? clearsFor(visibility_->size() / wordBytes) : groups);
+        clearBins_.dispatch(commands, {1, 1});
+    }
+    recordRaster(commands, batch, false);
+    if (&batch == &batches_.back()) {
+        copyDepths_.dispatch(commands, groups);
+    }
+    commands.endComputePass();
+}
 
-    // No pixel's winner is known until every batch has had its say on depth. Each batch is submitted on its own, which
-    // also keeps a huge crowd from tripping the system's watchdog.
-    bool kept = false;
-    for (const Batch& batch : batches) {
-        setJobs(device, batch, binRoom);
-        const auto findDepths = [&](QRhiCommandBuffer& commands) {
-            const bool isFirst = &batch == &batches.front();
-            if (isFirst) {
+void ComputeRasteriser::recordShading(QRhiCommandBuffer& commands, const Batch& batch) const {
+    commands.beginComputePass();
+    if (keptFragments_) {
+        findIds_.dispatch(commands, {binCount, 1});
+    } else {
+        recordRaster(commands, batch, true);
+    }
+    for (const auto& [job, shader] : shaders_) {
+        shader.dispatch(commands, divideUp(size_, glm::ivec2(32)));
+    }
+    commands.endComputePass();
+}
+
+int ComputeRasteriser::begin(Device& device, const Frame& frame, const Recording& drawLarge) {
+    batches_ = planBatches(frame, device.meshletsPerBatch());
+    const auto batchCount = static_cast<int>(batches_.size());
+    batches_.resize(std::max(batchCount, 1)); // With nothing to add, the hardware's picture is still copied.
+    size_ = {target_.target->pixelSize().width(), target_.target->pixelSize().height()};
+    const std::uint32_t room = makeRoom(device, size_);
+    const std::uint32_t binRoom = batchCount == 1 ? room : 0;
+    const auto findDepths = [this, drawLarge](const Batch& batch) -> Recording {
+        return [this, drawLarge, &batch](QRhiCommandBuffer& commands) {
+            if (&batch == &batches_.front()) {
                 drawLarge(commands);
             }
-            commands.beginComputePass();
-            if (isFirst) {
-                begin_.dispatch(commands,
-                                output_ == Output::Capture ? clearsFor(visibility_->size() / wordBytes) : groups);
-                clearBins_.dispatch(commands, {1, 1});
-            }
-            recordRaster(commands, batch, false);
-            if (&batch == &batches.back()) {
-                copyDepths_.dispatch(commands, groups);
-            }
-            commands.endComputePass();
+            recordDepths(commands, batch);
         };
-        if (binRoom == 0) {
-            device.run(findDepths);
-            continue;
+    };
+    // Each step is submitted when the next one needs its buffers, and the last is left for `finish`. That batches go
+    // one by one also keeps a huge crowd from tripping the system's watchdog.
+    lastStep_ = {};
+    const auto step = [&](const Batch& batch, Recording next) {
+        if (lastStep_) {
+            device.run(lastStep_);
         }
+        setJobs(device, batch, binRoom);
+        lastStep_ = std::move(next);
+    };
+
+    // No pixel's winner is known until every batch has had its say on depth.
+    for (const Batch& batch : batches_) {
+        step(batch, findDepths(batch));
+    }
+    keptFragments_ = false;
+    if (binRoom > 0) {
         const QByteArray places = device.read(*lastPlacesCopy_, wordBytes * binCount, [&](QRhiCommandBuffer& commands) {
-            findDepths(commands);
+            std::exchange(lastStep_, {})(commands);
             copyBins_.record(commands, 1);
         });
-        kept = std::cmp_less(
+        keptFragments_ = std::cmp_less(
             std::ranges::max(std::span(reinterpret_cast<const std::int32_t*>(places.constData()), binCount)), binRoom);
     }
-    if (!results_ || batchCount == 0) {
-        return batchCount;
-    }
-    for (const Batch& batch : batches) {
+    if (results_ && batchCount > 0) {
         prepareShading(device, frame);
-        if (batches.size() > 1) {
-            setJobs(device, batch);
+        for (const Batch& batch : batches_) {
+            step(batch, [this, &batch](QRhiCommandBuffer& commands) { recordShading(commands, batch); });
         }
-        device.compute([&](QRhiCommandBuffer& commands) {
-            if (kept) {
-                findIds_.dispatch(commands, {binCount, 1});
-            } else {
-                recordRaster(commands, batch, true);
-            }
-            for (const auto& [job, shader] : shaders_) {
-                shader.dispatch(commands, divideUp(size, glm::ivec2(32)));
-            }
-        });
     }
     return batchCount;
 }

@@ -18,10 +18,15 @@ public:
 
     /// Holds on to the subject's model and crowd, and to `drawn`, which is where the hardware draws.
     ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn);
+    ComputeRasteriser(const ComputeRasteriser&) = delete;
+    ComputeRasteriser& operator=(const ComputeRasteriser&) = delete;
+    ~ComputeRasteriser();
 
-    /// Draws now, at the framebuffer's size, what the crowd last chose, after `drawLarge` has filled the framebuffer.
-    /// Returns the number of batches that it took.
-    int run(Device& device, const Frame& frame, const Recording& drawLarge);
+    /// Starts to draw, at the framebuffer's size, what the crowd last chose, after `drawLarge` has filled the
+    /// framebuffer. Returns the number of batches that it takes.
+    int begin(Device& device, const Frame& frame, const Recording& drawLarge);
+    /// Records the last step, which so shares a submission with whatever follows.
+    void finish(QRhiCommandBuffer& commands) const { lastStep_(commands); }
     /// The nearest depths of both rasterisers. A capture's are its own alone, and 1 where it drew nothing.
     [[nodiscard]] QRhiTexture* depths() const { return depths_.get(); }
     /// The colours at those depths, or a layer for each of a capture's targets.
@@ -37,6 +42,8 @@ private:
     /// Makes room for the target's size, and returns the fragments that a bin then holds.
     std::uint32_t makeRoom(Device& device, glm::ivec2 size);
     void recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const;
+    void recordDepths(QRhiCommandBuffer& commands, const Batch& batch) const;
+    void recordShading(QRhiCommandBuffer& commands, const Batch& batch) const;
     void prepareShading(Device& device, const Frame& frame);
 
     const Model& model_;
@@ -47,6 +54,11 @@ private:
     const RenderTarget& target_;
     /// On an H100, a palette of bones saves Vulkan 30% of a large crowd's time, and costs OpenGL as much.
     bool prefersPalette_;
+    bool splitsMeshlets_; ///< Whether the device has so many threads that several groups should share a meshlet.
+    std::vector<Batch> batches_;
+    glm::ivec2 size_{0};
+    bool keptFragments_ = false; ///< Whether the bins held all fragments, so that the ids need no second rasterising.
+    Recording lastStep_;
     quint32 jobBytes_; ///< The size of a job in bytes, with the device's alignment.
     Buffer jobs_;
     Buffer visibility_;

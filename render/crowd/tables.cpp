@@ -7,8 +7,8 @@ namespace rigkiln::gpu {
 
 namespace {
 
-/// The longest edge that shaders/raster.comp takes, in pixels.
-constexpr float longestInCompute = 64;
+/// The longest edge that the compute rasteriser takes, in pixels. One group of threads draws all of a meshlet.
+constexpr float longestInCompute = 600;
 
 std::uint32_t packed(glm::u8vec3 colour, std::uint32_t alpha) {
     return colour.r | colour.g << 8 | colour.b << 16 | alpha << 24;

@@ -27,7 +27,8 @@ void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
     framebuffer_.resize(device, frame.size);
     meshes_.update(device, frame);
     if (small_) {
-        small_->run(device, frame, [](QRhiCommandBuffer&) {});
+        small_->begin(device, frame, [](QRhiCommandBuffer&) {});
+        device.run([this](QRhiCommandBuffer& commands) { small_->finish(commands); });
     }
     device.run([&](QRhiCommandBuffer& commands) {
         framebuffer_.record(commands, [&] {

@@ -104,7 +104,7 @@ void ScenePasses::update(Device& device, const Frame& frame, glm::ivec2 size) {
         skin_->update(device, frame);
     }
     if (small_) {
-        batches_ = small_->run(device, frame, [this](QRhiCommandBuffer& commands) { recordSolids(commands); });
+        batches_ = small_->begin(device, frame, [this](QRhiCommandBuffer& commands) { recordSolids(commands); });
     }
     if (translucent_) {
         translucent_->update(device, frame);
@@ -115,9 +115,7 @@ void ScenePasses::update(Device& device, const Frame& frame, glm::ivec2 size) {
 }
 
 void ScenePasses::record(QRhiCommandBuffer& commands) const {
-    if (!small_) {
-        recordSolids(commands);
-    }
+    small_ ? small_->finish(commands) : recordSolids(commands);
     if (translucent_) {
         translucent_->record(commands);
     }

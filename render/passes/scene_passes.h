@@ -21,7 +21,7 @@ public:
     }
 
     /// Readies the passes for a result of `size`, which is the frame's or half of it. If the compute rasteriser has
-    /// a part in them, the shadows and the solid surfaces are drawn now.
+    /// a part in them, the shadows and the depths are drawn now.
     void update(Device& device, const Frame& frame, glm::ivec2 size);
     void record(QRhiCommandBuffer& commands) const;
     [[nodiscard]] QRhiTexture* result() const { return composite_.result(); }

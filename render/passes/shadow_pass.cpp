@@ -13,7 +13,7 @@ void ShadowPass::update(Device& device, const Frame& frame) {
     map_.resize(device, glm::ivec2(Lighting::shadowSize));
     meshes_.update(device, frame);
     if (small_) {
-        small_->run(device, frame, [this](QRhiCommandBuffer& commands) { recordMeshes(commands); });
+        small_->begin(device, frame, [this](QRhiCommandBuffer& commands) { recordMeshes(commands); });
     }
 }
 
@@ -22,9 +22,7 @@ void ShadowPass::recordMeshes(QRhiCommandBuffer& commands) const {
 }
 
 void ShadowPass::record(QRhiCommandBuffer& commands) const {
-    if (!small_) {
-        recordMeshes(commands);
-    }
+    small_ ? small_->finish(commands) : recordMeshes(commands);
 }
 
 } // namespace rigkiln::gpu

@@ -10,7 +10,6 @@ public:
     /// `subject` is as the cascade sees it.
     ShadowPass(Device& device, Subject subject);
 
-    /// Readies the pass. With the compute rasteriser, it is drawn now.
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;
     [[nodiscard]] QRhiTexture* depths() const { return small_ ? small_->depths() : map_.depth(); }

@@ -60,7 +60,8 @@ uint classify(uint index, uint params, Instance one, bool live) {
             inside = min(inside, dot(crowd.planes[6u * view + side], vec4(centre, 1)));
         }
         if (inside >= -sphere.w) {
-            uint tier = live ? 0u : tierAt(params, scale * min(nearest, crowd.maxPixelsInView[view]));
+            uint tier =
+                live ? 0u : tierAt(params, scale * min(nearest, crowd.maxPixelsInView[view] * (view > 1u ? 0.5 : 1.0)));
             // The compute rasteriser does not clip, which only matters in perspective.
             float pixels = view == 0u ? nearest * crowd.zoom : crowd.maxPixelsInView[view];
             bool small = pixels * one.scale < uintBitsToFloat(characterParams[params].tiers[tier].y) &&

@@ -17,6 +17,8 @@ layout(std430, binding = 3) readonly buffer Triangles {
 // that it may hold a palette. The less shared memory a group takes, the more groups a device runs at once.
 shared uint scratch[768];
 shared uint mayShow;
+shared uint large[16]; // A bit for each triangle that all threads draw together.
+shared uint hasLarge;
 
 #ifdef WITH_PALETTE
 #include "vat_palette.glsl"
@@ -43,7 +45,7 @@ void storePoint(uint point, vec3 position) {
     scratch[512u + point] = floatBitsToUint(clip.z / clip.w);
 }
 
-// Twice the area between an edge and a point.
+// Twice the area between an edge and a point. The products fit for edges of up to 128 pixels.
 int edgeAt(ivec2 from, ivec2 to, ivec2 point) {
     ivec2 along = to - from;
     return along.x * (point.y - from.y) - along.y * (point.x - from.x);
@@ -58,35 +60,79 @@ uvec3 pointsOf(uint word) {
     return (uvec3(word) >> uvec3(0, 8, 16)) & 255u;
 }
 
-// Edges are 64 pixels at most, so that their products fit.
-void rasterise(uint word, uint id) {
-    uvec3 which = pointsOf(word);
+// A triangle, turned so that its area is positive.
+struct Triangle {
+    ivec2 a, b, c;
+    vec3 depths;
+    ivec3 minimum; // The least value inside of each edge.
+};
+
+Triangle triangleOf(uvec3 which, bool isFront) {
+    which = isFront ? which.xzy : which;
     ivec2 a = cornerAt(which.x);
     ivec2 b = cornerAt(which.y);
     ivec2 c = cornerAt(which.z);
-    ivec2 low = max((min(a, min(b, c)) + 127) >> 8, 0);
-    ivec2 high = min((max(a, max(b, c)) - 128) >> 8, ivec2(frame.size) - 1);
-    int area = edgeAt(a, b, c); // The area is negative when seen from the front.
-    if (low.x > high.x || low.y > high.y || area == 0 || (area > 0 && job.cullsBacks > word >> 24u)) {
+    return Triangle(a, b, c, vec3(depthAt(which.x), depthAt(which.y), depthAt(which.z)),
+                    ivec3(minOn(b, c), minOn(c, a), minOn(a, b)));
+}
+
+// The first and the last pixel whose centres are within a triangle's box.
+ivec4 boxOf(uvec3 which) {
+    ivec2 a = cornerAt(which.x);
+    ivec2 b = cornerAt(which.y);
+    ivec2 c = cornerAt(which.z);
+    return ivec4(min(a, min(b, c)) + 127, max(a, max(b, c)) - 128) >> 8;
+}
+
+ivec4 onScreen(ivec4 box) {
+    return ivec4(max(box.xy, 0), min(box.zw, ivec2(frame.size) - 1));
+}
+
+// The area is negative when seen from the front.
+bool faces(float area, uint word) {
+    return area < 0.0 || (area > 0.0 && job.cullsBacks <= word >> 24u);
+}
+
+// Draws a small triangle in this thread, and marks a large one.
+void rasterise(uint word, uint firstId, uint triangle) {
+    uvec3 which = pointsOf(word);
+    ivec4 whole = boxOf(which);
+    ivec4 box = onScreen(whole);
+    float area = wideEdgeAt(cornerAt(which.x), cornerAt(which.y), cornerAt(which.z));
+    if (box.x > box.z || box.y > box.w || !faces(area, word)) {
         return;
     }
-    if (area < 0) {
-        ivec2 other = b;
-        b = c;
-        c = other;
-        which = which.xzy;
+    ivec2 size = whole.zw - whole.xy + 1;
+    if (size.x * size.y > 64) {
+        atomicOr(large[triangle / 32u], 1u << triangle % 32u);
+        hasLarge = 1u;
+        return;
     }
-    float first = depthAt(which.x);
-    vec2 slopes = (vec2(depthAt(which.y), depthAt(which.z)) - first) / float(abs(area));
-    ivec3 minimum = ivec3(minOn(b, c), minOn(c, a), minOn(a, b));
-    high = min(high, low + 127);
-    for (ivec2 pixel = low; pixel.y <= high.y;
-         pixel = pixel.x < high.x ? pixel + ivec2(1, 0) : ivec2(low.x, pixel.y + 1)) {
+    Triangle own = triangleOf(which, area < 0.0);
+    vec2 slopes = (own.depths.yz - own.depths.x) / abs(area);
+    for (ivec2 pixel = box.xy; pixel.y <= box.w;
+         pixel = pixel.x < box.z ? pixel + ivec2(1, 0) : ivec2(box.x, pixel.y + 1)) {
         ivec2 centre = 256 * pixel + 128;
-        ivec3 edges = ivec3(edgeAt(b, c, centre), edgeAt(c, a, centre), edgeAt(a, b, centre));
-        float depth = first + dot(vec2(edges.yz), slopes);
-        if (all(greaterThanEqual(edges, minimum))) {
-            cover(pixel, depth, id);
+        ivec3 edges = ivec3(edgeAt(own.b, own.c, centre), edgeAt(own.c, own.a, centre), edgeAt(own.a, own.b, centre));
+        if (all(greaterThanEqual(edges, own.minimum))) {
+            cover(pixel, own.depths.x + dot(vec2(edges.yz), slopes), firstId + triangle);
+        }
+    }
+}
+
+// Draws this thread's pixel of each block of 8 x 8 in a large triangle's box.
+void rasteriseLarge(uint word, uint id, uint lane) {
+    uvec3 which = pointsOf(word);
+    ivec4 box = onScreen(boxOf(which));
+    float area = wideEdgeAt(cornerAt(which.x), cornerAt(which.y), cornerAt(which.z));
+    Triangle own = triangleOf(which, area < 0.0);
+    vec2 slopes = (own.depths.yz - own.depths.x) / abs(area);
+    for (int y = box.y + int(lane / 8u); y <= box.w; y += 8) {
+        for (int x = box.x + int(lane % 8u); x <= box.z; x += 8) {
+            vec3 edges = wideEdgesAt(own.a, own.b, own.c, ivec2(x, y));
+            if (all(greaterThanEqual(edges, vec3(own.minimum)))) {
+                cover(ivec2(x, y), own.depths.x + dot(edges.yz, slopes), id);
+            }
         }
     }
 }
@@ -121,18 +167,21 @@ void lookForGaps(State state, uint lane) {
 }
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uint slot = min(groupIndex(), job.slotCount - 1u);
+    uint slot = min(groupIndex() >> job.splitBits, job.slotCount - 1u);
+    slot = job.isReversed != 0u ? job.slotCount - 1u - slot : slot;
     uint meshlet = job.firstMeshlet + slot % job.meshletCount;
     State state = stateOf(list[job.listAt + slot / job.meshletCount], 0);
     if (lane == 0u) {
         mayShow = 1u - job.cullsHidden;
+        hasLarge = 0u;
     }
+    large[lane % 16u] = 0u;
     barrier();
     if (job.cullsHidden != 0u) {
         lookForGaps(state, lane);
     }
     barrier();
-    bool isDrawn = groupIndex() < job.slotCount && mayShow != 0u;
+    bool isDrawn = groupIndex() >> job.splitBits < job.slotCount && mayShow != 0u;
     uint first = trianglesPerMeshlet * meshlet;
     uint counts = isDrawn ? triangles[first + trianglesPerMeshlet - 1u] : 0u;
     uint pointCount = counts & 0xffffu;
@@ -161,13 +210,22 @@ void main() {
 
     // Most triangles lie between two columns or rows of centres. Sifting those out first keeps the threads in step.
     uint left = 0u;
-    for (uint i = lane; i < counts >> 16u; i += 64u) {
+    for (uint i = lane + 64u * (groupIndex() & ((1u << job.splitBits) - 1u)); i < counts >> 16u;
+         i += 64u << job.splitBits) {
         uvec3 which = pointsOf(triangles[first + i]);
         ivec2 apart = (cellAt(which.x) ^ cellAt(which.y)) | (cellAt(which.x) ^ cellAt(which.z));
         left |= apart.x != 0 && apart.y != 0 ? 1u << i / 64u : 0u;
     }
+    uint firstId = trianglesPerMeshlet * (job.firstSlot + slot + 1u);
     for (; left != 0u; left &= left - 1u) {
         uint triangle = lane + 64u * uint(findLSB(left));
-        rasterise(triangles[first + triangle], trianglesPerMeshlet * (job.firstSlot + slot + 1u) + triangle);
+        rasterise(triangles[first + triangle], firstId, triangle);
+    }
+    barrier();
+    for (uint word = 0u; word < 16u * hasLarge; ++word) {
+        for (uint bits = large[word]; bits != 0u; bits &= bits - 1u) {
+            uint triangle = 32u * word + uint(findLSB(bits));
+            rasteriseLarge(triangles[first + triangle], firstId + triangle, lane);
+        }
     }
 }

@@ -13,13 +13,24 @@ ivec2 snapped(vec4 clip) {
     return ivec2(roundEven(vec2(clip.x, -clip.y) / clip.w * middle + middle));
 }
 
+// Twice the area between an edge and a point, with an exact sign however large it is. Whole pixels and the rest are
+// multiplied apart, so that no product overflows.
+float wideEdgeAt(ivec2 from, ivec2 to, ivec2 point) {
+    ivec2 along = to - from;
+    ivec2 whole = (point - from) >> 8;
+    ivec2 rest = (point - from) & 255;
+    int fine = along.x * rest.y - along.y * rest.x;
+    return 256.0 * float(along.x * whole.y - along.y * whole.x + (fine >> 8)) + float(fine & 255);
+}
+
+vec3 wideEdgesAt(ivec2 a, ivec2 b, ivec2 c, ivec2 pixel) {
+    ivec2 centre = 256 * pixel + 128;
+    return vec3(wideEdgeAt(b, c, centre), wideEdgeAt(c, a, centre), wideEdgeAt(a, b, centre));
+}
+
 // The weights of a triangle's corners at a pixel's centre, with perspective.
 vec3 weightsAt(ivec2 screen[3], vec3 overW, ivec2 pixel) {
-    ivec2 centre = 256 * pixel + 128;
-    ivec2 a = screen[0] - centre;
-    ivec2 b = screen[1] - centre;
-    ivec2 c = screen[2] - centre;
-    vec3 weights = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x) * overW;
+    vec3 weights = wideEdgesAt(screen[0], screen[1], screen[2], pixel) * overW;
     float sum = weights.x + weights.y + weights.z;
     return sum != 0.0 ? weights / sum : vec3(1.0 / 3.0);
 }

@@ -9,8 +9,9 @@ layout(binding = 20) uniform sampler2D shapes;
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uint rank = 64u * groupIndex() + lane;
-    if (rank >= job.instanceCount) {
+    uint slot = job.isReversed != 0u ? job.slotCount - 1u - groupIndex() : groupIndex();
+    uint rank = 64u * slot + lane;
+    if (groupIndex() >= job.slotCount || rank >= job.instanceCount) {
         return;
     }
     State state = stateOf(list[job.listAt + rank], 0);
@@ -27,7 +28,7 @@ void main() {
     ivec2 high = min((screen[0] + max(down, 0) + max(across, 0) + margin - 128) >> 8, ivec2(frame.size) - 1);
 
     float depth = length(job.extent.xy) * state.scale;
-    uint id = trianglesPerMeshlet * (job.firstSlot + groupIndex() + 1u) + lane;
+    uint id = trianglesPerMeshlet * (job.firstSlot + slot + 1u) + lane;
     for (ivec2 pixel = low; pixel.y <= high.y && low.x <= high.x;
          pixel = pixel.x < high.x ? pixel + ivec2(1, 0) : ivec2(low.x, pixel.y + 1)) {
         vec2 uv = 2.0 * weightsAt(screen, 1.0 / vec3(a.w, b.w, c.w), pixel).zy;

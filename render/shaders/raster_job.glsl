@@ -23,6 +23,8 @@ layout(std140, binding = 1) uniform Job {
     vec3 extent;
     uint binRoom; // The fragments that a bin holds; 0 keeps none.
     uint cullsHidden;
+    uint splitBits;  // Two to this power groups share each slot, and each takes some of its triangles.
+    uint isReversed; // Whether the groups take the slots from the last, which is nearer.
 }
 job;
 layout(std430, binding = 4) readonly buffer List {
@@ -53,7 +55,8 @@ void cover(ivec2 pixel, float depth, uint id) {
     if (depth >= 0.0 && depth < 1.0) {
         uint at = indexOf(pixel);
         uint bits = floatBitsToUint(abs(depth));
-        uint held = visibility[at];
+        // With no fragments to keep, a thread need not wait for what the pixel holds.
+        uint held = job.findsIds + job.binRoom > 0u ? visibility[at] : bits;
         if (job.findsIds != 0u ? bits == held : bits <= held) {
             atomicMin(visibility[at + job.findsIds * pixelCount()], job.findsIds != 0u ? id : bits);
             keep(at, bits, id);

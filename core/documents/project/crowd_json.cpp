@@ -104,7 +104,8 @@ CrowdSettings readCrowd(const Json& json, const SourceConverter& convert) {
         crowd.*number.value = json[number.key].numberOr(crowd.*number.value);
     }
     for (const Json& extra : json["extras"].items()) {
-        extra.allowOnly({"source", "clips", "share", "height", "group", "colours", "props", "facing"});
+        extra.allowOnly(
+            {"source", "clips", "share", "height", "group", "colours", "props", "facing", "tinted", "tintMask"});
         crowd.extras.push_back({converted(extra["source"].textOr(""), convert), readLabels(extra["clips"]),
                                 extra["share"].numberOr(1), extra["height"].numberOr(1), readRole(extra, convert)});
     }

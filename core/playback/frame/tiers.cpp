@@ -87,7 +87,9 @@ int TierChooser::tierOf(int index, const Instance& instance) const {
     float pixels =
         depth > 0 ? crowd.focalLength * (glm::distance(centre, frame_.view.eye) - radius) / (depth * depth) : 1e30f;
     if (viewKind_ != ViewKind::Camera) {
-        pixels = std::min(pixels, 1 / frame_.lighting.cascades[static_cast<int>(viewKind_) - 1].texel);
+        // Past the nearest cascade a mesh may be off by two texels, which the shadow's filter hides.
+        pixels = std::min(pixels, (viewKind_ == ViewKind::NearSun ? 1 : 0.5f) /
+                                      frame_.lighting.cascades[static_cast<int>(viewKind_) - 1].texel);
     }
     // Some instances keep a finer tier for longer, so that one tier fades into the next across a crowd.
     pixels *= instance.scale * (1 + 0.3f * instanceNoise(index).z);

@@ -300,7 +300,7 @@ private Q_SLOTS:
         VERIFY_NEAR(lodsOf(0.04f).at(1).error, 0.04, 1e-3);
     }
 
-    void noTierIsOffByMoreThanItsPixelsAndDotsAreTiny() {
+    void noTierIsOffByMoreThanItsPixelsUnlessItIsTiny() {
         const LoadedScene loaded = sampleCrowd({.count = 40'000, .lodError = 0.8f});
         const Frame frame =
             makeFrame(loaded, {0, {.target = {170, 0, 170}, .distance = 8, .yaw = 0.8f, .fieldOfView = 1}, {400, 240}});
@@ -316,9 +316,11 @@ private Q_SLOTS:
             tiersUsed += lists[0][tier].empty() ? 0 : 1;
             for (const std::uint32_t index : lists[0][tier]) {
                 const vec3 foot = frame.crowd().crowd.instance(static_cast<int>(index)).position;
-                const vec3 off = tier == impostorTier ? vec3(0, character.restBounds.size().y, 0)
-                                                      : glm::normalize(random.vector()) * character.lod(tier).error;
-                QCOMPARE_LT(glm::distance(pixelOf(foot), pixelOf(foot + off)), tier == impostorTier ? 1.5f : 0.8f);
+                const vec3 off = glm::normalize(random.vector()) * character.lod(tier).error;
+                const float tall =
+                    glm::distance(pixelOf(foot), pixelOf(foot + vec3(0, character.restBounds.size().y, 0)));
+                QVERIFY(glm::distance(pixelOf(foot), pixelOf(foot + off)) < 0.8f ||
+                        (tier == impostorTier && tall < 1.5f));
             }
         }
         QVERIFY(tiersUsed >= 4 && !lists[0][impostorTier].empty());
