@@ -73,9 +73,9 @@ std::vector<vec3> lastTangents(Rig rig, std::span<const vec3> normals) {
 
 Result<QImage> unlitRender(const Rig& rig, double time, const Camera& camera) {
     const Look look{.occlusion = 0, .backgroundColour = glm::u8vec3(0), .floor = Floor::None};
-Frame frame = makeFrame(loadRig(rig, {.look = look}), {time, camera, glm::ivec2(EngineJob::pictureSize)});
-static const auto white = makeSky({{256, 128}, std::vector(std::size_t{256} * 128, vec3(1))}, vec3(0), 0);
-frame.lighting = {.sky = white};
+    Frame frame = makeFrame(loadRig(rig, {.look = look}), {time, camera, glm::ivec2(EngineJob::pictureSize)});
+    static const auto white = makeSky({{256, 128}, std::vector(std::size_t{256} * 128, vec3(1))}, vec3(0), 0);
+    frame.lighting = {.sky = white};
     return ReferenceRenderer().render(frame);
 }
 int litPixels(const QImage& picture) {

@@ -2,11 +2,20 @@
 
 #include "ui/viewport/surface_window.h"
 
+#include <QGuiApplication>
+#include <QLibrary>
 #include <QPainter>
 
 namespace rigkiln {
 namespace {
 
+/// NVIDIA's Vulkan driver crashes, when asked about an X11 window, unless it can load these libraries.
+bool mayTrySwapChain() {
+    const auto loads = [](const char* name) { return QLibrary(name, 0).load(); };
+    return !qEnvironmentVariableIsSet("RIGKILN_NO_SWAP_CHAIN") &&
+           (QGuiApplication::platformName() != "xcb" ||
+            std::ranges::all_of(std::array{"xcb-dri3", "xcb-present", "xcb-glx", "xcb-randr"}, loads));
+}
 QBrush chequerboard(const Presentation& shown) {
     const int side = shown.squareSide;
     QImage tile(2 * side, 2 * side, QImage::Format_RGB32);
@@ -46,7 +55,7 @@ void PictureView::setBackend(Backend backend, DeviceOptions options, std::option
     backend_ = backend;
     overlays_.title = QString::fromUtf8(backendTitles[backend]);
     setAccessibleName(tr("%1 view").arg(overlays_.title));
-    if (backend == Backend::Cpu || !pacing || qEnvironmentVariableIsSet("RIGKILN_NO_SWAP_CHAIN")) {
+    if (backend == Backend::Cpu || !pacing || !mayTrySwapChain()) {
         thread_ = new RenderThread(prepareBackend(backend, options), std::nullopt, this);
         surface_.clear();
     } else {

@@ -33,6 +33,7 @@ std::span<const Sample> samples() {
                    scene.clip = "run";
                    scene.crowd = {.shown = true,
                                   .placement = Placement::Scatter,
+                                  .role = {.tinted = {"jumper", "scarf", "trousers"}},
                                   .rateSpread = 0.3f,
                                   .scaleSpread = 0.2f,
                                   .tintSpread = 0.5f,

@@ -11,11 +11,13 @@ namespace {
 
 /// A bake's meshes as one, in one frame.
 struct Whole {
+    const Vat& vat;
+    FrameBlend blend;
     std::vector<glm::vec3> positions;
     std::vector<std::uint32_t> indices;
     std::vector<std::pair<const Mesh*, std::uint32_t>> sources; ///< The mesh and index that each vertex came from.
 
-    Whole(const Vat& vat, int frame) {
+    Whole(const Vat& bake, const VatClip& clip) : vat(bake), blend(clip.framesAt(0)) {
         for (const Mesh& mesh : vat.mesh->meshes) {
             for (const std::uint32_t index : mesh.indices) {
                 indices.push_back(static_cast<std::uint32_t>(sources.size()) + index);
@@ -23,7 +25,7 @@ struct Whole {
             for (std::uint32_t i = 0; i < mesh.positions.size(); ++i) {
                 sources.emplace_back(&mesh, i);
             }
-            vat.appendPositions(mesh, frame, positions);
+            vat.appendPositions(mesh, clip.frames.first, positions);
         }
     }
 };
@@ -48,6 +50,18 @@ std::vector<SurfaceSample> lookAround(const PosedSurface& surface) {
     return samples;
 }
 
+/// Returns the normal at rest that a vertex must have, to be played as `wanted`. Playing is affine in the normal, so
+/// four trials tell all of it.
+glm::vec3 restNormalFor(const Vat& vat, const Mesh& mesh, std::uint32_t vertex, const FrameBlend& blend,
+                        glm::vec3 wanted) {
+    const Mesh trials{.positions = std::vector(4, mesh.positions[vertex]),
+                      .normals = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
+                      .lookups = std::vector(4, mesh.lookups[vertex])};
+    const auto played = [&](int trial) { return vat.play(trials, trial, blend).normal; };
+    const glm::mat3 turn(played(0) - played(3), played(1) - played(3), played(2) - played(3));
+    const glm::vec3 normal = glm::inverse(turn) * (unitOr(wanted) - played(3));
+    return isFinite(normal) && wanted != glm::vec3(0) ? normal : mesh.normals[vertex];
+}
 /// Adds vertices of its own to `proxy`, and returns their triangles. A vertex that nothing shows near takes `mean`.
 std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<const SurfaceSample> samples,
                                     const SurfaceSample& mean, std::size_t triangles) {
@@ -64,6 +78,7 @@ std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<c
     }
     std::vector<glm::vec4> sums(kept.size(), glm::vec4(mean.colour, mean.tint) * 1e-3f);
     std::vector<float> counts(kept.size(), 1e-3f);
+    std::vector<glm::vec3> normals(kept.size());
     for (const SurfaceSample& sample : kept.empty() ? std::span<const SurfaceSample>() : samples) {
         const auto squaredDistance = [&](std::uint32_t vertex) {
             return glm::dot(whole.positions[vertex] - sample.position, whole.positions[vertex] - sample.position);
@@ -71,11 +86,12 @@ std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<c
         const auto nearest = std::ranges::min_element(kept, {}, squaredDistance) - kept.begin();
         sums[nearest] += glm::vec4(sample.colour, sample.tint);
         ++counts[nearest];
+        normals[nearest] += sample.normal;
     }
     for (std::size_t i = 0; i < kept.size(); ++i) {
         const auto [mesh, vertex] = whole.sources[kept[i]];
         proxy.positions.push_back(mesh->positions[vertex]);
-        proxy.normals.push_back(mesh->normals[vertex]);
+        proxy.normals.push_back(restNormalFor(whole.vat, *mesh, vertex, whole.blend, normals[i]));
         proxy.lookups.push_back(mesh->lookups[vertex]);
         proxy.colours.emplace_back(sums[i] / counts[i]);
         proxy.uvs.emplace_back(sums[i].w / counts[i], 0);
@@ -103,7 +119,7 @@ CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<s
                                  .metallic = mean.metallic,
                                  .roughness = mean.roughness,
                                  .doubleSided = true}};
-    const Whole whole(appearance.vat, clip.frames.first);
+    const Whole whole(appearance.vat, clip);
     for (const std::size_t count : {480, 220, 100}) {
         made.levels.push_back(addLevel(made.mesh, whole, samples, mean, count));
     }

@@ -8,14 +8,19 @@ namespace rigkiln::reference {
 
 namespace {
 
-Draw::Card cardOf(const Impostor& impostor, int index, const Instance& instance, glm::vec4 viewer) {
-    const glm::vec3 towards = unitOr(glm::vec3(viewer) - viewer.w * instance.place(impostor.centre), {0, 0, 1});
+Draw::Card cardOf(const Frame& frame, const Impostor& impostor, int index, const Instance& instance, glm::vec4 viewer) {
+    // Rows of instances would beat against rows of pixels, so each card is moved by less than a pixel.
+    glm::vec3 centre = instance.place(impostor.centre);
+    const float pixel = glm::distance(centre, frame.view.eye) / frame.focalLength();
+    const glm::vec3 noise = instanceNoise(-2 - index) - 0.5f;
+    centre += 1.5f * std::min(pixel, impostor.depth() * instance.scale) * glm::vec3(noise.x, 0, noise.y);
+    const glm::vec3 towards = unitOr(glm::vec3(viewer) - viewer.w * centre, {0, 0, 1});
     const Instance unturned{.heading = {instance.heading.x, -instance.heading.y}};
     const Playhead& heavier = instance.clips[instance.blend > 0.5f ? 1 : 0];
     return {
         &impostor, cardAxes(towards),
         impostor.cardFor(impostor.poseOf(heavier.clip, heavier.phase), unturned.turn(towards), instanceNoise(index)),
-        instance.scale};
+        instance.scale, centre};
 }
 
 } // namespace
@@ -101,7 +106,7 @@ inline glm::vec3 Draw::position(std::uint32_t index) const {
     if (card.impostor != nullptr) {
         const glm::vec2 corner =
             (2.0f * rest_->uvs[index] - 1.0f) * glm::vec2(1, -1) * card.own.halfSize * state_.scale;
-        return state_.place(card.impostor->centre) + card.axes * glm::vec3(corner, 0);
+        return card.centre + card.axes * glm::vec3(corner, 0);
     }
     if (const float radius = look(index).spriteRadius; radius > 0) {
         const glm::vec3 corner = radius * rest_->positions[index];
@@ -179,7 +184,7 @@ Draw Geometry::draw(std::uint32_t index, When when) const {
     made.pointCount = made.points_.size();
     if (run.tier == impostorTier) {
         made.rest_ = &frame_.rig->meshes[run.mesh];
-        made.card = cardOf(*frame_.impostorOf(run.mesh), made.instance, made.state_, viewer_);
+        made.card = cardOf(frame_, *frame_.impostorOf(run.mesh), made.instance, made.state_, viewer_);
     } else if (run.tier == skinnedTier) {
         made.frames_.fill(&posed[crowd.poseOf(made.instance) - crowd.skinned.data()][run.part->mesh]);
     } else if (const CrowdCharacter& character = *crowd.crowdAssets->characters[made.state_.character];

@@ -40,6 +40,7 @@ public:
         glm::mat3 axes{1};
         Impostor::Card own;
         float scale = 1;
+        glm::vec3 centre{0};
     };
     Card card;
 

@@ -29,7 +29,8 @@ LoadedScene withSampleRig(const Scene& scene, const std::function<void(Rig&)>& c
     return loadRig(std::move(rig), scene);
 }
 
-/// The median speed of the first instance's lowest vertex while that is on the ground, over its own speed.
+/// The median speed of the first instance's planted foot while it is on the ground, over its own speed. A swinging foot
+/// may dip lower than the planted one, so that is the slowest fifth of the vertices that are near the ground.
 double skatingOf(const LoadedScene& loaded) {
     constexpr double step = 0.01;
     std::vector<std::pair<float, double>> samples; // These are the heights and the speeds.
@@ -48,10 +49,18 @@ double skatingOf(const LoadedScene& loaded) {
         const auto pace = [&](std::size_t vertex) { return glm::length(fromAbove(after[vertex] - before[vertex])); };
         std::vector<float> paces(std::from_range, std::views::iota(0UZ, before.size()) | std::views::transform(pace));
         std::ranges::sort(paces);
-        samples.emplace_back(before[lowest].y, pace(lowest) / paces[paces.size() / 2]);
+        std::vector<float> soles;
+        const float near = before[lowest].y + 0.025f * loaded.renderAssets().restBounds.size().y;
+        for (std::size_t vertex = 0; vertex < before.size(); ++vertex) {
+            soles.insert(soles.end(), before[vertex].y <= near ? 1 : 0, pace(vertex));
+        }
+        std::ranges::sort(soles);
+        samples.emplace_back(before[lowest].y, soles[soles.size() / 5] / paces[paces.size() / 2]);
     }
+    // A runner is in the air for a while.
     std::ranges::sort(samples);
-    samples.resize(samples.size() / 2);
+    const float air = samples[samples.size() / 2].first + 0.02f * loaded.renderAssets().restBounds.size().y;
+    std::erase_if(samples, [air](const auto& sample) { return sample.first > air; });
     std::ranges::sort(samples, {}, &std::pair<float, double>::second);
     return samples[samples.size() / 2].second;
 }

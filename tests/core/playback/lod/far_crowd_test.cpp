@@ -31,10 +31,12 @@ double worstRegion(const LoadedScene& loaded, Camera camera) {
     ReferenceRenderer renderer;
     const std::array<glm::dvec3, 24> expected = regionMeans(renderer.render(large).value());
     double worst = 0;
+    glm::dvec3 bias(0);
     for (const auto [a, b] : std::views::zip(regionMeans(renderer.render(small).value()), expected)) {
         worst = std::max({worst, std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)});
+        bias += (a - b) / 24.0;
     }
-    qInfo("the worst region is off by %.2f of 255", worst);
+    qInfo("the worst region is off by %.2f of 255, and the mean by %.2f, %.2f, %.2f", worst, bias.r, bias.g, bias.b);
     return renderer.status().crowd->tiers[impostorTier] > 2000 ? worst : 255;
 }
 

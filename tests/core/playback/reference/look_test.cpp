@@ -130,9 +130,13 @@ private Q_SLOTS:
             position.y += 3;
         }
         QCOMPARE(makeFrame(loadRig(rig), {}).ground.centre.y, 2.0f);
-        for (const char* sample : {"character", "crowd", "shatter", "fluid"}) {
-            QCOMPARE(makeFrame(loadedSample(sample), {}).ground.centre.y, 0.0f);
-        }
+        rig.clips = {{"fall",
+                      1,
+                      {{.target = rig.meshes[0].node,
+                        .property = Property::Translation,
+                        .times = {0, 1},
+                        .values = {0, 0, 0, 0, -2.05f, 0}}}}};
+        QCOMPARE(makeFrame(loadRig(rig), {}).ground.centre.y, 0.0f);
     }
 };
 
