@@ -31,8 +31,8 @@ void addPlacingFlag(Flags& flags, SceneFlags& options, const std::string& name, 
     };
     Flags::Flag flag = flags.once(name, placeholder, help, take).inGroup("Crowd");
     const std::array<std::string, 4> all{"--over", "--path", "--formation", "--positions"};
-    for (auto other = all.begin(); *other != name; ++other) {
-        flag.excludes(*other);
+    for (const std::string& other : std::ranges::subrange(all.begin(), std::ranges::find(all, name))) {
+        flag.excludes(other);
     }
 }
 

@@ -5,7 +5,10 @@
 namespace rigkiln::gpu {
 
 TranslucentPass::TranslucentPass(Device& device, const Subject& subject, QRhiTexture* solidDepths)
-    : nearPlane_(device, {}, {1, 1}), blended_(device, {.colours = {QRhiTexture::RGBA8}, .depth = false}, {1, 1}) {
+    : nearPlane_(device, {}, {1, 1}),
+      blended_(device,
+               {.colours = {device.hasFloatTargets() ? QRhiTexture::RGBA16F : QRhiTexture::RGBA8}, .depth = false},
+               {1, 1}) {
     QRhiTexture* front = nearPlane_.depth();
     for (int layer = 0; layer <= sortedLayers; ++layer) {
         const std::vector bounds{fetches(device, 25, solidDepths), fetches(device, 26, front)};

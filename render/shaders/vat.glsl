@@ -89,8 +89,10 @@ struct Card {
 
 Card cardOf(State state, vec3 centre, vec2 extent) {
     centre = turned(state, centre) * state.scale + state.position;
-    // Rows of instances would beat against rows of pixels, so each card is moved by less than a pixel.
-    float stir = 1.5 * min(distance(centre, frame.eye) / frame.focalLength, length(extent) * state.scale);
+    // Rows of tiny instances would beat against rows of pixels, so each such card is moved by less than a pixel.
+    float pixel = distance(centre, frame.eye) / frame.focalLength;
+    float radius = length(extent) * state.scale;
+    float stir = 1.5 * min(pixel, radius) * smoothstep(0.6, 0.9, pixel / radius);
     centre.xz += stir * (instanceNoise(~state.index - 1u).xy - 0.5);
     mat3 axes = cardAxes(unitOr(frame.viewer.xyz - centre * frame.viewer.w, vec3(0, 0, 1)));
     vec2 level = vec2(dot(axes[2].xz, vec2(state.heading.x, -state.heading.y)), dot(axes[2].xz, state.heading.yx));

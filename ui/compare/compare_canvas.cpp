@@ -115,7 +115,7 @@ QString CompareCanvas::probeText() const {
         error && view_.stage != FrameStage::Coverage) {
         lines << tr("error: %1 %2").arg(QString::number(*error, 'g', 3), errorUnits[view_.stage]);
     }
-    if (!hasPoints(view_.stage) && pair.isTie(item)) {
+    if (!hasPoints(view_.stage) && pair.isTie(view_.stage, item)) {
         lines << tr("a tie: on an edge or a sliver, or where two surfaces meet");
     }
     return lines.join('\n');

@@ -87,13 +87,14 @@ std::span<const glm::vec3> CapturePair::points(Side side, FrameStage stage) cons
     return stage == FrameStage::Cloth ? capture(side).particles : capture(side).vertices;
 }
 
-bool CapturePair::isTie(std::size_t pixel) const {
+bool CapturePair::isTie(FrameStage stage, std::size_t pixel) const {
     const auto& [a, b] = captures_;
     const std::vector<std::uint8_t>& ties = a.ties.empty() ? b.ties : a.ties;
-    if (!ties.empty() && ties[pixel] == tie::betweenMeshes && !a.ids.empty() && !b.ids.empty()) {
+    const int reasons = ties.empty() ? 0 : ties[pixel] & (stage == FrameStage::Colour ? ~0 : ~tie::atSample);
+    if (reasons == tie::betweenMeshes && !a.ids.empty() && !b.ids.empty()) {
         return !a.ids[pixel].sameObject(b.ids[pixel]); // Where both chose alike, there is no excuse.
     }
-    return !ties.empty() && ties[pixel] != 0;
+    return reasons != 0;
 }
 
 bool CapturePair::isCovered(std::size_t pixel) const {

@@ -47,7 +47,7 @@ public:
     /// error where the stage has no value, nor, from depth to skin, where the two sides show different objects.
     [[nodiscard]] std::optional<float> error(FrameStage stage, std::size_t item) const;
     /// Whether a difference at the pixel may be no more than a matter of snapping.
-    [[nodiscard]] bool isTie(std::size_t pixel) const;
+    [[nodiscard]] bool isTie(FrameStage stage, std::size_t pixel) const;
     /// Whether either side covers the pixel.
     [[nodiscard]] bool isCovered(std::size_t pixel) const;
 

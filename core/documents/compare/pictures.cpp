@@ -118,7 +118,7 @@ QImage differencePicture(const CapturePair& pair, const StageVerdict& verdict) {
         const glm::vec3 grey = dimmed(pair.capture(Side::Reference), i);
         const float error = shown[i] < 0 ? 0 : pair.error(verdict.stage, shown[i]).value_or(0);
         if (error > verdict.tolerance) {
-            return !points && pair.isTie(i) ? glm::vec3(1, 0.85f, 0.2f) : glm::vec3(1, 0.16f, 0.16f);
+            return !points && pair.isTie(verdict.stage, i) ? glm::vec3(1, 0.85f, 0.2f) : glm::vec3(1, 0.16f, 0.16f);
         }
         const float fraction = error > 0 ? error / verdict.tolerance : 0;
         return glm::mix(grey, {0.2f, 0.5f, 1}, std::max(std::sqrt(fraction), points && shown[i] >= 0 ? 0.25f : 0));

@@ -20,7 +20,7 @@ StageVerdict countErrors(const CapturePair& pair, FrameStage stage, float tolera
     double squares = 0;
     for (std::size_t item = 0, count = pair.itemCount(stage); item < count; ++item) {
         const std::optional<float> error = pair.error(stage, item);
-        if (error && *error > tolerance && !hasPoints(stage) && pair.isTie(item)) {
+        if (error && *error > tolerance && !hasPoints(stage) && pair.isTie(stage, item)) {
             ++verdict.ties;
         } else if (error) {
             ++verdict.compared;
@@ -101,7 +101,7 @@ void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limi
         for (std::size_t channel = 4 * i; channel < 4 * i + 3; ++channel) {
             squares += std::pow(expected[channel] - subject.constBits()[channel], 2);
         }
-        if (pair.isTie(i) && pair.error(FrameStage::Colour, i) > verdict.tolerance) {
+        if (pair.isTie(FrameStage::Colour, i) && pair.error(FrameStage::Colour, i) > verdict.tolerance) {
             std::copy_n(expected + 4 * i, 3, untied.bits() + 4 * i);
         }
     }

@@ -23,21 +23,29 @@ Result<const Sample*> findSample(const std::string& source) {
     return all[index];
 }
 
+void tintClothes(Scene& scene) {
+    scene.crowd.role.tinted = {"jumper", "scarf", "trousers"};
+}
+
 } // namespace
 
 std::span<const Sample> samples() {
     static constexpr std::array all{
-        Sample{"sample:character", "Character", makeCharacter, [](Scene& scene) { scene.clip = "walk"; }},
+        Sample{"sample:character", "Character", makeCharacter,
+               [](Scene& scene) {
+                   scene.clip = "walk";
+                   tintClothes(scene);
+               }},
         Sample{"sample:crowd", "Crowd", makeCrowdCharacter,
                [](Scene& scene) {
                    scene.clip = "run";
                    scene.crowd = {.shown = true,
                                   .placement = Placement::Scatter,
-                                  .role = {.tinted = {"jumper", "scarf", "trousers"}},
                                   .rateSpread = 0.3f,
                                   .scaleSpread = 0.2f,
                                   .tintSpread = 0.5f,
                                   .turnSpread = 0.06f};
+                   tintClothes(scene);
                }},
         Sample{"sample:pointskin", "Point skin", makePots, [](Scene&) {}},
         Sample{"sample:cape", "Cape", makeCapedCharacter, setUpCape, 1.9f},

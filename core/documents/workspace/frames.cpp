@@ -15,6 +15,15 @@ Box boundsOf(const CrowdFrame& frame, Box CrowdCharacter::* which = &CrowdCharac
     return frame.crowd.bounds(frame.crowdAssets->boxes(which));
 }
 
+/// The box around a crowd's instances, without the ground that they stand on.
+Box instanceBounds(const CrowdFrame& frame) {
+    if (frame.crowd.scenery <= 0) {
+        return boundsOf(frame);
+    }
+    const Box places = frame.crowd.positionsOf(0, frame.crowd.scenery);
+    const Box& one = frame.crowdAssets->characters[0]->bounds;
+    return {places.min + one.min, places.max + one.max};
+}
 /// A box around a character in `pose`, with as much room as its cloth may take by `time`.
 Box boundsOf(const LoadedScene& loaded, const Pose& pose, double time) {
     Box bounds;
@@ -234,7 +243,7 @@ Frame makeFrame(const LoadedScene& loaded, const FrameRequest& request) {
 Camera framed(const LoadedScene& loaded, Camera camera, std::optional<double> time, float aspect) {
     std::vector<glm::vec3> points;
     if (loaded.scene().crowd.shown && loaded.scene().crowd.count > 1) {
-        const Box box = boundsOf(crowdAt(loaded, 0));
+        const Box box = instanceBounds(crowdAt(loaded, 0));
         for (int corner = 0; corner < 8; ++corner) {
             points.push_back(box.corner(corner));
         }

@@ -27,6 +27,8 @@ inline constexpr std::uint8_t onEdge = 1;        ///< The centre lies within 1/2
 inline constexpr std::uint8_t withinMesh = 2;    ///< Another triangle of the same mesh is at the same depth.
 inline constexpr std::uint8_t betweenMeshes = 4; ///< A triangle of another mesh or instance is at the same depth.
 inline constexpr std::uint8_t steep = 8; ///< The triangle is so thin that 1/256 pixel turns its normal by a degree.
+/// Any of those holds at one of its four samples, which only its colour is made of.
+inline constexpr std::uint8_t atSample = 16;
 } // namespace tie
 
 /// Every stage of one frame, as one renderer made it. A stage that it cannot give is empty.

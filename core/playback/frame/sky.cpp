@@ -32,14 +32,33 @@ std::vector<Beam> beamsOf(const Panorama& panorama) {
     return beams;
 }
 
+std::array<float, 9> harmonicsAt(glm::vec3 d) {
+    return {1.0f, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.z * d.z, 3 * d.y * d.y - 1};
+}
+
+/// Nine terms undershoot on the far side of a small, strong light. This evens them out until no normal gets less than
+/// half of what `exact` says.
+void dampRinging(std::array<glm::vec3, 9>& factors, const Panorama& exact) {
+    const float mean = luminance(factors[0]);
+    float kept = 1;
+    for (const Beam& beam : beamsOf(exact)) {
+        float fitted = 0;
+        for (const auto [factor, term] : std::views::zip(factors, harmonicsAt(beam.direction))) {
+            fitted += luminance(factor) * term;
+        }
+        if (const float least = luminance(beam.light) / 2; fitted < least && least < mean) {
+            kept = std::min(kept, (mean - least) / (mean - fitted));
+        }
+    }
+    std::ranges::for_each(factors | std::views::drop(1), [kept](glm::vec3& factor) { factor *= kept; });
+}
 std::array<glm::vec3, 9> diffuseOf(std::span<const Beam> beams) {
     // Each term's squared norm over the sphere is 4 pi over its first number. The second is what a cosine keeps of it.
     constexpr std::array scales{1.0f,      3 * 2 / 3.0f, 3 * 2 / 3.0f, 3 * 2 / 3.0f, 15 / 4.0f,
                                 15 / 4.0f, 15 / 4.0f,    3.75f / 4.0f, 1.25f / 4.0f};
     std::array<glm::vec3, 9> factors{};
-    for (const auto& [d, solidAngle, light] : beams) {
-        const std::array terms{
-            1.0f, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.z * d.z, 3 * d.y * d.y - 1};
+    for (const auto& [direction, solidAngle, light] : beams) {
+        const std::array terms = harmonicsAt(direction);
         for (std::size_t i = 0; i < terms.size(); ++i) {
             factors[i] += light * (terms[i] * scales[i] * solidAngle / (4 * pi));
         }
@@ -97,6 +116,7 @@ std::shared_ptr<const Sky> makeSky(Panorama panorama, glm::vec3 sun, float sunEl
         blur(sky.levels[roughest - before], beams[before < 3 ? 0 : 1],
              std::pow(1 - static_cast<float>(before) / 6, 2.0f));
     }
+    dampRinging(sky.diffuse, sky.levels[roughest]);
     return std::make_shared<Sky>(std::move(sky));
 }
 

@@ -82,7 +82,8 @@ bool PosedSurface::isSolid(glm::uvec3 triangle, glm::vec3 weights) const {
         alpha += weights[k] * alphas[sources_[triangle[k]].vertex];
     }
     // A translucent surface is solid at its share of the points, which the weights' low digits choose.
-    const float cutoff = material.isBlended ? glm::fract(977 * weights.x + 613 * weights.y) : material.alphaCutoff;
+    const float cutoff =
+        material.isBlended ? std::max(glm::fract(977 * weights.x + 613 * weights.y), 1e-3f) : material.alphaCutoff;
     return alpha * material.baseColour.a * texel(material.baseColourTexture, uvsAt(triangle, weights)).a >= cutoff;
 }
 

@@ -6,6 +6,8 @@
 
 #include <meshoptimizer.h>
 
+#include <set>
+
 namespace rigkiln {
 namespace {
 
@@ -62,6 +64,19 @@ glm::vec3 restNormalFor(const Vat& vat, const Mesh& mesh, std::uint32_t vertex, 
     const glm::vec3 normal = glm::inverse(turn) * (unitOr(wanted) - played(3));
     return isFinite(normal) && wanted != glm::vec3(0) ? normal : mesh.normals[vertex];
 }
+/// Keeps one of the triangles that have the same corners. A thin part collapses into two that lie back to back.
+std::vector<std::uint32_t> withoutTwins(std::span<const std::uint32_t> indices) {
+    std::set<std::array<std::uint32_t, 3>> seen;
+    std::vector<std::uint32_t> kept;
+    for (const auto corners : indices | std::views::chunk(3)) {
+        std::array sorted{corners[0], corners[1], corners[2]};
+        std::ranges::sort(sorted);
+        if (seen.insert(sorted).second) {
+            kept.append_range(corners);
+        }
+    }
+    return kept;
+}
 /// Adds vertices of its own to `proxy`, and returns their triangles. A vertex that nothing shows near takes `mean`.
 std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<const SurfaceSample> samples,
                                     const SurfaceSample& mean, std::size_t triangles) {
@@ -69,6 +84,7 @@ std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<c
     indices.resize(meshopt_simplifySloppy(indices.data(), whole.indices.data(), indices.size(), &whole.positions[0].x,
                                           whole.positions.size(), sizeof(glm::vec3), nullptr,
                                           std::min(3 * triangles, indices.size()), 1, nullptr));
+    indices = withoutTwins(indices);
     std::vector<std::uint32_t> kept = indices;
     std::ranges::sort(kept);
     kept.erase(std::ranges::unique(kept).begin(), kept.end());
@@ -93,7 +109,9 @@ std::vector<std::uint32_t> addLevel(Mesh& proxy, const Whole& whole, std::span<c
         proxy.positions.push_back(mesh->positions[vertex]);
         proxy.normals.push_back(restNormalFor(whole.vat, *mesh, vertex, whole.blend, normals[i]));
         proxy.lookups.push_back(mesh->lookups[vertex]);
-        proxy.colours.emplace_back(sums[i] / counts[i]);
+        // A patch that faces many ways catches less light than a flat one that faces its mean way.
+        const float flatness = std::min(glm::length(normals[i]) / counts[i], 1.0f);
+        proxy.colours.emplace_back(sums[i] / counts[i] * std::lerp(0.6f, 1.0f, flatness));
         proxy.uvs.emplace_back(sums[i].w / counts[i], 0);
     }
     return indices;
@@ -107,7 +125,6 @@ CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<s
     SurfaceSample mean;
     for (const float weight = 1 / static_cast<float>(samples.size()); const SurfaceSample& sample : samples) {
         mean.colour += weight * sample.colour;
-        mean.emissive += weight * sample.emissive;
         mean.metallic += weight * sample.metallic;
         mean.roughness += weight * sample.roughness;
         mean.tint += weight * sample.tint;
@@ -115,13 +132,19 @@ CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<s
     CrowdProxy made{.mesh = {.name = appearance.vat.mesh->name + " (proxy)"},
                     .material = {.name = "proxy",
                                  .baseColour = glm::vec4(1),
-                                 .emissive = mean.emissive,
                                  .metallic = mean.metallic,
                                  .roughness = mean.roughness,
                                  .doubleSided = true}};
     const Whole whole(appearance.vat, clip);
     for (const std::size_t count : {480, 220, 100}) {
         made.levels.push_back(addLevel(made.mesh, whole, samples, mean, count));
+    }
+    // One solid material cannot stand for parts that glow or let light through. Such a character keeps its own meshes
+    // until it is an impostor.
+    if (samples.empty() || std::ranges::any_of(appearance.vat.mesh->materials, [](const Material& material) {
+            return material.isBlended || material.emissive != glm::vec3(0);
+        })) {
+        made.levels.clear();
     }
     return made;
 }

@@ -9,11 +9,13 @@ namespace rigkiln::reference {
 namespace {
 
 Draw::Card cardOf(const Frame& frame, const Impostor& impostor, int index, const Instance& instance, glm::vec4 viewer) {
-    // Rows of instances would beat against rows of pixels, so each card is moved by less than a pixel.
+    // Rows of tiny instances would beat against rows of pixels, so each such card is moved by less than a pixel.
     glm::vec3 centre = instance.place(impostor.centre);
     const float pixel = glm::distance(centre, frame.view.eye) / frame.focalLength();
     const glm::vec3 noise = instanceNoise(-2 - index) - 0.5f;
-    centre += 1.5f * std::min(pixel, impostor.depth() * instance.scale) * glm::vec3(noise.x, 0, noise.y);
+    const float radius = impostor.depth() * instance.scale;
+    centre +=
+        1.5f * std::min(pixel, radius) * glm::smoothstep(0.6f, 0.9f, pixel / radius) * glm::vec3(noise.x, 0, noise.y);
     const glm::vec3 towards = unitOr(glm::vec3(viewer) - viewer.w * centre, {0, 0, 1});
     const Instance unturned{.heading = {instance.heading.x, -instance.heading.y}};
     const Playhead& heavier = instance.clips[instance.blend > 0.5f ? 1 : 0];

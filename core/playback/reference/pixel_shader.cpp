@@ -56,6 +56,13 @@ SkinTexel PixelShader::skinAt(glm::ivec2 pixel, TriangleId id) {
     return {diffuseSun(point, in_.frame.lighting, sun, Scattering::ScreenSpace), depthOf(point.position), point.skin};
 }
 
+std::uint8_t PixelShader::tiesAt(glm::ivec2 pixel, TriangleId id) {
+    if (id.draw == TriangleId::none) {
+        return 0;
+    }
+    return (surface(id).turnPerSubpixel(pixel) > glm::radians(1.0f) ? tie::steep : 0) |
+           (surface(id).isBetweenTexels(pixel) ? tie::onEdge : 0);
+}
 void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
     const Frame& frame = in_.frame;
     const std::size_t at = static_cast<std::size_t>(pixel.y) * frame.size.x + pixel.x;
@@ -68,8 +75,6 @@ void PixelShader::capture(glm::ivec2 pixel, TriangleId id, Capture& into) {
     into.ids[at] = surface(id).source();
     into.depths[at] = depthOf(point.position);
     into.normals[at] = point.normal;
-    into.ties[at] |= surface(id).turnPerSubpixel(pixel) > glm::radians(1.0f) ? tie::steep : 0;
-    into.ties[at] |= surface(id).isBetweenTexels(pixel) ? tie::onEdge : 0;
     into.shadow[at] = sunlight(frame.lighting, in_.shadow, point.position, point.smoothNormal);
     if (point.skin != nullptr) {
         into.skin[at] = diffuseSun(point, frame.lighting, into.shadow[at], frame.scattering);

@@ -32,6 +32,8 @@ public:
     /// The light that will be scattered, if `id` is skin.
     [[nodiscard]] SkinTexel skinAt(glm::ivec2 pixel, TriangleId id);
 
+    /// The ties that come of how a triangle is shaded at a pixel.
+    [[nodiscard]] std::uint8_t tiesAt(glm::ivec2 pixel, TriangleId id);
     /// Writes the pixel's stages from coverage to skin into planes that have room for them.
     void capture(glm::ivec2 pixel, TriangleId id, Capture& into);
 

@@ -116,11 +116,27 @@ QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
     return composite(frame, surroundings, {seen_.depths, solid, translucent});
 }
 
+std::vector<std::uint8_t> ReferenceRenderer::findTies(const Frame& frame, const Geometry& geometry) {
+    const Surroundings surroundings(frame, shadowMaps());
+    const ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadowMaps(), surroundings};
+    std::vector<std::uint8_t> ties = findEdgeTies(geometry, inputs.target, seen_);
+    rasteriser_.findDepthTies(frame, geometry, inputs.target, seen_, ties);
+    forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
+        ties[at] |= shader.tiesAt(pixel, seen_.triangles[at]);
+    });
+    return ties;
+}
 Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
     constexpr std::int64_t capturedBytes = 57; // The sum of Capture's values for one pixel.
     RK_CHECK(checkPictureFits(frame, sampleBytes + capturedBytes));
     RK_TRY(vertices, sampledVertices(frame));
     RK_TRY(smoothed, frame.samples > 1 ? render(frame) : QImage());
+    const Frame large = frame.enlarged();
+    std::vector<std::uint8_t> sampleTies;
+    if (frame.samples > 1) {
+        prepare(large);
+        sampleTies = findTies(large, Geometry(poses_, ViewKind::Camera));
+    }
     Frame single = frame;
     single.samples = 1;
     prepare(single);
@@ -140,9 +156,11 @@ Result<Capture> ReferenceRenderer::capture(const Frame& frame) {
                  .motion = std::vector<glm::vec2>(frame.previous ? pixels : 0),
                  .shadow = std::vector<float>(pixels),
                  .skin = std::vector<glm::vec3>(pixels),
-                 .ties = findEdgeTies(geometry, inputs.target, seen_),
+                 .ties = findTies(single, geometry),
                  .colour = smoothed.isNull() ? colour : smoothed};
-    rasteriser_.findDepthTies(frame, geometry, inputs.target, seen_, made.ties);
+    for (std::size_t i = 0; i < sampleTies.size(); ++i) {
+        made.ties[i / large.size.x / 2 * frame.size.x + i % large.size.x / 2] |= sampleTies[i] != 0 ? tie::atSample : 0;
+    }
     forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
         shader.capture(pixel, seen_.triangles[at], made);
     });

@@ -23,6 +23,8 @@ private:
     [[nodiscard]] QImage draw(const Frame& frame, const reference::Geometry& geometry);
 
     [[nodiscard]] reference::ShadowMaps shadowMaps() const;
+    /// The ties at each pixel of what `seen_` holds.
+    [[nodiscard]] std::vector<std::uint8_t> findTies(const Frame& frame, const reference::Geometry& geometry);
     /// Does what must be done once for each frame, before anything is drawn.
     void prepare(const Frame& frame);
     RenderStatus status_;

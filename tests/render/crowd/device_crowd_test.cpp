@@ -123,7 +123,7 @@ private Q_SLOTS:
     }
     void batchesAndOverflowingFragmentsChangeNoPixel() {
         OPEN_DEVICE(whole);
-        OPEN_DEVICE(batched, .meshletsPerBatch = 300);
+        OPEN_DEVICE(batched, .meshletsPerBatch = 60);
         OPEN_DEVICE(cramped, .maxFragments = 2000);
         const Frame frame = mixedFrame(Placement::Grid, Behaviour::Walk);
         REQUIRE(expected, whole.render(frame));

@@ -124,7 +124,8 @@ private Q_SLOTS:
         QFETCH_GLOBAL(const QByteArray, baked);
         const QShader shader = QShader::fromSerialized(baked);
         const QString name = QTest::currentGlobalDataTag();
-        if (shader.stage() != QShader::VertexStage) {
+        if (shader.stage() != QShader::VertexStage ||
+            name.startsWith("plain")) { // The benchmark's draw checks its own.
             return;
         }
         QRhiVertexInputLayout layout =

@@ -91,6 +91,14 @@ private Q_SLOTS:
                     1.5f); // What is left of the spot is behind it.
     }
 
+    void aGlintUnderTheHorizonLeavesNoSideBlack() {
+        const auto sky =
+            makeSky(paintedSky([](vec3 d) { return vec3(glm::dot(d, vec3(0, -0.6f, 0.8f)) > 0.999f ? 3e4f : 0.3f); }));
+        Random random(4);
+        for (int round = 0; round < 200; ++round) {
+            QCOMPARE_GT(reference::diffuseSky(makeLighting({}, sky, 1), glm::normalize(random.vector())).g, 0.05f);
+        }
+    }
     void radianceAndExrFilesGiveTheirValues() {
         const Scratch scratch;
         FloatImage image({512, 256}, 3);

@@ -49,10 +49,19 @@ private Q_SLOTS:
         Scene scene = loadedSample("crowd").scene();
         scene.crowd = {.shown = true, .count = 2500, .spacing = 0.6f, .tintSpread = 0.5f};
         REQUIRE(loaded, LoadedScene::build(scene, &loadedSample("crowd")));
-        QCOMPARE_LE(worstRegion(loaded, defaultCamera(loaded)), 4.0);
-        QCOMPARE_LE(worstRegion(loaded, {.yaw = 3.5f, .pitch = 1.1f}), 4.0);
+        // These are brighter against the floor than Knights are, and so a region's 1,024 samples are noisier.
+        QCOMPARE_LE(worstRegion(loaded, defaultCamera(loaded)), 5.0);
+        QCOMPARE_LE(worstRegion(loaded, {.yaw = 3.5f, .pitch = 1.1f}), 5.0);
     }
 
+    void whatGlowsOrLetsLightThroughIsNeverOneSolidMesh() {
+        Rig rig = *loadedSample("crowd").asset().rig;
+        rig.materials[2].emissive = glm::vec3(20);
+        const LoadedScene loaded = loadRig(rig, {.crowd = {.shown = true, .count = 4}});
+        for (const Lod& lod : loaded.crowdAssets()->characters[0]->lods) {
+            QCOMPARE_LT(lod.parts[0].mesh, std::ssize(rig.meshes));
+        }
+    }
     void soDoKnights() {
         const std::vector<Path> folders = knownRigFolders();
         const auto knight = std::ranges::find(folders, "kaykit_knight", &Path::filename);
