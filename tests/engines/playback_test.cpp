@@ -72,10 +72,14 @@ std::vector<vec3> lastTangents(Rig rig, std::span<const vec3> normals) {
 }
 
 Result<QImage> unlitRender(const Rig& rig, double time, const Camera& camera) {
-    const Look look{.occlusion = 0, .backgroundColour = glm::u8vec3(0), .floor = Floor::None};
+    const Look look{
+        .occlusion = 0, .toneMapping = ToneMapping::None, .backgroundColour = glm::u8vec3(0), .floor = Floor::None};
     Frame frame = makeFrame(loadRig(rig, {.look = look}), {time, camera, glm::ivec2(EngineJob::pictureSize)});
-    static const auto white = makeSky({{256, 128}, std::vector(std::size_t{256} * 128, vec3(1))}, vec3(0), 0);
-    frame.lighting = {.sky = white};
+    // This sky lights every surface evenly, and shows in no reflection.
+    Sky even = *makeSky(Panorama::black({256, 128}), vec3(0), 0);
+    even.diffuse[0] = vec3(1);
+    frame.lighting = {.sky = std::make_shared<Sky>(std::move(even))};
+    std::ranges::for_each(frame.materials, [](Material& material) { material.metallic = 0; });
     return ReferenceRenderer().render(frame);
 }
 int litPixels(const QImage& picture) {
@@ -226,7 +230,7 @@ private Q_SLOTS:
             VERIFY_OK(shapeParticles(rig, rig.meshes[0].particles ? std::optional(spriteShape()) : std::nullopt, true));
             rig.materials[0].isUnlit = true;
             rig.materials[0].roughness = 1;
-            rig.materials[0].baseColour = {0.6f, 0.6f, 0.6f, 1}; // Our picture darkens what is near white.
+            rig.materials[0].baseColour = {0.6f, 0.6f, 0.6f, 1};
             REQUIRE(manifest, bake(rig, {.budget = {0.003f}}));
             jobs.push_back({.manifest = manifest,
                             .frames = {{0, {{0, rig.clips[0].name, 0.375f}}}},

@@ -11,7 +11,8 @@ using namespace rigkiln::test;
 
 namespace {
 
-/// Two characters that differ in every way, from close enough that each tier has some.
+/// Two characters that differ in every way, from close enough that each tier has some. Each of the sun's cascades takes
+/// a software driver seconds, so only a ring has more than the first.
 Frame mixedFrame(Placement placement, Behaviour behaviour, const std::function<void(Scene&)>& change = {}) {
     static LoadedScene loaded = loadedSample("crowd");
     Scene scene = loadedSample("crowd").scene();
@@ -36,7 +37,11 @@ Frame mixedFrame(Placement placement, Behaviour behaviour, const std::function<v
     FrameRequest request{
         1234.5, {.distance = 3.5f, .yaw = 3.9f, .pitch = 0.3f, .fieldOfView = 0.9f}, {320, 200}, 1, true};
     request.camera.target = makeFrame(loaded, request).crowd().crowd.instance(1).place({0, 1.2f, 0});
-    return makeFrame(loaded, request);
+    Frame frame = makeFrame(loaded, request);
+    if (placement != Placement::Ring) {
+        frame.lighting.cascades.resize(1);
+    }
+    return frame;
 }
 
 } // namespace
@@ -109,13 +114,16 @@ private Q_SLOTS:
 
     void cullingChangesNoPixel() {
         OPEN_DEVICE(device);
-        for (const Placement placement : {Placement::Scatter, Placement::Ring}) {
+        for (const Placement placement : {Placement::Scatter, Placement::Grid}) {
             Frame frame = mixedFrame(placement, Behaviour::Walk, [](Scene& scene) {
                 scene.crowd.spacing = 0.5f;
+                scene.crowd.count = 600;
                 scene.crowd.role.tinted = {"skin"};
             });
             frame.crowd().crossover = 64;
-            QCOMPARE(verdict(device, frame), "agrees");
+            frame.view = makeView({.target = {0, 0.8f, 0}, .distance = 6, .pitch = 0}, frame.size,
+                                  {glm::vec3(-40), glm::vec3(40)});
+            QCOMPARE(verdict(device, frame), "agrees"); // The eye is among them, where most are hidden.
             REQUIRE(culled, device.render(frame));
             frame.crowd().culls = false;
             QCOMPARE(device.render(frame).value(), culled);

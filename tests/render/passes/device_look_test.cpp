@@ -50,10 +50,11 @@ private Q_SLOTS:
                              random.between(-1, 1),
                              random.between(-1, 1)});
         }
-        QCOMPARE(verdict(device, panesFrame(panes, {.fog = 20})), "agrees");
+        const LoadedScene alone = loadRig(panesRig(panes), {.look = {.fog = 20}});
+        QCOMPARE(verdict(device, makeFrame(alone, {0, {.distance = 7}, {128, 128}, 4})), "agrees");
         const LoadedScene crowd =
             loadRig(panesRig(panes), {.crowd = {.shown = true, .count = 9, .lodError = 0, .crossover = 64}});
-        QCOMPARE(verdict(device, makeFrame(crowd, requestFor(crowd, {120, 90}))), "agrees");
+        QCOMPARE(verdict(device, makeFrame(crowd, requestFor(crowd, {160, 120}))), "agrees");
     }
 };
 

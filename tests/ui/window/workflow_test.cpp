@@ -79,7 +79,8 @@ private Q_SLOTS:
         type("Colours", "red, #0000ff");
         QVERIFY(settle());
         VERIFY_NEAR(document().loaded()->crowd().positionsOf(0, 12).size().x, 30, 1e-3);
-        QVERIFY(document().scene().crowd.role == (Role{"home", {{255, 0, 0}, {0, 0, 255}}}));
+        QCOMPARE(document().scene().crowd.role.group, "home");
+        QVERIFY(document().scene().crowd.role.colours == (std::vector<glm::u8vec3>{{255, 0, 0}, {0, 0, 255}}));
         type("Colours", "rouge");
         QVERIFY(bannerText().contains("not a colour") && document().scene().crowd.role.colours.size() == 2);
 

@@ -247,7 +247,7 @@ private Q_SLOTS:
                 return baseline->capture(makeFrame(loaded, squareRequest));
             });
         };
-        VERIFY_ERROR(read(QByteArray(whole).replace(R"("version":1)", R"("version":2)")), "version 2");
+        VERIFY_ERROR(read(QByteArray(whole).replace(R"("version":2)", R"("version":3)")), "version 3");
         Random random(8);
         const Capture expected = read(whole).value();
         for (int round = 0; round < 100; ++round) {
