@@ -19,6 +19,13 @@ glm::uvec2 clearsFor(std::size_t words) {
     return Kernel::folded(divideUp<std::size_t>(words, groupWords));
 }
 
+/// A run of few meshlets is of near instances with large triangles, and would leave most of a device idle. Each of its
+/// meshlets is then shared by two to the power of this many groups.
+std::uint32_t splitBitsFor(std::uint32_t slots, bool maySplit) {
+    constexpr std::uint32_t groupsToFillADevice = 16'384;
+    return maySplit ? std::min(std::bit_width(groupsToFillADevice / 2 / slots), 3) : 0;
+}
+
 /// Each way of playing has a shader of its own, since code that it does not need would take up registers.
 const char* rasterShader(const VatDescriptor& descriptor, int tier, bool prefersPalette) {
     if (tier == skinnedTier) {
@@ -98,6 +105,7 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Out
 }
 
 ComputeRasteriser::~ComputeRasteriser() = default;
+
 std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame& frame, std::uint32_t maxSlots) const {
     std::vector<Batch> batches;
     std::uint32_t used = 0;
@@ -105,6 +113,9 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
     // view.
     const Box whole = frame.crowd().crowd.bounds(crowd_.crowdAssets().boxes(&CrowdCharacter::bounds));
     const bool mayBeHidden = frame.crowd().culls && output_ != Output::Shadow && frame.view.eye.y < whole.max.y;
+    const std::uint32_t cullsBacks = output_ == Output::Shadow ? 0U : 1U;
+    // A lattice's rows go along +Z.
+    const std::uint32_t isReversed = glm::transpose(toClipOf(frame, viewKind_))[2].z < 0 ? 1U : 0U;
     for (int number = 0; number < DrawClass::count(crowd_.crowdAssets()); ++number) {
         const DrawClass own = DrawClass::numbered(number, crowd_.crowdAssets());
         const Meshlets::Range meshlets = crowd_.meshlets().ranges[own.character][own.tier];
@@ -120,12 +131,11 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
         Job job{.meshlets = meshlets,
                 .impostors = isImpostor ? 1U : 0U,
                 .centre = isImpostor ? character.impostor->centre : character.bounds.centre(),
-                .cullsBacks = output_ == Output::Shadow ? 0U : 1U,
+                .cullsBacks = cullsBacks,
                 .extent = isImpostor ? glm::vec3(character.impostor->extent, 0)
                                      : character.bounds.size() / 2.0f + 0.02f * character.bounds.diagonal(),
                 .cullsHidden = cullsHidden ? 1U : 0U,
-                .isReversed =
-                    glm::transpose(toClipOf(frame, viewKind_))[2].z < 0 ? 1U : 0U, // A lattice's rows go along +Z.
+                .isReversed = isReversed,
                 .impostorMesh =
                     isImpostor ? crowd_.crowdAssets().firstMeshes[own.character] + character.impostorLod.parts[0].mesh
                                : -1,
@@ -140,10 +150,7 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
             const std::uint32_t slots = divideUp(taken, copies) * meshlets.count;
             std::tie(job.firstSlot, job.slotCount, job.listAt, job.instanceCount) =
                 std::tuple(used, slots, first, taken);
-            // A run of few meshlets is of near instances with large triangles, and would leave most of a device idle.
-            constexpr std::uint32_t groupsToFillADevice = 16'384;
-            job.splitBits =
-                isImpostor || !splitsMeshlets_ ? 0 : std::min(std::bit_width(groupsToFillADevice / 2 / slots), 3);
+            job.splitBits = splitBitsFor(slots, splitsMeshlets_ && !isImpostor);
             batches.back().push_back(job);
             used += slots;
             first += taken;

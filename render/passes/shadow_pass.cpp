@@ -2,7 +2,7 @@
 
 namespace rigkiln::gpu {
 
-ShadowPass::ShadowPass(Device& device, Subject subject)
+ShadowPass::ShadowPass(Device& device, const Subject& subject)
     : map_(device, {}, {1, 1}), meshes_(device, subject, {&map_.target(), "shadow"}) {
     if (subject.usesCompute()) {
         small_.emplace(device, subject, ComputeRasteriser::Output::Shadow, map_);

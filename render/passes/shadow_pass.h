@@ -8,7 +8,7 @@ namespace rigkiln::gpu {
 class ShadowPass {
 public:
     /// `subject` is as the cascade sees it.
-    ShadowPass(Device& device, Subject subject);
+    ShadowPass(Device& device, const Subject& subject);
 
     void update(Device& device, const Frame& frame);
     void record(QRhiCommandBuffer& commands) const;

@@ -141,6 +141,7 @@ void paint(const LoadedScene& loaded, Frame& frame) {
     const bool plain = frame.colours || (frame.isCrowd() && frame.crowd().showsTiers);
     if (plain) {
         std::vector<Material> whites;
+        whites.reserve(frame.materials.size());
         for (const Material& material : frame.materials) {
             whites.push_back({.baseColour = glm::vec4(1), .roughness = 1, .doubleSided = material.doubleSided});
         }

@@ -22,6 +22,7 @@ std::vector<std::vector<float>> curvaturesOf(const Frame& frame) {
     // A bake's meshes are in the world's units as they are.
     const std::vector<PosedMesh> posed = frame.isCrowd() ? std::vector<PosedMesh>() : deformRig(rig, evaluatePose(rig));
     std::vector<std::vector<float>> all;
+    all.reserve(rig.meshes.size());
     for (const Mesh& mesh : rig.meshes) {
         all.push_back(
             curvatures(posed.empty() ? PosedMesh{mesh.positions, mesh.normals} : posed[all.size()], mesh.indices));

@@ -8,9 +8,12 @@ namespace {
 
 glm::vec4 nearestTexel(const QImage& image, const Texture& how, glm::vec2 uv) {
     const auto wrapped = [](float value, Wrap wrap, int size) {
-        const float within = wrap == Wrap::Repeat   ? glm::fract(value)
-                             : wrap == Wrap::Mirror ? 1 - std::abs(2 * glm::fract(value / 2) - 1)
-                                                    : std::min(value, 1.0f);
+        float within = std::min(value, 1.0f);
+        if (wrap == Wrap::Repeat) {
+            within = glm::fract(value);
+        } else if (wrap == Wrap::Mirror) {
+            within = 1 - std::abs(2 * glm::fract(value / 2) - 1);
+        }
         return within > 0 ? std::min(static_cast<int>(within * static_cast<float>(size)), size - 1) : 0;
     };
     const uchar* const bytes = image.constScanLine(wrapped(uv.y, how.wrapV, image.height())) +
@@ -46,7 +49,9 @@ PosedSurface::PosedSurface(const Appearance& appearance, std::span<const std::ve
             return places[vertex];
         };
         for (const auto corners : triangles[index] | std::views::chunk(3)) {
-            triangles_.push_back({placeOf(corners[0]), placeOf(corners[1]), placeOf(corners[2])});
+            // Braces evaluate from left to right, so the places are the same with every compiler.
+            const glm::uvec3 triangle{placeOf(corners[0]), placeOf(corners[1]), placeOf(corners[2])};
+            triangles_.push_back(triangle);
         }
     }
 }

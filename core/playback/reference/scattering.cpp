@@ -8,6 +8,7 @@
 #include "core/base/parallel.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rigkiln::reference {
 namespace {
@@ -54,7 +55,7 @@ public:
         };
         for (int strip = 0; strip < stripCount; ++strip) {
             const auto away =
-                static_cast<int>(std::min(edgeOf(static_cast<float>(strip) + shift) * pixels, 1e6f) + 0.5f);
+                static_cast<int>(std::lround(std::min(edgeOf(static_cast<float>(strip) + shift) * pixels, 1e6f)));
             take(index + away, weights_[strip]);
             take(index - away, weights_[strip]);
         }

@@ -102,6 +102,7 @@ private Q_SLOTS:
 
     void whatIsStillStaysStillAndCostsNothing() {
         std::vector<QImage> frames;
+        frames.reserve(8);
         for (int step = 0; step < 8; ++step) {
             frames.push_back(painted({128, 128}, [step](int x, int y) {
                 return y < 8 && x / 8 == step ? qRgb(255, 255, 255) : gradient(2 * x, 2 * y);
@@ -116,6 +117,7 @@ private Q_SLOTS:
 
     void aTransparentFrameLeavesNoTrail() {
         std::vector<QImage> frames;
+        frames.reserve(4);
         for (int step = 0; step < 4; ++step) { // The last has nothing opaque.
             frames.push_back(
                 painted({12, 5}, [step](int x, int) { return qRgba(200, 30, 40, x / 4 == step ? 128 : 127); }));

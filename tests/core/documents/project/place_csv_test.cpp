@@ -29,14 +29,15 @@ private Q_SLOTS:
         const QByteArray clean(cleanList);
         const QByteArray wide =
             QStringEncoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom)(QString(clean));
+        const QByteArray spreadsheet = "sep=;\nOur seats;;\n\nId;Color;Position X;Y (m);Z;Yaw;Size;Team;Animation;\n"
+                                       "7;FF8000;1,5;0;\xe2\x88\x92"
+                                       "2;90;1,25; home ;\"wave, \"\"big\"\"\";\n;;;\n8;;3;;4\n";
         const std::vector<QByteArray> variants{
             clean,
             "\xef\xbb\xbf" + QByteArray(clean).replace('\n', "\r\n"),
             QByteArray(clean).replace('\n', '\r').chopped(1),
             wide,
-            "sep=;\nOur seats;;\n\nId;Color;Position X;Y (m);Z;Yaw;Size;Team;Animation;\n"
-            "7;FF8000;1,5;0;\xe2\x88\x92"
-            "2;90;1,25; home ;\"wave, \"\"big\"\"\";\n;;;\n8;;3;;4\n",
+            spreadsheet,
             "1.5\t0\t-2\t9e1\t1.25\thome\twave, \"big\"\t#FF8000\n# A comment\n3\t\t4"};
         for (const QByteArray& text : variants) {
             REQUIRE(list, placesIn(text));
