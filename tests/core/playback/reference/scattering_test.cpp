@@ -34,6 +34,7 @@ private Q_SLOTS:
     void lightCrossesAShadowsEdgeAsTheProfileSaysWithNoBands() {
         constexpr int width = 1600;
         std::vector<SkinTexel> texels;
+        texels.reserve(std::size_t{2} * width);
         for (int i = 0; i < 2 * width; ++i) {
             texels.push_back({vec3(i % width < width / 2 ? 1 : 0), 1, &wide});
         }
