@@ -1,0 +1,75 @@
+"""The libraries that Rigkiln needs on Windows: where Debian has each one's source, and how little of it to build.
+
+A source comes from Debian's stable suite, which does not move, unless only the unstable one is new enough.
+"""
+
+from dataclasses import dataclass, field
+
+STABLE = "trixie"
+UNSTABLE = "sid"
+
+
+@dataclass(frozen=True)
+class Source:
+    package: str
+    suite: str = STABLE
+    folder: str = "."  # The part of the package that is wanted.
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    source: Source
+    licences: str  # A pattern for its licence texts, within the source.
+    options: str = ""  # CMake's variables, as NAME=VALUE with spaces between them.
+    headers: dict[str, str] = field(default_factory=dict)  # With these, it is not built: where each pattern goes.
+    bundles: dict[str, Source] = field(default_factory=dict)  # What Debian took out of the source, by its folder.
+    cmake_file: str = ""  # One of ours, for a source that has none.
+    is_shared: bool = False
+
+
+def off(prefix: str, names: str) -> str:
+    return " ".join(f"{prefix}{name}=OFF" for name in names.split())
+
+
+QT = "QT_UNITY_BUILD=ON QT_BUILD_EXAMPLES=OFF QT_BUILD_TESTS=OFF QT_GENERATE_SBOM=OFF CMAKE_CXX_FLAGS_RELEASE=-O1"
+QT_UNUSED = "concurrent dbus icu network printsupport sql xml direct2d freetype tuiotouch pdf textmarkdownreader"
+ASSIMP_IMPORTERS = " ".join(f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("FBX", "COLLADA", "X", "OBJ", "PLY", "STL"))
+
+LIBRARIES = (
+    Library("vulkan-headers", Source("vulkan-loader", folder="vulkan-headers"), "LICENSE.md", headers={"include/*": "."}),
+    Library(
+        "qtbase",
+        Source("qt6-base", UNSTABLE),
+        "LICENSES/*",
+        f"{QT} QT_QMAKE_TARGET_MKSPEC=win32-g++ {off('FEATURE_', QT_UNUSED)}",
+        is_shared=True,
+    ),
+    Library("qtsvg", Source("qt6-svg", UNSTABLE), "LICENSES/*", QT, is_shared=True),
+    Library("qtimageformats", Source("qt6-imageformats", UNSTABLE), "LICENSES/*", QT, is_shared=True),
+    Library("zlib", Source("zlib"), "LICENSE", "ZLIB_BUILD_EXAMPLES=OFF"),
+    Library("libdeflate", Source("libdeflate"), "COPYING", off("LIBDEFLATE_BUILD_", "SHARED_LIB GZIP")),
+    Library("imath", Source("imath"), "LICENSE.md"),
+    Library("openexr", Source("openexr"), "LICENSE.md", off("OPENEXR_", "BUILD_TOOLS INSTALL_EXAMPLES")),
+    Library("onetbb", Source("onetbb"), "LICENSE.txt", off("TBB", "_TEST _STRICT MALLOC_BUILD _ENABLE_IPO"), is_shared=True),
+    Library("highway", Source("highway", UNSTABLE), "LICENSE*", off("HWY_ENABLE_", "CONTRIB EXAMPLES TESTS")),
+    Library("highway-maths", Source("highway", UNSTABLE), "LICENSE*", headers={"hwy/contrib/math/*.h": "hwy/contrib/math"}),
+    Library("draco", Source("draco", UNSTABLE), "LICENSE", "CMAKE_CXX_FLAGS_RELEASE=-O1 CMAKE_UNITY_BUILD=OFF"),
+    Library("meshoptimizer", Source("godot", UNSTABLE, "thirdparty/meshoptimizer"), "LICENSE.md", cmake_file="meshoptimizer.cmake"),
+    Library("glm", Source("glm", UNSTABLE), "copying.txt", off("GLM_BUILD_", "LIBRARY TESTS")),
+    Library("cli11", Source("cli11", UNSTABLE), "LICENSE", off("CLI11_BUILD_", "TESTS EXAMPLES DOCS")),
+    Library("xxhash", Source("xxhash"), "LICENSE", headers={"xxhash.h": "."}),
+    Library(
+        "assimp",
+        Source("assimp", UNSTABLE),
+        "LICENSE",
+        f"{ASSIMP_IMPORTERS} ASSIMP_NO_EXPORT=ON ASSIMP_BUILD_MINIZIP=ON CMAKE_CXX_FLAGS_RELEASE=-O1 "
+        + off("ASSIMP_", "BUILD_ALL_IMPORTERS_BY_DEFAULT BUILD_TESTS BUILD_ZLIB WARNINGS_AS_ERRORS"),
+        bundles={
+            "contrib/pugixml": Source("pugixml"),
+            "contrib/stb": Source("libstb"),
+            "contrib/unzip": Source("zlib", folder="contrib/minizip"),
+            "contrib/utf8cpp": Source("utfcpp"),
+        },
+    ),
+)
