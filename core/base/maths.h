@@ -19,6 +19,12 @@ inline constexpr float pi = std::numbers::pi_v<float>;
     return {matrix * glm::vec4(point, 1)};
 }
 
+/// The area of the parallelogram of two vectors in a plane. It is positive where `b` is turned anticlockwise from `a`.
+template <class T>
+[[nodiscard]] T signedArea(glm::vec<2, T> a, glm::vec<2, T> b) {
+    return a.x * b.y - a.y * b.x;
+}
+
 /// Where a segment comes nearest to a point, from 0 at `from` to 1 at `to`.
 [[nodiscard]] inline float nearestAlong(glm::vec3 point, glm::vec3 from, glm::vec3 to) {
     const glm::vec3 axis = to - from;

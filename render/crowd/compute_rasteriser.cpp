@@ -3,21 +3,20 @@
 #include "core/base/maths.h"
 
 #include <bit>
+#include <cstring>
 
 namespace rigkiln::gpu {
 
 namespace {
 
-/// A batch has a run for each class at most, and each run a job for both passes.
-constexpr std::size_t maxRuns = std::size_t{CrowdSettings::maxCharacters} * tierCount;
+constexpr std::size_t jobsInDispatch = 16;       ///< Mirrors shaders/raster_job.glsl.
+constexpr std::size_t dispatchesOfCharacter = 3; ///< Its skinned instances, its meshes and its impostors.
 
-constexpr std::uint32_t binCount = 1021; ///< Mirrors shaders/fragments.glsl.
+// These two mirror shaders/fragments.glsl.
+constexpr std::uint32_t binCount = 1021;
+constexpr std::uint32_t binChunk = 32;
+
 constexpr std::size_t groupWords = 1024; ///< The number of words that one group clears or copies.
-
-/// The groups that clear a visibility buffer.
-glm::uvec2 clearsFor(std::size_t words) {
-    return Kernel::folded(divideUp<std::size_t>(words, groupWords));
-}
 
 /// A run of few meshlets is of near instances with large triangles, and would leave most of a device idle. Each of its
 /// meshlets is then shared by two to the power of this many groups.
@@ -58,26 +57,33 @@ struct ComputeRasteriser::Job {
     std::uint32_t cullsHidden;
     std::uint32_t splitBits;
     std::uint32_t isReversed;
-    // The shader does not read the members below.
-    int impostorMesh;
-    const char* shader;
+    std::uint32_t firstGroup = ~0U;
+};
+
+/// Jobs that share a kernel.
+struct ComputeRasteriser::Dispatch {
+    std::pair<std::string, int> kernel; ///< The shader's name, and any impostor's mesh.
+    std::vector<Job> jobs;
+    std::uint32_t groups = 0;
 };
 
 ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Output output, const Framebuffer& drawn)
     : model_(subject.model), crowd_(*subject.crowd), output_(output), viewKind_(subject.viewKind),
       shared_(subject.bindings), target_(drawn.target()), prefersPalette_(device.rhi().backend() != QRhi::OpenGLES2),
-      splitsMeshlets_(!device.isSoftware()), jobBytes_(device.rhi().ubufAligned(sizeof(Job))),
-      jobs_(device.uniformBuffer(2 * maxRuns * jobBytes_)), visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
+      splitsMeshlets_(!device.isSoftware()), jobBytes_(device.rhi().ubufAligned(jobsInDispatch * sizeof(Job))),
+      jobs_(device.uniformBuffer(2 * dispatchesOfCharacter * crowd_.crowdAssets().characters.size() * jobBytes_)),
+      visibility_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       depths_(device.image(QRhiTexture::R32F, {1, 1}, device.writable())),
       fragments_(device.buffer(QRhiBuffer::StorageBuffer, 0)),
       lastPlaces_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)),
       lastPlacesCopy_(device.buffer(QRhiBuffer::StorageBuffer, wordBytes * groupWords)) {
     const Meshlets& meshlets = crowd_.meshlets();
-    rasterBindings_ =
-        joined(crowd_.bindings(Binding::ComputeStage),
-               {shared_[0], Binding::uniformBufferWithDynamicOffset(1, Binding::ComputeStage, jobs_.get(), sizeof(Job)),
-                reads(2, meshlets.points), reads(3, meshlets.triangles), reads(4, crowd_.lists().list()),
-                writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)});
+    rasterBindings_ = joined(
+        crowd_.bindings(Binding::ComputeStage),
+        {shared_[0],
+         Binding::uniformBufferWithDynamicOffset(1, Binding::ComputeStage, jobs_.get(), jobsInDispatch * sizeof(Job)),
+         reads(2, meshlets.points), reads(3, meshlets.triangles), reads(4, crowd_.lists().list()),
+         writes(5, visibility_), writes(6, fragments_), writes(9, lastPlaces_)});
 
     clearBins_ = {device, "raster_clear.comp", std::array{writes(0, lastPlaces_)}};
     copyBins_ = {
@@ -88,19 +94,20 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Out
     copyDepths_ = {device, "raster_depth.comp", std::array{shared_[0], writes(1, depths_), writes(2, visibility_)}};
 
     const std::vector hardware{shared_[0], writes(2, visibility_), fetches(device, 3, drawn.depth())};
+    beginEmpty_ = {device, "raster_clear.comp", std::array{writes(0, visibility_)}};
     if (output == Output::Shadow) {
-        begin_ = {device, "raster_begin_depth.comp", hardware};
+        beginFromHardware_ = {device, "raster_begin_depth.comp", hardware};
         return;
     }
-    runs_ = device.buffer(QRhiBuffer::StorageBuffer, maxRuns * 2 * sizeof(glm::uvec4));
+    runs_ = device.buffer(QRhiBuffer::StorageBuffer,
+                          crowd_.crowdAssets().characters.size() * tierCount * 2 * sizeof(glm::uvec4));
     materials_ = device.buffer(QRhiBuffer::StorageBuffer, model_.meshes().size() * sizeof(MaterialUniforms));
     if (output == Output::Capture) {
         results_ = device.images(QRhiTexture::RGBA32F, {1, 1}, 4, device.writable());
-        begin_ = {device, "raster_clear.comp", std::array{writes(0, visibility_)}};
     } else {
         results_ = device.image(QRhiTexture::RGBA8, {1, 1}, device.writable());
-        begin_ = {device, "raster_begin.comp",
-                  joined(hardware, {writes(1, results_), fetches(device, 4, drawn.colour())})};
+        beginFromHardware_ = {device, "raster_begin.comp",
+                              joined(hardware, {writes(1, results_), fetches(device, 4, drawn.colour())})};
     }
 }
 
@@ -111,8 +118,9 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
     std::uint32_t used = 0;
     // The sun sees nearly every instance, and so does an eye above them all: the top of each one's box is in plain
     // view.
-    const Box whole = frame.crowd().crowd.bounds(crowd_.crowdAssets().boxes(&CrowdCharacter::bounds));
-    const bool mayBeHidden = frame.crowd().culls && output_ != Output::Shadow && frame.view.eye.y < whole.max.y;
+    const bool mayBeHidden =
+        frame.crowd().culls && output_ != Output::Shadow &&
+        frame.view.eye.y < frame.crowd().crowd.bounds(crowd_.crowdAssets().boxes(&CrowdCharacter::bounds)).max.y;
     const std::uint32_t cullsBacks = output_ == Output::Shadow ? 0U : 1U;
     // A lattice's rows go along +Z.
     const std::uint32_t isReversed = glm::transpose(toClipOf(frame, viewKind_))[2].z < 0 ? 1U : 0U;
@@ -133,13 +141,13 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
                 .centre = isImpostor ? character.impostor->centre : character.bounds.centre(),
                 .cullsBacks = cullsBacks,
                 .extent = isImpostor ? glm::vec3(character.impostor->extent, 0)
-                                     : character.bounds.size() / 2.0f + 0.02f * character.bounds.diagonal(),
+                                     : character.bounds.size() / 2.0f +
+                                           (0.02f + CrowdProxy::maxGrowth) * character.bounds.diagonal(),
                 .cullsHidden = cullsHidden ? 1U : 0U,
-                .isReversed = isReversed,
-                .impostorMesh =
-                    isImpostor ? crowd_.crowdAssets().firstMeshes[own.character] + character.impostorLod.parts[0].mesh
-                               : -1,
-                .shader = rasterShader(character.vat->descriptor, own.tier, prefersPalette_)};
+                .isReversed = isReversed};
+        const std::pair<std::string, int> kernel(
+            rasterShader(character.vat->descriptor, own.tier, prefersPalette_),
+            isImpostor ? crowd_.crowdAssets().firstMeshes[own.character] + character.impostorLod.parts[0].mesh : -1);
         // What does not fit goes to a further batch. An instance is never split, so one alone may exceed the limit.
         for (auto [first, left] = crowd_.lists().ranges()[number]; left > 0;) {
             if (batches.empty() || used + meshlets.count > maxSlots) {
@@ -151,7 +159,12 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
             std::tie(job.firstSlot, job.slotCount, job.listAt, job.instanceCount) =
                 std::tuple(used, slots, first, taken);
             job.splitBits = splitBitsFor(slots, splitsMeshlets_ && !isImpostor);
-            batches.back().push_back(job);
+            Batch& batch = batches.back();
+            if (batch.empty() || batch.back().kernel != kernel || batch.back().jobs.size() == jobsInDispatch) {
+                batch.push_back({kernel});
+            }
+            job.firstGroup = std::exchange(batch.back().groups, batch.back().groups + (slots << job.splitBits));
+            batch.back().jobs.push_back(job);
             used += slots;
             first += taken;
             left -= taken;
@@ -161,26 +174,35 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
 }
 
 void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_t binRoom) {
-    QByteArray bytes(static_cast<qsizetype>(2 * batch.size() * jobBytes_), 0);
-    std::vector<glm::uvec4> runs;
-    for (std::size_t i = 0; i < 2 * batch.size(); ++i) {
-        Job job = batch[i / 2];
-        if (!rasters_.contains({job.shader, job.impostorMesh})) {
-            std::vector<Binding> bindings = rasterBindings_;
-            if (job.impostorMesh >= 0) {
-                bindings.push_back(model_.normalMapBinding(job.impostorMesh, 20, Binding::ComputeStage));
-            }
-            rasters_[{job.shader, job.impostorMesh}] = Kernel(device, job.shader, bindings);
-        }
-        job.findsIds = i % 2;
-        job.binRoom = i % 2 == 0 ? binRoom : 0;
-        std::copy_n(reinterpret_cast<const char*>(&job), sizeof(job), bytes.data() + i * jobBytes_);
-        runs.push_back(i % 2 == 0 ? glm::uvec4(job.firstSlot, job.slotCount, job.listAt, job.instanceCount)
-                                  : glm::uvec4(job.meshlets.first, job.meshlets.count, job.impostors, batch.size()));
-    }
     if (batch.empty()) {
         return;
     }
+    // Each dispatch is there twice: to find depths, and to find ids.
+    QByteArray bytes(static_cast<qsizetype>(2 * batch.size() * jobBytes_), 0);
+    std::vector<glm::uvec4> runs;
+    for (std::size_t at = 0; const Dispatch& dispatch : batch) {
+        if (const auto& [shader, impostorMesh] = dispatch.kernel; !rasters_.contains(dispatch.kernel)) {
+            std::vector<Binding> bindings = rasterBindings_;
+            if (impostorMesh >= 0) {
+                bindings.push_back(model_.normalMapBinding(impostorMesh, 20, Binding::ComputeStage));
+            }
+            rasters_[dispatch.kernel] = Kernel(device, shader, bindings);
+        }
+        for (const bool findsIds : {false, true}) {
+            std::array<Job, jobsInDispatch> jobs{};
+            for (auto [sent, planned] : std::views::zip(jobs, dispatch.jobs)) {
+                sent = planned;
+                sent.findsIds = findsIds ? 1 : 0;
+                sent.binRoom = findsIds ? 0 : binRoom;
+            }
+            std::memcpy(bytes.data() + std::exchange(at, at + jobBytes_), jobs.data(), sizeof(jobs));
+        }
+        for (const Job& job : dispatch.jobs) {
+            runs.insert(runs.end(), {{job.firstSlot, job.slotCount, job.listAt, job.instanceCount},
+                                     {job.meshlets.first, job.meshlets.count, job.impostors, 0}});
+        }
+    }
+    runs[1].w = static_cast<std::uint32_t>(runs.size() / 2);
     device.updates().updateDynamicBuffer(jobs_.get(), 0, bytes);
     if (runs_) {
         device.upload<glm::uvec4>(*runs_, runs);
@@ -189,9 +211,8 @@ void ComputeRasteriser::setJobs(Device& device, const Batch& batch, std::uint32_
 
 void ComputeRasteriser::recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const {
     for (quint32 i = 0; i < batch.size(); ++i) {
-        rasters_.at({batch[i].shader, batch[i].impostorMesh})
-            .dispatch(commands, Kernel::folded(batch[i].slotCount << batch[i].splitBits),
-                      (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
+        rasters_.at(batch[i].kernel)
+            .dispatch(commands, Kernel::folded(batch[i].groups), (2 * i + (findsIds ? 1 : 0)) * jobBytes_);
     }
 }
 
@@ -224,24 +245,29 @@ void ComputeRasteriser::prepareShading(Device& device, const Frame& frame) {
 
 std::uint32_t ComputeRasteriser::makeRoom(Device& device, glm::ivec2 size) {
     const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
-    const glm::uvec2 clears = clearsFor(results_ ? 2 * pixels : pixels);
-    device.makeRoom(*visibility_, groupWords * wordBytes * clears.x * clears.y);
+    clears_ = Kernel::folded(divideUp(results_ ? 2 * pixels : pixels, groupWords));
+    device.makeRoom(*visibility_, groupWords * wordBytes * clears_.x * clears_.y);
     device.resize(*depths_, size);
     if (!results_) {
         return 0;
     }
     device.resize(*results_, size, results_->arraySize());
     // Three fragments a pixel is what some ten layers leave when they come in no order.
-    const std::size_t room = std::min(3 * pixels, device.maxFragments()) / binCount;
+    const std::size_t room = std::min({3 * pixels, device.maxFragments(), device.largestStorage() / (3 * wordBytes)}) /
+                             binCount / binChunk * binChunk;
     device.makeRoom(*fragments_, wordBytes * binCount * 3 * room);
     return static_cast<std::uint32_t>(room);
 }
 
-void ComputeRasteriser::recordDepths(QRhiCommandBuffer& commands, const Batch& batch) const {
+void ComputeRasteriser::recordDepths(QRhiCommandBuffer& commands, const Batch& batch, bool startsEmpty) const {
     const glm::uvec2 groups = divideUp(size_, glm::ivec2(32, 4));
     commands.beginComputePass();
     if (&batch == &batches_.front()) {
-        begin_.dispatch(commands, output_ == Output::Capture ? clearsFor(visibility_->size() / wordBytes) : groups);
+        if (startsEmpty) {
+            beginEmpty_.dispatch(commands, clears_);
+        } else {
+            beginFromHardware_.dispatch(commands, groups);
+        }
         clearBins_.dispatch(commands, {1, 1});
     }
     recordRaster(commands, batch, false);
@@ -264,19 +290,21 @@ void ComputeRasteriser::recordShading(QRhiCommandBuffer& commands, const Batch& 
     commands.endComputePass();
 }
 
-int ComputeRasteriser::begin(Device& device, const Frame& frame, const Recording& drawLarge) {
+int ComputeRasteriser::begin(Device& device, const Frame& frame, const Recording& before, const Recording& drawLarge) {
     batches_ = planBatches(frame, device.meshletsPerBatch());
     const auto batchCount = static_cast<int>(batches_.size());
     batches_.resize(std::max(batchCount, 1)); // With nothing to add, the hardware's picture is still copied.
     size_ = {target_.target->pixelSize().width(), target_.target->pixelSize().height()};
     const std::uint32_t room = makeRoom(device, size_);
     const std::uint32_t binRoom = batchCount == 1 ? room : 0;
-    const auto findDepths = [this, drawLarge](const Batch& batch) -> Recording {
-        return [this, drawLarge, &batch](QRhiCommandBuffer& commands) {
-            if (&batch == &batches_.front()) {
-                drawLarge(commands);
+    const auto findDepths = [&](const Batch& batch) -> Recording {
+        return [this, before, drawLarge, &batch](QRhiCommandBuffer& commands) {
+            for (const Recording& first : {before, drawLarge}) {
+                if (first && &batch == &batches_.front()) {
+                    first(commands);
+                }
             }
-            recordDepths(commands, batch);
+            recordDepths(commands, batch, !drawLarge);
         };
     };
     // Each step is submitted when the next one needs its buffers, and the last is left for `finish`. That batches go

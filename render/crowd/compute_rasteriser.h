@@ -22,9 +22,10 @@ public:
     ComputeRasteriser& operator=(const ComputeRasteriser&) = delete;
     ~ComputeRasteriser();
 
-    /// Starts to draw, at the framebuffer's size, what the crowd last chose, after `drawLarge` has filled the
-    /// framebuffer. Returns the number of batches that it takes.
-    int begin(Device& device, const Frame& frame, const Recording& drawLarge);
+    /// Starts to draw, at the framebuffer's size, what the crowd last chose, and returns the number of batches that it
+    /// takes. `before` is recorded first, and then `drawLarge`, which fills the framebuffer. Either may be empty:
+    /// merely clearing a framebuffer takes some chips as long as drawing a thousand characters.
+    int begin(Device& device, const Frame& frame, const Recording& before, const Recording& drawLarge);
     /// Records the last step, which so shares a submission with whatever follows.
     void finish(QRhiCommandBuffer& commands) const { lastStep_(commands); }
     /// The nearest depths of both rasterisers. A capture's are its own alone, and 1 where it drew nothing.
@@ -34,7 +35,8 @@ public:
 
 private:
     struct Job;
-    using Batch = std::vector<Job>;
+    struct Dispatch;
+    using Batch = std::vector<Dispatch>;
 
     [[nodiscard]] std::vector<Batch> planBatches(const Frame& frame, std::uint32_t maxSlots) const;
     /// Uploads a batch's jobs. `binRoom` is the number of fragments that a bin holds, or 0 to keep none.
@@ -42,7 +44,7 @@ private:
     /// Makes room for the target's size, and returns the fragments that a bin then holds.
     std::uint32_t makeRoom(Device& device, glm::ivec2 size);
     void recordRaster(QRhiCommandBuffer& commands, const Batch& batch, bool findsIds) const;
-    void recordDepths(QRhiCommandBuffer& commands, const Batch& batch) const;
+    void recordDepths(QRhiCommandBuffer& commands, const Batch& batch, bool startsEmpty) const;
     void recordShading(QRhiCommandBuffer& commands, const Batch& batch) const;
     void prepareShading(Device& device, const Frame& frame);
 
@@ -57,13 +59,15 @@ private:
     bool splitsMeshlets_; ///< Whether the device has so many threads that several groups should share a meshlet.
     std::vector<Batch> batches_;
     glm::ivec2 size_{0};
+    glm::uvec2 clears_{0};       ///< The groups that clear the visibility buffer.
     bool keptFragments_ = false; ///< Whether the bins held all fragments, so that the ids need no second rasterising.
     Recording lastStep_;
-    quint32 jobBytes_; ///< The size of a job in bytes, with the device's alignment.
+    quint32 jobBytes_; ///< The size of a dispatch's jobs in bytes, with the device's alignment.
     Buffer jobs_;
     Buffer visibility_;
     Image depths_;
-    Kernel begin_;
+    Kernel beginEmpty_;
+    Kernel beginFromHardware_;
     Buffer fragments_;
     Buffer lastPlaces_; ///< The last place that was filled in each bin.
     /// NVIDIA's OpenGL moves a buffer that is read back into the host's memory, where atomics are 100 times slower.

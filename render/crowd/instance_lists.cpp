@@ -12,6 +12,7 @@ namespace rigkiln::gpu {
 namespace {
 
 constexpr std::size_t stateBytes = 3 * sizeof(glm::uvec4);
+constexpr int runCount = 256; ///< Mirrors shaders/crowd_job.glsl.
 
 } // namespace
 
@@ -54,7 +55,7 @@ void InstanceLists::makeRoom(Device& device, const Frame& frame) try {
     if (device.hasCompute()) {
         const std::size_t classes =
             (1 + frame.lighting.cascades.size()) * DrawClass::countInView(*frame.crowd().crowdAssets);
-        device.makeRoom(*counts_, wordBytes * classes * divideUp(count, blockSize));
+        device.makeRoom(*counts_, wordBytes * classes * runCount * divideUp(count, blockSize * runCount));
         cells_->update(device, frame.crowd());
         device.makeRoom(*classes_, wordBytes * count);
     }

@@ -42,9 +42,9 @@ void LivePoses::update(Device& device, const Frame& frame) {
         };
         for (std::size_t i = 0; i < crowd.skinned.size(); ++i) {
             if (crowd.skinned[i].character == character) {
-                const std::uint32_t now = add(crowd.skinned[i].pose);
+                const std::uint32_t now = add(*crowd.skinned[i].pose);
                 places_.emplace_back(crowd.skinned[i].index, now,
-                                     frame.previous ? add(frame.previous->crowd().skinned[i].pose) : now, 0);
+                                     frame.previous ? add(*frame.previous->crowd().skinned[i].pose) : now, 0);
             }
         }
         if (!poses.empty()) {

@@ -25,7 +25,7 @@ struct DeviceOptions {
     /// room for 2^23 - 2.
     std::uint32_t meshletsPerBatch = 1 << 20;
     /// The most fragments that the compute rasteriser keeps, at 12 bytes each; past that it rasterises twice.
-    std::size_t maxFragments = 10'000'000;
+    std::size_t maxFragments = 25'000'000;
     /// If set, the device acts as if it were lost after this many frames.
     std::optional<int> framesUntilLost;
 };

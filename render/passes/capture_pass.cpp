@@ -27,7 +27,7 @@ void CapturePass::run(Device& device, const Frame& frame, Capture& capture) {
     framebuffer_.resize(device, frame.size);
     meshes_.update(device, frame);
     if (small_) {
-        small_->begin(device, frame, [](QRhiCommandBuffer&) {});
+        small_->begin(device, frame, {}, {});
         device.run([this](QRhiCommandBuffer& commands) { small_->finish(commands); });
     }
     device.run([&](QRhiCommandBuffer& commands) {

@@ -49,6 +49,10 @@ void MeshPass::update(Device& device, const Frame& frame) {
     }
 }
 
+bool MeshPass::isEmpty() const {
+    return subject_.crowd != nullptr && subject_.crowd->drawsFor(subject_.viewKind).empty();
+}
+
 bool MeshPass::use(QRhiCommandBuffer& commands, std::size_t mesh) const {
     if (chosen_[mesh] == nullptr || !subject_.model.isReady(mesh)) {
         return false;

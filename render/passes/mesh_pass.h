@@ -27,6 +27,8 @@ public:
     void update(Device& device, const Frame& frame);
     /// Records the draws. Call it within the target's pass.
     void record(QRhiCommandBuffer& commands) const;
+    /// Whether it has nothing to draw, as when all of a crowd goes to the compute rasteriser.
+    [[nodiscard]] bool isEmpty() const;
 
 private:
     [[nodiscard]] QRhiGraphicsPipeline* pipelineFor(Device& device, const Material& material);

@@ -89,7 +89,6 @@ void ScenePasses::recordShadows(QRhiCommandBuffer& commands) const {
 }
 
 void ScenePasses::recordSolids(QRhiCommandBuffer& commands) const {
-    recordShadows(commands);
     if (skin_) {
         skin_->record(commands);
     }
@@ -104,7 +103,10 @@ void ScenePasses::update(Device& device, const Frame& frame, glm::ivec2 size) {
         skin_->update(device, frame);
     }
     if (small_) {
-        batches_ = small_->begin(device, frame, [this](QRhiCommandBuffer& commands) { recordSolids(commands); });
+        const Recording drawLarge = [this](QRhiCommandBuffer& commands) { recordSolids(commands); };
+        batches_ = small_->begin(
+            device, frame, [this](QRhiCommandBuffer& commands) { recordShadows(commands); },
+            surfaces_.isEmpty() ? Recording() : drawLarge);
     }
     if (translucent_) {
         translucent_->update(device, frame);
@@ -115,7 +117,12 @@ void ScenePasses::update(Device& device, const Frame& frame, glm::ivec2 size) {
 }
 
 void ScenePasses::record(QRhiCommandBuffer& commands) const {
-    small_ ? small_->finish(commands) : recordSolids(commands);
+    if (small_) {
+        small_->finish(commands);
+    } else {
+        recordShadows(commands);
+        recordSolids(commands);
+    }
     if (translucent_) {
         translucent_->record(commands);
     }

@@ -13,7 +13,8 @@ void ShadowPass::update(Device& device, const Frame& frame) {
     map_.resize(device, glm::ivec2(Lighting::shadowSize));
     meshes_.update(device, frame);
     if (small_) {
-        small_->begin(device, frame, [this](QRhiCommandBuffer& commands) { recordMeshes(commands); });
+        const Recording drawLarge = [this](QRhiCommandBuffer& commands) { recordMeshes(commands); };
+        small_->begin(device, frame, {}, meshes_.isEmpty() ? Recording() : drawLarge);
     }
 }
 

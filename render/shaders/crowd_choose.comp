@@ -162,6 +162,6 @@ void main() {
     }
     barrier();
     for (uint i = lane; i < crowd.classCount && groupIndex() < crowd.blockCount; i += blockSize) {
-        counts[i * crowd.blockCount + groupIndex()] = tally[i / 4u] >> (i % 4u * 8u) & 255u;
+        counts[countAt(i, groupIndex())] = tally[i / 4u] >> (i % 4u * 8u) & 255u;
     }
 }

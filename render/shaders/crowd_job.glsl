@@ -54,6 +54,22 @@ crowd;
 const uint blockSize = 64u;
 const uint classesPerCharacter = 32u;
 
+// Where a class's count for a block is kept. Each of crowd_sum.comp's threads adds up a run of blocks, and the runs are
+// interleaved, so that neighbouring threads read neighbouring words.
+const uint runCount = 256u;
+
+uint blocksInRun() {
+    return (crowd.blockCount + runCount - 1u) / runCount;
+}
+
+uint countAt(uint drawClass, uint run, uint place) {
+    return (drawClass * blocksInRun() + place) * runCount + run;
+}
+
+uint countAt(uint drawClass, uint block) {
+    return countAt(drawClass, block / blocksInRun(), block % blocksInRun());
+}
+
 // An instance's choice has six bits for each view, with its class among its character's, and above them its character.
 const uint unseen = 63u;
 

@@ -39,7 +39,7 @@ void main() {
     uvec4 chosen = classesOf(block[lane]);
     for (int view = 0; view < 4; ++view) {
         if (own[view] != unseen) {
-            uint place = starts[chosen[view]] + counts[chosen[view] * crowd.blockCount + groupIndex()] + before[view];
+            uint place = starts[chosen[view]] + counts[countAt(chosen[view], groupIndex())] + before[view];
             if (place < crowd.listRoom) {
                 list[place] = index;
             }

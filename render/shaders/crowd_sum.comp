@@ -16,10 +16,10 @@ shared uint sums[256];
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uvec2 range = groupIndex() * crowd.blockCount + uvec2(lane, lane + 1u) * crowd.blockCount / 256u;
+    uint blocks = min(blocksInRun(), crowd.blockCount - min(lane * blocksInRun(), crowd.blockCount));
     uint sum = 0u;
-    for (uint i = range.x; i < range.y; ++i) {
-        sum += counts[i];
+    for (uint i = 0u; i < blocks; ++i) {
+        sum += counts[countAt(groupIndex(), lane, i)];
     }
     sums[lane] = sum;
     barrier();
@@ -27,9 +27,10 @@ void main() {
     for (uint i = 0u; i < lane; ++i) {
         sum += sums[i];
     }
-    for (uint i = range.x; i < range.y; ++i) {
-        uint count = counts[i];
-        counts[i] = sum;
+    for (uint i = 0u; i < blocks; ++i) {
+        uint at = countAt(groupIndex(), lane, i);
+        uint count = counts[at];
+        counts[at] = sum;
         sum += count;
     }
     if (lane == 255u) {

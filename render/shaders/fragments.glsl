@@ -11,6 +11,8 @@ layout(std430, binding = 9) buffer LastPlaces {
 
 const uint binCount = 1021u; // A prime, so that no column of pixels crowds a bin.
 
+const uint binChunk = 32u; // So many of a bin's fragments lie side by side, to be written and read together.
+
 uint fragmentAt(uint bin, uint place) {
-    return 3u * (place * binCount + bin);
+    return 3u * ((place / binChunk * binCount + bin) * binChunk + place % binChunk);
 }

@@ -17,7 +17,7 @@ layout(std430, binding = 3) readonly buffer Triangles {
 // that it may hold a palette. The less shared memory a group takes, the more groups a device runs at once.
 shared uint scratch[768];
 shared uint mayShow;
-shared uint large[16]; // A bit for each triangle that all threads draw together.
+shared uint large[16]; // A bit for each triangle that a team of threads draws together.
 shared uint hasLarge;
 
 #ifdef WITH_PALETTE
@@ -103,32 +103,44 @@ void rasterise(uint word, uint firstId, uint triangle) {
         return;
     }
     ivec2 size = whole.zw - whole.xy + 1;
-    if (size.x * size.y > 64) {
+    if (size.x * size.y > 32) {
         atomicOr(large[triangle / 32u], 1u << triangle % 32u);
         hasLarge = 1u;
         return;
     }
     Triangle own = triangleOf(which, area < 0.0);
     vec2 slopes = (own.depths.yz - own.depths.x) / abs(area);
-    for (ivec2 pixel = box.xy; pixel.y <= box.w;
-         pixel = pixel.x < box.z ? pixel + ivec2(1, 0) : ivec2(box.x, pixel.y + 1)) {
-        ivec2 centre = 256 * pixel + 128;
-        ivec3 edges = ivec3(edgeAt(own.b, own.c, centre), edgeAt(own.c, own.a, centre), edgeAt(own.a, own.b, centre));
-        if (all(greaterThanEqual(edges, own.minimum))) {
-            cover(pixel, own.depths.x + dot(vec2(edges.yz), slopes), firstId + triangle);
-        }
+    // Threads wait for memory at each covered pixel, so those are found first, and then all threads wait together.
+    ivec2 first = 256 * box.xy + 128;
+    ivec3 corner = ivec3(edgeAt(own.b, own.c, first), edgeAt(own.c, own.a, first), edgeAt(own.a, own.b, first));
+    ivec3 across = 256 * ivec3(own.b.y - own.c.y, own.c.y - own.a.y, own.a.y - own.b.y);
+    ivec3 down = 256 * ivec3(own.c.x - own.b.x, own.a.x - own.c.x, own.b.x - own.a.x);
+    size = box.zw - box.xy + 1;
+    uint covered = 0u;
+    ivec2 at = ivec2(0);
+    for (uint bit = 1u; at.y < size.y; bit <<= 1u) {
+        ivec3 edges = corner - own.minimum + at.x * across + at.y * down;
+        covered |= (edges.x | edges.y | edges.z) >= 0 ? bit : 0u;
+        at = at.x + 1 < size.x ? at + ivec2(1, 0) : ivec2(0, at.y + 1);
+    }
+    for (; covered != 0u; covered &= covered - 1u) {
+        int place = findLSB(covered);
+        at.y = int((float(place) + 0.5) / float(size.x));
+        at.x = place - at.y * size.x;
+        ivec2 edges = corner.yz + at.x * across.yz + at.y * down.yz;
+        cover(box.xy + at, own.depths.x + dot(vec2(edges), slopes), firstId + triangle);
     }
 }
 
-// Draws this thread's pixel of each block of 8 x 8 in a large triangle's box.
+// Draws this thread's pixel of each block of 4 x 4 in a large triangle's box.
 void rasteriseLarge(uint word, uint id, uint lane) {
     uvec3 which = pointsOf(word);
     ivec4 box = onScreen(boxOf(which));
     float area = wideEdgeAt(cornerAt(which.x), cornerAt(which.y), cornerAt(which.z));
     Triangle own = triangleOf(which, area < 0.0);
     vec2 slopes = (own.depths.yz - own.depths.x) / abs(area);
-    for (int y = box.y + int(lane / 8u); y <= box.w; y += 8) {
-        for (int x = box.x + int(lane % 8u); x <= box.z; x += 8) {
+    for (int y = box.y + int(lane / 4u); y <= box.w; y += 4) {
+        for (int x = box.x + int(lane % 4u); x <= box.z; x += 4) {
             vec3 edges = wideEdgesAt(own.a, own.b, own.c, ivec2(x, y));
             if (all(greaterThanEqual(edges, vec3(own.minimum)))) {
                 cover(ivec2(x, y), own.depths.x + dot(edges.yz, slopes), id);
@@ -165,9 +177,11 @@ void lookForGaps(State state, uint lane) {
         mayShow = 1u;
     }
 }
+
 void main() {
+    uint group = findJob();
     uint lane = gl_LocalInvocationIndex;
-    uint slot = min(groupIndex() >> job.splitBits, job.slotCount - 1u);
+    uint slot = min(group >> job.splitBits, job.slotCount - 1u);
     slot = job.isReversed != 0u ? job.slotCount - 1u - slot : slot;
     uint meshlet = job.firstMeshlet + slot % job.meshletCount;
     State state = stateOf(list[job.listAt + slot / job.meshletCount], 0);
@@ -181,7 +195,7 @@ void main() {
         lookForGaps(state, lane);
     }
     barrier();
-    bool isDrawn = groupIndex() >> job.splitBits < job.slotCount && mayShow != 0u;
+    bool isDrawn = group >> job.splitBits < job.slotCount && mayShow != 0u;
     uint first = trianglesPerMeshlet * meshlet;
     uint counts = isDrawn ? triangles[first + trianglesPerMeshlet - 1u] : 0u;
     uint pointCount = counts & 0xffffu;
@@ -210,8 +224,7 @@ void main() {
 
     // Most triangles lie between two columns or rows of centres. Sifting those out first keeps the threads in step.
     uint left = 0u;
-    for (uint i = lane + 64u * (groupIndex() & ((1u << job.splitBits) - 1u)); i < counts >> 16u;
-         i += 64u << job.splitBits) {
+    for (uint i = lane + 64u * (group & ((1u << job.splitBits) - 1u)); i < counts >> 16u; i += 64u << job.splitBits) {
         uvec3 which = pointsOf(triangles[first + i]);
         ivec2 apart = (cellAt(which.x) ^ cellAt(which.y)) | (cellAt(which.x) ^ cellAt(which.z));
         left |= apart.x != 0 && apart.y != 0 ? 1u << i / 64u : 0u;
@@ -222,10 +235,17 @@ void main() {
         rasterise(triangles[first + triangle], firstId, triangle);
     }
     barrier();
-    for (uint word = 0u; word < 16u * hasLarge; ++word) {
-        for (uint bits = large[word]; bits != 0u; bits &= bits - 1u) {
-            uint triangle = 32u * word + uint(findLSB(bits));
-            rasteriseLarge(triangles[first + triangle], firstId + triangle, lane);
+    // Each team of 16 threads takes every fourth of the large triangles.
+    uint word = hasLarge == 0u ? 16u : 0u;
+    uint bits = 0u;
+    while (bits != 0u || word < 16u) {
+        while (bits == 0u && word < 16u) {
+            bits = large[word++] & 0x11111111u << lane / 16u;
         }
+        if (bits != 0u) {
+            uint triangle = 32u * (word - 1u) + uint(findLSB(bits));
+            rasteriseLarge(triangles[first + triangle], firstId + triangle, lane % 16u);
+        }
+        bits &= bits - 1u;
     }
 }

@@ -9,9 +9,10 @@ layout(binding = 20) uniform sampler2D shapes;
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    uint slot = job.isReversed != 0u ? job.slotCount - 1u - groupIndex() : groupIndex();
+    uint group = findJob();
+    uint slot = job.isReversed != 0u ? job.slotCount - 1u - group : group;
     uint rank = 64u * slot + lane;
-    if (groupIndex() >= job.slotCount || rank >= job.instanceCount) {
+    if (group >= job.slotCount || rank >= job.instanceCount) {
         return;
     }
     State state = stateOf(list[job.listAt + rank], 0);

@@ -9,7 +9,7 @@
 layout(local_size_x = 64) in;
 
 // Mirrors Job in crowd/compute_rasteriser.cpp.
-layout(std140, binding = 1) uniform Job {
+struct Job {
     uint firstSlot;
     uint slotCount;
     uint listAt;
@@ -25,8 +25,25 @@ layout(std140, binding = 1) uniform Job {
     uint cullsHidden;
     uint splitBits;  // Two to this power groups share each slot, and each takes some of its triangles.
     uint isReversed; // Whether the groups take the slots from the last, which is nearer.
+    uint firstGroup; // All ones if the job is not used.
+};
+
+// A dispatch takes all the tiers of a character, so that the device is not left idle while each one's last groups end.
+layout(std140, binding = 1) uniform Jobs {
+    Job jobs[16];
+};
+Job job;
+
+// Sets `job`, and returns this group's place among its groups.
+uint findJob() {
+    int index = 0;
+    for (int i = 1; i < 16; ++i) {
+        index += groupIndex() >= jobs[i].firstGroup ? 1 : 0;
+    }
+    job = jobs[index];
+    return groupIndex() - job.firstGroup;
 }
-job;
+
 layout(std430, binding = 4) readonly buffer List {
     uint list[];
 };

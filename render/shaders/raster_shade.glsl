@@ -31,31 +31,34 @@ layout(std430, binding = 18) buffer Visibility {
 
 void interpolate(ivec2 pixel, uint instance, uvec3 triangle) {
     State state = stateOf(instance, 0);
-    mat3 positions, normals, colours, before;
-    mat3x4 corners;
-    vec3 curvatures;
-    ivec2 screen[3];
-    vec3 overW;
-    for (int k = 0; k < 3; ++k) {
-        uint at = job.verticesAt + 4u * triangle[k];
+    mat3 positions = mat3(0), normals = mat3(0), colours = mat3(0), before = mat3(0);
+    mat3x4 corners = mat3x4(0);
+    vec3 curvatures = vec3(0);
+    // Each corner comes in as the last column, and moves the others up. To write a column by its index, Direct3D's
+    // compiler would unroll this loop, which takes it minutes.
+    [[dont_unroll]] for (int k = 0; k < 3; ++k) {
+        uint at = job.verticesAt + 4u * triangle.x;
+        triangle = triangle.yzx;
         uvec4 rest = sources[at];
         vec4 normal = uintBitsToFloat(sources[at + 1u]);
         vec4 colour = uintBitsToFloat(sources[at + 2u]);
         vec3 more = uintBitsToFloat(sources[at + 3u].xyz);
         vec4 ownUvs = vec4(normal.w, colour.w, more.xy);
-        curvatures[k] = more.z;
+        curvatures = vec3(curvatures.yz, more.z);
         mat2x3 own = playedVertex(state, uintBitsToFloat(rest.xyz), normal.xyz, rest.w, ownUvs);
-        corners[k] = playedUvs;
-        positions[k] = own[0];
-        normals[k] = own[1];
-        colours[k] = colour.rgb * playedLook.rgb;
+        corners = mat3x4(corners[1], corners[2], playedUvs);
+        positions = mat3(positions[1], positions[2], own[0]);
+        normals = mat3(normals[1], normals[2], own[1]);
+        colours = mat3(colours[1], colours[2], colour.rgb * playedLook.rgb);
 #ifdef MOTION
-        before[k] = playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, ownUvs);
+        before = mat3(before[1], before[2],
+                      playedPosition(stateOf(instance, frame.earlier), uintBitsToFloat(rest.xyz), rest.w, ownUvs));
 #endif
-        vec4 clip = frame.viewToClip * vec4(positions[k], 1);
-        screen[k] = snapped(clip);
-        overW[k] = 1.0 / clip.w;
     }
+    mat3x4 clips = mat3x4(frame.viewToClip * vec4(positions[0], 1), frame.viewToClip * vec4(positions[1], 1),
+                          frame.viewToClip * vec4(positions[2], 1));
+    ivec2 screen[3] = ivec2[](snapped(clips[0]), snapped(clips[1]), snapped(clips[2]));
+    vec3 overW = 1.0 / vec3(clips[0].w, clips[1].w, clips[2].w);
     vec3 weights = weightsAt(screen, overW, pixel);
     worldPosition = positions * weights;
     worldNormal = normals * weights;

@@ -1,5 +1,6 @@
 #version 440
 #extension GL_GOOGLE_include_directive : enable
+#extension GL_EXT_control_flow_attributes : enable
 #define COMPUTED
 #include "lighting.glsl"
 #include "raster_shade.glsl"

@@ -70,7 +70,7 @@ def compile_library(library: Library, work: Path, target: Path) -> None:
     folders: list[str | Path] = ["-S", work / "source", "-B", work / "build"]
     steps: list[list[str | Path]] = [
         ["cmake", "-G", "Ninja", *folders, *(f"-D{variable}" for variable in variables)],
-        ["cmake", "--build", work / "build", "--parallel", str(os.cpu_count())],
+        ["cmake", "--build", work / "build", "--parallel", str(os.cpu_count()), "--", "-k", "0"],
         ["cmake", "--install", work / "build", "--strip"],
     ]
     with (work / "log").open("w") as log:
@@ -88,6 +88,10 @@ def install(cache: Path, library: Library) -> None:
         unpack(cache, bundled, source / folder)
     if library.cmake_file:
         shutil.copy(HERE / library.cmake_file, source / "CMakeLists.txt")
+    for name, line in library.appends.items():
+        (source / name).parent.mkdir(exist_ok=True)
+        if line not in (text := (source / name).read_text() if (source / name).exists() else ""):
+            (source / name).write_text(f"{text}\n{line}\n")
     for pattern, folder in library.headers.items():
         copy_matches(source, pattern, target / "include" / folder)
     if not library.headers:

@@ -25,6 +25,7 @@ class Library:
     headers: dict[str, str] = field(default_factory=dict)  # With these, it is not built: where each pattern goes.
     bundles: dict[str, Source] = field(default_factory=dict)  # What Debian took out of the source, by its folder.
     cmake_file: str = ""  # One of ours, for a source that has none.
+    appends: dict[str, str] = field(default_factory=dict)  # A line to add to a file, which need not exist, by its name.
     is_shared: bool = False
 
 
@@ -33,7 +34,8 @@ def off(prefix: str, names: str) -> str:
 
 
 QT = "QT_UNITY_BUILD=ON QT_BUILD_EXAMPLES=OFF QT_BUILD_TESTS=OFF QT_GENERATE_SBOM=OFF CMAKE_CXX_FLAGS_RELEASE=-O1"
-QT_UNUSED = "concurrent dbus icu network printsupport sql xml direct2d freetype tuiotouch pdf textmarkdownreader"
+QT_UNUSED = "concurrent dbus icu network printsupport sql xml direct2d1_1 freetype tuiotouch pdf textmarkdownreader"
+OPENEXR_NEEDS = "CMAKE_REQUIRE_FIND_PACKAGE_ZLIB=ON CMAKE_REQUIRE_FIND_PACKAGE_Imath=ON"  # Or it would download them.
 ASSIMP_IMPORTERS = " ".join(f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("FBX", "COLLADA", "X", "OBJ", "PLY", "STL"))
 
 LIBRARIES = (
@@ -42,15 +44,18 @@ LIBRARIES = (
         "qtbase",
         Source("qt6-base", UNSTABLE),
         "LICENSES/*",
-        f"{QT} QT_QMAKE_TARGET_MKSPEC=win32-g++ {off('FEATURE_', QT_UNUSED)}",
+        f"{QT} QT_QMAKE_TARGET_MKSPEC=win32-g++ FEATURE_direct2d=ON {off('FEATURE_', QT_UNUSED)}",
+        appends={  # A header of MinGW's has a Font too.
+            "src/gui/CMakeLists.txt": "set_property(SOURCE text/qcssparser.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)"
+        },
         is_shared=True,
     ),
-    Library("qtsvg", Source("qt6-svg", UNSTABLE), "LICENSES/*", QT, is_shared=True),
-    Library("qtimageformats", Source("qt6-imageformats", UNSTABLE), "LICENSES/*", QT, is_shared=True),
-    Library("zlib", Source("zlib"), "LICENSE", "ZLIB_BUILD_EXAMPLES=OFF"),
+    Library("qtsvg", Source("qt6-svg"), "LICENSES/*", QT, is_shared=True),
+    Library("qtimageformats", Source("qt6-imageformats"), "LICENSES/*", QT, is_shared=True),
+    Library("zlib", Source("zlib"), "LICENSE", "ZLIB_BUILD_EXAMPLES=OFF", appends={"win32/zlib1.rc": '1 RCDATA { "zlib" }'}),
     Library("libdeflate", Source("libdeflate"), "COPYING", off("LIBDEFLATE_BUILD_", "SHARED_LIB GZIP")),
     Library("imath", Source("imath"), "LICENSE.md"),
-    Library("openexr", Source("openexr"), "LICENSE.md", off("OPENEXR_", "BUILD_TOOLS INSTALL_EXAMPLES")),
+    Library("openexr", Source("openexr"), "LICENSE.md", f"{OPENEXR_NEEDS} {off('OPENEXR_', 'BUILD_TOOLS INSTALL_EXAMPLES')}"),
     Library("onetbb", Source("onetbb"), "LICENSE.txt", off("TBB", "_TEST _STRICT MALLOC_BUILD _ENABLE_IPO"), is_shared=True),
     Library("highway", Source("highway", UNSTABLE), "LICENSE*", off("HWY_ENABLE_", "CONTRIB EXAMPLES TESTS")),
     Library("highway-maths", Source("highway", UNSTABLE), "LICENSE*", headers={"hwy/contrib/math/*.h": "hwy/contrib/math"}),

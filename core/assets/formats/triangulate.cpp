@@ -2,6 +2,8 @@
 // reflex corner can be inside one, so those are kept in a grid.
 #include "core/assets/formats/triangulate.h"
 
+#include "core/base/maths.h"
+
 #include <algorithm>
 #include <limits>
 #include <ranges>
@@ -75,9 +77,7 @@ private:
     };
 
     [[nodiscard]] double turn(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-        const glm::dvec2 ab = points_[b] - points_[a];
-        const glm::dvec2 ac = points_[c] - points_[a];
-        return ab.x * ac.y - ab.y * ac.x;
+        return signedArea(points_[b] - points_[a], points_[c] - points_[a]);
     }
 
     [[nodiscard]] double turnAt(std::uint32_t corner) const {

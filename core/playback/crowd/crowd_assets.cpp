@@ -130,7 +130,7 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
     if (simplify) {
         const Appearance appearance{vat, *given.textures, given.tinting};
         const std::vector<std::vector<std::uint32_t>> triangles = coarseTriangles(vat);
-        given.proxy = makeProxy(appearance, triangles, given.clip(0));
+        given.proxy = makeProxy(appearance, triangles, given.clip(0), simplifyShape(vat, given.clips));
         const Impostor& impostor = given.impostor.emplace(makeImpostor(appearance, triangles, given.clips));
         const float edge = 4 * std::hypot(impostor.extent.x, impostor.depth()); // The longest of the card's triangle.
         const std::vector<std::uint32_t> corners{0, 1, 2};
@@ -163,6 +163,7 @@ const Impostor* CrowdAssets::impostorOf(int mesh) const {
     return character.impostor && mesh == firstMeshes[index] + character.impostorLod.parts[0].mesh ? &*character.impostor
                                                                                                   : nullptr;
 }
+
 std::vector<Box> CrowdAssets::boxes(Box CrowdCharacter::* which) const {
     std::vector<Box> all(characters.size());
     std::ranges::transform(characters, all.begin(), which);

@@ -181,9 +181,15 @@ private:
                    (row.clip < 0 || walks_ || std::ranges::contains(spec.clipNames, list.clips[row.clip]));
         });
         if (lottery.characters.empty()) {
-            return fail("{}: no character{} has a clip named \"{}\"", settings_.positions,
+            std::vector<std::string> names;
+            for (const CharacterSpec& spec : specs_) {
+                if (row.group < 0 || spec.role.group == list.groups[row.group]) {
+                    names.append_range(spec.clipNames);
+                }
+            }
+            return fail("{}: no character{} has a clip named \"{}\"; the crowd plays {}", settings_.positions,
                         row.group < 0 ? "" : formatted(" of the group \"{}\"", list.groups[row.group]),
-                        list.clips[row.clip]);
+                        list.clips[row.clip], listed(names));
         }
         return lottery;
     }

@@ -7,13 +7,7 @@
 
 namespace rigkiln {
 
-namespace {
-
-double crossed(glm::dvec2 a, glm::dvec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
-
-} // namespace
+namespace {} // namespace
 
 Terrain::Terrain(std::vector<glm::mat3> triangles) : triangles_(std::move(triangles)) {
     std::erase_if(triangles_, [](const glm::mat3& triangle) { return !std::isnormal(footprint(triangle)); });
@@ -47,7 +41,7 @@ Terrain::Terrain(std::vector<glm::mat3> triangles) : triangles_(std::move(triang
 }
 
 float Terrain::footprint(const glm::mat3& triangle) {
-    return static_cast<float>(crossed(fromAbove(triangle[1] - triangle[0]), fromAbove(triangle[2] - triangle[0])));
+    return static_cast<float>(signedArea(fromAbove(triangle[1] - triangle[0]), fromAbove(triangle[2] - triangle[0])));
 }
 
 glm::ivec2 Terrain::cellOf(glm::vec3 point) const {
@@ -69,7 +63,8 @@ std::optional<Terrain::Hit> Terrain::top(glm::vec2 point) const {
     for (const int index : cells_[cell.y * side_ + cell.x]) {
         const glm::mat3& triangle = triangles_[index];
         const auto corner = [&](int k) { return glm::dvec2(fromAbove(triangle[k])) - glm::dvec2(point); };
-        glm::dvec3 weights(crossed(corner(1), corner(2)), crossed(corner(2), corner(0)), crossed(corner(0), corner(1)));
+        glm::dvec3 weights(signedArea(corner(1), corner(2)), signedArea(corner(2), corner(0)),
+                           signedArea(corner(0), corner(1)));
         weights /= weights.x + weights.y + weights.z;
         const auto height =
             static_cast<float>(glm::dot(weights, glm::dvec3(triangle[0].y, triangle[1].y, triangle[2].y)));

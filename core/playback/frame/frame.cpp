@@ -17,9 +17,13 @@ constexpr float smallestSize = 1e-6f;
 
 void CrowdFrame::skin(std::span<const int> indices) {
     skinned.resize(indices.size());
-    parallelEach(indices.size(), [&](std::size_t i) {
-        const Instance instance = crowd.instance(indices[i]);
-        skinned[i] = {indices[i], instance.character, crowdAssets->characters[instance.character]->pose(instance)};
+    // A pose takes some ten microseconds, so waking other threads for a few dozen would cost more than it saves.
+    parallelRuns(indices.size(), 32, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const Instance instance = crowd.instance(indices[i]);
+            skinned[i] = {indices[i], instance.character,
+                          std::make_shared<Pose>(crowdAssets->characters[instance.character]->pose(instance))};
+        }
     });
 }
 

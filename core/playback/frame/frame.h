@@ -34,7 +34,7 @@ struct Ground {
 struct SkinnedInstance {
     int index = 0;
     int character = 0;
-    Pose pose; ///< The pose, in the character's own space.
+    std::shared_ptr<const Pose> pose; ///< In the character's own space. It is shared, since frames are often copied.
 };
 
 /// Instances of baked characters.

@@ -23,7 +23,7 @@ std::vector<PosedMesh> poseOnCpu(const Frame& frame, int index) {
     const CrowdCharacter& character = *frame.crowd().crowdAssets->characters[instance.character];
     const SkinnedInstance* skinned = frame.crowd().poseOf(index);
     std::vector<PosedMesh> meshes =
-        skinned != nullptr ? deformRig(*character.rig, skinned->pose) : playBake(character, instance);
+        skinned != nullptr ? deformRig(*character.rig, *skinned->pose) : playBake(character, instance);
     for (PosedMesh& mesh : meshes) {
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             mesh.positions[i] = instance.place(mesh.positions[i]);

@@ -25,10 +25,10 @@ glm::vec2 halfSizeOf(glm::vec2 extent, int row) {
 FlatView viewOfTile(const Impostor& impostor, int tile) {
     const int row = tile / Impostor::azimuths % Impostor::elevations;
     const float azimuth = static_cast<float>(tile % Impostor::azimuths) * azimuthStep;
-    const glm::vec3 right(std::cos(azimuth), 0, -std::sin(azimuth));
-    const glm::vec3 towards =
-        glm::vec3(-right.z, 0, right.x) * std::cos(elevationOf(row)) + glm::vec3(0, std::sin(elevationOf(row)), 0);
-    const glm::mat3 axes(right, glm::cross(towards, right), towards);
+    // The axes come from the level direction, since straight down has no right of its own.
+    const glm::mat3 level = cardAxes({std::sin(azimuth), 0, std::cos(azimuth)});
+    const glm::vec3 towards = level[2] * std::cos(elevationOf(row)) + level[1] * std::sin(elevationOf(row));
+    const glm::mat3 axes(level[0], glm::cross(towards, level[0]), towards);
     // Each tile samples its texels at another place, so that no thin part is missed by all of them, or hit by all.
     const glm::vec2 halfSize = halfSizeOf(impostor.extent, row);
     const glm::vec2 shift = (glm::vec2(instanceNoise(tile)) - 0.5f) * halfSize * (2.0f / Impostor::tileSide);

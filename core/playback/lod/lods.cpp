@@ -139,10 +139,26 @@ float measureError(const Lod& lod, const Lod& full, const Animation& animation) 
     return error;
 }
 
+/// What a simplified mesh must keep besides its shape.
+enum class Keeps { Textures, ShapeAlone };
+
+/// Returns meshoptimizer's flag for each vertex, which keeps the seams of the UVs. A triangle across a seam would show
+/// all that lies between its two sides in the texture.
+std::vector<unsigned char> protectSeams(const Mesh& mesh) {
+    std::vector<unsigned char> flags(mesh.positions.size());
+    for (const auto [vertex, twin] : std::views::enumerate(firstAtSamePlace(mesh.positions))) {
+        if (mesh.uvPairAt(vertex) != mesh.uvPairAt(twin)) {
+            flags[vertex] = flags[twin] = meshopt_SimplifyVertex_Protect;
+        }
+    }
+    return flags;
+}
+
 /// Simplifies one mesh. Its places in other poses go in as attributes, so that edges stay where joints bend.
 class Simplifier {
 public:
-    Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size) : indices_(mesh.indices) {
+    Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size, Keeps keeps)
+        : indices_(mesh.indices), flags_(keeps == Keeps::Textures ? protectSeams(mesh) : std::vector<unsigned char>()) {
         const std::vector<glm::vec3>& first = animation.frames[0];
         positions_.assign(&first[start], &first[start] + mesh.vertexCount());
         // Weights are against positions that meshoptimizer has scaled to a unit box.
@@ -151,6 +167,11 @@ public:
         weights_.fill(0.1f / extent);
         std::fill_n(weights_.begin(), 3, 0.01f * size / extent);    // These weigh the normals.
         std::fill_n(weights_.begin() + 3, 5, 0.1f * size / extent); // These weigh the colours and UVs.
+        if (keeps == Keeps::ShapeAlone) {
+            std::fill_n(weights_.begin(), 8, 0.0f);
+            std::ranges::transform(indices_, indices_.begin(),
+                                   [&](std::uint32_t index) { return animation.twins[start + index] - start; });
+        }
         for (int i = 0; i < mesh.vertexCount(); ++i) {
             const glm::vec3 colour = mesh.colours.empty() ? glm::vec3(0) : mesh.colours[i];
             const glm::vec2 uv = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[i];
@@ -168,7 +189,8 @@ public:
     const std::vector<std::uint32_t>& simplify(float error) {
         indices_.resize(meshopt_simplifyWithAttributes(
             indices_.data(), indices_.data(), indices_.size(), &positions_[0].x, positions_.size(), sizeof(glm::vec3),
-            attributes_.data(), sizeof(weights_), weights_.data(), weights_.size(), nullptr, 0, error,
+            attributes_.data(), sizeof(weights_), weights_.data(), weights_.size(),
+            flags_.empty() ? nullptr : flags_.data(), 0, error,
             meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive | meshopt_SimplifyPrune, nullptr));
         return indices_;
     }
@@ -177,16 +199,17 @@ private:
     static constexpr std::size_t poses = 6;
 
     std::vector<std::uint32_t> indices_;
+    std::vector<unsigned char> flags_;
     std::vector<glm::vec3> positions_;
     std::vector<float> attributes_;
     std::array<float, 8 + 3 * poses> weights_{};
 };
 
-/// Appends the `tried` levels that save a third of the triangles or more, with their errors.
+/// Appends the `tried` levels that save a quarter of the triangles or more, with their errors.
 void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const Animation& animation) {
     const std::size_t first = lods.size();
     for (Lod& lod : tried) {
-        if (lod.triangles > 0 && 3 * std::int64_t{lod.triangles} <= 2 * std::int64_t{lods.back().triangles}) {
+        if (lod.triangles > 0 && 4 * std::int64_t{lod.triangles} <= 3 * std::int64_t{lods.back().triangles}) {
             lods.push_back(std::move(lod));
         }
     }
@@ -211,12 +234,13 @@ Lod fullDetail(std::span<const Mesh> meshes, const Animation& animation) {
 }
 
 /// Levels whose allowed error starts at 1/2048 of the character's size, and doubles every `perOctave` of them.
-std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& animation, float perOctave, int count) {
+std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& animation, float perOctave, int count,
+                                 Keeps keeps = Keeps::Textures) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Simplifier> simplifiers;
     simplifiers.reserve(meshes.size());
     for (std::size_t i = 0; i < meshes.size(); ++i) {
-        simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size);
+        simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size, keeps);
     }
     std::vector<Lod> tried(size > 0 ? count : 0);
     for (std::size_t step = 0; step < tried.size(); ++step) {
@@ -234,6 +258,7 @@ std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& 
 void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const CrowdProxy& proxy,
                 const Animation& animation) {
     const float size = boundsOf(animation.frames[0]).diagonal();
+    std::vector<Lod> untextured{lods[0]};
     addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13), animation); // The error goes up to 1/32 of the size.
     // Past this, whole parts go missing.
     std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
@@ -242,7 +267,12 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Crow
     for (std::size_t i = 0; i < proxies.size(); ++i) {
         addPart(proxies[i], static_cast<int>(meshes.size()), proxy.levels[i], animation);
     }
-    addWorthwhile(lods, std::move(proxies), animation);
+    addWorthwhile(untextured, std::move(proxies), animation);
+    for (Lod& lod : untextured | std::views::drop(1)) {
+        lod.error = std::max(lod.error, lod.meanEdge / 2); // A colour is known only at the vertices.
+        lods.push_back(std::move(lod));
+    }
+    std::ranges::stable_sort(lods, std::greater(), &Lod::triangles);
     // A level that is no more exact than a coarser one would never be chosen.
     for (std::size_t i = lods.size() - 1; i > 1; --i) {
         if (lods[i - 1].error >= lods[i].error) {
@@ -285,6 +315,18 @@ Rig meshOf(const Lod& lod, const Rig& full) {
         rig.nodes.push_back({.name = mesh.name});
     }
     return rig;
+}
+
+std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, std::span<const int> clips) {
+    const Animation animation(vat, clips, pointersTo(vat.mesh->meshes));
+    std::vector<std::vector<std::uint32_t>> levels;
+    // The allowed errors are from 1/181 to 1/64 of the size. Finer levels need textures, and coarser ones lose whole
+    // parts.
+    for (const Lod& lod :
+         simplifyInSteps(vat.mesh->meshes, animation, 2, 11, Keeps::ShapeAlone) | std::views::drop(7)) {
+        levels.push_back(allIndices(lod, animation));
+    }
+    return levels;
 }
 
 std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy) {

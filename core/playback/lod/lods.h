@@ -25,6 +25,10 @@ struct Lod {
 
 inline constexpr int maxLods = 14;
 
+/// The triangles of a proxy's finer levels: a bake's meshes, simplified for their shape alone while they play `clips`.
+/// The vertices are numbered through all meshes.
+[[nodiscard]] std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, std::span<const int> clips);
+
 /// The full detail of a bake, and with a `proxy`, ever coarser levels after it: its own meshes simplified, and
 /// then the proxy, which counts as the mesh after them. `clips` are those that it will play.
 [[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy);

@@ -22,10 +22,6 @@ glm::vec4 nearestTexel(const QImage& image, const Texture& how, glm::vec2 uv) {
     return {values[bytes[0]], values[bytes[1]], values[bytes[2]], byteValues(false)[bytes[3]]};
 }
 
-float areaOf(glm::vec2 a, glm::vec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 } // namespace
 
 PosedSurface::PosedSurface(const Appearance& appearance, std::span<const std::vector<std::uint32_t>> triangles,
@@ -119,53 +115,13 @@ SurfaceSample PosedSurface::sample(glm::uvec3 triangle, glm::vec3 weights, bool 
 }
 
 std::vector<std::optional<SurfaceSample>> PosedSurface::look(const FlatView& view) const {
-    // On this screen y runs down, and the sampled points are at whole numbers.
-    const auto side = static_cast<float>(view.side);
-    const glm::vec3 scale(glm::vec2(side, -side) / (2.0f * view.halfSize), 1);
-    std::vector<glm::vec3> seen(positions_.size());
-    std::ranges::transform(positions_, seen.begin(), [&](glm::vec3 position) {
-        return (position - view.centre) * view.axes * scale + glm::vec3(glm::vec2((side - 1) / 2), 0);
-    });
-    struct Hit {
-        float height = -std::numeric_limits<float>::infinity();
-        glm::uvec3 triangle{0};
-        glm::vec3 weights{0};
-        bool isBack = false;
+    const auto shows = [this](const SurfaceHit& hit) {
+        return (!hit.isBack || materialOf(hit.triangle).doubleSided) && isSolid(hit.triangle, hit.weights);
     };
-    std::vector<Hit> hits(static_cast<std::size_t>(view.side) * view.side);
-    for (const glm::uvec3 triangle : triangles_) {
-        const glm::vec2 a = seen[triangle.x];
-        const glm::vec2 b = seen[triangle.y];
-        const glm::vec2 c = seen[triangle.z];
-        const glm::vec2 from = glm::max(glm::min(a, glm::min(b, c)), 0.0f);
-        const glm::vec2 to = glm::min(glm::max(a, glm::max(b, c)), side - 1);
-        if (!(from.x <= to.x && from.y <= to.y)) {
-            continue;
-        }
-        const glm::ivec2 low = view.side - glm::ivec2(side - from); // This rounds up.
-        const glm::ivec2 high = to;
-        const float area = areaOf(b - a, c - a);
-        if (low.x > high.x || low.y > high.y || area == 0 || (area > 0 && !materialOf(triangle).doubleSided)) {
-            continue;
-        }
-        for (int y = low.y; y <= high.y; ++y) {
-            for (int x = low.x; x <= high.x; ++x) {
-                const glm::vec2 p(x, y);
-                const glm::vec3 weights =
-                    glm::vec3(areaOf(b - p, c - p), areaOf(c - p, a - p), areaOf(a - p, b - p)) / area;
-                const float height = glm::dot(weights, {seen[triangle.x].z, seen[triangle.y].z, seen[triangle.z].z});
-                if (Hit& hit = hits[y * view.side + x]; std::min({weights.x, weights.y, weights.z}) >= 0 &&
-                                                        height > hit.height && isSolid(triangle, weights)) {
-                    hit = {height, triangle, weights, area > 0};
-                }
-            }
-        }
-    }
-    std::vector<std::optional<SurfaceSample>> samples(hits.size());
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-        if (std::isfinite(hits[i].height)) {
-            samples[i] = sample(hits[i].triangle, hits[i].weights, hits[i].isBack);
-        }
+    std::vector<std::optional<SurfaceSample>> samples;
+    for (const std::optional<SurfaceHit>& hit : nearestHits(view, positions_, triangles_, shows)) {
+        samples.push_back(
+            hit.transform([this](const SurfaceHit& own) { return sample(own.triangle, own.weights, own.isBack); }));
     }
     return samples;
 }

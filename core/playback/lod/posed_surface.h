@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/assets/rig/mip_chain.h"
+#include "core/playback/lod/flat_view.h"
 #include "core/playback/vat/vat.h"
 
 namespace rigkiln {
@@ -32,14 +33,6 @@ struct SurfaceSample {
     float roughness = 0;
     float occlusion = 0;
     float tint = 0;
-};
-
-/// A rectangle that is looked at along its normal.
-struct FlatView {
-    glm::vec3 centre;
-    glm::mat3 axes;     ///< Right, up and towards the viewer.
-    glm::vec2 halfSize; ///< Along the first two axes.
-    int side;           ///< It is sampled at so many points each way.
 };
 
 /// Some of a character's triangles in one pose, to be looked at from many sides.

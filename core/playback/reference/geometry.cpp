@@ -38,7 +38,7 @@ void Poses::update(const Frame& frame) {
         posed_[when].resize(crowd.skinned.size());
         parallelEach(crowd.skinned.size(), [&](std::size_t i) {
             const SkinnedInstance& skinned = crowd.skinned[i];
-            posed_[when][i] = deformRig(*crowd.crowdAssets->characters[skinned.character]->rig, skinned.pose);
+            posed_[when][i] = deformRig(*crowd.crowdAssets->characters[skinned.character]->rig, *skinned.pose);
         });
     }
     if (const auto crowdAssets = frame.isCrowd() ? frame.crowd().crowdAssets : nullptr; crowdAssets != decoded_) {

@@ -51,7 +51,7 @@ private Q_SLOTS:
         settings.extras[0].role.group = "visitors";
         VERIFY_ERROR(withCrowd(settings, loaded), "no character is in the group \"away\"");
         settings.positions = toText(scratch.write("b.csv", "x,z,clip\n0,0,dance"));
-        VERIFY_ERROR(withCrowd(settings, loaded), "b.csv: no character has a clip named \"dance\"");
+        VERIFY_ERROR(withCrowd(settings, loaded), "b.csv: no character has a clip named \"dance\"; the crowd plays ");
     }
 
     void eachCombinationOfPropsIsACharacterOfOneBake() {

@@ -40,6 +40,53 @@ double worstRegion(const LoadedScene& loaded, Camera camera) {
     return renderer.status().crowd->tiers[impostorTier] > 2000 ? worst : 255;
 }
 
+/// A rippled sheet, in patches of 4 x 4 squares that take turns between two points of a texture.
+Rig twoChartRig() {
+    constexpr int side = 32;
+    Rig rig = squareRig();
+    Mesh& mesh = rig.meshes[0] = {.name = "sheet"};
+    std::map<std::array<int, 3>, std::uint32_t> vertices;
+    for (int square = 0; square < side * side; ++square) {
+        const int chart = (square % side / 4 + square / side / 4) % 2;
+        for (const int corner : {0, 1, 2, 2, 1, 3}) {
+            const glm::ivec2 at(square % side + corner % 2, square / side + corner / 2);
+            const auto [vertex, isNew] = vertices.try_emplace({at.x, at.y, chart}, mesh.vertexCount());
+            mesh.indices.push_back(vertex->second);
+            if (isNew) {
+                mesh.positions.emplace_back(at, 0.2 * std::sin(0.3 * at.x) * std::sin(0.4 * at.y));
+                mesh.normals.emplace_back(0, 0, 1);
+                mesh.uvs.emplace_back(0.4 + 0.1 * chart, 0.5);
+            }
+        }
+    }
+    bindRigidly(mesh);
+    return rig;
+}
+
+/// The number of points that a level covers, in views from eight sides that the proxy was not fitted in.
+double coverageOf(const CrowdCharacter& character, const Lod& lod) {
+    const std::vector<Mesh>& meshes = character.vat->mesh->meshes;
+    std::vector<glm::vec3> positions;
+    std::vector<glm::uvec3> triangles;
+    for (const LodPart& part : lod.parts) {
+        const auto first = static_cast<std::uint32_t>(positions.size());
+        character.vat->appendPositions(part.mesh < std::ssize(meshes) ? meshes[part.mesh] : character.proxy->mesh,
+                                       character.clip(0).frames.first, positions);
+        for (const auto corners : part.indices | std::views::chunk(3)) {
+            triangles.push_back(first + glm::uvec3(corners[0], corners[1], corners[2]));
+        }
+    }
+    std::ptrdiff_t count = 0;
+    for (int turn = 0; turn < 8; ++turn) {
+        const glm::vec3 towards = glm::normalize(glm::vec3(std::sin(0.8 * turn), 0.4, std::cos(0.8 * turn)));
+        const FlatView view{character.bounds.centre(), cardAxes(towards), glm::vec2(character.bounds.diagonal() / 2),
+                            100};
+        count += std::ranges::count_if(nearestHits(view, positions, triangles),
+                                       [](const auto& hit) { return hit.has_value(); });
+    }
+    return static_cast<double>(count);
+}
+
 } // namespace
 
 class FarCrowdTest : public QObject {
@@ -62,7 +109,36 @@ private Q_SLOTS:
             QCOMPARE_LT(lod.parts[0].mesh, std::ssize(rig.meshes));
         }
     }
-    void soDoKnights() {
+
+    void noSimplifiedTriangleCrossesASeamOfTheTexture() {
+        const LoadedScene loaded = loadRig(twoChartRig(), {.crowd = {.shown = true, .count = 1}});
+        const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
+        std::vector<Lod> lods = halveRepeatedly(*character.vat, 8);
+        QCOMPARE_GE(lods.size(), 3U);
+        lods.append_range(character.lods);
+        const std::vector<glm::vec2>& uvs = character.vat->mesh->meshes[0].uvs;
+        for (const Lod& lod : lods | std::views::filter([](const Lod& own) { return own.parts[0].mesh == 0; })) {
+            for (const auto corners : lod.parts[0].indices | std::views::chunk(3)) {
+                QVERIFY(uvs[corners[0]] == uvs[corners[1]] && uvs[corners[0]] == uvs[corners[2]]);
+            }
+        }
+    }
+
+    void everyProxyCoversAsMuchAsTheCharacter() {
+        Scene scene = loadedSample("crowd").scene();
+        scene.crowd = {.shown = true, .count = 1};
+        REQUIRE(loaded, LoadedScene::build(scene, &loadedSample("crowd")));
+        const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
+        const double full = coverageOf(character, character.lods[0]);
+        QCOMPARE(character.lods.back().parts[0].mesh, std::ssize(character.vat->mesh->meshes));
+        for (const Lod& lod : character.lods) {
+            if (lod.parts[0].mesh == character.lods.back().parts[0].mesh) {
+                QCOMPARE_LT(std::abs(coverageOf(character, lod) / full - 1), 0.1);
+            }
+        }
+    }
+
+    void aFarCrowdOfKnightsKeepsItsColour() {
         const std::vector<Path> folders = knownRigFolders();
         const auto knight = std::ranges::find(folders, "kaykit_knight", &Path::filename);
         if (knight == folders.end()) {
