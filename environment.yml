@@ -13,7 +13,6 @@ dependencies:
   - libdeflate
   - xxhash=0.8
   - cli11=2
-  - cxx-compiler
   - cmake
   - ninja
   - ccache
@@ -22,12 +21,15 @@ dependencies:
   - mypy
   - glslang # compiles the engines' decoders in a test
   - nodejs=22 # plays the three.js one
-  - clang=22 # clang-tidy needs its headers
-  - clang-tools=22
-  # Linux only; ./dev leaves these out elsewhere.
+  # Each line below is only for the systems that it names; tools/environment.sh chooses them.
+  - cxx-compiler # [linux] [windows]
+  - clangxx=22 # [macos] cxx-compiler has Clang 21 there, whose libc++ lacks some views
+  - clang=22 # [linux] [macos] clang-tidy needs its headers
+  - clang-tools=22 # [linux] [macos]
+  - vulkan-headers # [linux] [windows]
+  - nsis # [windows]
   - mold # [linux]
   - patchelf # [linux]
-  - vulkan-headers # [linux]
   - libgl-devel # [linux]
   - libegl-devel # [linux]
   - libopengl-devel # [linux]

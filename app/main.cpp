@@ -1,3 +1,4 @@
+#include "app/cli/backend_checker.h"
 #include "app/cli/command.h"
 #include "core/assets/formats/assimp/worker.h"
 #include "core/base/parallel.h"
@@ -38,6 +39,9 @@ int main(int argc, char** argv) {
         return *code;
     }
     quietenQt();
+    if (const std::optional<int> code = serveAsBackendChecker(argc, argv)) {
+        return *code;
+    }
     const std::array commands{editCommand(),    infoCommand(),  poseCommand(),   matchCommand(),
                               bakeCommand(),    skinCommand(),  verifyCommand(), renderCommand(),
                               compareCommand(), benchCommand(), doctorCommand()};

@@ -35,7 +35,8 @@ function(rigkiln_target name)
         GLM_FORCE_DEPTH_ZERO_TO_ONE GLM_FORCE_CTOR_INIT QT_NO_KEYWORDS NOMINMAX)
     set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ON)
     if(MSVC)
-        target_compile_options(${name} PRIVATE /W3 /utf-8 /permissive- /Zc:preprocessor /wd4244 /wd4267 /wd4305)
+        target_compile_options(${name} PRIVATE /W3 /utf-8 /permissive- /Zc:preprocessor /bigobj /wd4244 /wd4267 /wd4305)
+        target_compile_definitions(${name} PRIVATE _CRT_SECURE_NO_WARNINGS)
     else()
         target_compile_options(${name} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno
@@ -46,6 +47,14 @@ function(rigkiln_target name)
     target_precompile_headers(${name} PRIVATE
         <algorithm> <expected> <filesystem> <format> <ranges> <set> <functional> <map> <memory> <span> <vector>
         <glm/glm.hpp> <glm/gtc/quaternion.hpp> <QJsonObject> <QImage> ${ARGN})
+endfunction()
+
+# Gives a program its icon, and the manifest that makes its arguments and paths UTF-8.
+function(rigkiln_add_windows_resources name)
+    if(WIN32)
+        target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/installer/windows/rigkiln.rc)
+        target_link_options(${name} PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>) # The linker would add a second.
+    endif()
 endfunction()
 
 # Fails the build of `target` when a file under the current folder breaks the order in cmake/order.cmake.

@@ -28,9 +28,14 @@ endif()
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
-find_package(Python3 REQUIRED)
-install(CODE "execute_process(
-    COMMAND [[${Python3_EXECUTABLE}]] [[${CMAKE_CURRENT_SOURCE_DIR}/licences.py]] [[$ENV{CONDA_PREFIX}]]
-            \${CMAKE_INSTALL_PREFIX} \${CMAKE_INSTALL_PREFIX}/${documents}
-    COMMAND_ERROR_IS_FATAL ANY)")
+if(RIGKILN_LICENCES) # The libraries were built from source, and each left its texts there.
+    install(DIRECTORY ${RIGKILN_LICENCES}/ DESTINATION ${documents}/licences)
+else()
+    find_package(Python3 REQUIRED)
+    file(TO_CMAKE_PATH "$ENV{CONDA_PREFIX}" environment)
+    install(CODE "execute_process(
+        COMMAND [[${Python3_EXECUTABLE}]] [[${CMAKE_CURRENT_SOURCE_DIR}/licences.py]] [[${environment}]]
+                \${CMAKE_INSTALL_PREFIX} \${CMAKE_INSTALL_PREFIX}/${documents}
+        COMMAND_ERROR_IS_FATAL ANY)")
+endif()
 include(CPack)

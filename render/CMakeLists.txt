@@ -7,6 +7,12 @@ target_link_libraries(rigkiln_render PUBLIC rigkiln_core PRIVATE Qt6::GuiPrivate
 if(LINUX)
     find_package(OpenGL REQUIRED COMPONENTS EGL)
     target_link_libraries(rigkiln_render PRIVATE OpenGL::EGL)
+elseif(WIN32)
+    target_link_libraries(rigkiln_render PRIVATE dxgi)
+    add_executable(add_bytecode ${PROJECT_SOURCE_DIR}/tools/direct3d/add_bytecode.cpp)
+    target_compile_definitions(add_bytecode PRIVATE QT_NO_KEYWORDS NOMINMAX)
+    target_link_libraries(add_bytecode PRIVATE Qt6::GuiPrivate d3dcompiler)
+    rigkiln_add_windows_resources(add_bytecode)
 endif()
 
 # One source for every backend. macOS's OpenGL stops at 4.1 and has no compute; NVIDIA's with no display passes as ES.
@@ -18,5 +24,9 @@ qt_add_shaders(rigkiln_render compute_shaders QUIET PREFIX / GLSL "310es,430" HL
 # qsb reports only the files that a shader includes directly.
 file(GLOB includes CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/resources/decoders/*.glsl)
 foreach(shader IN LISTS graphics compute)
-    add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/.qsb/${shader}.qsb APPEND DEPENDS ${includes})
+    set(pack ${CMAKE_CURRENT_BINARY_DIR}/.qsb/${shader}.qsb)
+    add_custom_command(OUTPUT ${pack} APPEND DEPENDS ${includes})
+    if(WIN32)
+        add_custom_command(OUTPUT ${pack} APPEND COMMAND add_bytecode ${pack} DEPENDS add_bytecode)
+    endif()
 endforeach()

@@ -22,8 +22,7 @@ jobs:
           key: linux-${{ github.sha }}
           restore-keys: linux-
       - run: .ci/run
-      - name: Build core with Clang
-        run: ./dev exec cmake --preset clang && ./dev exec cmake --build build/clang --target rigkiln_core
+      - run: ./dev test-libcxx
       - name: Package, and install in a clean Debian
         run: sudo apt-get install -y debootstrap debian-archive-keyring && ./dev test-install
       - uses: actions/upload-artifact@v4
@@ -37,8 +36,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: windows, runner: windows-2022, backends: d3d11 d3d12, program: build/bin/rigkiln.exe }
-          - { name: macos, runner: macos-26, backends: metal, program: build/bin/rigkiln.app/Contents/MacOS/rigkiln }
+          - { name: windows, runner: windows-2025, cc: cl, cxx: cl, program: build/bin/rigkiln.exe }
+          - { name: macos, runner: macos-26, cc: clang, cxx: clang++, program: build/bin/rigkiln.app/Contents/MacOS/rigkiln }
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
     defaults:
@@ -48,18 +47,15 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ilammy/msvc-dev-cmd@v1
         if: matrix.name == 'windows'
-      - run: grep -v '\[linux\]' environment.yml > environment.here.yml
+      - run: tools/environment.sh environment.yml > environment.here.yml
+      # The environment is not cached, since the licence texts are only in the packages that it is made from.
       - uses: mamba-org/setup-micromamba@v2
         with:
           environment-file: environment.here.yml
-          cache-environment: true
-      - run: cmake --preset release && cmake --build --preset release
-      - name: Compare each backend with the CPU
-        run: |
-          read -ra backends <<< "${{ matrix.backends }}"
-          for backend in "${backends[@]}"; do
-            ${{ matrix.program }} compare sample:character --backend "$backend" --size 480x270
-          done
+      # conda names its compilers only for cmd.exe, so in bash CMake would take whichever it finds first.
+      - run: cmake --preset release -DCMAKE_C_COMPILER=${{ matrix.cc }} -DCMAKE_CXX_COMPILER=${{ matrix.cxx }}
+      - run: cmake --build --preset release
+      - run: ${{ matrix.program }} doctor --full
       - run: ctest --preset release --parallel 2
       - run: cpack --config build/CPackConfig.cmake
       - uses: actions/upload-artifact@v4

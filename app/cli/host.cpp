@@ -1,7 +1,9 @@
 #include "app/cli/host.h"
 
+#include "app/cli/console.h"
 #include "core/base/versions.h"
 #include "render/platform/headless.h"
+#include "render/renderer/backend_check.h"
 
 #include <QApplication>
 
@@ -58,17 +60,51 @@ Result<> Host::openDisplay() {
     restart<QApplication>();
     return {};
 }
-Result<Renderer*> Host::openFirst(std::span<const Backend> wanted) {
-    std::string reasons;
-    for (const Backend backend : backendsOrAll(wanted)) {
+
+Result<Renderer*> Host::openChecked(Backend backend, IfWrong ifWrong) {
+    if (backend == Backend::Cpu) {
+        return open(backend);
+    }
+    // Nearly always the device is the one that passed last time, which saves starting a process to ask.
+    if (const std::optional<std::string> expected = takeLastPassed(backend)) {
         const Result<Renderer*> renderer = open(backend);
-        if (renderer) {
+        if (renderer && identityOf((*renderer)->deviceName(), (*renderer)->driverVersion()) == *expected) {
+            setLastPassed(backend, *expected);
             return renderer;
+        }
+    }
+    const BackendCheck check = checkBackend(backend);
+    if (check.outcome == BackendCheck::Unavailable) {
+        return unavailable(check.reason);
+    }
+    if (check.outcome == BackendCheck::Differs && ifWrong == IfWrong::Keep) {
+        warn(check.message() + ", so its pictures may be wrong");
+    } else if (check.outcome != BackendCheck::Passed) {
+        return different(check.message());
+    }
+    return open(backend);
+}
+
+Result<Renderer*> Host::openFirst(std::span<const Backend> wanted, IfWrong ifWrong) {
+    std::string reasons;
+    std::vector<std::string> passedOver;
+    for (const Backend backend : backendsOrAll(wanted)) {
+        const Result<Renderer*> renderer = openChecked(backend, wanted.empty() ? ifWrong : IfWrong::Keep);
+        if (renderer) {
+            for (const std::string& message : passedOver) {
+                warn(formatted("{}; using {} instead", message, backendTitles[backend]));
+            }
+            return renderer;
+        }
+        if (renderer.error().kind == Error::Kind::Different) {
+            passedOver.push_back(renderer.error().message);
         }
         reasons += formatted("{}{} is unavailable: {}", reasons.empty() ? "" : ". ", backendNames[backend],
                              renderer.error().message);
     }
-    return unavailable(reasons);
+    return unavailable(passedOver.empty()
+                           ? reasons
+                           : reasons + ". Update the driver, or give --backend cpu; `rigkiln doctor` checks again");
 }
 
 } // namespace rigkiln

@@ -13,10 +13,14 @@ public:
     explicit Host(char* program);
     ~Host();
 
-    /// Closes the backend that was open, and opens this one.
+    /// What becomes of the best device, where none was asked for and it differs from the CPU.
+    enum class IfWrong { PassOver, Keep };
+
+    /// Closes the backend that was open, and opens this one, whether or not it has passed its check.
     [[nodiscard]] Result<Renderer*> open(Backend backend);
-    /// Opens the first of `wanted` that works, or with none wanted, the best device.
-    [[nodiscard]] Result<Renderer*> openFirst(std::span<const Backend> wanted);
+    /// Opens the first of `wanted` that works, or with none wanted, the best device. A device that is new is checked
+    /// first, and there is a warning if it fails. One that is wanted is kept even so, unless it crashed.
+    [[nodiscard]] Result<Renderer*> openFirst(std::span<const Backend> wanted, IfWrong ifWrong = IfWrong::PassOver);
     /// Closes the backend that was open, and starts an application that can show widgets.
     [[nodiscard]] Result<> openDisplay();
     [[nodiscard]] Backend backend() const { return backend_; }
@@ -26,6 +30,7 @@ public:
 private:
     template <class Application>
     void restart();
+    [[nodiscard]] Result<Renderer*> openChecked(Backend backend, IfWrong ifWrong);
 
     int argc_ = 1;
     std::array<char*, 2> argv_;

@@ -127,7 +127,9 @@ Result<Reference> openReference(const LoadedScene& loaded, const CompareOptions&
 /// Compares one backend with the reference. `wanted` holds that backend, or is empty for the best one.
 Result<CompareRun> compareOne(const LoadedScene& loaded, const Result<Reference>& reference,
                               std::span<const Backend> wanted, Host& host) {
-    const Result<Renderer*> renderer = reference.and_then([&](const Reference&) { return host.openFirst(wanted); });
+    // To pass over a backend that differs would hide the very thing that is asked.
+    const Result<Renderer*> renderer =
+        reference.and_then([&](const Reference&) { return host.openFirst(wanted, Host::IfWrong::Keep); });
     const std::string backend(backendNames[renderer ? host.backend() : backendsOrAll(wanted)[0]]);
     Result<CompareRun> run = renderer.and_then([&](Renderer* subject) {
         return Comparer(loaded, *reference->source, *subject)

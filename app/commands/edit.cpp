@@ -55,7 +55,8 @@ Result<Report> edit(const EditOptions& options, char* program) {
     QGuiApplication::setDesktopFileName("org.rigkiln.Rigkiln"); // Wayland finds the icon by this name.
     introduceApplication();
     applyTheme();
-    MainWindow window(options.backends.empty() ? std::nullopt : std::optional(options.backends[0]), options.device);
+    MainWindow window(options.backends.empty() ? std::nullopt : std::optional(options.backends[0]), options.device,
+                      [](Backend backend, const Progress& progress) { return checkBackend(backend, {}, progress); });
     application.open = [&](const QString& file) { window.files().open({file}); };
     window.show();
     const Document::Loader load = [options](Scene& scene, const Progress& progress) {

@@ -29,7 +29,7 @@ Result<Report> pose(const PoseOptions& options, Host& host) {
     alone.display = ViewMode::Shaded;
     alone.hidden.clear();
     RK_TRY(loaded, LoadedScene::build(alone, &whole));
-    RK_TRY(renderer, host.open(options.backends.empty() ? Backend::Cpu : options.backends[0]));
+    RK_TRY(renderer, options.backends.empty() ? host.open(Backend::Cpu) : host.openFirst(options.backends));
     const Frame frame = makeFrame(loaded, {.time = alone.time});
     RK_TRY(posed, renderer->pose(frame));
     warnOfFallbacks(*renderer);

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #ifdef Q_OS_WIN
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
 #else
@@ -20,11 +21,40 @@ namespace rigkiln {
 #ifdef Q_OS_WIN
 
 void prepareProcess() {
+    // The console belongs to the user's shell, which gets its own code page back.
+    static const UINT shellsCodePage = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
+    std::atexit([] { SetConsoleOutputCP(shellsCodePage); });
+    for (FILE* stream : {stdout, stderr}) {
+        if (const int file = _fileno(stream); file >= 0) { // The editor's program has neither.
+            _setmode(file, _O_BINARY);
+        }
+    }
 }
 
-void limitMemory(std::int64_t /*bytes*/) {
+void limitMemory(std::int64_t bytes) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    limits.ProcessMemoryLimit = static_cast<SIZE_T>(bytes);
+    const HANDLE job = CreateJobObjectW(nullptr, nullptr); // It lasts as long as the process.
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof(limits));
+    AssignProcessToJobObject(job, GetCurrentProcess());
+}
+
+void crashQuietly() {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+}
+
+std::error_code moveFile(const Path& from, const Path& to) {
+    // A virus scanner or the indexer opens each new file for a moment, and it cannot be moved meanwhile.
+    for (DWORD pause = 1; MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) == 0; pause *= 2) {
+        const DWORD reason = GetLastError();
+        if (pause > 1000 || (reason != ERROR_SHARING_VIOLATION && reason != ERROR_ACCESS_DENIED)) {
+            return {static_cast<int>(reason), std::system_category()};
+        }
+        Sleep(pause);
+    }
+    return {};
 }
 
 bool errorIsTerminal() {
@@ -74,8 +104,17 @@ void limitMemory([[maybe_unused]] std::int64_t bytes) {
     limit.rlim_cur = std::min(limit.rlim_cur, static_cast<rlim_t>(bytes));
     setrlimit(RLIMIT_DATA, &limit);
 #endif
+}
+
+void crashQuietly() {
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
+}
+
+std::error_code moveFile(const Path& from, const Path& to) {
+    std::error_code error;
+    std::filesystem::rename(from, to, error);
+    return error;
 }
 
 bool errorIsTerminal() {

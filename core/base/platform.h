@@ -9,12 +9,20 @@ namespace rigkiln {
 
 // What differs between operating systems, but for opening a device, which render/platform has.
 
-/// Call it first of all. A write past a quota then fails like any other, and Windows' console shows UTF-8. A packaged
-/// program's font and keyboard libraries are pointed at the system's data, for they would look where they were built.
+/// Call it first of all. A write past a quota then fails like any other, and Windows prints UTF-8 with bare line feeds,
+/// as the other systems do. A packaged program's font and keyboard libraries are pointed at the system's data, for they
+/// would look where they were built.
 void prepareProcess();
 
-/// From now on an allocation past `bytes` in all fails, and a crash leaves no core file. Only Linux enforces the limit.
+/// From now on an allocation past `bytes` in all fails. macOS and Wine do not enforce it.
 void limitMemory(std::int64_t bytes);
+
+/// From now on a crash leaves no core file and opens no dialog. It is for a child process whose parent reports the
+/// crash.
+void crashQuietly();
+
+/// Moves a file or folder, over any file that is there. On Windows it waits two seconds for others to close the file.
+[[nodiscard]] std::error_code moveFile(const Path& from, const Path& to);
 
 [[nodiscard]] bool errorIsTerminal();
 

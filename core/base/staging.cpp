@@ -31,9 +31,7 @@ std::vector<Path> entriesOf(const Path& folder) {
 }
 
 Result<> move(const Path& name, const Path& from, const Path& to) {
-    std::error_code error;
-    fs::rename(from / name, to / name, error);
-    if (error) {
+    if (const std::error_code error = moveFile(from / name, to / name)) {
         return fail("{}: cannot move it to {}: {}", toText(from / name), toText(to), error.message());
     }
     return {};

@@ -2,26 +2,36 @@ set(documents .)
 set(RIGKILN_SIGN_COMMAND "" CACHE STRING "Signs the file that is put after it; a list, such as signtool;sign;/a")
 
 set_target_properties(rigkiln-editor PROPERTIES WIN32_EXECUTABLE ON)
-foreach(program rigkiln rigkiln-editor)
-    target_sources(${program} PRIVATE windows/rigkiln.manifest windows/rigkiln.rc)
-endforeach()
 
 # conda-forge's Qt looks for its plugins beside the program, which in the build folder has none.
 file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/qt.conf
     "[Paths]\nPrefix = ${QT6_INSTALL_PREFIX}\nPlugins = ${QT6_INSTALL_PLUGINS}\n")
 
-# Qt's tool brings Qt and its plugins, but not the libraries that those link to.
+# The plugins are named here, since windeployqt asks a qtpaths that conda-forge keeps elsewhere, and runs only on Windows.
 install(TARGETS rigkiln rigkiln-editor RUNTIME DESTINATION bin)
-qt_generate_deploy_app_script(TARGET rigkiln-editor OUTPUT_SCRIPT deploy NO_TRANSLATIONS NO_COMPILER_RUNTIME)
-install(SCRIPT ${deploy})
-install(CODE "set(libraryFolders [[${QT6_INSTALL_PREFIX}/bin]] [[${QT6_INSTALL_PREFIX}/..]])")
+cmake_path(ABSOLUTE_PATH QT6_INSTALL_PLUGINS BASE_DIRECTORY ${QT6_INSTALL_PREFIX} OUTPUT_VARIABLE plugins)
+foreach(plugin platforms/qwindows iconengines/qsvgicon imageformats/qjpeg imageformats/qsvg imageformats/qtga
+        imageformats/qtiff imageformats/qwebp)
+    cmake_path(GET plugin PARENT_PATH kind)
+    install(FILES ${plugins}/${plugin}.dll DESTINATION plugins/${kind})
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/qt.conf "[Paths]\nPrefix = ..\nPlugins = plugins\n")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/qt.conf DESTINATION bin)
+
+# Every library that those need comes along, unless it is Windows' own. conda keeps a few above its Library folder.
+set(libraryFolders ${QT6_INSTALL_PREFIX}/bin ${QT6_INSTALL_PREFIX}/.. ${RIGKILN_RUNTIME_FOLDERS})
+install(CODE "set(libraryFolders [[${libraryFolders}]])")
 install(CODE [[
-    file(GLOB_RECURSE deployed ${CMAKE_INSTALL_PREFIX}/*.dll)
-    file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX alreadyThere
-        EXECUTABLES ${CMAKE_INSTALL_PREFIX}/bin/rigkiln.exe MODULES ${deployed} DIRECTORIES ${libraryFolders}
+    set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM windows+pe)
+    file(GLOB_RECURSE plugins ${CMAKE_INSTALL_PREFIX}/plugins/*.dll)
+    file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries UNRESOLVED_DEPENDENCIES_VAR windowsOwn
+        CONFLICTING_DEPENDENCIES_PREFIX alreadyThere
+        EXECUTABLES ${CMAKE_INSTALL_PREFIX}/bin/rigkiln.exe MODULES ${plugins} DIRECTORIES ${libraryFolders}
         PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[Ss]ystem32")
     file(COPY ${libraries} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)]])
-include(InstallRequiredSystemLibraries)
+if(MSVC)
+    include(InstallRequiredSystemLibraries)
+endif()
 if(RIGKILN_SIGN_COMMAND)
     install(CODE "set(sign [[${RIGKILN_SIGN_COMMAND}]])")
     install(CODE [[
@@ -31,6 +41,7 @@ if(RIGKILN_SIGN_COMMAND)
 endif()
 
 set(CPACK_GENERATOR NSIS)
+set(CPACK_STRIP_FILES ${MINGW})
 set(CPACK_PACKAGE_INSTALL_DIRECTORY Rigkiln)
 set(CPACK_PACKAGE_EXECUTABLES rigkiln-editor Rigkiln)
 set(CPACK_NSIS_MUI_ICON ${CMAKE_CURRENT_LIST_DIR}/rigkiln.ico)

@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
+#include "core/base/views.h"
 #include "core/playback/vat/compact_format.h"
 
 #include <QFloat16>
@@ -43,7 +44,7 @@ public:
     }
 
     void append(std::span<const std::uint32_t> words) {
-        for (const auto layer : words | std::views::chunk(side * side)) {
+        for (const auto layer : chunks(words, side * side)) {
             append(std::as_bytes(std::span(layer)), format_);
         }
     }

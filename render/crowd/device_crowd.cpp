@@ -9,21 +9,8 @@ namespace rigkiln::gpu {
 DeviceCrowd::DeviceCrowd(Device& device, const Frame& frame)
     : crowdAssets_(frame.crowd().crowdAssets), rig_(frame.rig),
       sampler_(device.sampler(QRhiSampler::Nearest, QRhiSampler::Nearest, QRhiSampler::None)),
-      atlas_(device, *crowdAssets_), live_(device),
-      indirect_(device.hasCompute() && device.rhi().isFeatureSupported(QRhi::DrawIndirect)) {
+      atlas_(device, *crowdAssets_), live_(device), lists_(device, *crowdAssets_, atlas_) {
     listDraws(device);
-    std::vector<QRhiIndexedIndirectDrawCommand> commands;
-    std::vector<std::uint32_t> classes;
-    for (const Draw& draw : draws_) {
-        commands.push_back({draw.indexCount, 0, draw.firstIndex, 0, 0});
-        classes.push_back(draw.drawClass);
-    }
-    if (device.hasCompute()) {
-        QRhiBuffer::UsageFlags usage = QRhiBuffer::StorageBuffer;
-        commands_ = device.filled<QRhiIndexedIndirectDrawCommand>(usage.setFlag(QRhiBuffer::IndirectBuffer, indirect_),
-                                                                  commands);
-    }
-    lists_.emplace(device, *crowdAssets_, atlas_, commands_, classes);
 }
 
 void DeviceCrowd::listDraws(Device& device) {
@@ -56,11 +43,11 @@ void DeviceCrowd::update(Device& device, const Frame& frame) {
         meshlets_.emplace(device, *crowdAssets_, *rig_);
     }
     live_.update(device, frame);
-    lists_->update(device, frame, characterTables(frame.crowd(), atlas_, statistics_.crossover), live_);
-    statistics_.instanceBytes = lists_->instanceBytes();
+    lists_.update(device, frame, characterTables(frame.crowd(), atlas_, statistics_.crossover), live_);
+    statistics_.instanceBytes = lists_.instanceBytes();
     for (int number = 0; number < DrawClass::countInView(*crowdAssets_); ++number) {
         const DrawClass own = DrawClass::numbered(number, *crowdAssets_);
-        const std::uint32_t count = lists_->ranges()[number].count;
+        const std::uint32_t count = lists_.ranges()[number].count;
         statistics_.add(*crowdAssets_->characters[own.character], own.tier, count);
         statistics_.inCompute += own.inCompute ? count : 0;
     }
@@ -69,7 +56,7 @@ void DeviceCrowd::update(Device& device, const Frame& frame) {
 std::vector<const DeviceCrowd::Draw*> DeviceCrowd::drawsFor(ViewKind viewKind) const {
     std::vector<const Draw*> chosen;
     for (const Draw& draw : draws_) {
-        if (lists_->ranges()[draw.drawClass].count > 0 &&
+        if (lists_.ranges()[draw.drawClass].count > 0 &&
             DrawClass::numbered(static_cast<int>(draw.drawClass), *crowdAssets_).viewKind == viewKind) {
             chosen.push_back(&draw);
         }
@@ -79,20 +66,15 @@ std::vector<const DeviceCrowd::Draw*> DeviceCrowd::drawsFor(ViewKind viewKind) c
 
 void DeviceCrowd::record(QRhiCommandBuffer& commands, const Draw& draw, const MeshStreams& streams) const {
     // The class's place in the list is an offset of the buffer, since Direct3D 11 would ignore a base instance.
-    const InstanceLists::Range range = lists_->ranges()[draw.drawClass];
-    streams.bind(commands, {lists_->list().get(), range.first * quint32{sizeof(std::uint32_t)}}, indices_.get());
-    if (indirect_) {
-        commands.drawIndexedIndirect(
-            commands_.get(), static_cast<quint32>((&draw - draws_.data()) * sizeof(QRhiIndexedIndirectDrawCommand)), 1);
-    } else {
-        commands.drawIndexed(draw.indexCount, range.count, draw.firstIndex);
-    }
+    const InstanceLists::Range range = lists_.ranges()[draw.drawClass];
+    streams.bind(commands, {lists_.list().get(), range.first * quint32{sizeof(std::uint32_t)}}, indices_.get());
+    commands.drawIndexed(draw.indexCount, range.count, draw.firstIndex);
 }
 
 std::vector<Binding> DeviceCrowd::bindings(Binding::StageFlags stages) const {
     return {Binding::sampledTexture(7, stages, atlas_.texture(0), sampler_),
             Binding::sampledTexture(8, stages, atlas_.texture(1), sampler_),
-            Binding::sampledTexture(11, stages, lists_->states(), sampler_),
+            Binding::sampledTexture(11, stages, lists_.states(), sampler_),
             Binding::sampledTexture(12, stages, live_.texture(), sampler_),
             Binding::sampledTexture(19, stages, atlas_.words().get(), sampler_)};
 }

@@ -34,7 +34,7 @@ public:
     /// The bindings that shaders/vat.glsl declares.
     [[nodiscard]] std::vector<Binding> bindings(Binding::StageFlags stages) const;
     [[nodiscard]] const CrowdAssets& crowdAssets() const { return *crowdAssets_; }
-    [[nodiscard]] const InstanceLists& lists() const { return *lists_; }
+    [[nodiscard]] const InstanceLists& lists() const { return lists_; }
     /// The meshlets, which are made by the first update that has work for the compute rasteriser.
     [[nodiscard]] const Meshlets& meshlets() const { return *meshlets_; }
     [[nodiscard]] const CrowdStatistics& statistics() const { return statistics_; }
@@ -53,10 +53,8 @@ private:
     LivePoses live_;
     std::vector<Draw> draws_;
     Buffer indices_;
-    Buffer commands_; ///< An indirect command for each draw; null without compute.
-    std::optional<InstanceLists> lists_;
+    InstanceLists lists_;
     std::optional<Meshlets> meshlets_;
-    bool indirect_;
     CrowdStatistics statistics_;
 };
 

@@ -16,9 +16,8 @@ constexpr int runCount = 256; ///< Mirrors shaders/crowd_job.glsl.
 
 } // namespace
 
-InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, const ClipAtlas& atlas,
-                             const Buffer& draws, std::span<const std::uint32_t> drawClasses)
-    : atlas_(atlas), classCount_(DrawClass::count(crowdAssets)), drawCount_(drawClasses.size()),
+InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, const ClipAtlas& atlas)
+    : atlas_(atlas), classCount_(DrawClass::count(crowdAssets)),
       states_(device.images(QRhiTexture::RGBA32UI, {3, 1}, 1, device.writable())),
       list_(device.buffer(QRhiBuffer::StorageBuffer | QRhiBuffer::VertexBuffer, 0)) {
     if (!device.hasCompute()) {
@@ -34,7 +33,6 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
     counts_ = storage(0);
     totals_ = storage(classCount_ * wordBytes);
     starts_ = storage(classCount_ * wordBytes);
-    drawClasses_ = device.filled(QRhiBuffer::StorageBuffer, drawClasses);
     const Binding job = uniforms(0, uniforms_);
     const Binding words =
         Binding::sampledTexture(19, Binding::ComputeStage, atlas.words().get(),
@@ -44,8 +42,7 @@ InstanceLists::InstanceLists(Device& device, const CrowdAssets& crowdAssets, con
                std::array{job, writes(1, states_), reads(2, sentTables_), reads(3, skinned_), writes(4, classes_),
                           writes(5, counts_), reads(6, sentLayout_), reads(7, cells_->boxes()), words}),
         Kernel(device, "crowd_sum.comp", std::array{job, writes(1, counts_), writes(2, totals_)}),
-        Kernel(device, "crowd_plan.comp",
-               std::array{job, reads(1, totals_), reads(2, drawClasses_), writes(3, starts_), writes(4, draws)}),
+        Kernel(device, "crowd_plan.comp", std::array{job, reads(1, totals_), writes(2, starts_)}),
         Kernel(device, "crowd_list.comp",
                std::array{job, reads(1, classes_), reads(2, counts_), reads(3, starts_), writes(4, list_)})};
 }
@@ -96,15 +93,15 @@ std::vector<std::uint32_t> InstanceLists::chooseOnDevice(Device& device, const F
         device.upload<std::uint32_t>(*sentLayout_, words);
         layout_ = layout;
     }
-    CrowdUniforms job = crowdUniforms(frame, drawCount_, list_->size() / wordBytes);
+    CrowdUniforms job = crowdUniforms(frame, list_->size() / wordBytes);
     device.setUniforms(*uniforms_, job);
     device.upload<glm::uvec4>(*skinned_, live.places());
-    // QRhi has no indirect dispatch, so the counts come back to size the compute rasteriser's.
+    // QRhi has no indirect dispatch, so the counts come back to size the compute rasteriser's, and the draws.
     const QByteArray bytes = device.read(*totals_, job.classCount * wordBytes, [&](QRhiCommandBuffer& commands) {
         live.record(commands);
         kernels_[0].record(commands, job.blockCount);
         kernels_[1].record(commands, job.classCount);
-        kernels_[2].record(commands, divideUp<std::size_t>(std::max(classCount_, drawCount_), 64));
+        kernels_[2].record(commands, divideUp<std::size_t>(classCount_, 64));
         kernels_[3].record(commands, job.blockCount);
     });
     std::vector<std::uint32_t> totals(job.classCount);

@@ -10,10 +10,8 @@ namespace rigkiln::gpu {
 /// Without compute the CPU does so, and its cost then grows with the crowd.
 class InstanceLists {
 public:
-    /// `draws` are indirect commands, whose counts of instances are then kept at those of `drawClasses`.
     /// It holds on to `atlas`.
-    InstanceLists(Device& device, const CrowdAssets& crowdAssets, const ClipAtlas& atlas, const Buffer& draws,
-                  std::span<const std::uint32_t> drawClasses);
+    InstanceLists(Device& device, const CrowdAssets& crowdAssets, const ClipAtlas& atlas);
 
     /// Updates the lists at once, after posing `live`, and waits for the counts.
     void update(Device& device, const Frame& frame, std::vector<CharacterTable> characterParams, const LivePoses& live);
@@ -37,7 +35,6 @@ private:
 
     const ClipAtlas& atlas_;
     std::size_t classCount_;
-    std::size_t drawCount_;
     std::vector<CharacterTable> characterTables_;
     std::vector<Range> ranges_;
     Image states_;
@@ -54,7 +51,6 @@ private:
     Buffer counts_;
     Buffer totals_;
     Buffer starts_;
-    Buffer drawClasses_;
     std::array<Kernel, 4> kernels_; ///< The choose, sum, plan and list kernels.
 };
 

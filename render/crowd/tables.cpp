@@ -92,7 +92,7 @@ std::vector<CharacterTable> characterTables(const CrowdFrame& crowd, const ClipA
     return tables;
 }
 
-CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount, std::size_t listRoom) {
+CrowdUniforms crowdUniforms(const Frame& frame, std::size_t listRoom) {
     const CrowdFrame& own = frame.crowd();
     const Crowd& crowd = own.crowd;
     std::array<Frustum, 1 + Lighting::maxCascades> frusta{frustumOf(frame.view.toClip)};
@@ -138,8 +138,7 @@ CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount, std::size
             .times = frame.previous ? 2U : 1U,
             .showsTiers = own.showsTiers ? 1U : 0U,
             .classCount = viewCount * DrawClass::countInView(*own.crowdAssets),
-            .blockCount = divideUp(crowd.count, blockSize),
-            .drawCount = static_cast<std::uint32_t>(drawCount)};
+            .blockCount = divideUp(crowd.count, blockSize)};
 }
 
 std::vector<std::uint32_t> layoutWords(const CrowdLayout& layout) {

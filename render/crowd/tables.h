@@ -96,10 +96,10 @@ struct CrowdUniforms {
     std::uint32_t showsTiers;
     std::int32_t classCount;
     std::int32_t blockCount;
-    std::uint32_t drawCount;
+    std::uint32_t padding;
 };
 
-[[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t drawCount, std::size_t listRoom);
+[[nodiscard]] CrowdUniforms crowdUniforms(const Frame& frame, std::size_t listRoom);
 
 /// A layout as the words that shaders/crowd_layout.glsl reads.
 [[nodiscard]] std::vector<std::uint32_t> layoutWords(const CrowdLayout& layout);

@@ -8,8 +8,15 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 
+#ifdef Q_OS_WIN
+#include <d3d11.h>
+#include <dxgi1_4.h>
+#include <wrl/client.h>
+#endif
+
 #if QT_CONFIG(vulkan) && __has_include(<vulkan/vulkan.h>)
 #define RIGKILN_VULKAN
+#include <QVulkanFunctions>
 #include <QVulkanInstance>
 #include <QWindow>
 #endif
@@ -116,7 +123,58 @@ private:
     std::unique_ptr<QOffscreenSurface> surface_;
 };
 
+#ifdef Q_OS_WIN
+/// The version of an adapter's driver, as the Device Manager shows it.
+template <class Handles>
+std::string direct3DVersion(QRhi& rhi) {
+    const auto& handles = static_cast<const Handles&>(*rhi.nativeHandles());
+    Microsoft::WRL::ComPtr<IDXGIFactory4> factory;
+    Microsoft::WRL::ComPtr<IDXGIAdapter> adapter;
+    LARGE_INTEGER version{};
+    if (FAILED(CreateDXGIFactory1(IID_PPV_ARGS(&factory))) ||
+        FAILED(factory->EnumAdapterByLuid({handles.adapterLuidLow, handles.adapterLuidHigh}, IID_PPV_ARGS(&adapter))) ||
+        FAILED(adapter->CheckInterfaceSupport(__uuidof(IDXGIDevice), &version))) {
+        return "unknown";
+    }
+    return formatted("{}.{}.{}.{}", HIWORD(version.HighPart), LOWORD(version.HighPart), HIWORD(version.LowPart),
+                     LOWORD(version.LowPart));
+}
+#endif
+
+#ifdef RIGKILN_VULKAN
+std::string vulkanVersion(QRhi& rhi) {
+    const auto& handles = static_cast<const QRhiVulkanNativeHandles&>(*rhi.nativeHandles());
+    VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 device{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+    handles.inst->functions()->vkGetPhysicalDeviceProperties(handles.physDev, &device.properties);
+    if (device.properties.apiVersion < VK_API_VERSION_1_2 || handles.inst->apiVersion() < QVersionNumber(1, 1)) {
+        return formatted("{:#x}", device.properties.driverVersion); // Each maker packs it in its own way.
+    }
+    handles.inst->functions()->vkGetPhysicalDeviceProperties2(handles.physDev, &device);
+    return formatted("{} {}", std::string_view(driver.driverName), std::string_view(driver.driverInfo));
+}
+#endif
+
 } // namespace
+
+std::string driverVersion(QRhi& rhi) {
+    switch (rhi.backend()) {
+#ifdef Q_OS_WIN
+    case QRhi::D3D11:
+        return direct3DVersion<QRhiD3D11NativeHandles>(rhi);
+    case QRhi::D3D12:
+        return direct3DVersion<QRhiD3D12NativeHandles>(rhi);
+#endif
+#ifdef RIGKILN_VULKAN
+    case QRhi::Vulkan:
+        return vulkanVersion(rhi);
+#endif
+    case QRhi::Metal: // Its driver is part of the system.
+        return "macOS " + QSysInfo::productVersion().toStdString();
+    default:
+        return {};
+    }
+}
 
 std::span<const Backend> deviceBackends() {
 #ifdef Q_OS_WIN

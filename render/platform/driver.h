@@ -24,4 +24,7 @@ public:
 /// Loads a backend's driver. The error says what is missing.
 [[nodiscard]] Result<std::shared_ptr<const Driver>> loadDriver(Backend backend);
 
+/// The version of a device's driver. It is empty for OpenGL, where the device's name holds it.
+[[nodiscard]] std::string driverVersion(QRhi& rhi);
+
 } // namespace rigkiln

@@ -1,5 +1,6 @@
 #include "render/renderer/device_renderer.h"
 
+#include "render/platform/driver.h"
 #include "render/renderer/crossover.h"
 #include "render/renderer/frame_drawer.h"
 
@@ -85,6 +86,10 @@ DeviceRenderer::DeviceRenderer(std::shared_ptr<QRhi> rhi, DeviceOptions options)
 }
 
 DeviceRenderer::~DeviceRenderer() = default;
+
+std::string DeviceRenderer::driverVersion() const {
+    return rigkiln::driverVersion(state_->device.rhi());
+}
 
 std::string DeviceRenderer::deviceName() const {
     return device().name();

@@ -20,6 +20,7 @@ public:
     ~DeviceRenderer() override;
 
     [[nodiscard]] std::string deviceName() const override;
+    [[nodiscard]] std::string driverVersion() const override;
     [[nodiscard]] bool scattersOnScreen() const override;
     [[nodiscard]] RenderStatus status() const override;
     [[nodiscard]] Result<QImage> render(const Frame& frame) override;

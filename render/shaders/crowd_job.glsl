@@ -45,7 +45,7 @@ layout(std140, binding = 0) uniform CrowdBlock {
     uint showsTiers;
     uint classCount; // The number of classes of all views together.
     uint blockCount;
-    uint drawCount;
+    uint padding;
 }
 crowd;
 

@@ -5,6 +5,8 @@
 
 #include <QJsonDocument>
 #include <QProcess>
+#include <QSettings>
+#include <QStandardPaths>
 
 using namespace rigkiln;
 using namespace rigkiln::test;
@@ -401,6 +403,48 @@ private Q_SLOTS:
         process.start(qEnvironmentVariable("RIGKILN_PROGRAM"), {"--version"});
         QVERIFY(process.waitForFinished() && process.exitCode() == 2);
         QVERIFY(process.readAllStandardError().contains("standard output"));
+    }
+
+    void aDriverThatCrashesIsPassedOverUnlessItIsNamed() {
+        const Path driver = toPath(qEnvironmentVariable("RIGKILN_PROGRAM")).replace_filename("crashing_driver.so");
+        const QJsonObject listing{{"file_format_version", "1.0.0"},
+                                  {"ICD", QJsonObject{{"library_path", toQString(driver)}, {"api_version", "1.3.0"}}}};
+        const QStringList crashing{
+            "VK_DRIVER_FILES=" + toQString(scratch_.write("crashing.json", QJsonDocument(listing).toJson())),
+            "XDG_CACHE_HOME=" + toQString(scratch_ / "cache"),
+            "MESA_SHADER_CACHE_DIR=" + QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation)};
+        const QString render = "render sample:character -o p.png --size 64x64 --json";
+        const Run best = run(render, crashing);
+        NEED_BACKEND(best.code == 0, best.error.constData());
+        QCOMPARE(best.json()["backend"].toString(), "opengl");
+        QVERIFY2(best.error.contains("Vulkan crashed in a short test; using OpenGL instead"), best.error);
+        const Run named = run(render + " --backend vulkan", crashing);
+        QVERIFY2(named.code == 3 && named.error.contains("Vulkan crashed"), named.error);
+
+        // OpenGL's outcome is remembered, so a changed record changes what the next run does.
+        QSettings records(toQString(scratch_ / "cache/rigkiln/backends.ini"), QSettings::IniFormat);
+        records.setValue("opengl/" + records.value("opengl/last").toString(), QStringList{"differs", "too blue"});
+        records.remove("opengl/last");
+        records.sync();
+        const Run none = run(render, crashing);
+        QVERIFY2(none.code == 3 && none.error.contains("too blue") && none.error.contains("--backend cpu"), none.error);
+        const Run kept = run(render + " --backend opengl", crashing);
+        QVERIFY2(kept.code == 0 && kept.error.contains("its pictures may be wrong"), kept.error);
+
+        const Run doctor = run("doctor --json", crashing);
+        QCOMPARE(doctor.json()["backends"][1]["check"].toString(), "crashed");
+        QCOMPARE(run(render + " --backend opengl", crashing).error, "");
+    }
+
+    void theDoctorsReportReplacesOnlyItsOwn() {
+        const QStringList none{"VK_DRIVER_FILES=none.json", "__EGL_VENDOR_LIBRARY_FILENAMES=none.json"};
+        for (int round = 0; round < 2; ++round) {
+            QCOMPARE(run("doctor --full", none).code, 3);
+        }
+        QCOMPARE(QJsonValue::fromJson(read("rigkiln-doctor.json"))["backends"][1]["check"].toString(), "unavailable");
+        std::ignore = scratch_.write("mine.json", "{}");
+        QCOMPARE(run("doctor --full -o mine.json", none).code, 2);
+        QCOMPARE(read("mine.json"), "{}");
     }
 
     void aMissingDriverIsNeverAPass() {

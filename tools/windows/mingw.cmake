@@ -8,6 +8,12 @@ set(CMAKE_CXX_COMPILER ${host}/bin/x86_64-w64-mingw32-g++)
 set(CMAKE_RC_COMPILER ${host}/bin/x86_64-w64-mingw32-windres)
 set(QT_HOST_PATH ${host} CACHE PATH "")
 
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+# What the installer takes besides Qt's folder: the compiler's own libraries, and the licence texts.
+set(RIGKILN_RUNTIME_FOLDERS ${host}/x86_64-w64-mingw32/lib)
+set(RIGKILN_LICENCES $ENV{RIGKILN_WINDOWS}/target/share/licences)
+
 # GCC for Windows keeps AVX vectors on a stack that it has not aligned for them (its bug 54412).
 set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj")

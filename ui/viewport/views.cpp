@@ -27,9 +27,9 @@ QWidget* withBusyBar(Viewport& viewport) {
 
 } // namespace
 
-Views::Views(Document& document, Playback& playback, DeviceOptions options)
+Views::Views(Document& document, Playback& playback, DeviceOptions options, Check check)
     : document_(document), playback_(playback), options_(options), device_(new Viewport), reference_(new Viewport),
-      referenceColumn_(withBusyBar(*reference_)) {
+      referenceColumn_(withBusyBar(*reference_)), check_(std::move(check)) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
@@ -40,7 +40,9 @@ Views::Views(Document& document, Playback& playback, DeviceOptions options)
     reference_->setBackend(Backend::Cpu, options_);
     redraw_.setSingleShot(true);
     connect(&redraw_, &QTimer::timeout, this, &Views::redraw);
-    connect(device_, &Viewport::backendUnavailable, this, &Views::fallBack);
+    connect(device_, &Viewport::backendUnavailable, this, [this](const QString& reason) {
+        passOver(device_->backend(), tr("%1 is unavailable: %2").arg(backendTitles[device_->backend()], reason));
+    });
     connect(&playback, &Playback::changed, &redraw_, qOverload<>(&QTimer::start));
     connect(&document, &Document::loadedChanged, this, &Views::followLoaded);
     connect(&document, &Document::loadedChanged, this, &Views::updateOverlays);
@@ -209,21 +211,64 @@ void Views::showEvent(QShowEvent* /*event*/) {
     redraw_.start();
 }
 
-void Views::setBackend(Backend backend) {
+void Views::afterCheck(Backend backend, const std::function<void(const BackendCheck&)>& done) {
+    checking_.discard();
+    if (!check_ || backend == Backend::Cpu) {
+        done({.backend = backend});
+        return;
+    }
+    Q_EMIT device_->staleChanged(true); // This runs the busy bar.
+    checking_.run(
+        [check = check_, backend](const Progress& progress) { return Result<BackendCheck>(check(backend, progress)); },
+        [this, done](const Result<BackendCheck>& result) {
+            Q_EMIT device_->staleChanged(false);
+            result ? done(*result) : Q_EMIT failed(QString::fromStdString(result.error().message));
+        });
+}
+
+void Views::drawWith(Backend backend) {
     device_->setBackend(backend, options_);
     Q_EMIT backendChanged(backend);
     redraw_.start();
+    if (!untoldReasons_.empty()) {
+        Q_EMIT failed(
+            tr("%1. Using %2 instead.").arg(std::exchange(untoldReasons_, {}).join(". "), backendTitles[backend]));
+    }
 }
 
-void Views::fallBack(const QString& reason) {
-    const Backend lost = device_->backend();
-    unavailable_.push_back(lost);
+void Views::setBackend(Backend backend) {
+    untoldReasons_.clear();
+    afterCheck(backend, [this](const BackendCheck& check) {
+        const QString message = QString::fromStdString(check.message());
+        if (check.outcome == BackendCheck::Crashed) {
+            Q_EMIT backendChanged(device_->backend());
+            Q_EMIT failed(tr("%1. Choose another under View → Backend.").arg(message));
+            return;
+        }
+        drawWith(check.backend);
+        if (check.outcome == BackendCheck::Differs) {
+            Q_EMIT failed(tr("%1, so its pictures may be wrong.").arg(message));
+        }
+    });
+}
+
+void Views::useBestBackend() {
     const std::span<const Backend> all = deviceBackends();
-    const auto next =
-        std::ranges::find_if(all, [this](Backend backend) { return !std::ranges::contains(unavailable_, backend); });
-    setBackend(next == all.end() ? Backend::Cpu : *next);
-    Q_EMIT failed(tr("%1 is unavailable: %2. Using %3 instead.")
-                      .arg(backendTitles[lost], reason, backendTitles[device_->backend()]));
+    const auto best =
+        std::ranges::find_if(all, [this](Backend backend) { return !std::ranges::contains(passedOver_, backend); });
+    afterCheck(best == all.end() ? Backend::Cpu : *best, [this](const BackendCheck& check) {
+        if (check.outcome == BackendCheck::Differs || check.outcome == BackendCheck::Crashed) {
+            passOver(check.backend, QString::fromStdString(check.message()));
+        } else {
+            drawWith(check.backend);
+        }
+    });
+}
+
+void Views::passOver(Backend backend, const QString& reason) {
+    passedOver_.push_back(backend);
+    untoldReasons_.push_back(reason);
+    useBestBackend();
 }
 
 void Views::showReference(bool shown) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "render/renderer/backend_check.h"
 #include "ui/model/document.h"
+#include "ui/model/job.h"
 #include "ui/model/playback.h"
 #include "ui/viewport/viewport.h"
 
@@ -11,7 +13,10 @@ namespace rigkiln {
 class Views : public QWidget {
     Q_OBJECT
 public:
-    Views(Document& document, Playback& playback, DeviceOptions options);
+    /// Tells whether a backend can be trusted. It is called off the main thread.
+    using Check = std::function<BackendCheck(Backend, const Progress&)>;
+
+    Views(Document& document, Playback& playback, DeviceOptions options, Check check);
 
     [[nodiscard]] Viewport& device() const { return *device_; }
     [[nodiscard]] Viewport& reference() const { return *reference_; }
@@ -19,8 +24,11 @@ public:
     /// Whether the camera keeps the subject framed, as it does until the user moves it.
     [[nodiscard]] bool isFraming() const { return framing_; }
 
-    /// Chooses the device's backend. If it is unavailable, the next best takes its place.
+    /// Takes the backend that the user names. If it is missing, the next best takes its place. If it fails its check,
+    /// that is reported, and it is used all the same unless it crashed.
     void setBackend(Backend backend);
+    /// Takes the best backend that has not failed, or else the CPU.
+    void useBestBackend();
     void showReference(bool shown);
     void setMultisampling(bool on);
     void setClothTools(const ClothTools& tools);
@@ -46,7 +54,9 @@ protected:
 private:
     void listenTo(Viewport& viewport);
     void followLoaded();
-    void fallBack(const QString& reason);
+    void afterCheck(Backend backend, const std::function<void(const BackendCheck&)>& done);
+    void drawWith(Backend backend);
+    void passOver(Backend backend, const QString& reason);
     void redraw();
     /// Has the camera drawn, once it has been kept above a crowd's floor.
     void cameraMoved();
@@ -62,7 +72,9 @@ private:
     Viewport* device_;
     Viewport* reference_;
     QWidget* referenceColumn_; ///< Holds the CPU's view and its busy bar.
-    std::vector<Backend> unavailable_;
+    Check check_;
+    std::vector<Backend> passedOver_;
+    QStringList untoldReasons_; ///< Why backends were passed over since the last one was chosen.
     Camera camera_;
     std::optional<float> floor_; ///< The height of the floor under the crowd that was last drawn, if it was one.
     bool framing_ = true;
@@ -73,6 +85,7 @@ private:
     Orientation framedIn_;
     std::string paintedMesh_;
     QTimer redraw_; ///< Gathers the changes of one turn of the event loop into one frame.
+    Job checking_;
 };
 
 } // namespace rigkiln

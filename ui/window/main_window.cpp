@@ -35,8 +35,8 @@ constexpr const char* geometryKey = "window/geometry";
 
 } // namespace
 
-MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
-    : banner_(new Banner), views_(new Views(document_, playback_, options)),
+MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Views::Check check)
+    : banner_(new Banner), views_(new Views(document_, playback_, options, std::move(check))),
       compare_(new CompareView(document_, playback_, *views_, options)), timeline_(new Timeline(playback_)),
       hint_(new QLabel), files_(*this, document_, playback_, *views_),
       exporter_(*this, document_, playback_, *views_, options), start_(new StartPage(files_)),
@@ -77,7 +77,7 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options)
     setAcceptDrops(true);
     resize(QSize(1500, 880).boundedTo(screen()->availableSize() - QSize(0, 30))); // Leave room for a title bar.
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
-    views_->setBackend(backend.value_or(deviceBackends()[0]));
+    backend ? views_->setBackend(*backend) : views_->useBestBackend();
     files_.offerLostWork();
 }
 

@@ -21,8 +21,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// With no backend given, the window uses the best one that works.
-    MainWindow(std::optional<Backend> backend, DeviceOptions options);
+    /// With no backend given, the window uses the best one that works, and that passes any `check`.
+    MainWindow(std::optional<Backend> backend, DeviceOptions options, Views::Check check = {});
     ~MainWindow() override;
 
     [[nodiscard]] Document& document() { return document_; }

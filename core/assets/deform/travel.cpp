@@ -2,6 +2,7 @@
 
 #include "core/assets/deform/deform.h"
 #include "core/assets/rig/frame_times.h"
+#include "core/base/views.h"
 
 namespace rigkiln {
 namespace {
@@ -18,7 +19,8 @@ std::vector<std::pair<int, int>> findSoles(std::span<const PosedMesh> rest, std:
             }
         }
     }
-    return {std::from_range, std::views::stride(soles, static_cast<std::ptrdiff_t>(1 + soles.size() / maxVertices))};
+    return {std::from_range, chunks(soles, 1 + soles.size() / maxVertices) |
+                                 std::views::transform([](auto some) { return some.front(); })};
 }
 
 glm::vec3 medianVelocity(std::vector<glm::vec3> velocities) {

@@ -1,6 +1,7 @@
 #include "core/assets/formats/obj_writer.h"
 
 #include "core/assets/rig/dynamic_mesh.h"
+#include "core/base/views.h"
 
 #include <QString>
 
@@ -44,10 +45,10 @@ void keepShownVertices(Rig& rig, std::vector<PosedMesh>& posed) {
                 }
             }
         } else {
-            shown.indices.assign_range(
-                mesh.indices | std::views::chunk(3) |
-                std::views::filter([&](const auto& corners) { return std::ranges::any_of(corners, isShown); }) |
-                std::views::join);
+            shown.indices.assign_range(chunks(mesh.indices, 3) | std::views::filter([&](const auto& corners) {
+                                           return std::ranges::any_of(corners, isShown);
+                                       }) |
+                                       std::views::join);
             std::tie(shown.positions, shown.normals) = std::tie(own.positions, own.normals);
             if (shown.indices.size() < mesh.indices.size()) {
                 keepUsedVertices(shown);

@@ -5,6 +5,7 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/base/views.h"
 
 #include <QImageReader>
 

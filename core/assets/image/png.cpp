@@ -3,6 +3,7 @@
 #include "core/assets/image/deflate.h"
 #include "core/base/digest.h"
 #include "core/base/parallel.h"
+#include "core/base/views.h"
 
 #include <QImageReader>
 #include <QtEndian>
@@ -98,7 +99,7 @@ QByteArray encodeDataPng(const FloatImage& image, PixelFormat format) {
 
 QByteArray encodeDataPng(std::span<const std::uint32_t> texels, int width) {
     std::vector<std::uint8_t> rows;
-    for (const auto row : texels | std::views::chunk(width)) {
+    for (const auto row : chunks(texels, width)) {
         rows.push_back(0); // The row has no filter.
         for (const std::uint32_t texel : row) {
             rows.append_range(std::bit_cast<std::array<std::uint8_t, 4>>(quint32_le(texel)));

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
+#include "core/base/views.h"
 
 #include <numbers>
 
@@ -146,11 +147,9 @@ Result<ClipCoding> chooseCoding(const TrackModel& model, const ClipSection& sect
     // A cache's samples are slow to read, so several are read side by side.
     const bool isSampled = model.source().isSampled(section.clip);
     std::vector<std::vector<glm::vec3>> batch(isSampled ? threadCount() : 1);
-    for (const auto some : times | std::views::chunk(batch.size())) {
+    for (const auto some : chunks(times, batch.size())) {
         RK_CHECK(carryOn(progress));
-        parallelEach(some.size(), [&](std::size_t i) {
-            model.sample({&section, some[static_cast<std::ptrdiff_t>(i)]}, {}, pivots, batch[i]);
-        });
+        parallelEach(some.size(), [&](std::size_t i) { model.sample({&section, some[i]}, {}, pivots, batch[i]); });
         for (const std::vector<glm::vec3>& own : std::span(batch).first(some.size())) {
             survey.add(own);
         }

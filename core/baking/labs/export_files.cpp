@@ -9,6 +9,7 @@
 #include "core/base/json.h"
 #include "core/base/maths.h"
 #include "core/base/text.h"
+#include "core/base/views.h"
 
 #include <glm/gtc/packing.hpp>
 
@@ -89,7 +90,7 @@ private:
 
     Result<> writeTexture(const std::string& part, std::span<const glm::vec4> values, const TexelGrid& grid) {
         FloatImage image({grid.width, grid.height}, 4);
-        for (const auto [index, value] : std::views::enumerate(values)) {
+        for (const auto [index, value] : enumerate(values)) {
             image.set(grid.placeOf(index).x, grid.placeOf(index).y, value);
         }
         deviceBytes_ += std::int64_t{settings_.format == PixelFormat::Exr32 ? 16 : 8} * grid.width * grid.height;
@@ -171,7 +172,7 @@ private:
             (settings_.meshFormat == MeshFormat::Auto && !target_.abilities().prefersFbx)) {
             return writeFile(fileFor("mesh.glb"), encodeGlb(rig, true));
         }
-        for (const auto [index, texture] : std::views::enumerate(rig.textures)) {
+        for (const auto [index, texture] : enumerate(rig.textures)) {
             const Path file = fileFor(formatted("map{}.{}", index, texture.isJpeg() ? "jpg" : "png"));
             texture.name = toText(file.filename());
             RK_CHECK(writeFile(file, texture.encoded));

@@ -2,6 +2,7 @@
 #include "core/baking/decompose/found_bones.h"
 #include "core/baking/labs/texels.h"
 #include "core/base/maths.h"
+#include "core/base/views.h"
 
 namespace rigkiln::labs {
 namespace {
@@ -29,7 +30,7 @@ public:
                 return jointOf(corners[0]) != jointOf(corners[1]) || jointOf(corners[0]) != jointOf(corners[2]);
             };
             if (maxInfluences(mesh) > 1 || !mesh.morphTargets.empty() || mesh.isPointSkinned() ||
-                std::ranges::any_of(mesh.indices | std::views::chunk(3), isTorn)) {
+                std::ranges::any_of(chunks(mesh.indices, 3), isTorn)) {
                 return false;
             }
             std::map<std::uint32_t, std::uint32_t> numbers;

@@ -5,6 +5,7 @@
 #include "core/baking/sources/world_points.h"
 #include "core/base/maths.h"
 #include "core/base/text.h"
+#include "core/base/views.h"
 
 #include <numeric>
 
@@ -106,7 +107,7 @@ Result<Texels> encodeFluid(const ExportedFrames& frames, const Skeleton& skeleto
         const auto vertices = vertexTexelsAt(*frames.source, skeleton, frames.at(static_cast<float>(frame)));
         std::map<std::array<float, 12>, std::uint32_t> points;
         for (std::size_t first = 0; const Mesh& mesh : texels.mesh.meshes) {
-            for (const auto [corner, vertex] : std::views::enumerate(mesh.indices)) {
+            for (const auto [corner, vertex] : enumerate(mesh.indices)) {
                 const std::array<glm::vec4, 3>& own = vertices[first + vertex];
                 if (vertices[first + mesh.indices[corner - corner % 3]][0].w == 0) {
                     texels.points.push_back(0);
@@ -152,7 +153,7 @@ Result<Texels> encodeSprites(const ExportedFrames& frames, const Skeleton& skele
     for (int frame = 0; frame < frames.count; ++frame) {
         for (const int index : skeleton.meshes) {
             RK_TRY(slots, worldPointsOf(*skeleton.rig, index, frames.at(static_cast<float>(frame))));
-            for (const auto [slot, radius] : std::views::enumerate(slots.radii)) {
+            for (const auto [slot, radius] : enumerate(slots.radii)) {
                 texels.positions.emplace_back(slots.positions[slot], 2 * radius);
                 texels.colours.emplace_back(slots.colours.empty() ? glm::vec3(1) : slots.colours[slot], 1);
                 texels.largestScale = std::max(texels.largestScale, std::ceil(2 * radius));

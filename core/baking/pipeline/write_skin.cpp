@@ -7,6 +7,7 @@
 #include "core/baking/measure/shown_points.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/base/views.h"
 
 #include <QTemporaryDir>
 
@@ -42,7 +43,7 @@ Result<float> distanceOfGlb(const QByteArray& bytes, const Rig& skinned, const A
     RK_TRY(read, importRig(file));
     RK_TRY(played, openWhole(read));
     float worst = 0;
-    for (int written = 0; const auto& [index, clip] : std::views::enumerate(skinned.clips)) {
+    for (int written = 0; const auto& [index, clip] : enumerate(skinned.clips)) {
         if (!clip.channels.empty()) {
             RK_TRY(distance, distanceBetween({played.get(), {written++, {0, clip.duration}}},
                                              {&source, {static_cast<int>(index), {0, clip.duration}}}, clip.sampleTimes,

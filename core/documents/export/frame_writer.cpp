@@ -14,9 +14,7 @@ Result<StagedFile> StagedFile::begin(const Path& file) {
 
 Result<> StagedFile::commit() const {
     RK_CHECK(flushToDisk(draft()));
-    std::error_code error;
-    std::filesystem::rename(draft(), file_, error);
-    if (error) {
+    if (const std::error_code error = moveFile(draft(), file_)) {
         return fail("{}: cannot write it: {}", toText(file_), error.message());
     }
     return {};

@@ -22,6 +22,8 @@ struct RenderStatus {
 class Renderer : public CaptureSource {
 public:
     [[nodiscard]] virtual RenderStatus status() const { return {}; }
+    /// It is empty for the CPU, and where the device's name holds it, as OpenGL's does.
+    [[nodiscard]] virtual std::string driverVersion() const { return {}; }
 
     /// The picture in sRGB, as RGBX8888.
     [[nodiscard]] virtual Result<QImage> render(const Frame& frame) = 0;

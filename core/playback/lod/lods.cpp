@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/playback/lod/surface_distance.h"
+#include "core/playback/lod/uv_seams.h"
 
 #include <meshoptimizer.h>
 
@@ -139,26 +140,18 @@ float measureError(const Lod& lod, const Lod& full, const Animation& animation) 
     return error;
 }
 
-/// What a simplified mesh must keep besides its shape.
-enum class Keeps { Textures, ShapeAlone };
-
-/// Returns meshoptimizer's flag for each vertex, which keeps the seams of the UVs. A triangle across a seam would show
-/// all that lies between its two sides in the texture.
-std::vector<unsigned char> protectSeams(const Mesh& mesh) {
-    std::vector<unsigned char> flags(mesh.positions.size());
-    for (const auto [vertex, twin] : std::views::enumerate(firstAtSamePlace(mesh.positions))) {
-        if (mesh.uvPairAt(vertex) != mesh.uvPairAt(twin)) {
-            flags[vertex] = flags[twin] = meshopt_SimplifyVertex_Protect;
-        }
-    }
-    return flags;
-}
+/// What a simplified mesh keeps besides its shape.
+enum class Keeps {
+    Seams,      ///< Its normals, colours and UVs, and no triangle crosses a seam of those.
+    Attributes, ///< The same where that costs little. Its seams must be mended afterwards.
+    ShapeAlone,
+};
 
 /// Simplifies one mesh. Its places in other poses go in as attributes, so that edges stay where joints bend.
 class Simplifier {
 public:
     Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size, Keeps keeps)
-        : indices_(mesh.indices), flags_(keeps == Keeps::Textures ? protectSeams(mesh) : std::vector<unsigned char>()) {
+        : indices_(mesh.indices), flags_(keeps == Keeps::Seams ? protectSeams(mesh) : std::vector<unsigned char>()) {
         const std::vector<glm::vec3>& first = animation.frames[0];
         positions_.assign(&first[start], &first[start] + mesh.vertexCount());
         // Weights are against positions that meshoptimizer has scaled to a unit box.
@@ -235,7 +228,7 @@ Lod fullDetail(std::span<const Mesh> meshes, const Animation& animation) {
 
 /// Levels whose allowed error starts at 1/2048 of the character's size, and doubles every `perOctave` of them.
 std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& animation, float perOctave, int count,
-                                 Keeps keeps = Keeps::Textures) {
+                                 Keeps keeps) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Simplifier> simplifiers;
     simplifiers.reserve(meshes.size());
@@ -259,7 +252,8 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Crow
                 const Animation& animation) {
     const float size = boundsOf(animation.frames[0]).diagonal();
     std::vector<Lod> untextured{lods[0]};
-    addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13), animation); // The error goes up to 1/32 of the size.
+    addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13, Keeps::Seams),
+                  animation); // The error goes up to 1/32 of the size.
     // Past this, whole parts go missing.
     std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
 
@@ -294,7 +288,7 @@ std::vector<Lod> halveRepeatedly(const Vat& vat, int count) {
     // One error for all meshes keeps a small part's triangles as long as they matter more than a large part's.
     int maximum = lods[0].triangles / 2;
     std::vector<Lod> kept;
-    for (Lod& lod : simplifyInSteps(vat.mesh->meshes, animation, 8, 8 * 11)) {
+    for (Lod& lod : simplifyInSteps(vat.mesh->meshes, animation, 8, 8 * 11, Keeps::Attributes)) {
         if (lod.triangles <= maximum && std::ssize(kept) < count) {
             maximum = lod.triangles / 2;
             kept.push_back(std::move(lod));
@@ -307,9 +301,7 @@ std::vector<Lod> halveRepeatedly(const Vat& vat, int count) {
 Rig meshOf(const Lod& lod, const Rig& full) {
     Rig rig{.name = full.name, .materials = full.materials, .textures = full.textures};
     for (const LodPart& part : lod.parts) {
-        Mesh& mesh = rig.meshes.emplace_back(full.meshes[part.mesh]);
-        mesh.indices = part.indices;
-        keepUsedVertices(mesh);
+        Mesh& mesh = rig.meshes.emplace_back(withMendedSeams(full.meshes[part.mesh], part.indices));
         mesh.node = static_cast<int>(rig.nodes.size());
         bindRigidly(mesh);
         rig.nodes.push_back({.name = mesh.name});

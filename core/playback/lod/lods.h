@@ -36,7 +36,7 @@ inline constexpr int maxLods = 14;
 /// Up to `count` levels of a bake's own meshes over all its clips, each with about half the triangles of the last.
 [[nodiscard]] std::vector<Lod> halveRepeatedly(const Vat& vat, int count);
 
-/// A level as meshes of their own, with only the vertices of `full` that it uses.
+/// A level as meshes of their own, with only the vertices of `full` that it uses, and with its seams mended.
 [[nodiscard]] Rig meshOf(const Lod& lod, const Rig& full);
 
 } // namespace rigkiln

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/srgb.h"
+#include "core/base/views.h"
 
 namespace rigkiln {
 namespace {
@@ -44,7 +45,7 @@ PosedSurface::PosedSurface(const Appearance& appearance, std::span<const std::ve
             }
             return places[vertex];
         };
-        for (const auto corners : triangles[index] | std::views::chunk(3)) {
+        for (const auto corners : chunks(triangles[index], 3)) {
             // Braces evaluate from left to right, so the places are the same with every compiler.
             const glm::uvec3 triangle{placeOf(corners[0]), placeOf(corners[1]), placeOf(corners[2])};
             triangles_.push_back(triangle);

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
+#include "core/base/views.h"
 #include "core/playback/lod/impostors.h"
 
 #include <meshoptimizer.h>
@@ -80,7 +81,7 @@ PosedVertex restFor(const Vat& vat, const Mesh& mesh, std::uint32_t vertex, cons
 std::vector<std::uint32_t> withoutTwins(std::span<const std::uint32_t> indices) {
     std::set<std::array<std::uint32_t, 3>> seen;
     std::vector<std::uint32_t> kept;
-    for (const auto corners : indices | std::views::chunk(3)) {
+    for (const auto corners : chunks(indices, 3)) {
         std::array sorted{corners[0], corners[1], corners[2]};
         std::ranges::sort(sorted);
         if (seen.insert(sorted).second) {
@@ -110,7 +111,7 @@ public:
         const auto placeOf = [&](std::uint32_t index) {
             return std::ranges::lower_bound(kept_, index) - kept_.begin();
         };
-        for (const auto corners : indices | std::views::chunk(3)) {
+        for (const auto corners : chunks(indices, 3)) {
             triangles_.emplace_back(placeOf(corners[0]), placeOf(corners[1]), placeOf(corners[2]));
         }
         for (const std::uint32_t vertex : kept_) {

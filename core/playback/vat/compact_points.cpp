@@ -4,6 +4,7 @@
 #include "core/base/maths.h"
 #include "core/base/reject.h"
 #include "core/base/srgb.h"
+#include "core/base/views.h"
 #include "core/playback/vat/compact_clips.h"
 
 namespace rigkiln::compact {
@@ -124,7 +125,7 @@ PointBlock encodePoints(const CacheSample& sample, bool areParticles, bool blend
     const Word pointWords = layout.pointWords(!areParticles);
     block.points.resize(FirstPoint + std::max(listed.size(), 1UZ) * pointWords);
     for (auto [point, words] :
-         std::views::zip(listed, std::span(block.points).subspan(FirstPoint) | std::views::chunk(pointWords))) {
+         std::views::zip(listed, chunks(std::span(block.points).subspan(FirstPoint), pointWords))) {
         writeFraction((sample.positions[point] - box.centre()) / extent, std::span(words).first(depth));
         if (layout.hasColours()) { // The square root spends the bytes' steps about as the eye does.
             const glm::vec3 root = glm::sqrt(glm::max(sample.colours[point] / brightest, 0.0f));

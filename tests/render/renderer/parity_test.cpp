@@ -1,4 +1,5 @@
 #include "core/documents/compare/comparer.h"
+#include "core/documents/compare/self_check.h"
 #include "core/documents/samples/samples.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
@@ -64,6 +65,15 @@ private Q_SLOTS:
             OPEN_DEVICE(device, .fault = fault);
             const std::string found = firstFailure(loadedSample(sample), device);
             QVERIFY2(found.starts_with(stage), formatted("{} gave {}", faultNames[fault], found).c_str());
+        }
+    }
+
+    void theShortCheckTellsASoundDeviceFromAFaultyOne() {
+        OPEN_DEVICE(sound);
+        VERIFY_OK(checkAgainstCpu(sound));
+        for (const Fault fault : {Fault::DropInfluence, Fault::VatRowShift}) {
+            OPEN_DEVICE(faulty, .fault = fault);
+            VERIFY_ERROR(checkAgainstCpu(faulty), fault == Fault::VatRowShift ? "sample:crowd, " : "sample:cape, ");
         }
     }
 

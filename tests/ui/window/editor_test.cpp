@@ -310,6 +310,26 @@ private Q_SLOTS:
         QVERIFY(settle() && viewsAgree());
     }
 
+    void aBackendThatFailsItsCheckIsPassedOverUnlessItIsNamed() {
+        const std::span<const Backend> all = deviceBackends();
+        std::atomic outcome = BackendCheck::Differs;
+        MainWindow window(std::nullopt, {}, [&](Backend backend, const Progress&) {
+            return BackendCheck{backend, backend == all[0] ? outcome.load() : BackendCheck::Passed, "Card", "1", "why"};
+        });
+        const auto message = [&] { return window.findChild<Banner*>()->findChild<QLabel*>()->text(); };
+        QTRY_VERIFY(message().contains("differs from the CPU") && message().contains("instead"));
+        const Backend next = window.views().device().backend();
+        QCOMPARE_NE(next, all[0]);
+        outcome = BackendCheck::Crashed;
+        window.views().setBackend(all[0]);
+        QTRY_VERIFY(message().contains("Choose another"));
+        QCOMPARE_NE(window.views().device().backend(), all[0]);
+        outcome = BackendCheck::Differs;
+        window.views().setBackend(all[0]);
+        QTRY_VERIFY(message().contains("may be wrong"));
+        QCOMPARE(window.views().device().backend(), all[0]);
+    }
+
     void aCrowdIsCastAndTheWindowStaysAliveWhileItFallsBehind() {
         window_->findChild<CharactersForm*>()->addCharacter("sample:pointskin");
         type("Instances", "40");

@@ -78,6 +78,7 @@ std::optional<int> serveAsImportWorker(int argc, char** argv) {
     if (!answer.open(QIODevice::WriteOnly | QIODevice::Append | QIODevice::ExistingOnly) || answer.size() > 0) {
         return 1;
     }
+    crashQuietly();
     limitMemory(maxBytes(fileSize(file).value_or(0)));
     try {
         serialise(readWithAssimp(file),

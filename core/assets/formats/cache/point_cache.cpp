@@ -9,6 +9,7 @@
 #include "core/base/point_finder.h"
 #include "core/base/reject.h"
 #include "core/base/text.h"
+#include "core/base/views.h"
 
 #include <numeric>
 
@@ -46,7 +47,7 @@ struct PointMatch {
         for (const auto& [index, places] : std::views::zip(meshes, numbers)) {
             const Mesh& mesh = rig.meshes[index];
             own.add(boundsOf(mesh.positions));
-            for (const auto triangle : mesh.indices | std::views::chunk(3)) {
+            for (const auto triangle : chunks(mesh.indices, 3)) {
                 lengths += glm::dvec2(glm::distance(mesh.positions[triangle[0]], mesh.positions[triangle[1]]),
                                       glm::distance(points[places[triangle[0]]], points[places[triangle[1]]]));
             }

@@ -5,6 +5,7 @@
 #include "core/base/disjoint_sets.h"
 #include "core/base/maths.h"
 #include "core/base/reject.h"
+#include "core/base/views.h"
 
 #include <algorithm>
 
@@ -62,7 +63,7 @@ SmoothingGroups SmoothingGroups::joining(std::vector<std::uint32_t> points,
 SmoothingGroups SmoothingGroups::byCreases(std::vector<std::uint32_t> points,
                                            std::span<const std::vector<glm::vec3>> frames) {
     std::vector<glm::vec3> normals; // Each triangle's, in each frame.
-    for (const auto triangle : points | std::views::chunk(3)) {
+    for (const auto triangle : chunks(points, 3)) {
         for (const std::vector<glm::vec3>& at : frames) {
             normals.push_back(unitOr(glm::cross(at[triangle[1]] - at[triangle[0]], at[triangle[2]] - at[triangle[0]])));
         }

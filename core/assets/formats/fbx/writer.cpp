@@ -2,6 +2,7 @@
 
 #include "core/assets/formats/fbx/record_writer.h"
 #include "core/base/result.h"
+#include "core/base/views.h"
 
 #include <algorithm>
 #include <ranges>
@@ -27,7 +28,7 @@ std::vector<double> perVertex(std::span<const Mesh> meshes, const auto& of) {
 class SceneWriter {
 public:
     SceneWriter(const Rig& rig, bool asOneMesh) : rig_(rig) {
-        const auto models = rig.meshes | std::views::chunk(asOneMesh ? rig.meshes.size() : 1);
+        const auto models = chunks(rig.meshes, asOneMesh ? rig.meshes.size() : 1);
         addHeader();
         addDefinitions(static_cast<int>(models.size()));
         out_.add("Objects", {}, [&] {

@@ -3,6 +3,7 @@
 #include "core/assets/formats/gltf/constants.h"
 #include "core/base/box.h"
 #include "core/base/json.h"
+#include "core/base/views.h"
 
 #include <QJsonDocument>
 #include <QtEndian>
@@ -97,7 +98,7 @@ public:
     }
 
     void addAtRest(const Rig& rig, bool asOneMesh) {
-        for (const auto meshes : rig.meshes | std::views::chunk(asOneMesh ? rig.meshes.size() : 1)) {
+        for (const auto meshes : chunks(rig.meshes, asOneMesh ? rig.meshes.size() : 1)) {
             addMesh(asOneMesh ? rig.name : meshes[0].name, meshes);
         }
     }

@@ -8,6 +8,7 @@
 #include "core/assets/rig/sampled_motion.h"
 #include "core/base/maths.h"
 #include "core/base/reject.h"
+#include "core/base/views.h"
 
 #include <map>
 
@@ -114,7 +115,7 @@ private:
             }
             return entry->second;
         };
-        for (const auto corners : part.indices | std::views::chunk(3)) {
+        for (const auto corners : chunks(part.indices, 3)) {
             const auto texelAt = [&](int corner) { return stored.texelOf(part, corners[corner], frame); };
             if (!isFluid || texelAt(0) != texelAt(1) || texelAt(0) != texelAt(2)) {
                 polygons.faceSizes.push_back(3);
@@ -163,7 +164,7 @@ private:
 
     void addPieces(const Mesh& part) {
         std::map<std::int64_t, std::vector<std::uint32_t>> pieces; // The corners of each one's triangles.
-        for (const auto corners : part.indices | std::views::chunk(3)) {
+        for (const auto corners : chunks(part.indices, 3)) {
             pieces[keyOfTexel(stored_->texelOf(part, corners[0], 0))].append_range(corners);
         }
         for (const std::vector<std::uint32_t>& corners : std::views::values(pieces)) {

@@ -6,6 +6,7 @@
 #include "core/base/maths.h"
 #include "core/base/reject.h"
 #include "core/base/spread.h"
+#include "core/base/views.h"
 
 namespace rigkiln::labs {
 namespace {
@@ -150,7 +151,8 @@ Box StoredExport::readMesh(const Path& dataFile) {
     for (auto [part, posed] : std::views::zip(mesh.meshes, deformRig(mesh, evaluatePose(mesh)))) {
         std::tie(part.positions, part.normals) = std::tie(posed.positions, posed.normals);
         const std::vector<glm::vec2>& own = lookupsIn(part, lookups.channels() > 0);
-        for (const auto corners : std::exchange(part.indices, {}) | std::views::chunk(3)) {
+        const std::vector<std::uint32_t> indices = std::exchange(part.indices, {});
+        for (const auto corners : chunks(indices, 3)) {
             if (own[corners[0]].y < markerLookup) {
                 part.indices.append_range(corners);
             } else {

@@ -1,6 +1,7 @@
 #include "core/assets/deform/deform.h"
 #include "core/assets/formats/import.h"
 #include "core/assets/formats/triangulate.h"
+#include "core/base/views.h"
 #include "tests/support/bakes.h"
 #include "tests/support/rigs.h"
 #include "tests/support/sample_files.h"
@@ -259,7 +260,8 @@ private Q_SLOTS:
         }
         corners.emplace_back(0, 0, 0);
         double area = 0;
-        for (const auto triangle : triangulate(corners) | std::views::chunk(3)) {
+        const auto indices = triangulate(corners);
+        for (const auto triangle : chunks(indices, 3)) {
             area += glm::length(glm::cross(corners[triangle[1]] - corners[triangle[0]],
                                            corners[triangle[2]] - corners[triangle[0]])) /
                     2;

@@ -1,6 +1,7 @@
 #include "core/assets/image/png.h"
 #include "core/baking/verify/verify.h"
 #include "core/base/srgb.h"
+#include "core/base/views.h"
 #include "tests/support/bakes.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
@@ -39,8 +40,8 @@ private Q_SLOTS:
         QCOMPARE(faultAfter([](auto&) {}), "none");
         QCOMPARE(faultAfter([&](std::vector<std::uint32_t>& words) {
                      const int width = sound_.descriptor.layout.width;
-                     words = std::vector(std::from_range,
-                                         words | std::views::chunk(width) | std::views::reverse | std::views::join);
+                     words =
+                         std::vector(std::from_range, chunks(words, width) | std::views::reverse | std::views::join);
                  }),
                  "rows-flipped");
         QCOMPARE(faultAfter(eachByte([](glm::u8vec4 texel) {

@@ -1,3 +1,4 @@
+#include "core/base/views.h"
 #include "core/documents/workspace/asset.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "tests/support/rigs.h"
@@ -72,7 +73,7 @@ double coverageOf(const CrowdCharacter& character, const Lod& lod) {
         const auto first = static_cast<std::uint32_t>(positions.size());
         character.vat->appendPositions(part.mesh < std::ssize(meshes) ? meshes[part.mesh] : character.proxy->mesh,
                                        character.clip(0).frames.first, positions);
-        for (const auto corners : part.indices | std::views::chunk(3)) {
+        for (const auto corners : chunks(part.indices, 3)) {
             triangles.push_back(first + glm::uvec3(corners[0], corners[1], corners[2]));
         }
     }
@@ -113,13 +114,19 @@ private Q_SLOTS:
     void noSimplifiedTriangleCrossesASeamOfTheTexture() {
         const LoadedScene loaded = loadRig(twoChartRig(), {.crowd = {.shown = true, .count = 1}});
         const CrowdCharacter& character = *loaded.crowdAssets()->characters[0];
-        std::vector<Lod> lods = halveRepeatedly(*character.vat, 8);
-        QCOMPARE_GE(lods.size(), 3U);
-        lods.append_range(character.lods);
-        const std::vector<glm::vec2>& uvs = character.vat->mesh->meshes[0].uvs;
-        for (const Lod& lod : lods | std::views::filter([](const Lod& own) { return own.parts[0].mesh == 0; })) {
-            for (const auto corners : lod.parts[0].indices | std::views::chunk(3)) {
-                QVERIFY(uvs[corners[0]] == uvs[corners[1]] && uvs[corners[0]] == uvs[corners[2]]);
+        std::vector<Mesh> meshes;
+        for (const Lod& lod : halveRepeatedly(*character.vat, 8)) {
+            meshes.push_back(meshOf(lod, *character.vat->mesh).meshes[0]);
+        }
+        QCOMPARE_LT(meshes.back().indices.size(), 3U * 64); // It has fewer triangles than the sheet has patches.
+        for (const Lod& lod : character.lods) {
+            if (lod.parts[0].mesh == 0) {
+                meshes.emplace_back(character.vat->mesh->meshes[0]).indices = lod.parts[0].indices;
+            }
+        }
+        for (const Mesh& mesh : meshes) {
+            for (const auto corners : chunks(mesh.indices, 3)) {
+                QVERIFY(mesh.uvs[corners[0]] == mesh.uvs[corners[1]] && mesh.uvs[corners[0]] == mesh.uvs[corners[2]]);
             }
         }
     }

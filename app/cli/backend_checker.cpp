@@ -1,0 +1,44 @@
+#include "app/cli/backend_checker.h"
+
+#include "app/cli/console.h"
+#include "app/cli/host.h"
+#include "core/base/json.h"
+#include "core/base/platform.h"
+#include "core/documents/compare/self_check.h"
+#include "render/renderer/backend_check.h"
+
+#include <QJsonDocument>
+
+namespace rigkiln {
+namespace {
+
+void tellParent(const QJsonObject& object) {
+    printNow(formatted("{}{}\n", checkerPrefix, QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString()),
+             false);
+}
+
+void tellOutcome(BackendCheck::Outcome outcome, const std::string& reason = {}) {
+    tellParent({{"outcome", toJson(BackendCheck::outcomeNames[outcome])}, {"reason", toJson(reason)}});
+}
+
+} // namespace
+
+std::optional<int> serveAsBackendChecker(int argc, char** argv) {
+    if (argc != 3 || argv[1] != checkerFlag) {
+        return std::nullopt;
+    }
+    crashQuietly();
+    Host host(argv[0]);
+    const Result<Renderer*> renderer =
+        backendNames.parse(argv[2], "the backend").and_then([&](Backend backend) { return host.open(backend); });
+    if (!renderer) {
+        tellOutcome(BackendCheck::Unavailable, renderer.error().message);
+        return 0;
+    }
+    tellParent({{"device", toJson((*renderer)->deviceName())}, {"driver", toJson((*renderer)->driverVersion())}});
+    const Result<> agrees = checkAgainstCpu(**renderer);
+    agrees ? tellOutcome(BackendCheck::Passed) : tellOutcome(BackendCheck::Differs, agrees.error().message);
+    return 0;
+}
+
+} // namespace rigkiln
