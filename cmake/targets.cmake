@@ -39,8 +39,9 @@ function(rigkiln_target name)
         target_compile_definitions(${name} PRIVATE _CRT_SECURE_NO_WARNINGS)
     else()
         target_compile_options(${name} PRIVATE
-            -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno
             $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # It takes the files of a unity build for headers.
+            $<$<CXX_COMPILER_ID:GNU>:-Wshadow> # Clang's also minds the private names of a unity build's other files.
             $<$<CONFIG:Release>:-O2>)
     endif()
     rigkiln_compile_by_folder(${name})

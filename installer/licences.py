@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# These have only headers, so no library leads to them.
-COMPILED_IN = ("glm", "cli11", "xxhash")
+# These have only headers, or on Windows a static library, so no carried file leads to them.
+COMPILED_IN = ("glm", "cli11", "xxhash", "draco")
 # Its package has no text, and its licence asks only for the credit below.
 CREDITED = "libfreetype6"
 CLOSING = """

@@ -36,8 +36,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: windows, runner: windows-2025, cc: cl, cxx: cl, program: build/bin/rigkiln.exe }
-          - { name: macos, runner: macos-26, cc: clang, cxx: clang++, program: build/bin/rigkiln.app/Contents/MacOS/rigkiln }
+          - { name: windows, runner: windows-2025, cc: cl, cxx: cl, backend: d3d11, program: build/bin/rigkiln.exe }
+          - { name: macos, runner: macos-26, cc: clang, cxx: clang++, backend: metal, program: build/bin/rigkiln.app/Contents/MacOS/rigkiln }
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
     defaults:
@@ -55,9 +55,17 @@ jobs:
       # conda names its compilers only for cmd.exe, so in bash CMake would take whichever it finds first.
       - run: cmake --preset release -DCMAKE_C_COMPILER=${{ matrix.cc }} -DCMAKE_CXX_COMPILER=${{ matrix.cxx }}
       - run: cmake --build --preset release
+      # The tests skip a backend that is missing, so one is asked for by name.
+      - run: ${{ matrix.program }} compare sample:character --backend ${{ matrix.backend }}
+        env:
+          MTL_DEBUG_LAYER: 1
       - run: ${{ matrix.program }} doctor --full
       - run: ctest --preset release --parallel 2
-      - run: cpack --config build/CPackConfig.cmake
+      - run: PATH=$PATH:$(cd "$CONDA_PREFIX" && pwd)/NSIS cpack --config build/CPackConfig.cmake
+      - name: Start the packaged program, away from conda's libraries
+        run: |
+          program=$(find dist/_CPack_Packages -type f \( -name rigkiln.exe -o -name rigkiln \))
+          PATH=/usr/bin "$program" doctor
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}

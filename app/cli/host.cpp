@@ -1,6 +1,8 @@
 #include "app/cli/host.h"
 
 #include "app/cli/console.h"
+#include "core/base/platform.h"
+#include "core/base/stopwatch.h"
 #include "core/base/versions.h"
 #include "render/platform/headless.h"
 #include "render/renderer/backend_check.h"
@@ -8,6 +10,7 @@
 #include <QApplication>
 
 #include <clocale>
+#include <iostream>
 
 namespace rigkiln {
 
@@ -73,7 +76,12 @@ Result<Renderer*> Host::openChecked(Backend backend, IfWrong ifWrong) {
             return renderer;
         }
     }
-    const BackendCheck check = checkBackend(backend);
+    const BackendCheck check = checkBackend(backend, Recheck::IfNew, [&, clock = Stopwatch(), isDue = errorIsTerminal()](float) mutable {
+        if (clock.seconds() > 2 && std::exchange(isDue, false)) {
+            std::cerr << formatted("Testing {} against the CPU, which is done once for each driver\n", backendTitles[backend]);
+        }
+        return true;
+    });
     if (check.outcome == BackendCheck::Unavailable) {
         return unavailable(check.reason);
     }

@@ -82,6 +82,10 @@ std::int64_t memoryLeft() {
 
 void prepareProcess() {
     std::signal(SIGXFSZ, SIG_IGN);
+#ifdef Q_OS_MACOS
+    // Qt's own Metal layer drops a picture that another thread presents just after the window is exposed.
+    qputenv("QT_MTL_NO_TRANSACTION", "1");
+#endif
     std::error_code error;
     const Path fonts =
         std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / "../share/rigkiln/fonts.conf";

@@ -8,6 +8,11 @@ set_target_properties(rigkiln PROPERTIES
     MACOSX_BUNDLE_INFO_PLIST ${CMAKE_CURRENT_BINARY_DIR}/Info.plist
     INSTALL_RPATH @executable_path/../Frameworks)
 
+# macdeployqt leaves out the plugin for SVG pictures, which the theme needs, unless the program links to this.
+find_package(Qt6 REQUIRED COMPONENTS Svg)
+target_link_libraries(rigkiln PRIVATE Qt6::Svg)
+target_link_options(rigkiln PRIVATE "LINKER:-needed_library,$<TARGET_FILE:Qt6::Svg>")
+
 install(TARGETS rigkiln BUNDLE DESTINATION .)
 install(FILES macos/rigkiln.icns DESTINATION ${documents})
 qt_generate_deploy_app_script(TARGET rigkiln OUTPUT_SCRIPT deploy NO_TRANSLATIONS

@@ -23,11 +23,21 @@ set(libraryFolders ${QT6_INSTALL_PREFIX}/bin ${QT6_INSTALL_PREFIX}/.. ${RIGKILN_
 install(CODE "set(libraryFolders [[${libraryFolders}]])")
 install(CODE [[
     set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM windows+pe)
+    # CMake looks in System32 first, where another program may have left a library of the same name as one of ours.
+    list(GET libraryFolders 0 ownFolder)
+    file(GLOB namesakes RELATIVE ${ownFolder} ${ownFolder}/*.dll)
+    list(FILTER namesakes EXCLUDE REGEX "^ucrtbase")
+    file(TO_CMAKE_PATH "$ENV{SystemRoot}/System32" system)
+    list(TRANSFORM namesakes PREPEND ${system}/)
     file(GLOB_RECURSE plugins ${CMAKE_INSTALL_PREFIX}/plugins/*.dll)
-    file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries UNRESOLVED_DEPENDENCIES_VAR windowsOwn
+    file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries UNRESOLVED_DEPENDENCIES_VAR missing
         CONFLICTING_DEPENDENCIES_PREFIX alreadyThere
         EXECUTABLES ${CMAKE_INSTALL_PREFIX}/bin/rigkiln.exe MODULES ${plugins} DIRECTORIES ${libraryFolders}
-        PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[Ss]ystem32")
+        PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[Ss]ystem32" POST_INCLUDE_FILES ${namesakes})
+    if(missing AND CMAKE_HOST_WIN32) # Elsewhere these are Windows' own.
+        message(FATAL_ERROR "The installer would lack ${missing}")
+    endif()
+    list(TRANSFORM libraries REPLACE ".*[Ss]ystem32" "${ownFolder}")
     file(COPY ${libraries} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)]])
 if(MSVC)
     include(InstallRequiredSystemLibraries)

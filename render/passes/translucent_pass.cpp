@@ -11,7 +11,7 @@ TranslucentPass::TranslucentPass(Device& device, const Subject& subject, QRhiTex
                {1, 1}) {
     QRhiTexture* front = nearPlane_.depth();
     for (int layer = 0; layer <= sortedLayers; ++layer) {
-        const std::vector bounds{fetches(device, 25, solidDepths), fetches(device, 26, front)};
+        const std::vector bounds{fetches(device, 13, solidDepths), fetches(device, 14, front)};
         QRhiTexture* own = solidDepths;
         if (layer < sortedLayers) {
             own = layers_.emplace_back(device, Framebuffer::Format(), glm::ivec2(1)).depth();
@@ -21,7 +21,7 @@ TranslucentPass::TranslucentPass(Device& device, const Subject& subject, QRhiTex
         }
         colours_.emplace_back(device, subject,
                               MeshPass::Setup{&blended_.target(), "layer_colour", MeshPass::Kind::Translucent,
-                                              joined(bounds, {fetches(device, 27, own)})});
+                                              joined(bounds, {fetches(device, 15, own)})});
         front = own;
     }
 }

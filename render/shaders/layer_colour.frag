@@ -4,7 +4,7 @@
 #include "layers.glsl"
 #include "lighting.glsl"
 
-layout(binding = 27) uniform highp sampler2D ownDepths;
+layout(binding = 15) uniform highp sampler2D ownDepths;
 layout(location = 0) out vec4 result;
 
 // Gives one layer's colour, premultiplied, to be blended under the layers in front.

@@ -1,8 +1,8 @@
 // Depth peeling, after Everitt, "Interactive Order-Independent Transparency", 2001.
 #include "material.glsl"
 
-layout(binding = 25) uniform highp sampler2D solidDepths;
-layout(binding = 26) uniform highp sampler2D frontDepths; // The layer in front of this one.
+layout(binding = 13) uniform highp sampler2D solidDepths;
+layout(binding = 14) uniform highp sampler2D frontDepths; // The layer in front of this one.
 
 // A few steps of a float near 1: what rounding can do to a depth.
 const float depthRounding = 1.0 / 4194304.0;

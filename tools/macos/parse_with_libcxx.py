@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def parses(entry: dict[str, str], headers: Path) -> bool:
     words = shlex.split(entry["command"])
-    flags = [word for word in words if re.match(r"-(D|I|std=|fPIC|Wall|Wextra|Wshadow|Wno-missing|Werror)", word)]
+    flags = [word for word in words if re.match(r"-(D|I|std=|fPIC|W(?!shadow|no-subobject|invalid-pch))", word)]
     for flag, value in zip(words, words[1:]):
         if flag in ("-isystem", "-include"):
             flags += ["-Xclang", flag, "-Xclang", value]  # Clang's driver would take GCC's precompiled header.

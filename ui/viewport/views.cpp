@@ -218,6 +218,14 @@ void Views::afterCheck(Backend backend, const std::function<void(const BackendCh
         return;
     }
     Q_EMIT device_->staleChanged(true); // This runs the busy bar.
+    // A driver may take many seconds over a new device's shaders. A view that has nothing yet uses the CPU meanwhile.
+    QTimer::singleShot(1500, this, [this] {
+        if (checking_.isRunning() && device_->drawnWith().isEmpty()) {
+            device_->setBackend(Backend::Cpu, options_);
+            redraw_.start();
+            Q_EMIT checkIsLong();
+        }
+    });
     checking_.run(
         [check = check_, backend](const Progress& progress) { return Result<BackendCheck>(check(backend, progress)); },
         [this, done](const Result<BackendCheck>& result) {

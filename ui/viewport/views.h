@@ -43,6 +43,8 @@ public:
 Q_SIGNALS:
     void backendChanged(rigkiln::Backend backend);
     void failed(const QString& message);
+    /// The CPU draws until a new device has been checked.
+    void checkIsLong();
     /// The loaded scene, the time or the camera has changed.
     void requestChanged();
     /// Something was selected by a click.

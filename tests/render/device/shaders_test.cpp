@@ -101,6 +101,10 @@ private Q_SLOTS:
         QCOMPARE_LE(shader.uniformBlocks().size(), 14);
         QCOMPARE_LE(shader.combinedImageSamplers().size(), 16);
         QCOMPARE_LE(shader.inputVariables().size(), 16);
+        // Qt numbers the vertex buffers on from the highest binding of any kind, and Metal has 31 places for buffers.
+        for (const QShaderDescription::InOutVariable& texture : shader.combinedImageSamplers()) {
+            QCOMPARE_LE(texture.binding + 1 + gpu::MeshStreams::inputLayout(true, true).bindingCount(), 31);
+        }
         for (const QShaderDescription::UniformBlock& block : shader.uniformBlocks()) {
             QCOMPARE_LE(block.size, 65'536);
         }
