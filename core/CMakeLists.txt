@@ -5,7 +5,8 @@ rigkiln_target(rigkiln_core)
 rigkiln_check_order(rigkiln_core)
 target_link_libraries(rigkiln_core
     PUBLIC Qt6::Gui glm::glm-header-only
-    PRIVATE assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR TBB::tbb
+    PRIVATE assimp::assimp draco::draco hwy::hwy meshoptimizer::meshoptimizer OpenEXR::OpenEXR OpenEXR::OpenEXRCore
+            TBB::tbb
             $<IF:$<TARGET_EXISTS:libdeflate::libdeflate_shared>,libdeflate::libdeflate_shared,libdeflate::libdeflate_static>)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(rigkiln_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -1,5 +1,7 @@
 #include "core/base/files.h"
 
+#include "core/base/platform.h"
+
 #include <QDir>
 #include <QDirListing>
 #include <QFile>
@@ -105,7 +107,7 @@ Result<> checkName(const Path& path) {
         return fail("{}: the file name is too long, at {} bytes where the limit is {}; choose a shorter name",
                     toText(path), toText(path.filename()).size(), longest);
     }
-    return {};
+    return checkNameForSystem(path);
 }
 
 std::optional<std::int64_t> fileSize(const Path& path) {

@@ -50,13 +50,19 @@ Result<> claimOne(const Ownership& ownership, const Path& file, const FileRecord
 } // namespace
 
 void InputFiles::add(const Path& file) {
-    files_.insert(resolved(file));
+    const Path real = resolved(file);
+    files_.emplace(toQString(real.filename()).toCaseFolded(), real);
 }
 
 Result<> InputFiles::checkNotAmong(const Path& output) const {
-    if (files_.contains(resolved(output))) {
-        return std::unexpected(
-            Error{formatted("{} is an input, and is never replaced", toText(output)), Error::Kind::InputInTheWay});
+    // On Windows and macOS, paths that differ only in case are mostly of one file.
+    const Path real = resolved(output);
+    const QString name = toQString(real.filename()).toCaseFolded();
+    for (auto input = files_.lower_bound({name, {}}); input != files_.end() && input->first == name; ++input) {
+        if (std::error_code error; input->second == real || fs::equivalent(input->second, real, error)) {
+            return std::unexpected(
+                Error{formatted("{} is an input, and is never replaced", toText(output)), Error::Kind::InputInTheWay});
+        }
     }
     return {};
 }

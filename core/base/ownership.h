@@ -19,7 +19,7 @@ public:
     [[nodiscard]] Result<> checkNotAmong(const Path& output) const;
 
 private:
-    std::set<Path> files_;
+    std::set<std::pair<QString, Path>> files_; ///< Each has its file's name in one case, and its resolved path.
 };
 
 /// What a job may do to the files that it finds in its way.

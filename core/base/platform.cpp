@@ -1,6 +1,7 @@
 #include "core/base/platform.h"
 
 #include <QFile>
+#include <QRegularExpression>
 
 #include <fstream>
 
@@ -53,6 +54,30 @@ std::error_code moveFile(const Path& from, const Path& to) {
             return {static_cast<int>(reason), std::system_category()};
         }
         Sleep(pause);
+    }
+    return {};
+}
+
+Result<> openWithoutLocking(QFile& file, const Path& path) {
+    const HANDLE handle =
+        CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                    OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+    if (handle == INVALID_HANDLE_VALUE) {
+        return fail("{}", qt_error_string().toStdString());
+    }
+    const int descriptor = _open_osfhandle(reinterpret_cast<std::intptr_t>(handle), _O_RDONLY | _O_BINARY);
+    return file.open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered, QFile::AutoCloseHandle)
+               ? Result<>()
+               : fail("{}", file.errorString().toStdString());
+}
+
+Result<> checkNameForSystem(const Path& path) {
+    // With a colon, Windows would write into a hidden stream of another file.
+    static const QRegularExpression refused(R"([<>:"|?*\x01-\x1f]|^(con|prn|aux|nul|(com|lpt)\d)(\.|$))",
+                                            QRegularExpression::CaseInsensitiveOption);
+    if (const QRegularExpressionMatch found = refused.match(toQString(path.filename())); found.hasMatch()) {
+        return fail("{}: Windows does not allow {} in a file's name; choose another name", toText(path),
+                    found.captured(found.lastCapturedIndex() > 0 ? 1 : 0).toStdString());
     }
     return {};
 }
@@ -119,6 +144,16 @@ std::error_code moveFile(const Path& from, const Path& to) {
     std::error_code error;
     std::filesystem::rename(from, to, error);
     return error;
+}
+
+Result<> openWithoutLocking(QFile& file, const Path& path) {
+    file.setFileName(path);
+    return file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) ? Result<>()
+                                                                  : fail("{}", file.errorString().toStdString());
+}
+
+Result<> checkNameForSystem(const Path& /*path*/) {
+    return {};
 }
 
 bool errorIsTerminal() {

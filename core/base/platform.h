@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+class QFile;
+
 namespace rigkiln {
 
 // What differs between operating systems, but for opening a device, which render/platform has.
@@ -23,6 +25,12 @@ void crashQuietly();
 
 /// Moves a file or folder, over any file that is there. On Windows it waits two seconds for others to close the file.
 [[nodiscard]] std::error_code moveFile(const Path& from, const Path& to);
+
+/// Opens `file` for reading without a buffer, and so that other programs can still move or delete it.
+[[nodiscard]] Result<> openWithoutLocking(QFile& file, const Path& path);
+
+/// Fails for a file's name that this system refuses, or takes for something else than a file.
+[[nodiscard]] Result<> checkNameForSystem(const Path& path);
 
 [[nodiscard]] bool errorIsTerminal();
 

@@ -19,6 +19,7 @@ set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj")
 
 set(CMAKE_FIND_ROOT_PATH $ENV{RIGKILN_WINDOWS}/target)
+set(CMAKE_INCLUDE_PATH /include/zlib) # Beside Qt's headers, zlib's would hide those of Qt's own copy.
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)

@@ -17,7 +17,7 @@ build() {
     cp --update --recursive "$RIGKILN_WINDOWS/host/share/licenses/." "$RIGKILN_WINDOWS/target/share/licences"
     [[ -f $build/build.ninja ]] ||
         cmake -S "$root" --preset release -B "$build" --toolchain "$here/mingw.cmake" --log-level=WARNING
-    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}"
+    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}" -- -k 0
 }
 
 suites() {

@@ -15,9 +15,14 @@ std::unexpected<Error> damaged(const Path& file, const std::exception& failure) 
     return fail("{}: it is damaged, or not an EXR: {}", toText(file), failure.what());
 }
 
-/// A context that prints nothing, since OpenEXR's errors come as exceptions too.
-Imf::ContextInitializer quietly() {
-    return Imf::ContextInitializer().setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {});
+/// Opens a file that prints nothing, since OpenEXR's errors come as exceptions too. Before 3.3, none printed anything.
+Imf::InputFile openQuietly(const Path& file) {
+#if OPENEXR_VERSION_MAJOR == 3 && OPENEXR_VERSION_MINOR < 3
+    return {toText(file).c_str(), 0};
+#else
+    return {toText(file).c_str(),
+            Imf::ContextInitializer().setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {}), 0};
+#endif
 }
 
 constexpr std::array channelNames{"R", "G", "B", "A"};
@@ -26,7 +31,7 @@ constexpr std::array channelNames{"R", "G", "B", "A"};
 class ExrRows final : public RowReader {
 public:
     explicit ExrRows(Path file)
-        : file_(std::move(file)), image_(toText(file_).c_str(), quietly(), 0), window_(image_.header().dataWindow()) {}
+        : file_(std::move(file)), image_(openQuietly(file_)), window_(image_.header().dataWindow()) {}
 
     [[nodiscard]] const Imf::Channel* channel(const char* name) const {
         return image_.header().channels().findChannel(name);

@@ -87,7 +87,7 @@ Result<QJsonObject> playWithUnrealStubs(const EngineJob& job) {
     for (const GameFrame& frame : job.frames) {
         const double delta = frame.time - std::exchange(crowd.GetWorld()->Seconds, frame.time);
         crowd.TickComponent(static_cast<float>(delta), {}, nullptr);
-        travel += crowd.GetRootStep(0);
+        travel += static_cast<const glm::dvec3&>(crowd.GetRootStep(0));
         for (const ClipStart& start : frame.starts) {
             crowd.Play(start.instance, start.clip.c_str(), start.fade, start.phase, start.speed, start.loop);
         }

@@ -162,7 +162,8 @@ private Q_SLOTS:
         init();
         QMimeData files;
         files.setUrls({QUrl::fromLocalFile(toQString(scratch / "p.rigkiln"))});
-        QDragEnterEvent enter(QPointF(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});
+        using Place = std::conditional_t<(QT_VERSION < QT_VERSION_CHECK(6, 12, 0)), QPoint, QPointF>;
+        QDragEnterEvent enter(Place(300, 300), Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent drop({300, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QCoreApplication::sendEvent(window_.get(), &enter);
         QCoreApplication::sendEvent(window_.get(), &drop);

@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/file_record.h"
+#include "core/base/platform.h"
 #include "core/base/reject.h"
 
 #include <QFileInfo>
@@ -10,10 +11,10 @@
 
 namespace rigkiln {
 
-StreamedFile::StreamedFile(Path path) : path_(std::move(path)), file_(path_) {
+StreamedFile::StreamedFile(Path path) : path_(std::move(path)) {
     orReject(checkReadable(path_));
-    if (!file_.open(QIODevice::ReadOnly | QIODevice::Unbuffered)) {
-        reject("it cannot be read: {}", file_.errorString().toStdString());
+    if (const Result<> opened = openWithoutLocking(file_, path_); !opened) {
+        reject("it cannot be read: {}", opened.error().message);
     }
     size_ = file_.size();
     modified_ = file_.fileTime(QFileDevice::FileModificationTime);
