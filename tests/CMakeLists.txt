@@ -26,7 +26,7 @@ function(rigkiln_tests name label pattern)
         endif()
         add_test(NAME ${suite} COMMAND ${launcher} $<TARGET_FILE:${name}> ${suite})
         set_tests_properties(${suite} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
-            "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
+            "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;QT_FORCE_STDERR_LOGGING=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
     endforeach()
 endfunction()
 

@@ -76,12 +76,14 @@ Result<Renderer*> Host::openChecked(Backend backend, IfWrong ifWrong) {
             return renderer;
         }
     }
-    const BackendCheck check = checkBackend(backend, Recheck::IfNew, [&, clock = Stopwatch(), isDue = errorIsTerminal()](float) mutable {
-        if (clock.seconds() > 2 && std::exchange(isDue, false)) {
-            std::cerr << formatted("Testing {} against the CPU, which is done once for each driver\n", backendTitles[backend]);
-        }
-        return true;
-    });
+    const BackendCheck check =
+        checkBackend(backend, Recheck::IfNew, [&, clock = Stopwatch(), isDue = errorIsTerminal()](float) mutable {
+            if (clock.seconds() > 2 && std::exchange(isDue, false)) {
+                std::cerr << formatted("Testing {} against the CPU, which is done once for each driver\n",
+                                       backendTitles[backend]);
+            }
+            return true;
+        });
     if (check.outcome == BackendCheck::Unavailable) {
         return unavailable(check.reason);
     }

@@ -50,7 +50,7 @@ void withThreads(int threads, const std::function<void()>& work) {
 }
 
 int threadCount() {
-    return tbb::this_task_arena::max_concurrency();
+    return std::max(tbb::this_task_arena::max_concurrency(), 1); // It is 0 where the system lists no processors.
 }
 
 } // namespace rigkiln

@@ -34,9 +34,18 @@ install(CODE [[
         CONFLICTING_DEPENDENCIES_PREFIX alreadyThere
         EXECUTABLES ${CMAKE_INSTALL_PREFIX}/bin/rigkiln.exe MODULES ${plugins} DIRECTORIES ${libraryFolders}
         PRE_EXCLUDE_REGEXES "^api-ms-" "^ext-ms-" POST_EXCLUDE_REGEXES "[Ss]ystem32" POST_INCLUDE_FILES ${namesakes})
-    if(missing AND CMAKE_HOST_WIN32) # Elsewhere these are Windows' own.
+    if(missing AND CMAKE_HOST_WIN32) # Elsewhere, Windows' own are among them.
         message(FATAL_ERROR "The installer would lack ${missing}")
     endif()
+    file(GLOB own RELATIVE ${ownFolder} ${ownFolder}/*.dll)
+    string(TOLOWER "${missing}" missing)
+    foreach(name IN LISTS own) # On Linux, CMake misses each that has a capital in its name.
+        string(TOLOWER ${name} lowered)
+        list(FIND missing ${lowered} place)
+        if(place GREATER -1)
+            list(APPEND libraries ${ownFolder}/${name})
+        endif()
+    endforeach()
     list(TRANSFORM libraries REPLACE ".*[Ss]ystem32" "${ownFolder}")
     file(COPY ${libraries} DESTINATION ${CMAKE_INSTALL_PREFIX}/bin)]])
 if(MSVC)

@@ -248,6 +248,11 @@ void Device::wait() {
     };
     if (rhi_->backend() == QRhi::OpenGLES2) {
         run([&](QRhiCommandBuffer&) { finish(); }); // OpenGL waits only within a frame.
+    } else if (rhi_->backend() == QRhi::D3D11) {    // It waits only to read something back.
+        const std::unique_ptr<QRhiBuffer> word(rhi_->newBuffer(QRhiBuffer::Static, QRhiBuffer::VertexBuffer, 16));
+        if (word->create()) {
+            std::ignore = read(*word, 4);
+        }
     } else {
         finish();
     }

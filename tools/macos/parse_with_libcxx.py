@@ -31,7 +31,9 @@ def main() -> int:
     parser.add_argument("pattern", nargs="?", default="", help="parse only the units whose paths match this")
     given = parser.parse_args()
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    units = [entry for entry in entries if re.search(r"\.(cpp|cxx)$", entry["file"]) and "cmake_pch" not in entry["file"]]
+    units = [
+        entry for entry in entries if re.search(r"\.(cpp|cxx)$", entry["file"]) and "cmake_pch" not in entry["file"]
+    ]
     units = [unit for unit in units if re.search(given.pattern, unit["file"])]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = sum(pool.map(lambda unit: parses(unit, given.headers), units))

@@ -20,7 +20,7 @@ def download(cache: Path, source: Source) -> Path:
     folder = cache / "downloads" / source.suite / source.package
     if kept := list(folder.glob("*.orig.tar.*")):
         return kept[0]
-    apt = [HERE.parent / "debian_apt.sh", cache / "apt" / source.suite, "deb-src", source.suite]
+    apt = [str(HERE.parent / "debian_apt.sh"), str(cache / "apt" / source.suite), "deb-src", source.suite]
     listed = subprocess.check_output([*apt, "source", "--only-source", "--print-uris", source.package], text=True)
     address, name, _, digest = next(
         line.split() for line in listed.splitlines() if ".orig.tar." in line and ".asc " not in line

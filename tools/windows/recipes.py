@@ -35,15 +35,18 @@ def off(prefix: str, names: str) -> str:
 
 QT = "QT_UNITY_BUILD=ON QT_BUILD_EXAMPLES=OFF QT_BUILD_TESTS=OFF QT_GENERATE_SBOM=OFF CMAKE_CXX_FLAGS_RELEASE=-O1"
 QT_UNUSED = (
-    "concurrent dbus icu network printsupport sql xml direct2d1_1 freetype tuiotouch pdf textmarkdownreader graphicsview "
-    "system_zlib mdiarea wizard style_windowsvista style_windows11 tabletevent"  # Debian takes out the header that the last needs.
+    "concurrent dbus icu network printsupport sql xml direct2d1_1 freetype tuiotouch pdf textmarkdownreader "
+    "graphicsview system_zlib mdiarea wizard style_windowsvista style_windows11 "
+    "tabletevent"  # Debian takes out the header that this needs.
 )
 OPENEXR_NEEDS = "CMAKE_REQUIRE_FIND_PACKAGE_ZLIB=ON CMAKE_REQUIRE_FIND_PACKAGE_Imath=ON"  # Or it would download them.
 OPENEXR_C = "CMAKE_C_FLAGS_RELEASE=-fpermissive"  # It hands zlib a size_t for a long, in code that we never call.
 ASSIMP_IMPORTERS = " ".join(f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("FBX", "COLLADA", "X", "OBJ", "PLY", "STL"))
 
 LIBRARIES = (
-    Library("vulkan-headers", Source("vulkan-loader", folder="vulkan-headers"), "LICENSE.md", headers={"include/*": "."}),
+    Library(
+        "vulkan-headers", Source("vulkan-loader", folder="vulkan-headers"), "LICENSE.md", headers={"include/*": "."}
+    ),
     Library(
         "qtbase",
         Source("qt6-base", UNSTABLE),
@@ -56,15 +59,35 @@ LIBRARIES = (
     ),
     Library("qtsvg", Source("qt6-svg"), "LICENSES/*", QT, is_shared=True),
     Library("qtimageformats", Source("qt6-imageformats"), "LICENSES/*", QT, is_shared=True),
-    Library("zlib", Source("zlib"), "LICENSE", "ZLIB_BUILD_EXAMPLES=OFF INSTALL_INC_DIR:STRING=include/zlib", appends={"win32/zlib1.rc": '1 RCDATA { "zlib" }'}),
+    Library(
+        "zlib",
+        Source("zlib"),
+        "LICENSE",
+        "ZLIB_BUILD_EXAMPLES=OFF INSTALL_INC_DIR:STRING=include/zlib",
+        appends={"win32/zlib1.rc": '1 RCDATA { "zlib" }'},
+    ),
     Library("libdeflate", Source("libdeflate"), "COPYING", off("LIBDEFLATE_BUILD_", "SHARED_LIB GZIP")),
     Library("imath", Source("imath"), "LICENSE.md"),
-    Library("openexr", Source("openexr"), "LICENSE.md", f"{OPENEXR_NEEDS} {OPENEXR_C} {off('OPENEXR_', 'BUILD_TOOLS INSTALL_EXAMPLES')}"),
-    Library("onetbb", Source("onetbb"), "LICENSE.txt", off("TBB", "_TEST _STRICT MALLOC_BUILD _ENABLE_IPO"), is_shared=True),
+    Library(
+        "openexr",
+        Source("openexr"),
+        "LICENSE.md",
+        f"{OPENEXR_NEEDS} {OPENEXR_C} {off('OPENEXR_', 'BUILD_TOOLS INSTALL_EXAMPLES')}",
+    ),
+    Library(
+        "onetbb", Source("onetbb"), "LICENSE.txt", off("TBB", "_TEST _STRICT MALLOC_BUILD _ENABLE_IPO"), is_shared=True
+    ),
     Library("highway", Source("highway", UNSTABLE), "LICENSE*", off("HWY_ENABLE_", "CONTRIB EXAMPLES TESTS")),
-    Library("highway-maths", Source("highway", UNSTABLE), "LICENSE*", headers={"hwy/contrib/math/*.h": "hwy/contrib/math"}),
+    Library(
+        "highway-maths", Source("highway", UNSTABLE), "LICENSE*", headers={"hwy/contrib/math/*.h": "hwy/contrib/math"}
+    ),
     Library("draco", Source("draco", UNSTABLE), "LICENSE", "CMAKE_CXX_FLAGS_RELEASE=-O1 CMAKE_UNITY_BUILD=OFF"),
-    Library("meshoptimizer", Source("godot", UNSTABLE, "thirdparty/meshoptimizer"), "LICENSE.md", cmake_file="meshoptimizer.cmake"),
+    Library(
+        "meshoptimizer",
+        Source("godot", UNSTABLE, "thirdparty/meshoptimizer"),
+        "LICENSE.md",
+        cmake_file="meshoptimizer.cmake",
+    ),
     Library("glm", Source("glm", UNSTABLE), "copying.txt", off("GLM_BUILD_", "LIBRARY TESTS")),
     Library("cli11", Source("cli11", UNSTABLE), "LICENSE", off("CLI11_BUILD_", "TESTS EXAMPLES DOCS")),
     Library("xxhash", Source("xxhash"), "LICENSE", headers={"xxhash.h": "."}),
@@ -75,7 +98,8 @@ LIBRARIES = (
         f"{ASSIMP_IMPORTERS} ASSIMP_NO_EXPORT=ON ASSIMP_BUILD_MINIZIP=ON CMAKE_CXX_FLAGS_RELEASE=-O1 "
         + off("ASSIMP_", "BUILD_ALL_IMPORTERS_BY_DEFAULT BUILD_TESTS BUILD_ZLIB WARNINGS_AS_ERRORS"),
         appends={  # RapidJSON's last release has a faulty template, which is never used.
-            "code/CMakeLists.txt": "set_property(SOURCE AssetLib/glTFCommon/glTFCommon.cpp PROPERTY COMPILE_OPTIONS -fpermissive)"
+            "code/CMakeLists.txt": "set_property(SOURCE AssetLib/glTFCommon/glTFCommon.cpp "
+            "PROPERTY COMPILE_OPTIONS -fpermissive)"
         },
         bundles={
             "contrib/pugixml": Source("pugixml"),

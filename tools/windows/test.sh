@@ -22,14 +22,16 @@ build() {
 
 suites() {
     build
-    ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel 2 "$@"
+    # The other backends that Wine has are Linux's own, which `./dev test` runs.
+    RIGKILN_ONLY_BACKEND=${RIGKILN_ONLY_BACKEND:-d3d11} ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel 2 "$@"
 }
 
 # Usage: expect_code CODE ARGUMENTS...
 expect_code() {
     local code=0 output
     output=$(wine "$build/bin/rigkiln.exe" "${@:2}" 2>&1) || code=$?
-    ((code == $1)) || die "$output"$'\n'"rigkiln ${*:2} ended with $code, and not $1"
+    # Wine's own failures have the code 1 too.
+    [[ $code == "$1" && $output == *coverage* ]] || die "$output"$'\n'"rigkiln ${*:2} ended with $code, and not $1"
     echo "ok: rigkiln ${*:2}"
 }
 

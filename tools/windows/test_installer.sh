@@ -27,18 +27,20 @@ rigkiln bake "$work\\флаг.glb" -o "$work\\готово" --preset godot --rep
 manifest=$(find "$drive/Мои модели" -name '*_vat.json')
 rigkiln verify "$work\\готово\\$(basename "$manifest")" --against "$work\\флаг.glb"
 
-wine "$home/bin/rigkiln-editor.exe" "$work\\флаг.glb" &
+# Under Xvfb, Wine 8 shows no swap chain of a child window, whatever the program.
+RIGKILN_NO_SWAP_CHAIN=1 wine "$home/bin/rigkiln-editor.exe" "$work\\флаг.glb" &
 editor=$!
 timeout 120 xdotool search --sync --name 'флаг' >/dev/null || die "the editor did not open the file"
-sleep 60 # The first start checks the backend.
+sleep 45 # The first start checks the backend.
 import -window root "$2"
 kill "$editor" || die "the editor ended by itself"
 wait "$editor" || true
 echo "The editor's screenshot is $2"
 
 echo mine >"$home/my notes.txt"
-wine "$home/Uninstall.exe" /S '_?=C:\Program Files\Rigkiln' # With this argument it waits, and so cannot remove itself.
-left=$(cd "$home" && find . -type f ! -name Uninstall.exe)
+wine "$home/Uninstall.exe" /S
+timeout 120 wineserver --wait # The uninstaller goes on in a copy of itself.
+left=$(cd "$home" && find . -type f)
 [[ $left == "./my notes.txt" && -f $manifest ]] || die "uninstalling left other files than the user's: $left"
 ! find "$drive" -name Rigkiln.lnk | grep -q . || die "uninstalling left the shortcut"
 ! wine reg query 'HKLM\Software\Classes\.rigkiln' >/dev/null 2>&1 || die "uninstalling left the association"

@@ -78,7 +78,8 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Vi
     resize(QSize(1500, 880).boundedTo(screen()->availableSize() - QSize(0, 30))); // Leave room for a title bar.
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
     connect(views_, &Views::checkIsLong, this, [this] {
-        statusBar()->showMessage(tr("Testing the graphics driver, which is done once. The CPU draws meanwhile."), 15'000);
+        statusBar()->showMessage(tr("Testing the graphics driver, which is done once. The CPU draws meanwhile."),
+                                 15'000);
     });
     backend ? views_->setBackend(*backend) : views_->useBestBackend();
     files_.offerLostWork();

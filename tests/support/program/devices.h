@@ -24,7 +24,10 @@ struct OpenBackend {
 inline void addBackendRows() {
     QTest::addColumn<Backend>("backend");
     for (const Backend backend : deviceBackends()) {
-        QTest::newRow(std::string(backendNames[backend]).c_str()) << backend;
+        const std::string name(backendNames[backend]);
+        if (const QByteArray only = qgetenv("RIGKILN_ONLY_BACKEND"); only.isEmpty() || only.toStdString() == name) {
+            QTest::newRow(name.c_str()) << backend;
+        }
     }
 }
 

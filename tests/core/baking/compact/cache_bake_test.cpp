@@ -129,9 +129,9 @@ private Q_SLOTS:
         REQUIRE(written, bakeToFolder(rig, {}, scratch.path()));
         REQUIRE(bake, StoredBake::open(written.manifestFile));
         QVERIFY(verifyBake(bake, {&rig})->faults.empty());
-        const Rig darker = glowing("a.abc", 0.8f, 0);
+        const Rig darker = glowing("darker/a.abc", 0.8f, 0);
         QVERIFY(verifyBake(bake, {&darker})->faults.at(0).message.contains("colours"));
-        const Rig moved = glowing("a.abc", 1, 0.1f);
+        const Rig moved = glowing("moved/a.abc", 1, 0.1f);
         QCOMPARE(verifyBake(bake, {&moved})->faults.at(0).code, "differs-from-rig");
     }
 

@@ -33,6 +33,9 @@ private Q_SLOTS:
         // In a run, cloth makes another processor's rounding grow until it shows.
         scene.clip = scene.cloth.garments.empty() ? scene.clip : "idle";
         scene.display = viewModes.parse(view.toStdString(), "view").value();
+        if (scene.display == ViewMode::BakeError) { // Where a budget puts the frames depends on the maths library's rounding.
+            scene.bake.fps = 12;
+        }
         REQUIRE(loaded, LoadedScene::build(scene, &opened));
         REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, requestFor(loaded, {240, 180}))));
         const QString file =
