@@ -17,8 +17,11 @@ void tellParent(const QJsonObject& object) {
              false);
 }
 
-void tellOutcome(BackendCheck::Outcome outcome, const std::string& reason = {}) {
-    tellParent({{"outcome", toJson(BackendCheck::outcomeNames[outcome])}, {"reason", toJson(reason)}});
+/// A failure to draw, as for want of memory, says nothing that lasts about the driver.
+void tellOutcome(BackendCheck::Outcome outcome, const Result<>& result) {
+    tellParent({{"outcome", toJson(BackendCheck::outcomeNames[outcome])},
+                {"reason", toJson(result ? "" : result.error().message)},
+                {"lasts", result || result.error().kind == Error::Kind::Different}});
 }
 
 } // namespace
@@ -32,12 +35,12 @@ std::optional<int> serveAsBackendChecker(int argc, char** argv) {
     const Result<Renderer*> renderer =
         backendNames.parse(argv[2], "the backend").and_then([&](Backend backend) { return host.open(backend); });
     if (!renderer) {
-        tellOutcome(BackendCheck::Unavailable, renderer.error().message);
+        tellOutcome(BackendCheck::Unavailable, std::unexpected(renderer.error()));
         return 0;
     }
     tellParent({{"device", toJson((*renderer)->deviceName())}, {"driver", toJson((*renderer)->driverVersion())}});
     const Result<> agrees = checkAgainstCpu(**renderer);
-    agrees ? tellOutcome(BackendCheck::Passed) : tellOutcome(BackendCheck::Differs, agrees.error().message);
+    tellOutcome(agrees ? BackendCheck::Passed : BackendCheck::Differs, agrees);
     return 0;
 }
 

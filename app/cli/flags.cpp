@@ -132,9 +132,10 @@ Result<std::variant<const Command*, HelpText>> parseCommandLine(std::span<const 
             return fail("{}: no such file or command; see rigkiln --help", argv[1]);
         }
         // The error's own text would end at the first NUL.
-        const std::string cause = error.get_name() == "ExtrasError" ? "these arguments were not expected: " +
-                                                                          restoreListSyntax(listed(app.remaining(true)))
-                                                                    : error.what();
+        const std::string cause =
+            dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr
+                ? "these arguments were not expected: " + restoreListSyntax(listed(app.remaining(true)))
+                : error.what();
         return fail("{}; see rigkiln {}--help", cause, named.empty() ? "" : named[0]->get_name() + ' ');
     }
     return chosen;

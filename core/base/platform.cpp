@@ -16,6 +16,9 @@
 
 #include <csignal>
 #endif
+#ifdef Q_OS_LINUX
+#include <sys/prctl.h>
+#endif
 
 namespace rigkiln {
 
@@ -136,6 +139,9 @@ void limitMemory([[maybe_unused]] std::int64_t bytes) {
 }
 
 void crashQuietly() {
+#ifdef Q_OS_LINUX
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // Nor does it outlive that parent.
+#endif
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
 }

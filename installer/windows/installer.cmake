@@ -4,8 +4,10 @@ set(RIGKILN_SIGN_COMMAND "" CACHE STRING "Signs the file that is put after it; a
 set_target_properties(rigkiln-editor PROPERTIES WIN32_EXECUTABLE ON)
 
 # conda-forge's Qt looks for its plugins beside the program, which in the build folder has none.
-file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/qt.conf
-    "[Paths]\nPrefix = ${QT6_INSTALL_PREFIX}\nPlugins = ${QT6_INSTALL_PLUGINS}\n")
+if(NOT CMAKE_CROSSCOMPILING)
+    file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/qt.conf
+        "[Paths]\nPrefix = ${QT6_INSTALL_PREFIX}\nPlugins = ${QT6_INSTALL_PLUGINS}\n")
+endif()
 
 # The plugins are named here, since windeployqt asks a qtpaths that conda-forge keeps elsewhere, and runs only on Windows.
 install(TARGETS rigkiln rigkiln-editor RUNTIME DESTINATION bin)

@@ -113,6 +113,14 @@ ComputeRasteriser::ComputeRasteriser(Device& device, const Subject& subject, Out
 
 ComputeRasteriser::~ComputeRasteriser() = default;
 
+void ComputeRasteriser::addJob(Batch& batch, const std::pair<std::string, int>& kernel, Job job) {
+    if (batch.empty() || batch.back().kernel != kernel || batch.back().jobs.size() == jobsInDispatch) {
+        batch.push_back({kernel});
+    }
+    job.firstGroup = std::exchange(batch.back().groups, batch.back().groups + (job.slotCount << job.splitBits));
+    batch.back().jobs.push_back(job);
+}
+
 std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame& frame, std::uint32_t maxSlots) const {
     std::vector<Batch> batches;
     std::uint32_t used = 0;
@@ -159,12 +167,7 @@ std::vector<ComputeRasteriser::Batch> ComputeRasteriser::planBatches(const Frame
             std::tie(job.firstSlot, job.slotCount, job.listAt, job.instanceCount) =
                 std::tuple(used, slots, first, taken);
             job.splitBits = splitBitsFor(slots, splitsMeshlets_ && !isImpostor);
-            Batch& batch = batches.back();
-            if (batch.empty() || batch.back().kernel != kernel || batch.back().jobs.size() == jobsInDispatch) {
-                batch.push_back({kernel});
-            }
-            job.firstGroup = std::exchange(batch.back().groups, batch.back().groups + (slots << job.splitBits));
-            batch.back().jobs.push_back(job);
+            addJob(batches.back(), kernel, job);
             used += slots;
             first += taken;
             left -= taken;

@@ -38,6 +38,7 @@ private:
     struct Dispatch;
     using Batch = std::vector<Dispatch>;
 
+    static void addJob(Batch& batch, const std::pair<std::string, int>& kernel, Job job);
     [[nodiscard]] std::vector<Batch> planBatches(const Frame& frame, std::uint32_t maxSlots) const;
     /// Uploads a batch's jobs. `binRoom` is the number of fragments that a bin holds, or 0 to keep none.
     void setJobs(Device& device, const Batch& batch, std::uint32_t binRoom = 0);

@@ -144,7 +144,8 @@ std::string direct3DVersion(QRhi& rhi) {
 #ifdef RIGKILN_VULKAN
 std::string vulkanVersion(QRhi& rhi) {
     const auto& handles = static_cast<const QRhiVulkanNativeHandles&>(*rhi.nativeHandles());
-    VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                                            .driverID = VK_DRIVER_ID_MAX_ENUM};
     VkPhysicalDeviceProperties2 device{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
     handles.inst->functions()->vkGetPhysicalDeviceProperties(handles.physDev, &device.properties);
     if (device.properties.apiVersion < VK_API_VERSION_1_2 || handles.inst->apiVersion() < QVersionNumber(1, 1)) {

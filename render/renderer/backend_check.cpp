@@ -4,7 +4,7 @@
 
 #include <QCoreApplication>
 #include <QCryptographicHash>
-#include <QDeadlineTimer>
+#include <QDateTime>
 #include <QJsonObject>
 #include <QProcess>
 #include <QSettings>
@@ -13,8 +13,14 @@
 namespace rigkiln {
 namespace {
 
-/// A software driver on a busy machine needs much of this to compile the shaders.
-constexpr std::chrono::seconds patienceWithChild(300);
+// The child's time is counted in waits, so that it does not run out while the machine sleeps. A software driver on a
+// busy machine needs minutes to compile the shaders.
+constexpr int waitMilliseconds = 50;
+constexpr int waitsToOpen = 60'000 / waitMilliseconds;
+constexpr int waitsToCheck = 300'000 / waitMilliseconds;
+
+/// A crash may have come from a lack of memory, so it is remembered only for so many seconds.
+constexpr qint64 crashSeconds = 3600;
 
 /// The remembered outcomes of one backend.
 class CheckRecords : public QSettings {
@@ -23,6 +29,24 @@ public:
         : QSettings(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/rigkiln/backends.ini",
                     QSettings::IniFormat) {
         beginGroup(backendNames[backend]);
+    }
+
+    /// Returns the outcome's name and its reason, or nothing.
+    [[nodiscard]] QStringList outcomeOf(const BackendCheck& check) const {
+        const QStringList record = value(identityOf(check.device, check.driver)).toStringList();
+        const bool hasExpired = record.size() > 2 && record[2].toLongLong() < QDateTime::currentSecsSinceEpoch();
+        return hasExpired ? QStringList() : record;
+    }
+
+    void remember(const BackendCheck& check) {
+        QStringList record{QString::fromUtf8(BackendCheck::outcomeNames[check.outcome]),
+                           QString::fromStdString(check.reason)};
+        if (check.outcome == BackendCheck::Crashed) {
+            record << QString::number(QDateTime::currentSecsSinceEpoch() + crashSeconds);
+        }
+        if (!check.device.empty()) {
+            setValue(identityOf(check.device, check.driver), record);
+        }
     }
 };
 
@@ -36,13 +60,16 @@ bool takeLine(const QByteArray& line, Recheck recheck, BackendCheck& check) {
         check.device = told["device"].toString().toStdString();
         check.driver = told["driver"].toString().toStdString();
         if (recheck == Recheck::IfNew) {
-            outcome = CheckRecords(check.backend).value(identityOf(check.device, check.driver)).toStringList();
+            outcome = CheckRecords(check.backend).outcomeOf(check);
         }
     }
     const Result<BackendCheck::Outcome> parsed = BackendCheck::outcomeNames.parse(outcome.value(0).toStdString(), "");
     if (parsed) {
         check.outcome = *parsed;
         check.reason = outcome.value(1).toStdString();
+        if (told["lasts"].toBool()) {
+            CheckRecords(check.backend).remember(check);
+        }
     }
     return parsed.has_value();
 }
@@ -50,7 +77,6 @@ bool takeLine(const QByteArray& line, Recheck recheck, BackendCheck& check) {
 /// Returns nothing if the child ended without an outcome.
 std::optional<BackendCheck> runChild(BackendCheck& check, Recheck recheck, const Progress& progress) {
     QProcess child;
-    child.setStandardErrorFile(QProcess::nullDevice());
     child.start(QCoreApplication::applicationFilePath(),
                 {QString::fromUtf8(checkerFlag), QString::fromUtf8(backendNames[check.backend])});
     if (!child.waitForStarted()) {
@@ -59,18 +85,21 @@ std::optional<BackendCheck> runChild(BackendCheck& check, Recheck recheck, const
                             .reason = "cannot start the process that checks it: " + child.errorString().toStdString()};
     }
     std::optional<BackendCheck> known;
-    for (const QDeadlineTimer deadline(patienceWithChild); !known;) {
+    for (int waits = 0; !known;) {
         if (child.canReadLine()) {
             known = takeLine(child.readLine(), recheck, check) ? std::optional(check) : std::nullopt;
         } else if (child.state() == QProcess::NotRunning) {
+            const QByteArray said = child.readAllStandardError().trimmed().split('\n').back().right(200);
+            check.reason = said.isEmpty() ? "crashed" : formatted("crashed ({})", said.toStdString());
             return std::nullopt;
         } else if (!carryOn(progress)) {
             known = {
                 .backend = check.backend, .outcome = BackendCheck::Unavailable, .reason = "its check was cancelled"};
-        } else if (deadline.hasExpired()) {
+        } else if (++waits > (check.device.empty() ? waitsToOpen : waitsToCheck)) {
             known = {check.backend, BackendCheck::Crashed, check.device, check.driver, "hung"};
+            CheckRecords(check.backend).remember(*known);
         } else {
-            child.waitForReadyRead(50);
+            child.waitForReadyRead(waitMilliseconds);
         }
     }
     child.kill();
@@ -90,20 +119,18 @@ std::string BackendCheck::message() const {
 
 BackendCheck checkBackend(Backend backend, Recheck recheck, const Progress& progress) {
     // A child may also have been ended by the user, or for want of memory, so only a second crash counts.
-    BackendCheck check{.backend = backend, .outcome = BackendCheck::Crashed, .reason = "crashed"};
-    check =
-        runChild(check, recheck, progress).or_else([&] { return runChild(check, recheck, progress); }).value_or(check);
-    CheckRecords records(backend);
-    records.remove("last");
-    if (const std::string identity = identityOf(check.device, check.driver);
-        !check.device.empty() && check.outcome != BackendCheck::Unavailable) {
-        records.setValue(identity, QStringList{QString::fromUtf8(BackendCheck::outcomeNames[check.outcome]),
-                                               QString::fromStdString(check.reason)});
-        if (check.outcome == BackendCheck::Passed) {
-            setLastPassed(backend, identity);
-        }
+    BackendCheck check{.backend = backend, .outcome = BackendCheck::Crashed};
+    const auto attempt = [&] { return runChild(check, recheck, progress); };
+    const std::optional<BackendCheck> known = attempt().or_else(attempt);
+    if (!known) {
+        CheckRecords(backend).remember(check);
     }
-    return check;
+    if (known && known->outcome == BackendCheck::Passed) {
+        setLastPassed(backend, identityOf(known->device, known->driver));
+    } else {
+        CheckRecords(backend).remove("last");
+    }
+    return known.value_or(check);
 }
 
 std::string identityOf(const std::string& device, const std::string& driver) {
@@ -115,7 +142,9 @@ std::optional<std::string> takeLastPassed(Backend backend) {
     CheckRecords records(backend);
     const QString identity = records.value("last").toString();
     records.remove("last");
-    return identity.isEmpty() ? std::nullopt : std::optional(identity.toStdString());
+    records.sync();
+    return identity.isEmpty() || records.status() != QSettings::NoError ? std::nullopt
+                                                                        : std::optional(identity.toStdString());
 }
 
 void setLastPassed(Backend backend, const std::string& identity) {

@@ -389,7 +389,8 @@ private Q_SLOTS:
         writeLightCape();
         const Run saved = run("compare cape.rigkiln --size 240x180 --frames 3-4 --save-baseline cape.rkcapture");
         NEED_BACKEND(saved.code != 3, saved.error.constData());
-        QCOMPARE(run("compare cape.rigkiln --baseline cape.rkcapture --backend all").code, 0);
+        const Run all = run("compare cape.rigkiln --baseline cape.rkcapture --backend all");
+        QVERIFY2(all.code == 0 || (all.code == 3 && !qEnvironmentVariableIsSet("RIGKILN_REQUIRE_BACKENDS")), all.error);
         QCOMPARE(run("compare cape.rigkiln --baseline cape.rkcapture --inject stale-cloth").code, 1);
         QCOMPARE(run("compare sample:hair --baseline cape.rkcapture").code, 2);
         QCOMPARE(run("compare sample:character --size 240x180 --against opengl").code, 0);

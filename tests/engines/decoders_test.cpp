@@ -42,6 +42,7 @@ private Q_SLOTS:
     }
 
     void unrealGetsOneMeshAndAnInstanceForEachMaterialAndClip() {
+        NEED_BACKEND(!QStandardPaths::findExecutable("python3").isEmpty(), "it needs Python");
         Rig rig = turningSquare();
         rig.materials[0] = {.name = "red paint", .baseColour = {0.5f, 0, 0, 1}, .doubleSided = true};
         rig.clips.resize(3, rig.clips[0]);

@@ -22,6 +22,10 @@ build() {
 
 suites() {
     build
+    # A window keeps Wine's desktop running. One that a test had started would keep that test's output open.
+    wine notepad >/dev/null 2>&1 &
+    trap 'wineserver --kill' EXIT
+    sleep 3
     # The other backends that Wine has are Linux's own, which `./dev test` runs.
     RIGKILN_ONLY_BACKEND=${RIGKILN_ONLY_BACKEND:-d3d11} ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel 2 "$@"
 }

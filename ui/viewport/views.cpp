@@ -249,7 +249,7 @@ void Views::setBackend(Backend backend) {
     afterCheck(backend, [this](const BackendCheck& check) {
         const QString message = QString::fromStdString(check.message());
         if (check.outcome == BackendCheck::Crashed) {
-            Q_EMIT backendChanged(device_->backend());
+            drawWith(device_->backend()); // That is the CPU, if none has drawn yet.
             Q_EMIT failed(tr("%1. Choose another under View → Backend.").arg(message));
             return;
         }

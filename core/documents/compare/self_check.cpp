@@ -36,7 +36,7 @@ Result<> checkSample(const std::string& source, Renderer& device) {
 Result<> checkAgainstCpu(Renderer& device) {
     for (const char* source : {"sample:cape", "sample:skin", "sample:crowd"}) {
         if (const Result<> checked = checkSample(source, device); !checked) {
-            return different(formatted("{}, {}", source, checked.error().message));
+            return std::unexpected(Error{formatted("{}, {}", source, checked.error().message), checked.error().kind});
         }
     }
     return {};

@@ -51,7 +51,7 @@ class DeviceCrowdTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void everyPlacementAndBehaviourIsTheCpusInEveryTier() {
         OPEN_DEVICE(device);

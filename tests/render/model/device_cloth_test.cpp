@@ -28,7 +28,7 @@ class DeviceClothTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void smallAndLargeGarmentsSolveAsOnTheCpu() {
         OPEN_DEVICE(renderer);
@@ -42,9 +42,10 @@ private Q_SLOTS:
         const ClothState expected = simulate(cpu, garments, 12, busyPose, 1 / 120.0f);
         for (const std::size_t largeFrom : {1024, 65, 0}) {
             gpu::DeviceClothSolver device(dynamic_cast<DeviceRenderer&>(renderer).device(), garments, largeFrom);
-            QCOMPARE_LT(worstDistance(positionsIn(simulate(device, garments, 12, busyPose, 1 / 120.0f), 0.7f),
-                                      positionsIn(expected, 0.7f)),
-                        5e-5f);
+            const float worst = worstDistance(positionsIn(simulate(device, garments, 12, busyPose, 1 / 120.0f), 0.7f),
+                                              positionsIn(expected, 0.7f));
+            QVERIFY2(worst < 5e-5f,
+                     formatted("{} m apart, where garments are large from {} particles", worst, largeFrom).c_str());
         }
     }
 

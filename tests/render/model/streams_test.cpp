@@ -48,7 +48,7 @@ class StreamsTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void eachStreamIsRewrittenAloneAndAWrongCountIsRefused() {
         OPEN_DEVICE(renderer);

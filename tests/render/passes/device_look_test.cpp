@@ -11,7 +11,7 @@ class DeviceLookTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void everySkyBackgroundAndFloorIsTheCpus() {
         OPEN_DEVICE(device);

@@ -54,7 +54,7 @@ private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
 
     // The validation layer's findings, and Qt's own, arrive as warnings.
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void drawsTheCharacterAsTheCpuDoesAtEachSizeAndSampling() {
         OPEN_DEVICE(device);

@@ -33,7 +33,7 @@ class ParityTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase_data() { addBackendRows(); }
-    void init() { QTest::failOnWarning(); }
+    void init() { failOnWarnings(); }
 
     void everySamplePasses() {
         OPEN_DEVICE(device);

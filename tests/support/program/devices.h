@@ -3,6 +3,8 @@
 #include "render/renderer/backend.h"
 #include "tests/support/suite.h"
 
+#include <QRegularExpression>
+
 namespace rigkiln::test {
 
 /// A backend's renderer, with the factory that must outlive it.
@@ -19,6 +21,12 @@ struct OpenBackend {
 
 /// How far the device's vertices are from the CPU's, over the pose's diagonal.
 [[nodiscard]] float poseError(Renderer& device, const Frame& frame);
+
+/// Fails the test at any of Qt's warnings but one. On Direct3D 11, Qt gives a stage that reads nothing the bindings'
+/// own numbers, and warns of those past 16.
+inline void failOnWarnings() {
+    QTest::failOnWarning(QRegularExpression("^(?!Not enough D3D11 .S sampler slots)"));
+}
 
 /// Runs every test of a suite on each graphics API of this system. Call it from initTestCase_data.
 inline void addBackendRows() {
