@@ -33,7 +33,8 @@ private Q_SLOTS:
         // In a run, cloth makes another processor's rounding grow until it shows.
         scene.clip = scene.cloth.garments.empty() ? scene.clip : "idle";
         scene.display = viewModes.parse(view.toStdString(), "view").value();
-        if (scene.display == ViewMode::BakeError) { // Where a budget puts the frames depends on the maths library's rounding.
+        if (scene.display ==
+            ViewMode::BakeError) { // Where a budget puts the frames depends on the maths library's rounding.
             scene.bake.fps = 12;
         }
         REQUIRE(loaded, LoadedScene::build(scene, &opened));
