@@ -104,14 +104,20 @@ DeviceClothSolver::DeviceClothSolver(Device& device, std::span<const Garment> ga
     state_ = device.buffer(storage, std::size_t{cloth::planeCount} * particleCount_ * sizeof(glm::vec4));
     scratch_ = device.buffer(storage, tables.scratchWords * wordBytes);
     constexpr auto stage = Binding::ComputeStage;
-    bindings_ =
-        device.bindings(std::array{Binding::uniformBufferWithDynamicOffset(0, stage, slots_.get(), blockBytes),
-                                   Binding::uniformBufferWithDynamicOffset(1, stage, jobs_.get(), blockBytes),
-                                   reads(2, constants_[0]), reads(3, constants_[1]), reads(4, constants_[2]),
-                                   reads(5, constants_[3]), reads(6, inputs_), writes(7, state_), writes(8, scratch_)});
+    const std::array bindings{Binding::uniformBufferWithDynamicOffset(0, stage, slots_.get(), blockBytes),
+                              Binding::uniformBufferWithDynamicOffset(1, stage, jobs_.get(), blockBytes),
+                              reads(2, constants_[0]),
+                              reads(3, constants_[1]),
+                              reads(4, constants_[2]),
+                              reads(5, constants_[3]),
+                              reads(6, inputs_),
+                              writes(7, state_),
+                              writes(8, scratch_)};
     for (const Dispatch& dispatch : dispatches_) {
-        const auto kernel = static_cast<std::size_t>(dispatch.kernel);
-        pipelines_[kernel] = device.computePipeline(shaderNames[kernel], *bindings_);
+        if (const auto kernel = static_cast<std::size_t>(dispatch.kernel); !bindings_[kernel]) {
+            bindings_[kernel] = device.bindings(bindings);
+            pipelines_[kernel] = device.computePipeline(shaderNames[kernel], *bindings_[kernel]);
+        }
     }
 }
 
@@ -166,7 +172,7 @@ void DeviceClothSolver::recordStep(QRhiCommandBuffer& commands, const ClothSteps
         }
         const std::array<QRhiCommandBuffer::DynamicOffset, 2> offsets{{{0, slot * stride}, {1, index * stride}}};
         commands.setComputePipeline(pipelines_[static_cast<std::size_t>(kernel)]);
-        commands.setShaderResources(bindings_.get(), offsets.size(), offsets.data());
+        commands.setShaderResources(bindings_[static_cast<std::size_t>(kernel)].get(), offsets.size(), offsets.data());
         commands.dispatch(static_cast<int>(groups), 1, 1);
     }
 }

@@ -67,7 +67,9 @@ private:
     Buffer inputs_;
     Buffer state_;
     Buffer scratch_;
-    Bindings bindings_;
+    /// Each kernel has its own set, though all are alike. On Direct3D 11, Qt leaves the last kernel's registers bound
+    /// if a set with offsets stays the same.
+    std::array<Bindings, 6> bindings_;
     std::array<QRhiComputePipeline*, 6> pipelines_{}; ///< Each kernel's, or null if no garment needs it.
 };
 
