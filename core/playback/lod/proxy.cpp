@@ -182,15 +182,18 @@ private:
     void grow(std::span<const Portrait> portraits) {
         const std::vector<glm::vec3> start = positions_;
         const auto has = [](const auto& point) { return point.has_value(); };
+        std::ptrdiff_t wanted = 0;
+        for (const Portrait& portrait : portraits) {
+            wanted += std::ranges::count_if(portrait.samples, has);
+        }
         float distance = 0;
         for (int halving = 1; halving <= 5; ++halving) {
-            std::ptrdiff_t missing = 0;
+            std::ptrdiff_t covered = 0;
             for (const Portrait& portrait : portraits) {
-                missing += std::ranges::count_if(portrait.samples, has) -
-                           std::ranges::count_if(nearestHits(portrait.view, positions_, triangles_), has);
+                covered += std::ranges::count_if(nearestHits(portrait.view, positions_, triangles_), has);
             }
             const float step = std::ldexp(CrowdProxy::maxGrowth * whole_.size, -halving);
-            distance = std::max(missing > 0 ? distance + step : distance - step, 0.0f);
+            distance = std::max(covered < wanted ? distance + step : distance - step, 0.0f);
             for (std::size_t i = 0; i < start.size(); ++i) {
                 positions_[i] = start[i] + distance * unitOr(seen_[i].normal);
             }

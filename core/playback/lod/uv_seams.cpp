@@ -62,8 +62,8 @@ Mesh withMendedSeams(const Mesh& full, std::span<const std::uint32_t> indices) {
     Mesh mesh = full;
     mesh.indices.clear();
     std::vector<std::uint32_t> kept;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>
-        places; // By a vertex, and the one whose UVs it takes.
+    // Each new vertex's index, by the vertex that it copies and the one whose UVs it takes.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> places;
     for (const auto corners : chunks(indices, 3)) {
         const std::uint32_t anchor = seams.liesBetween(corners[1], corners[2]) ? corners[0] : corners[1];
         for (const std::uint32_t corner : corners) {
