@@ -27,6 +27,8 @@ function(rigkiln_tests name label pattern)
         add_test(NAME ${suite} COMMAND ${launcher} $<TARGET_FILE:${name}> ${suite})
         set_tests_properties(${suite} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
             "RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>;RIGKILN_RIGS=${RIGKILN_RIGS};RIGKILN_VALIDATE=1;QT_FORCE_STDERR_LOGGING=1;RIGKILN_SOURCE=${PROJECT_SOURCE_DIR}")
+        # A connection that fails is only a warning of Qt's, and leaves a control that does nothing.
+        set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "QObject::connect")
         if(suite MATCHES "^(app|engines|render|ui/window)/|default_bake") # The long ones start first, so no core idles at the end.
             set_tests_properties(${suite} PROPERTIES COST 1000)
         endif()

@@ -1,6 +1,7 @@
 #include "ui/panels/findings_panel.h"
 
 #include "core/baking/inspect/checks.h"
+#include "ui/widgets/table.h"
 #include "ui/widgets/theme.h"
 
 namespace rigkiln {
@@ -13,18 +14,16 @@ FindingsPanel::FindingsPanel(Document& document) : document_(document) {
     setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSpacing(2);
-    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-        connect(this, signal, this, [this](const QListWidgetItem* item) {
-            if (row(item) >= std::ssize(findings_)) {
-                return;
-            }
-            const Finding finding = findings_[row(item)];
-            if (finding.location != RigLocation()) {
-                document_.selection().goTo(finding.location);
-            }
-            Q_EMIT chosen(finding);
-        });
-    }
+    whenChosen(*this, [this](const QListWidgetItem& item) {
+        if (row(&item) >= std::ssize(findings_)) {
+            return;
+        }
+        const Finding finding = findings_[row(&item)];
+        if (finding.location != RigLocation()) {
+            document_.selection().goTo(finding.location);
+        }
+        Q_EMIT chosen(finding);
+    });
     connect(&document, &Document::loadedChanged, this, &FindingsPanel::check);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/widgets/table.h"
 
 #include <QHeaderView>
+#include <QListWidget>
 #include <QTreeWidget>
 
 namespace rigkiln {
@@ -37,10 +38,18 @@ void fitRows(QTreeWidget& table, int maximum) {
                          2 * table.frameWidth() + 2);
 }
 
+// Do not loop over a list of these signals. MinGW fills a constant list with the addresses of import stubs, which Qt
+// does not know as signals.
 void whenChosen(QTreeWidget& table, const std::function<void(QTreeWidgetItem&)>& call) {
-    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
-        QObject::connect(&table, chosen, &table, [call](QTreeWidgetItem* item) { call(*item); });
-    }
+    const auto chosen = [call](QTreeWidgetItem* item) { call(*item); };
+    QObject::connect(&table, &QTreeWidget::itemClicked, &table, chosen);
+    QObject::connect(&table, &QTreeWidget::itemActivated, &table, chosen);
+}
+
+void whenChosen(QListWidget& list, const std::function<void(QListWidgetItem&)>& call) {
+    const auto chosen = [call](QListWidgetItem* item) { call(*item); };
+    QObject::connect(&list, &QListWidget::itemClicked, &list, chosen);
+    QObject::connect(&list, &QListWidget::itemActivated, &list, chosen);
 }
 
 } // namespace rigkiln

@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+class QListWidget;
+class QListWidgetItem;
 class QTreeWidget;
 class QTreeWidgetItem;
 
@@ -17,5 +19,6 @@ void fitRows(QTreeWidget& table, int maximum);
 
 /// Calls `call` with a row when the user clicks it or presses Enter on it.
 void whenChosen(QTreeWidget& table, const std::function<void(QTreeWidgetItem&)>& call);
+void whenChosen(QListWidget& list, const std::function<void(QListWidgetItem&)>& call);
 
 } // namespace rigkiln

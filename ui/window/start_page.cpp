@@ -3,6 +3,7 @@
 #include "core/documents/samples/samples.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
+#include "ui/widgets/table.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/file_actions.h"
 
@@ -56,10 +57,7 @@ StartPage::StartPage(FileActions& files) : samples_(new QListWidget), recent_(ne
     recent_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     for (QListWidget* list : {samples_, recent_}) {
         list->setObjectName("start");
-        for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-            connect(list, chosen, this,
-                    [&files](const QListWidgetItem* item) { files.open({item->data(Qt::UserRole).toString()}); });
-        }
+        whenChosen(*list, [&files](const QListWidgetItem& item) { files.open({item.data(Qt::UserRole).toString()}); });
     }
     auto* open = new QPushButton(tr("Open a rig, cache, project or bake…"));
     open->setObjectName("first");
