@@ -4,6 +4,7 @@
 #include "core/baking/bake/in_memory.h"
 #include "core/baking/bake/loops.h"
 #include "core/baking/bake/summary.h"
+#include "core/baking/measure/reported_sampling.h"
 
 namespace rigkiln {
 
@@ -12,8 +13,7 @@ Result<DryRun> dryRunBake(const BakeInput& input, const BakeSettings& settings, 
     RK_TRY(plan, planBake(input, settings));
     RK_TRY(baker, prepareBake(std::move(plan), partOf(progress, 0, 0.5f)));
     const VatDescriptor& descriptor = baker->descriptor();
-    const ErrorMeter meter(baker->source(), descriptor, *baker->mesh(), baker->tables(),
-                           searches ? ErrorMeter::Sampling::Quarters : ErrorMeter::Sampling::Halves);
+    const ErrorMeter meter(baker->source(), descriptor, *baker->mesh(), baker->tables(), reportedSampling(descriptor));
     RK_TRY(errors, meter.measure(measuredClipsOf(descriptor, baker->source(), baker->sections()), storedFrames(*baker),
                                  partOf(progress, searches ? 0.5f : 0, 1)));
     std::vector<Finding> findings = findOverBudget(descriptor, errors, settings);
@@ -26,7 +26,7 @@ Result<ClipError> measureClip(const Vat& vat, int clip, const AnimationSource& s
     VatDescriptor descriptor = vat.descriptor;
     descriptor.streamCount = std::min(descriptor.streamCount, 2);
     descriptor.clips = {descriptor.clips[clip]};
-    const ErrorMeter meter(source, descriptor, *vat.mesh, vat.tables(), ErrorMeter::Sampling::Quarters);
+    const ErrorMeter meter(source, descriptor, *vat.mesh, vat.tables(), reportedSampling(descriptor));
     RK_TRY(errors, meter.measure(measuredClipsOf(descriptor, source, {&section, 1}), framesOf(vat), progress));
     return std::move(errors[0]);
 }

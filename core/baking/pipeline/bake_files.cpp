@@ -5,6 +5,7 @@
 #include "core/baking/files/probes.h"
 #include "core/baking/files/texture_writer.h"
 #include "core/baking/files/tracks.h"
+#include "core/baking/measure/reported_sampling.h"
 #include "core/baking/targets/registry.h"
 #include "core/baking/verify/verify.h"
 #include "core/base/parallel.h"
@@ -52,7 +53,7 @@ Result<> verifyBakeFiles(const Baker& baker, const Path& folder, WrittenBake& wr
     std::vector<ClipError> errors;
     if (const VatDescriptor& descriptor = stored.descriptor(); faults.empty()) {
         const ErrorMeter meter(baker.source(), descriptor, *stored.mesh, stored.tables(),
-                               budget.isMet ? ErrorMeter::Sampling::Quarters : ErrorMeter::Sampling::Halves);
+                               reportedSampling(baker.descriptor()));
         RK_TRY(measured, meter.measure(measuredClipsOf(descriptor, baker.source(), baker.sections(), stored.roots),
                                        stored.frames(), progress));
         errors = std::move(measured);

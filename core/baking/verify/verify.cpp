@@ -4,6 +4,7 @@
 #include "core/assets/formats/labs/stored_export.h"
 #include "core/baking/files/decoders.h"
 #include "core/baking/files/open_vat_export.h"
+#include "core/baking/measure/reported_sampling.h"
 #include "core/baking/verify/colours.h"
 #include "core/baking/verify/diagnosis.h"
 #include "core/baking/verify/matching.h"
@@ -212,7 +213,10 @@ Result<Verification> findFaults(const StoredBake& bake, const ReferenceRig& refe
         found.faults.push_back({"differs-from-rig", losses.error().message});
         return found;
     }
-    const ErrorMeter meter(*match->source, bake.descriptor(), *bake.mesh, bake.tables(), ErrorMeter::Sampling::Quarters,
+    // Our own bake gets the figures that it was written with, unless a limit calls for the closer look.
+    const bool looksCloser = !bake.isOurs || reference.maxError > 0;
+    const ErrorMeter meter(*match->source, bake.descriptor(), *bake.mesh, bake.tables(),
+                           looksCloser ? ErrorMeter::Sampling::Quarters : reportedSampling(bake.descriptor()),
                            match->rigVertices);
     RK_TRY(errors, meter.measure(measuredClipsOf(bake.descriptor(), *match->source, match->sections, bake.roots),
                                  bake.frames(), progress));
