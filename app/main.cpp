@@ -16,6 +16,8 @@ Command skinCommand();
 Command verifyCommand();
 Command renderCommand();
 Command compareCommand();
+Command collectCommand();
+Command relinkCommand();
 Command benchCommand();
 Command doctorCommand();
 
@@ -42,9 +44,9 @@ int main(int argc, char** argv) {
     if (const std::optional<int> code = serveAsBackendChecker(argc, argv)) {
         return *code;
     }
-    const std::array commands{editCommand(),    infoCommand(),  poseCommand(),   matchCommand(),
-                              bakeCommand(),    skinCommand(),  verifyCommand(), renderCommand(),
-                              compareCommand(), benchCommand(), doctorCommand()};
+    const std::array commands{editCommand(),   infoCommand(),   poseCommand(),   matchCommand(),   bakeCommand(),
+                              skinCommand(),   verifyCommand(), renderCommand(), compareCommand(), collectCommand(),
+                              relinkCommand(), benchCommand(),  doctorCommand()};
     const auto parsed = parseCommandLine(commands, argc, argv);
     if (!parsed) {
         return finish(std::unexpected(parsed.error()),

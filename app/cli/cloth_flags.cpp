@@ -125,8 +125,10 @@ void ClothFlags::addTo(Flags& flags) {
                   fabrics.list()),
         garments_, parseGarment);
     add("--wind", "[CLIP=]X,Y,Z", "The wind in metres a second, in one clip or in all", edits_, parseWind);
-    add("--travel", "CLIP=X,Y,Z", "The velocity of a clip that moves in place; its feet give it by default", edits_,
-        parseTravel);
+    add("--travel", "CLIP=X,Y,Z",
+        "The speed in metres a second that an in-place clip stands for, which gives it a headwind; found from the feet "
+        "by default",
+        edits_, parseTravel);
     add("--settle", "CLIP=SECONDS", "Hold a clip's last pose this long, for the cloth to come to rest", edits_,
         parseSettle);
     add("--start-after", "CLIP=EARLIER", "Start a clip's cloth as another clip leaves it", edits_, parseStartAfter);
@@ -136,9 +138,10 @@ void ClothFlags::addTo(Flags& flags) {
             [this] { edits_.push_back(forEachGarment([](ClothSettings& garment) { garment.subdividesMesh = true; })); })
         .inGroup("Cloth");
     add("--cloth", "MESH|all", "Simulate this mesh from time 0, with no pins", garments_, parseFreeCloth);
-    add("--pull", "K", "The cloth's stiffness towards its skinned shape, in 1/s^2; it sags by 9.81/K", edits_,
+    add("--pull", "K",
+        "How strongly cloth is pulled to its animated shape, in 1/s^2; loose cloth sags by 9.81/K metres", edits_,
         parsePull);
-    add("--cloth-step", "SECONDS", "1/60 by default", edits_, parseClothStep);
+    add("--cloth-step", "SECONDS", "The length of a simulation step; 1/60 by default", edits_, parseClothStep);
 }
 
 Result<> ClothFlags::apply(const Rig& rig, ClothScene& cloth) const {

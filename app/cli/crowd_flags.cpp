@@ -42,25 +42,29 @@ Result<std::vector<glm::vec3>> parsePathFlag(const std::string& text) {
 
 void addPlacement(Flags& flags, SceneFlags& options) {
     const auto source = [](const std::string& text) { return Result<std::string>(parseSource(text)); };
-    addPlacingFlag(flags, options, "--over", "MESH", "Spread the crowd over the top of this mesh, which is drawn too",
+    addPlacingFlag(flags, options, "--over", "MESH", "Scatter the crowd over this ground mesh, and draw the mesh too",
                    Placement::Surface, &CrowdSettings::ground, source);
     addPlacingFlag(flags, options, "--path", "CSV|X,Z;X,Z...", "Place the crowd along these points",
                    Placement::AlongPath, &CrowdSettings::path, parsePathFlag);
     addPlacingFlag(flags, options, "--formation", "WORD", formations.list() + ": place the crowd in formations",
                    Placement::Formation, &CrowdSettings::formation,
                    [](const std::string& text) { return formations.parse(text, "--formation"); });
-    addPlacingFlag(flags, options, "--positions", "CSV", "Show an instance for each row of this list", Placement::List,
-                   &CrowdSettings::positions, source);
-    addCrowdFlag(flags, options, "--ground", "MESH", "Draw this mesh, and stand any placement on it",
-                 &CrowdSettings::ground, source);
+    addPlacingFlag(flags, options, "--positions", "CSV", "Place a character for each row of this CSV file",
+                   Placement::List, &CrowdSettings::positions, source);
+    addCrowdFlag(flags, options, "--ground", "MESH",
+                 "Draw this ground mesh, and stand the crowd on it, whatever its placement", &CrowdSettings::ground,
+                 source);
     const auto whole = [&](const std::string& name, const std::string& help, int CrowdSettings::* member) {
         addCrowdFlag(flags, options, name, "N", help, member, std::bind_front(parseNumber<int>, name));
     };
-    whole("--lanes", "The path's lanes; as many as are needed by default", &CrowdSettings::lanes);
-    whole("--formation-size", "The instances in each formation; 100 by default", &CrowdSettings::formationSize);
-    whole("--files", "The width of a block, in instances; square by default", &CrowdSettings::files);
-    addCrowdFlag(flags, options, "--focus", "X,Y,Z", "Standing instances face this point", &CrowdSettings::focus,
-                 std::bind_front(parseVector, "--focus"));
+    whole("--lanes", "How many characters walk side by side along the path; as many as are needed by default",
+          &CrowdSettings::lanes);
+    whole("--formation-size", "The number of characters in each formation; 100 by default",
+          &CrowdSettings::formationSize);
+    whole("--files", "How many characters stand side by side in a block; by default the block is square",
+          &CrowdSettings::files);
+    addCrowdFlag(flags, options, "--focus", "X,Y,Z", "Turn the characters that stand still to face this point",
+                 &CrowdSettings::focus, std::bind_front(parseVector, "--focus"));
 }
 
 std::vector<std::string> commaSeparated(const std::string& text) {
@@ -117,24 +121,26 @@ void addRoles(Flags& flags, SceneFlags& options) {
         };
         flags.each(name, "[GROUP=]" + placeholder, help, take).inGroup("Crowd");
     };
-    role("--colours", "COLOUR,...", "Each instance takes one of these tints",
+    role("--colours", "COLOUR,...", "Tint each character with one of these colours",
          [](const std::string& text) -> Result<Change> {
              RK_TRY(colours, parseColours(text));
              return [colours](Role& own) { own.colours = colours; };
          });
-    role("--tint", "NAME,...", "Only these materials and meshes take the tint; all but skin by default",
+    role("--tint", "NAME,...", "Tint only these materials and meshes; all but skin by default",
          [](const std::string& text) -> Result<Change> {
              return [names = commaSeparated(text)](Role& own) { own.tinted.append_range(names); };
          });
-    role("--tint-mask", "FILE", "A picture on the character's UVs, whose white parts alone take the tint",
+    role("--tint-mask", "FILE", "A black and white texture for the character; only its white areas are tinted",
          [](const std::string& text) -> Result<Change> {
              return [file = toText(absolutePath(toPath(text)))](Role& own) { own.tintMask = file; };
          });
-    role("--props", "MESH,...", "Each instance shows one of these meshes, or none; repeat it for another set",
+    role("--props", "MESH,...",
+         "Give each character one of these meshes, where \"none\" counts as one; repeat the flag for another set",
          [](const std::string& text) -> Result<Change> {
              return [set = commaSeparated(text)](Role& own) { own.props.push_back(set); };
          });
-    role("--facing", "DEGREES", "Where the character faces, from +Z to +X; its feet tell by default",
+    role("--facing", "DEGREES",
+         "The direction that the model faces, where 0 is +Z and 90 is +X; found from its feet by default",
          [](const std::string& text) -> Result<Change> {
              RK_TRY(degrees, parseNumber<float>("--facing", text));
              return [degrees](Role& own) { own.facing = degrees; };
@@ -143,16 +149,18 @@ void addRoles(Flags& flags, SceneFlags& options) {
 } // namespace
 
 void SceneFlags::addCrowd(Flags& flags) {
-    flags.number("--crowd", "N", "Show this many instances, played from a bake", crowd);
+    flags.number("--crowd", "N", "Show a crowd of this many characters, played from a bake", crowd);
     const auto word = [&](const std::string& name, const auto& names, auto member, std::string_view help) {
         addCrowdFlag(flags, *this, name, "WORD", formatted("{}: {}", names.list(), help), member,
                      [&names, name](const std::string& text) { return names.parse(text, name); });
     };
     addPlacement(flags, *this);
-    word("--placement", placements, &CrowdSettings::placement, "where the instances stand");
-    word("--behaviour", behaviours, &CrowdSettings::behaviour, "what they do with their clips; repeat --clip for more");
+    word("--placement", placements, &CrowdSettings::placement, "how the characters are arranged");
+    word("--behaviour", behaviours, &CrowdSettings::behaviour,
+         "how the characters play their clips; repeat --clip to give them several");
     addRoles(flags, *this);
-    addCrowdFlag(flags, *this, "--seed", "N", "Decides all that differs between instances", &CrowdSettings::seed,
+    addCrowdFlag(flags, *this, "--seed", "N",
+                 "The random seed; another number gives another arrangement of the same crowd", &CrowdSettings::seed,
                  parseSeed);
     for (const CrowdNumber& setting : crowdNumbers) {
         const QString dashed = QString::fromUtf8(setting.key).replace(QRegularExpression("([A-Z])"), "-\\1");
@@ -161,15 +169,16 @@ void SceneFlags::addCrowd(Flags& flags) {
                      formatted("{}; {} by default", setting.meaning, CrowdSettings().*setting.value), setting.value,
                      std::bind_front(parseNumber<float>, name));
     }
-    addCrowdFlag(flags, *this, "--skinned", "N", "How many of the nearest are posed from their joints; 30 by default",
+    addCrowdFlag(flags, *this, "--skinned", "N",
+                 "How many characters nearest the camera are posed from joints, not from the bake; 30 by default",
                  &CrowdSettings::skinned, std::bind_front(parseNumber<int>, "--skinned"));
     addCrossover(flags);
 }
 
 void SceneFlags::addCrossover(Flags& flags) {
     addCrowdFlag(flags, *this, "--crossover", "PIXELS",
-                 "Rasterise triangles with shorter edges in compute; measured by default", &CrowdSettings::crossover,
-                 std::bind_front(parseNumber<float>, "--crossover"));
+                 "Draw triangles smaller than this with a compute shader; by default the best size is measured",
+                 &CrowdSettings::crossover, std::bind_front(parseNumber<float>, "--crossover"));
 }
 
 } // namespace rigkiln

@@ -53,8 +53,8 @@ void addCommand(CLI::App& app, const Command& command, const Command*& chosen) {
         }
         chosen = &command;
     });
-    own.add_flag("--json", command.common->json, "Print one JSON object");
-    own.add_option("--threads", command.common->threads, "Use at most this many; all by default")
+    own.add_flag("--json", command.common->json, "Print the result as one JSON object, for scripts");
+    own.add_option("--threads", command.common->threads, "Use at most this many CPU threads; all by default")
         ->check(CLI::Range(1, 1024));
     Flags flags(own);
     command.addFlags(flags);

@@ -33,16 +33,16 @@ void SceneFlags::addLighting(Flags& flags) {
     };
     flags.once("--sky", "WORD|FILE", builtInSkies.list() + ", or an .hdr or .exr panorama; studio by default", takeSky)
         .inGroup("Look");
-    add("--sun-elevation", "NUMBER", "Degrees above the horizon; the sky's own by default", &Look::sunElevation,
-        std::bind_front(parseNumber<float>, "--sun-elevation"));
+    add("--sun-elevation", "NUMBER", "The sun's height above the horizon, in degrees; by default it suits the sky",
+        &Look::sunElevation, std::bind_front(parseNumber<float>, "--sun-elevation"));
     for (const LookNumber& number : lookNumbers) {
         add(std::string(number.flag), "NUMBER", formatted("{}; {} by default", number.meaning, Look().*number.value),
             number.value, std::bind_front(parseNumber<float>, number.flag));
     }
     addWord("--tone-mapping", toneMappings, &Look::toneMapping, "how bright light is fitted to the screen");
-    addWord("--background", backgrounds, &Look::background, "what lies behind");
+    addWord("--background", backgrounds, &Look::background, "what is seen behind the scene");
     addColour("--background-colour", &Look::backgroundColour);
-    addWord("--floor", floors, &Look::floor, "what lies beneath");
+    addWord("--floor", floors, &Look::floor, "the floor that is drawn under the scene");
     addColour("--floor-colour", &Look::floorColour);
 }
 

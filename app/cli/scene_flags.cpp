@@ -81,60 +81,68 @@ Flags::Flag addBakeFlag(Flags& flags, SceneFlags& options, const BakeOption& opt
 } // namespace
 
 Flags::Flag SceneFlags::addSource(Flags& flags) {
-    const Flags::Flag source =
-        flags.once("SOURCE", "TEXT", "A rig or cache, a project (.rigkiln), a VAT's .json or sample:NAME",
-                   [this](const std::string& text) {
-                       sources = {text};
-                       return Result<>();
-                   });
+    const Flags::Flag source = flags.once(
+        "SOURCE", "TEXT", "A rig, a simulation cache, a project (.rigkiln), a bake's .json file, or sample:NAME",
+        [this](const std::string& text) {
+            sources = {text};
+            return Result<>();
+        });
     addImport(flags);
     return source;
 }
 
 void SceneFlags::addImport(Flags& flags) {
-    flags.texts("--anim", "PATH", "Add the clips or point cache of this file, or all in this folder; may be repeated",
+    flags.texts("--anim", "PATH",
+                "Add the clips or the point cache in this file, or in every file of this folder; may be repeated",
                 animations);
     flags
-        .text("--bone-map", "FILE", "Which joints of those files drive which of the rig's; see `rigkiln match`",
+        .text("--bone-map", "FILE",
+              "A file that says which joints of the --anim files drive which of the rig's; `rigkiln match` writes one",
               boneMap)
         .needs("--anim");
-    flags.toggle("--merge-clips", "Play all clips at once, as one; each must move other nodes", mergesClips);
+    flags.toggle("--merge-clips", "Play all clips at the same time, as one clip; each must move different objects",
+                 mergesClips);
     flags.toggle("--show-hidden", "Keep the meshes that the rig's file hides", showsHidden);
     flags.toggle("--no-spring-bones", "Keep a VRM's spring bones still", noSpringBones);
-    flags.choice("--unit", units, "the rig file's unit, in place of what it says", orientation.unit);
-    flags.choice("--up", upAxes, "its up axis, likewise", orientation.up);
-    flags.number("--source-fps", "N", "The rate of a cache whose file has none; 24 by default", sourceFps);
-    flags.toggle("--no-sequence", "Read a numbered OBJ alone, and not with its neighbours", noSequence);
-    flags.text("--particles", "ball|sprite|FILE", "What stands for each of a cache's particles", particles);
+    flags.choice("--unit", units, "the unit that the rig was modelled in, if its file has that wrong",
+                 orientation.unit);
+    flags.choice("--up", upAxes, "the axis that points up in the rig, if its file has that wrong", orientation.up);
+    flags.number("--source-fps", "N", "The frame rate of a cache whose file does not record one; 24 by default",
+                 sourceFps);
+    flags.toggle("--no-sequence", "Read a numbered OBJ as one still mesh, not as a frame of a sequence", noSequence);
+    flags.text("--particles", "ball|sprite|FILE", "The shape that is drawn for each particle of a cache", particles);
     flags.parsedEach("--cut", "NAME=[CLIP:]FIRST-LAST", "Make a clip of these frames, counted from 0; may be repeated",
                      cuts, parseCut);
 }
 
 void SceneFlags::addReplace(Flags& flags) {
-    flags.toggle("--replace", "Replace files that are in the way, though never an input", replace);
+    flags.toggle("--replace",
+                 "Overwrite existing files that Rigkiln would otherwise keep; input files are never overwritten",
+                 replace);
 }
 
 void SceneFlags::addClips(Flags& flags, const std::string& help) {
     flags.texts("--clip", "NAME", help, clips);
-    flags.parsedEach("--clip-index", "N", "The same by its place in the file, from 0", clipIndices,
+    flags.parsedEach("--clip-index", "N", "Like --clip, but by the clip's number, counted from 0", clipIndices,
                      std::bind_front(parseNumber<int>, "--clip-index"));
 }
 
 void SceneFlags::addPose(Flags& flags) {
     addClips(flags, "The clip to show; the first by default");
     flags.toggle("--rest", "Show the rest pose", rest).excludes("--clip").excludes("--clip-index");
-    flags.number("--time", "SECONDS", "Time from the clip's first key", time);
-    flags.parsedEach("--turn", "JOINT=X,Y,Z", "Turn a joint by these degrees, on top of the clip; may be repeated",
+    flags.number("--time", "SECONDS", "The moment to show, in seconds from the start of the clip", time);
+    flags.parsedEach("--turn", "JOINT=X,Y,Z", "Rotate a joint by these degrees, on top of the clip; may be repeated",
                      testPose.turns, parseTurn);
-    flags.parsedEach("--morph", "NAME=WEIGHT", "Set a morph, in place of the clip; may be repeated", testPose.morphs,
-                     parseMorph);
+    flags.parsedEach("--morph", "NAME=WEIGHT", "Set a morph's weight, overriding the clip; may be repeated",
+                     testPose.morphs, parseMorph);
     addSkinning(flags);
 }
 
 void SceneFlags::addSkinning(Flags& flags) {
     flags.parsedEach("--skinning", "[MESH=]METHOD",
-                     "linear, dual-quaternion, blended or blended:SHARE, for one mesh or all", skinning,
-                     [](const std::string& text) {
+                     "The skinning of one mesh or of all: linear, dual-quaternion, blended, or blended:WEIGHT with a "
+                     "weight from 0 to 1",
+                     skinning, [](const std::string& text) {
                          const std::size_t split = text.rfind('=');
                          return parseSkinning(text.substr(split + 1)).transform([&](const SkinningChoice& choice) {
                              return std::pair(split == std::string::npos ? "all" : text.substr(0, split), choice);
@@ -150,12 +158,12 @@ void SceneFlags::addLook(Flags& flags) {
         return Result<std::optional<std::string>>(name.empty() ? std::nullopt : std::optional(name));
     });
     flags.texts("--hide", "MESH", "Leave this mesh out of the picture", hidden);
-    flags.texts("--skin", "MATERIAL|all", "Mark this material as skin", skinMaterials);
+    flags.texts("--skin", "MATERIAL|all", "Shade this material as skin, with subsurface scattering", skinMaterials);
     flags.number("--skin-radius", "LENGTH", "How far light spreads under all skin, in the rig's units", skinRadius);
-    flags.choice("--scattering", scatterings, "how skin spreads light", scattering);
+    flags.choice("--scattering", scatterings, "the method of subsurface scattering", scattering);
     flags.toggle("--no-shadows", "Leave the shadows out", noShadows);
     flags.parsedEach("--damage", "WORD",
-                     damageNames.list() + ": show the bake as a wrong import would; may be repeated", damages,
+                     damageNames.list() + ": preview the bake with this wrong import setting; may be repeated", damages,
                      [](const std::string& word) { return damageNames.parse(word, "--damage"); });
     addLighting(flags);
     addCrowd(flags);
@@ -171,8 +179,8 @@ void SceneFlags::addBakeSettings(Flags& flags) {
 }
 
 void SceneFlags::addPicture(Flags& flags) {
-    flags.parsed("--size", "WxH", "Pixels; 1280x720 by default", size, parseSize);
-    flags.parsed("--samples", "N", "Samples a pixel, 1 or 4; 4 by default", samples,
+    flags.parsed("--size", "WxH", "The picture's size in pixels; 1280x720 by default", size, parseSize);
+    flags.parsed("--samples", "N", "Samples per pixel: 1, or 4 for smooth edges; 4 by default", samples,
                  [](const std::string& text) -> Result<int> {
                      if (text != "1" && text != "4") {
                          return fail("--samples cannot be \"{}\"; give 1 or 4", text);
@@ -190,13 +198,15 @@ void BackendFlags::addBackend(Flags& flags, std::string_view help, bool allowAll
                      RK_TRY(backend, backendNames.parse(word, "--backend"));
                      return std::vector{backend};
                  });
-    flags.toggle("--no-compute", "Act as a device without compute shaders", [this] { device.compute = false; });
-    flags.toggle("--no-float-targets", "Act as a device that cannot draw into float textures",
+    flags.toggle("--no-compute", "For testing: behave as if the GPU had no compute shaders",
+                 [this] { device.compute = false; });
+    flags.toggle("--no-float-targets", "For testing: behave as if the GPU could not draw into float textures",
                  [this] { device.floatTargets = false; });
 }
 
 void BackendFlags::addFault(Flags& flags) {
-    flags.choice("--inject", faultNames, "corrupts the device's side on purpose", device.fault);
+    flags.choice("--inject", faultNames, "make the GPU's result wrong in this way, to see that a comparison catches it",
+                 device.fault);
 }
 
 } // namespace rigkiln

@@ -27,12 +27,15 @@ void addFlags(Flags& flags, BakeOptions& options) {
     flags.arguments("SOURCE", "Rig files, projects (.rigkiln), folders of them, or sample:NAME", options.sources)
         .required();
     options.addImport(flags);
-    flags.text("-o,--output", "DIR", "The folder to write into; a project's own by default", options.output);
+    flags.text("-o,--output", "DIR", "The folder to bake into; for a project, its own bake folder by default",
+               options.output);
     options.addClips(flags, "Bake this clip; may be repeated. All by default");
-    flags.toggle("--force", "Bake what is up to date too", options.force);
-    flags.toggle("--dry-run", "Write nothing; give the size and error, and those of the other modes", options.dryRun);
-    flags.parsedLast("--shard", "I/N", "Bake only every Nth source from the Ith; I may count from 0 or from 1",
-                     options.shard, parseShard);
+    flags.toggle("--force", "Bake again even if the files in the folder are up to date", options.force);
+    flags.toggle("--dry-run", "Write nothing, but print the size and error that the bake would have in each mode",
+                 options.dryRun);
+    flags.parsedLast("--shard", "I/N",
+                     "Split the sources among N machines, and bake part I; I may count from 0 or from 1", options.shard,
+                     parseShard);
     options.addReplace(flags);
     options.addBakeSettings(flags);
     options.addSkinning(flags);

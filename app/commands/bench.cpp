@@ -8,15 +8,16 @@ namespace {
 
 void addFlags(Flags& flags, BenchOptions& options) {
     options.mayLackCrowd = true;
-    flags.text("NAME", "TEXT", "Which one", options.benchmark).required();
+    flags.text("NAME", "TEXT", "The benchmark to run", options.benchmark).required();
     options.addSource(flags);
     options.addBackend(flags);
-    options.addClips(flags, "For crowd, the clip to play");
+    options.addClips(flags, "The clip that the crowd benchmark plays");
     options.addCrossover(flags);
     options.cloth.addTo(flags);
     options.addBakeSettings(flags);
     options.addReplace(flags);
-    flags.text("-o,--output", "DIR", "For crowd, where its pictures go; the current folder by default", options.output);
+    flags.text("-o,--output", "DIR", "The folder for the crowd benchmark's pictures; the current one by default",
+               options.output);
 }
 
 Result<Report> bench(const BenchOptions& options, Host& host) {
@@ -45,7 +46,7 @@ Result<Report> bench(const BenchOptions& options, Host& host) {
 } // namespace
 
 Command benchCommand() {
-    return makeCommand<BenchOptions>("bench", "Measure speed", addFlags, bench);
+    return makeCommand<BenchOptions>("bench", "Run a benchmark on this machine", addFlags, bench);
 }
 
 } // namespace rigkiln

@@ -22,9 +22,11 @@ struct DoctorOptions : CommonFlags {
 void addFlags(Flags& flags, DoctorOptions& options) {
     flags.toggle("--full", "Also compare every sample on every backend, and write a report to attach to a bug",
                  options.isFull);
-    flags.text("-o,--output", "FILE.json", "That report; rigkiln-doctor.json by default", options.output)
+    flags
+        .text("-o,--output", "FILE.json", "The file for the report of --full; rigkiln-doctor.json by default",
+              options.output)
         .needs("--full");
-    flags.toggle("--replace", "Replace a file that is in its way", options.replace).needs("--full");
+    flags.toggle("--replace", "Overwrite the report's file if it exists", options.replace).needs("--full");
 }
 
 QJsonObject describeBackend(const BackendCheck& check) {

@@ -17,7 +17,7 @@ struct InfoOptions : CommonFlags, SceneFlags {
 void addFlags(Flags& flags, InfoOptions& options) {
     options.addSource(flags).required();
     options.cloth.addTo(flags);
-    flags.toggle("--strict", "Exit with 1 if there is any finding", options.strict);
+    flags.toggle("--strict", "Exit with code 1 if the checks find any problem", options.strict);
 }
 
 /// What moves a mesh that has no skin.

@@ -21,8 +21,8 @@ void addFlags(Flags& flags, MatchOptions& options) {
                   return Result<>();
               })
         .required();
-    flags.text("CLIPS", "TEXT", "A file of clips", options.clipFile).required();
-    flags.text("--bone-map", "FILE", "Corrections to the match", options.boneMap);
+    flags.text("CLIPS", "TEXT", "The animation file to match to the rig", options.clipFile).required();
+    flags.text("--bone-map", "FILE", "A bone map whose pairs of joints override the automatic ones", options.boneMap);
     flags.text("-o,--output", "FILE.json", "Write the match as a bone map, to edit", options.output);
     options.addReplace(flags);
 }
@@ -71,7 +71,7 @@ Result<Report> match(const MatchOptions& options, Host& /*host*/) {
 } // namespace
 
 Command matchCommand() {
-    return makeCommand<MatchOptions>("match", "Show which joints of a file of clips drive which of a rig's", addFlags,
+    return makeCommand<MatchOptions>("match", "Show how an animation file's joints are paired with a rig's", addFlags,
                                      match);
 }
 

@@ -16,7 +16,7 @@ struct PoseOptions : DrawingFlags {
 
 void addFlags(Flags& flags, PoseOptions& options) {
     options.addSource(flags).required();
-    flags.text("-o,--output", "FILE.obj", "Where to write them", options.output).required();
+    flags.text("-o,--output", "FILE.obj", "The OBJ file to write", options.output).required();
     options.addPose(flags);
     options.addBackend(flags, "cpu by default");
 }
@@ -52,7 +52,7 @@ Result<Report> pose(const PoseOptions& options, Host& host) {
 } // namespace
 
 Command poseCommand() {
-    return makeCommand<PoseOptions>("pose", "Write every mesh's posed vertices", addFlags, pose);
+    return makeCommand<PoseOptions>("pose", "Write the meshes, posed at one moment, as an OBJ file", addFlags, pose);
 }
 
 } // namespace rigkiln

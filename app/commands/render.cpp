@@ -17,9 +17,9 @@ void addCameraFlags(Flags& flags, CameraSettings& camera) {
     for (const Flags::Flag& flag : {
              flags.parsed("--target", "X,Y,Z", "The point that the camera looks at", camera.target,
                           std::bind_front(parseVector, "--target")),
-             flags.number("--distance", "LENGTH", "How far the camera is from it, in world units", camera.distance),
+             flags.number("--distance", "LENGTH", "The camera's distance from its target, in metres", camera.distance),
              flags.number("--yaw", "DEGREES", "Where the camera stands, from the front (+Z) towards +X", camera.yaw),
-             flags.number("--pitch", "DEGREES", "How far it is above the horizon, from -90 to 90", camera.pitch),
+             flags.number("--pitch", "DEGREES", "The camera's angle above the horizon, from -90 to 90", camera.pitch),
              flags.number("--fov", "DEGREES", "The vertical field of view, from 1 to 170", camera.fieldOfView),
          }) {
         flag.inGroup("Camera");
@@ -38,8 +38,10 @@ void addFlags(Flags& flags, RenderOptions& options) {
         .parsed("--frames", "all|N|FIRST-LAST[:STEP]", "Draw these frames of the timeline, counted from 0",
                 options.choice.frames, parseFrames)
         .excludes("--time");
-    flags.toggle("--turntable", "Take the camera once round the subject", options.choice.turntable);
-    flags.number("--turn-time", "SECONDS", "How long that takes; about 6 by default", options.choice.turnSeconds)
+    flags.toggle("--turntable", "Move the camera once round the character or crowd", options.choice.turntable);
+    flags
+        .number("--turn-time", "SECONDS", "How long one turn of the turntable takes; about 6 by default",
+                options.choice.turnSeconds)
         .needs("--turntable")
         .excludes("--frames");
     addCameraFlags(flags, options.choice.camera);

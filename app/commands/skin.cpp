@@ -15,11 +15,12 @@ struct SkinOptions : CommonFlags, SceneFlags {
 
 void addFlags(Flags& flags, SkinOptions& options) {
     options.addSource(flags).required();
-    flags.text("-o,--output", "FILE.glb", "Where to write it", options.output).required();
+    flags.text("-o,--output", "FILE.glb", "The GLB file to write", options.output).required();
     flags.number("--bones", "N",
                  formatted("The most bones for each soft object; {} by default", SkinSettings().maxBones),
                  options.bones);
-    flags.parsedLast("--max-error", "LENGTH", "The distance allowed from the cache; 0.1% of its size by default",
+    flags.parsedLast("--max-error", "LENGTH",
+                     "How far a skinned vertex may be from the cache; 0.1% of the cache's size by default",
                      options.maxError, std::bind_front(parseLength, "--max-error"));
 }
 

@@ -25,12 +25,15 @@ void addFlags(Flags& flags, VerifyOptions& options) {
               "or a folder",
               options.path)
         .required();
-    flags.text("--against", "RIG", "Also hold every vertex against this rig or project", options.rig);
+    flags.text("--against", "RIG", "Also compare every vertex with this rig or project", options.rig);
     flags
-        .parsedLast("--max-error", "LENGTH", "Count a greater error as a fault, between frames too", options.maxError,
-                    std::bind_front(parseLength, "--max-error"))
+        .parsedLast("--max-error", "LENGTH",
+                    "Fail if a vertex is further than this from the rig, on a frame or between frames",
+                    options.maxError, std::bind_front(parseLength, "--max-error"))
         .needs("--against");
-    flags.toggle("--what-if", "Say what sRGB, compression, filtering and half-precision UVs would do", options.whatIf);
+    flags.toggle("--what-if",
+                 "Measure what wrong import settings would do: sRGB, compression, filtering and half-precision UVs",
+                 options.whatIf);
     options.addImport(flags);
     options.addSkinning(flags);
 }
@@ -39,7 +42,7 @@ Result<> reportDamage(const StoredBake& bake, Report& report) {
     RK_TRY(vat, bake.load());
     RK_TRY(costs, damageCosts(vat, {0, vat.descriptor.frameCount()}));
     QJsonObject json;
-    report.text += "  What an engine's default import would do:\n";
+    report.text += "  How far wrong import settings would move the vertices:\n";
     for (std::size_t i = 0; i < costs.size(); ++i) {
         json[QString::fromUtf8(damageNames.words[i])] =
             QJsonObject{{"worst_mm", toJson(1000 * costs[i].worst)}, {"rms_mm", toJson(1000 * costs[i].rms)}};

@@ -274,6 +274,13 @@ bool Document::hasUnsavedWork() const {
     return unsaved_ || now != saved_;
 }
 
+void Document::useBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig, const ClothScene& cloth) {
+    if (rig == loaded_->rig() && cloth == scene_.cloth) {
+        fresh_ = std::move(vat);
+        rebuild();
+    }
+}
+
 void Document::playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig,
                         const ClothScene& cloth) {
     if (rig != loaded_->rig() || cloth != scene_.cloth) {

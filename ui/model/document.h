@@ -73,6 +73,8 @@ public:
 
     /// Shows the crowd from a bake of `rig` and `cloth` that was just written and read back.
     void playBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig, const ClothScene& cloth);
+    /// Plays such a bake wherever the scene shows one, without changing what it shows.
+    void useBake(std::shared_ptr<const Vat> vat, const std::shared_ptr<const Rig>& rig, const ClothScene& cloth);
     [[nodiscard]] bool playsFreshBake() const { return loaded_ && fresh_ && loaded_->vat() == fresh_; }
 
 Q_SIGNALS:

@@ -73,7 +73,8 @@ void Recovery::keepCopy() {
                               .and_then([&] { return writeFile(beside(own_.copy, ".from"), toText(document_.file())); })
                               .and_then([&] { return writeProject(snapshot_(), own_.copy); });
     if (!kept && !std::exchange(warned_, true)) {
-        Q_EMIT failed(tr("Unsaved work could not be recovered after a crash: %1").arg(kept.error().message));
+        Q_EMIT failed(tr("The recovery copy could not be saved, so a crash would lose your unsaved work: %1")
+                          .arg(kept.error().message));
     }
 }
 

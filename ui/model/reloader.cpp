@@ -16,19 +16,45 @@ Reloader::Reloader(Document& document) : document_(document) {
     connect(&quiet_, &QTimer::timeout, this, &Reloader::look);
     connect(&watcher_, &QFileSystemWatcher::fileChanged, &quiet_, qOverload<>(&QTimer::start));
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, &quiet_, qOverload<>(&QTimer::start));
-    connect(&document, &Document::loadedChanged, this, [this] {
-        std::vector<Path> files = linkedFiles(document_.loaded()->scene());
-        std::ranges::copy(document_.loaded()->asset().foundAnimations, std::back_inserter(files));
-        if (std::exchange(files_, files) != files) {
-            loaded_ = seen_ = stamps();
-            watch();
-        }
+    connect(&document, &Document::opened, this, [this] {
+        read_.clear();
+        files_.clear();
+        loaded_.clear();
     });
+    connect(&document, &Document::loadedChanged, this, &Reloader::followFiles);
 }
 
-Reloader::Stamps Reloader::stamps() const {
+void Reloader::followFiles() {
+    const LoadedScene& loaded = *document_.loaded();
+    links_ = linkedFiles(loaded.scene());
+    std::set<Path> read(std::from_range, links_);
+    const auto addFilesOf = [&read](const Asset& asset) {
+        for (const std::string& file : (asset.vat ? asset.vat->mesh : asset.rig)->files) {
+            read.insert(toPath(file));
+        }
+    };
+    addFilesOf(loaded.asset());
+    for (const LoadedExtra& extra : loaded.extras()) {
+        addFilesOf(extra.asset);
+    }
+    if (std::exchange(read_, read) == read) {
+        return;
+    }
+    // A rig loads without a texture that has been deleted, and should get it back once it is exported again.
+    std::erase_if(files_, isPresent);
+    files_.merge(read);
+    // A file that was watched before keeps its stamp, so that a change which is not yet loaded is not missed.
+    Stamps before = seen_ = stampsOf(files_);
+    for (auto& [file, stamp] : before) {
+        stamp = loaded_.contains(file) ? loaded_.at(file) : stamp;
+    }
+    loaded_ = std::move(before);
+    watch();
+}
+
+Reloader::Stamps Reloader::stampsOf(const std::set<Path>& paths) {
     Stamps all;
-    for (const Path& linked : files_) {
+    for (const Path& linked : paths) {
         std::vector files{linked};
         if (isFolder(linked)) {
             files = listFolder(linked, true).files;
@@ -60,12 +86,11 @@ void Reloader::watch() {
 }
 
 void Reloader::look() {
-    const bool steady = std::exchange(seen_, stamps()) == seen_;
+    const bool steady = std::exchange(seen_, stampsOf(files_)) == seen_;
     watch();
     if (!steady || document_.isBusy()) {
         quiet_.start(); // It may still be being written.
-    } else if (std::ranges::none_of(seen_, [](const auto& entry) { return entry.second.first < 0; }) &&
-               std::exchange(loaded_, seen_) != seen_) {
+    } else if (std::ranges::all_of(links_, isPresent) && std::exchange(loaded_, seen_) != seen_) {
         document_.reload();
     }
 }

@@ -71,11 +71,10 @@ void BakeEstimate::follow() {
     settings_ = settings;
     result_.reset();
     if (!loaded->asset().canBeBaked() || isForLabs(settings)) {
-        result_ = fail(
-            "{}",
-            loaded->asset().canBeBaked()
-                ? "Labs' layout has even frames, and a set of files for each clip. Bake to see their size and error."
-                : "This is a bake. Open its rig to bake again.");
+        result_ =
+            fail("{}", loaded->asset().canBeBaked()
+                           ? "The Labs presets write a set of files for each clip. Bake to see their size and error."
+                           : "This file is a finished bake. To bake again, open the rig that it was made from.");
         nextPoint_ = std::ssize(curveFactors);
     }
     carryOn();

@@ -6,11 +6,14 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/documents/workspace/bake_job.h"
+#include "core/documents/workspace/last_bake.h"
 #include "ui/panels/bake_form.h"
 #include "ui/panels/bake_results.h"
 #include "ui/panels/budget_form.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/theme.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -29,6 +32,23 @@ struct BakePanel::Baked {
     Result<std::shared_ptr<const Vat>> vat; ///< The bake, as read back from its files.
 };
 
+struct BakePanel::Found {
+    std::shared_ptr<const Rig> rig;
+    LastBake last;
+    std::shared_ptr<const Vat> vat; ///< The bake, as read from its files, if it is up to date.
+};
+
+namespace {
+
+/// Reads a bake's files, for the views to play while the scene has these settings.
+Result<std::shared_ptr<const Vat>> openForPreview(const Path& manifestFile, const BakeSettings& settings) {
+    RK_TRY(vat, openVat(manifestFile));
+    vat.recipe = recipeOf(settings);
+    return std::make_shared<const Vat>(std::move(vat));
+}
+
+} // namespace
+
 BakePanel::BakePanel(Document& document) : Form(document), estimate_(document), results_(new BakeResults(document)) {
     rows().addRow(new BudgetForm(document, estimate_));
     addPartsRow();
@@ -39,16 +59,77 @@ BakePanel::BakePanel(Document& document) : Form(document), estimate_(document), 
     addStartRow();
     stale_ = addNote();
     stale_->setObjectName("caution");
-    stale_->setText(tr("Out of date: the rig or a setting has changed since the bake below. Bake again."));
     rows().setRowVisible(stale_, false);
     outcome_ = addNote();
     rows().addRow(results_);
     whenRefreshed([this] { showProgress(); });
     whenRefreshed([this] { showStaleness(); });
-    connect(&document, &Document::opened, this, [this] {
-        outcome_->clear();
-        showsBake_ = false;
-    });
+    connect(&document, &Document::opened, this, &BakePanel::findLastBakeOfProject);
+}
+
+void BakePanel::findLastBakeOfProject() {
+    finding_.discard();
+    showFindings({}, {});
+    showsBake_ = false;
+    const LoadedScene& loaded = *document().loaded();
+    if (loaded.scene().bakeFolder.empty() || !loaded.asset().canBeBaked() || isBaking()) {
+        return;
+    }
+    started_ = loaded.scene();
+    startedRig_ = loaded.asset().rig;
+    finding_.run(
+        [loaded, project = document().file()](const Progress& progress) -> Result<Found> {
+            RK_TRY(job, BakeJob::of(loaded.scene(), loaded.asset(), loaded.rig()));
+            job.project = project;
+            RK_TRY(last, findLastBake(job, loaded.scene().bakeFolder));
+            RK_CHECK(carryOn(progress));
+            // The results are of use even if the bake is too large to play.
+            const auto vat = last.state == LastBake::State::UpToDate
+                                 ? openForPreview(last.manifestFile, job.settings).value_or(nullptr)
+                                 : nullptr;
+            return Found{job.rig, std::move(last), vat};
+        },
+        [this](const Result<Found>& found) {
+            found ? showLastBake(*found)
+                  : outcome_->setText(asSentence(tr("The last bake cannot be read: %1").arg(found.error().message)));
+        });
+}
+
+void BakePanel::showLastBake(const Found& found) {
+    using enum LastBake::State;
+    const LastBake& last = found.last;
+    const QString name = toQString(last.manifestFile.filename());
+    switch (last.state) {
+    case Missing:
+        outcome_->setText(
+            tr("The folder has no bake of this project: %1 is not there. Click Bake to make one.").arg(name));
+        return;
+    case OfAnotherRig:
+        outcome_->setText(tr("The folder has no bake of this project: %1 is from another rig or project.").arg(name));
+        return;
+    case FilesChanged:
+        outcome_->setText(
+            tr("The last bake is incomplete. These files are missing or have been changed: %1. Bake again.")
+                .arg(listed(last.changedFiles, 4)));
+        return;
+    case Labs:
+        outcome_->setText(tr("The folder has Labs files from an earlier bake. They do not record their settings, so "
+                             "bake again if anything has changed."));
+        return;
+    case OutOfDate:
+        startedRig_.reset();
+        break;
+    case UpToDate:
+        break;
+    }
+    showsBake_ = true;
+    showStaleness();
+    const QDateTime time = QFileInfo(last.manifestFile).lastModified();
+    showWritten(tr("Last baked on %1.").arg(QLocale().toString(time, "d MMM yyyy, HH:mm")),
+                {last.manifestFile, last.manifest});
+    if (found.vat) {
+        document().useBake(found.vat, found.rig, started_.cloth);
+    }
 }
 
 void BakePanel::setInFront(bool inFront) {
@@ -59,7 +140,7 @@ void BakePanel::setInFront(bool inFront) {
 void BakePanel::addPartsRow() {
     auto* links = new QLabel;
     links->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
-    addField(tr("Ticked"), tr("What is baked. Click to tick the clips or the meshes."), links);
+    addField(tr("To bake"), tr("The ticked clips and meshes are baked. Click here to choose them."), links);
     connect(links, &QLabel::linkActivated, this,
             [this](const QString& link) { Q_EMIT link == "clips" ? clipsWanted() : meshesWanted(); });
     whenRefreshed([this, links] {
@@ -83,21 +164,24 @@ void BakePanel::addViewRow() {
         scene.display = document().loaded()->asset().vat ? ViewMode::Shaded : view;
         scene.crowd.shown = false;
     };
-    addButtonRow<ViewMode>(
-        tr("Show"), tr("The rig alone, the bake over a ghost of it, the bake beside it, or the distance between them"),
-        {{ViewMode::Shaded, tr("Rig")},
-         {ViewMode::BakeGhost, tr("Ghost")},
-         {ViewMode::BakeBeside, tr("Beside")},
-         {ViewMode::BakeError, tr("Error")}},
-        {get, set});
+    addButtonRow<ViewMode>(tr("Preview"),
+                           tr("Rig shows the original. Ghost draws the bake over a blue copy of the rig, and Beside "
+                              "draws the two side by side. Error colours each vertex by its distance from the rig."),
+                           {{ViewMode::Shaded, tr("Rig")},
+                            {ViewMode::BakeGhost, tr("Ghost")},
+                            {ViewMode::BakeBeside, tr("Beside")},
+                            {ViewMode::BakeError, tr("Error")}},
+                           {get, set});
 }
 
 void BakePanel::addFolderRow() {
     auto* folder = new QLineEdit;
-    folder->setPlaceholderText(tr("Asked when you bake"));
+    folder->setPlaceholderText(tr("Choose now, or when you bake"));
     connect(folder->addAction(icon("open"), QLineEdit::TrailingPosition), &QAction::triggered, this,
             &BakePanel::chooseFolder);
-    addField(tr("Folder"), tr("Where the textures, the mesh and the manifest go"), folder);
+    addField(tr("Folder"),
+             tr("The folder that gets the baked textures, the mesh, and the files that play them in your engine"),
+             folder);
     connect(folder, &QLineEdit::editingFinished, this, [this, folder] {
         QString text = folder->text().trimmed();
         text = text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
@@ -116,6 +200,10 @@ bool BakePanel::isAsStarted() const {
 
 void BakePanel::showStaleness() {
     const bool stale = showsBake_ && !isAsStarted();
+    stale_->setText(startedRig_
+                        ? tr("The bake below is out of date, because the rig or a setting has changed. Bake again.")
+                        : tr("The bake below is out of date: it was made from another version of the rig, with other "
+                             "settings, or by another version of Rigkiln. Bake again."));
     rows().setRowVisible(stale_, stale);
     outcome_->setEnabled(!stale);
     results_->setEnabled(!stale);
@@ -123,23 +211,23 @@ void BakePanel::showStaleness() {
 
 void BakePanel::showFailure(const Error& error) {
     if (error.kind == Error::Kind::Cancelled) {
-        outcome_->setText(tr("Cancelled. The folder is as it was."));
+        outcome_->setText(tr("The bake was cancelled. Nothing in the folder was changed."));
         return;
     }
     const QString message = QString::fromStdString(error.message);
     if (error.kind != Error::Kind::InTheWay && error.kind != Error::Kind::InputInTheWay) {
-        outcome_->setText(tr("Failed. The folder is as it was."));
+        outcome_->setText(tr("The bake failed. Nothing in the folder was changed."));
         Q_EMIT failed(message);
         return;
     }
-    outcome_->setText(tr("Not baked: a file is in the way. The folder is as it was."));
+    outcome_->setText(tr("Nothing was baked, because that would replace a file in the folder."));
     const auto elsewhere = [this] {
         if (chooseFolder()) {
             bake();
         }
     };
-    std::vector<Remedy> remedies{{tr("Another folder…"), elsewhere},
-                                 {tr("Another name"), [this] { findChild<QLineEdit*>(tr("Name"))->setFocus(); }}};
+    std::vector<Remedy> remedies{{tr("Choose another folder…"), elsewhere},
+                                 {tr("Change the name"), [this] { findChild<QLineEdit*>(tr("Name"))->setFocus(); }}};
     if (error.kind == Error::Kind::InTheWay) {
         // The answer holds only for the bake that was asked about.
         remedies.push_back({tr("Replace"), [this] { start(isAsStarted()); }});
@@ -150,7 +238,7 @@ void BakePanel::showFailure(const Error& error) {
 void BakePanel::addStartRow() {
     start_ = new QPushButton(tr("Bake"));
     start_->setObjectName("primary");
-    start_->setToolTip(tr("Write the ticked clips and meshes, then play the files (Ctrl+B)"));
+    start_->setToolTip(tr("Bake the ticked clips and meshes into the folder, and then play the result (Ctrl+B)"));
     connect(start_, &QPushButton::clicked, this, &BakePanel::bake);
     auto* stop = new QPushButton(tr("Cancel"));
     connect(stop, &QPushButton::clicked, this, &BakePanel::cancel);
@@ -169,7 +257,8 @@ bool BakePanel::chooseFolder() {
     const Scene& scene = document().scene();
     const Path start =
         scene.bakeFolder.empty() && !scene.isSample() ? toPath(scene.source).parent_path() : scene.bakeFolder;
-    const QString chosen = QFileDialog::getExistingDirectory(this, tr("Bake into"), toQString(start));
+    const QString chosen =
+        QFileDialog::getExistingDirectory(this, tr("Choose the folder to bake into"), toQString(start));
     if (!chosen.isEmpty()) {
         document().edit(tr("Change folder"), [&](Scene& edited) { edited.bakeFolder = toPath(chosen); });
     }
@@ -189,8 +278,9 @@ void BakePanel::start(bool replace) {
         (document().scene().bakeFolder.empty() && !chooseFolder())) {
         return;
     }
+    finding_.discard();
     progress_->setValue(0);
-    outcome_->clear();
+    showFindings({}, {});
     results_->clear();
     started_ = document().scene();
     startedRig_ = document().loaded()->asset().rig;
@@ -220,10 +310,7 @@ void BakePanel::start(bool replace) {
                 RK_TRY(job, makeJob());
                 RK_TRY(written, job.run(scene.bakeFolder, progress));
                 return Baked{job.rig, scene.cloth, written, clock.seconds(),
-                             openVat(written.manifestFile).transform([&](Vat vat) {
-                                 vat.recipe = recipeOf(scene.bake);
-                                 return std::make_shared<const Vat>(std::move(vat));
-                             })};
+                             openForPreview(written.manifestFile, scene.bake)};
             },
             [this](const Result<Baked>& baked) { finish(baked); }, showDone);
     }
@@ -234,14 +321,14 @@ void BakePanel::start(bool replace) {
 void BakePanel::showFindings(QStringList lines, std::span<const Finding> findings) {
     constexpr std::size_t maxShown = 3;
     for (const Finding& finding : findings.first(std::min(findings.size(), maxShown))) {
-        lines << "⚠ " + QString::fromStdString(finding.message);
+        lines << "⚠ " + asSentence(QString::fromStdString(finding.message));
     }
     if (findings.size() > maxShown) {
-        lines << tr("…and %1 more in this note's tooltip.").arg(findings.size() - maxShown);
+        lines << tr("Point at this text to read all %1 warnings.").arg(findings.size());
     }
     QStringList all;
     for (const Finding& finding : findings) {
-        all << QString::fromStdString(finding.message).toHtmlEscaped();
+        all << asSentence(QString::fromStdString(finding.message)).toHtmlEscaped();
     }
     outcome_->setText(lines.join('\n'));
     outcome_->setToolTip(all.isEmpty() ? QString() : "<p>" + all.join("<p>"));
@@ -255,8 +342,8 @@ void BakePanel::finishLabs(const Result<LabsExports>& made) {
     }
     showsBake_ = true;
     showStaleness();
-    QStringList lines{
-        tr("Wrote %1. Open a NAME_data.json to play them.").arg(counted(std::ssize(made->files) + 1, "file"))};
+    QStringList lines{tr("The bake has %1. To play a clip, open its file whose name ends in _data.json.")
+                          .arg(counted(std::ssize(made->files) + 1, "file"))};
     for (const LabsExports::Export& own : made->exports) {
         lines << QString::fromStdString(own.name + ": " + own.describe());
     }
@@ -270,23 +357,32 @@ void BakePanel::finish(const Result<Baked>& baked) {
     }
     showsBake_ = true;
     showStaleness();
-    const Manifest& manifest = baked->written.manifest;
-    QStringList lines{tr("Wrote %1, %2, in %3 s.")
-                          .arg(counted(std::ssize(manifest.files()) + 1, "file"), byteSize(manifest.bytes()),
-                               formatted("{:.2f}", baked->seconds))};
-    for (const LodFile& lod : manifest.lods) {
-        lines << tr("LOD: %1, within %2").arg(counted(lod.triangles, "triangle"), millimetres(lod.error));
-    }
-    std::vector<Finding> shown = baked->written.findings;
-    std::erase_if(shown,
-                  [](const Finding& finding) { return finding.code == "over-budget"; }); // That is above, in red.
-    showFindings(lines, shown);
-    results_->showBake(baked->written.manifestFile.parent_path(), manifest);
+    showWritten(tr("Baked in %1 s.").arg(baked->seconds, 0, 'f', 1), baked->written);
     if (baked->vat) {
         document().playBake(*baked->vat, baked->rig, baked->cloth);
     } else {
         Q_EMIT failed(QString::fromStdString(baked->vat.error().message));
     }
+}
+
+void BakePanel::showWritten(const QString& headline, const WrittenBake& written) {
+    const Manifest& manifest = written.manifest;
+    const std::vector<Path> files = filesOfBake(written.manifestFile, manifest);
+    std::int64_t bytes = 0;
+    for (const Path& file : files) {
+        bytes += fileSize(file).value_or(0);
+    }
+    QStringList lines{tr("%1 The bake has %2, and takes %3 on disk.")
+                          .arg(headline, counted(std::ssize(files), "file"), byteSize(bytes))};
+    for (const LodFile& lod : manifest.lods) {
+        lines << tr("LOD mesh: %1, at most %2 from the full mesh.")
+                     .arg(counted(lod.triangles, "triangle"), millimetres(lod.error));
+    }
+    std::vector<Finding> shown = written.findings;
+    std::erase_if(shown,
+                  [](const Finding& finding) { return finding.code == "over-budget"; }); // That is above, in red.
+    showFindings(lines, shown);
+    results_->showBake(written.manifestFile.parent_path(), manifest);
 }
 
 } // namespace rigkiln

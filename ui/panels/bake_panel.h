@@ -13,6 +13,7 @@ namespace rigkiln {
 
 class BakeResults;
 struct LabsExports;
+struct WrittenBake;
 
 /// The bake settings, what they will cost, and the bake itself, which runs in the background and can be cancelled.
 class BakePanel : public Form {
@@ -26,6 +27,8 @@ public:
     /// The panel works out the bake's size only while it can be seen.
     void setInFront(bool inFront);
     [[nodiscard]] bool isBaking() const { return baking_.isRunning(); }
+    /// Whether it is still looking for the last bake of a project that was just opened.
+    [[nodiscard]] bool isFindingLastBake() const { return finding_.isRunning(); }
 
 Q_SIGNALS:
     void started();
@@ -38,6 +41,7 @@ Q_SIGNALS:
 
 private:
     struct Baked;
+    struct Found;
 
     void addFolderRow();
     void addPartsRow();
@@ -47,6 +51,10 @@ private:
     void showProgress();
     void start(bool replace);
     void finish(const Result<Baked>& baked);
+    void findLastBakeOfProject();
+    void showLastBake(const Found& found);
+    /// `headline` is the first sentence of the note above the results.
+    void showWritten(const QString& headline, const WrittenBake& written);
     void finishLabs(const Result<LabsExports>& made);
     void showFindings(QStringList lines, std::span<const Finding> findings);
     void showFailure(const Error& error);
@@ -58,14 +66,15 @@ private:
     bool inFront_ = false;
     QLabel* outcome_ = nullptr;
     QLabel* stale_ = nullptr;
-    Scene started_; ///< The scene when the last bake began.
-    std::shared_ptr<const Rig> startedRig_;
-    bool showsBake_ = false; ///< Whether the results shown are those of the last bake begun.
+    Scene started_;                         ///< The scene when the last bake began, or when an earlier one was found.
+    std::shared_ptr<const Rig> startedRig_; ///< It is null if the bake that was found is out of date.
+    bool showsBake_ = false;                ///< Whether the results shown are those of the last bake begun.
     BakeResults* results_;
     QPushButton* start_ = nullptr;
     QWidget* running_ = nullptr;
     QProgressBar* progress_ = nullptr;
     Job baking_;
+    Job finding_;
 };
 
 } // namespace rigkiln

@@ -3,6 +3,7 @@
 #include "core/assets/image/thumbnail.h"
 #include "core/baking/files/stored_bake.h"
 #include "core/base/text.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/theme.h"
 
@@ -44,11 +45,13 @@ Result<std::vector<Thumbnail>> makeThumbnails(const Path& folder, const Manifest
 } // namespace
 
 BakeResults::BakeResults(Document& document)
-    : document_(document), clips_(makeTable({tr("Clip"), tr("Plays"), tr("Worst"), tr("RMS")})),
+    : document_(document), clips_(makeTable({tr("Clip"), tr("Plays"), tr("Max error"), tr("RMS error")})),
       textures_(new QListWidget) {
     clips_->setAccessibleName(tr("Measured errors"));
     clips_->setToolTip(
-        tr("How far the written files play from the rig, between frames too. Click a clip to see where."));
+        wrappedTip(tr("How far the baked vertices are from the rig's, measured on and between frames. The max error is "
+                      "that of the worst vertex at its worst moment, and the RMS error is the average (root mean "
+                      "square) over all vertices and the whole clip. Click a clip to see its worst moment.")));
     textures_->setAccessibleName(tr("Textures"));
     textures_->setViewMode(QListView::IconMode);
     textures_->setMovement(QListView::Static);
@@ -63,8 +66,11 @@ BakeResults::BakeResults(Document& document)
     layout->addStretch();
     clear();
 
-    whenChosen(*clips_,
-               [this](const QTreeWidgetItem& item) { showWorst(item.text(0), item.data(0, Qt::UserRole).toDouble()); });
+    whenChosen(*clips_, [this](const QTreeWidgetItem& item) {
+        if (!item.isDisabled()) {
+            showWorst(item.text(0), item.data(0, Qt::UserRole).toDouble());
+        }
+    });
     connect(&document, &Document::opened, this, &BakeResults::showOpenedBake);
 }
 
@@ -96,9 +102,14 @@ void BakeResults::showBake(const Path& folder, const Manifest& manifest) {
         row->setData(0, Qt::UserRole, error.worstTime);
         if (const float budget = manifest.descriptor.budget.maxError; budget > 0 && error.worst > budget) {
             row->setForeground(2, colours::failed);
-            row->setToolTip(
-                2, tr("Over the budget of %1. Choose Accuracy above, and bake again.").arg(millimetres(budget)));
+            row->setToolTip(2, tr("This is more than the allowed error of %1. Choose Accuracy above, and bake again.")
+                                   .arg(millimetres(budget)));
         }
+    }
+    if (manifest.errors.size() > 1) { // These are the figures that the Check panel gives for each mode.
+        const ClipError all = overall(manifest.errors);
+        addRow(*clips_, {tr("All clips").toStdString(), "", millimetres(all.worst), millimetres(all.rms())})
+            ->setFlags(Qt::NoItemFlags);
     }
     fitRows(*clips_, 6);
     clips_->setVisible(!manifest.errors.empty());

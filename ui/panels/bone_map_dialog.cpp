@@ -3,6 +3,7 @@
 #include "core/assets/formats/import.h"
 #include "core/assets/retarget/retarget.h"
 #include "core/base/reject.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/table.h"
 
 #include <QBoxLayout>
@@ -55,7 +56,7 @@ BoneMapDialog::BoneMapDialog(Document& document, const Path& file, QWidget& pare
     : QDialog(&parent), document_(document), file_(file), rig_(document.loaded()->asset().rig),
       map_(document.scene().boneMapOf(file)), donorView_(new SkeletonView(toQString(file.filename()))),
       rigView_(new SkeletonView(QString::fromStdString(rig_->name))),
-      table_(makeTable({tr("The rig's joint"), tr("Driven by")})), clips_(new QComboBox),
+      table_(makeTable({tr("Joint of your rig"), tr("Driven by")})), clips_(new QComboBox),
       pause_(new QPushButton(tr("Pause"))), status_(new QLabel(tr("Reading…"))) {
     setWindowTitle(tr("Bone map of %1").arg(toQString(file.filename())));
     status_->setTextFormat(Qt::PlainText);
@@ -64,8 +65,8 @@ BoneMapDialog::BoneMapDialog(Document& document, const Path& file, QWidget& pare
     table_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
     clips_->setMinimumWidth(220);
     clips_->setAccessibleName(tr("Clip"));
-    auto* hint = new QLabel(tr("Click a joint of the rig, on the right, and then the joint on the left that is to "
-                               "drive it. Drag to turn both."));
+    auto* hint = new QLabel(tr("To pair two joints, click one on your rig (right), and then the joint of the clip's "
+                               "skeleton (left) that should drive it. Drag to turn both views."));
     hint->setObjectName("note");
     auto* views = new QHBoxLayout;
     views->addWidget(donorView_, 1);
@@ -95,10 +96,13 @@ QLayout* BoneMapDialog::makeButtons() {
         connect(button, &QPushButton::clicked, this, act);
         row->addWidget(button);
     };
-    add(tr("Not driven"), tr("Let the selected joint only follow its parent"), [this] { driveSelectedBy(-1); });
-    add(tr("Reset"), tr("Drop all corrections, and match automatically"), [this] { setMap({}); });
-    add(tr("Load…"), tr("Take the corrections from a bone map's file"), [this] { loadMap(); });
-    add(tr("Save…"), tr("Write the whole map as a file, for --bone-map or another project"), [this] { saveMap(); });
+    add(tr("Unpair"), tr("Take no animation for the selected joint, so that it only follows its parent"),
+        [this] { driveSelectedBy(-1); });
+    add(tr("Reset"), tr("Forget your changes, and pair all joints automatically"), [this] { setMap({}); });
+    add(tr("Load…"), tr("Load the pairs of joints from a bone map file"), [this] { loadMap(); });
+    add(tr("Save…"),
+        tr("Save these pairs of joints as a file, for another project or for --bone-map on the command line"),
+        [this] { saveMap(); });
     auto* ends = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(ends, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(ends, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -207,14 +211,14 @@ void BoneMapDialog::showPreview(const Preview& preview) {
     }
     std::string text = preview.summary + '.';
     for (const std::string& doubt : preview.doubts) {
-        text += formatted(" Check it: {}.", doubt);
+        text += formatted(" Check the pairs, because {}.", doubt);
     }
     status_->setText(QString::fromStdString(text));
     select(selected_);
 }
 
 void BoneMapDialog::showError(const Error& error) {
-    status_->setText(QString::fromStdString(error.message));
+    status_->setText(asSentence(QString::fromStdString(error.message)));
 }
 
 void BoneMapDialog::select(int node) {

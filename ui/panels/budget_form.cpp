@@ -3,6 +3,7 @@
 #include "core/baking/bake/summary.h"
 #include "core/baking/pipeline/write_labs.h"
 #include "core/base/text.h"
+#include "ui/widgets/sentence.h"
 
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -38,7 +39,7 @@ QString describeMemory(const VatDescriptor& descriptor) {
         parts << QString("%1 %2%").arg(name).arg(
             std::lround(100.0 * static_cast<double>(bytes) / static_cast<double>(descriptor.deviceBytes())));
     }
-    return QObject::tr("%1 of texture memory, for %2: %3.")
+    return QObject::tr("It takes %1 of texture memory for %2 (%3).")
         .arg(byteSize(descriptor.deviceBytes()), counted(descriptor.frameCount(), "frame"), parts.join(", "));
 }
 
@@ -50,7 +51,7 @@ BudgetForm::BudgetForm(Document& document, const BakeEstimate& estimate)
     addLimits();
     rows().addRow(chart_);
     connect(chart_, &TradeOffChart::picked, this, [&document](const TradeOffChart::Point& point) {
-        document.edit(tr("Change the budget"), [&](Scene& scene) {
+        document.edit(tr("Change the bake's accuracy"), [&](Scene& scene) {
             const bool isMemory = aimOf(scene) == Aim::Memory;
             setLimits(scene.bake, isMemory ? 0 : point.error, isMemory ? point.bytes : 0);
         });
@@ -69,19 +70,20 @@ void BudgetForm::addLimits() {
             setLimits(scene.bake, 0, aim == Aim::Memory ? static_cast<double>(lastBytes_) : 0);
         }
     };
-    addButtonRow<Aim>(
-        tr("Limit"),
-        tr("Accuracy gives the smallest bake that stays near enough to the rig. Memory gives the nearest that fits."),
-        {{Aim::Accuracy, tr("Accuracy")}, {Aim::Memory, tr("Memory")}}, {aimOf, setAim});
-    error_ = addNumber(
-        tr("Within"),
-        tr("How far any vertex may be from the rig, at any instant. 0 is the default: 0.1% of the rig's longest side."),
-        {0, 1e6, 0.5, 3, tr("mm")},
-        {[](const Scene& scene) { return 1000.0 * scene.bake.budget.maxError; },
-         [](Scene& scene, double length) { setLimits(scene.bake, length / 1000, 0); }});
+    addButtonRow<Aim>(tr("Aim for"),
+                      tr("Accuracy makes the smallest bake that keeps within the allowed error. Memory makes the most "
+                         "accurate bake that fits the memory limit."),
+                      {{Aim::Accuracy, tr("Accuracy")}, {Aim::Memory, tr("Memory")}}, {aimOf, setAim});
+    error_ = addNumber(tr("Allowed error"),
+                       tr("How far any baked vertex may be from its place on the rig, at any moment. Enter 0 for the "
+                          "default, which is 0.1% of the rig's longest side."),
+                       {0, 1e6, 0.5, 3, tr("mm")},
+                       {[](const Scene& scene) { return 1000.0 * scene.bake.budget.maxError; },
+                        [](Scene& scene, double length) { setLimits(scene.bake, length / 1000, 0); }});
     error_->setSpecialValueText(tr("Default"));
     QDoubleSpinBox* memory =
-        addNumber(tr("At most"), tr("The texture memory that the bake may take"), {0.001, 65536, 0.25, 3, tr("MiB")},
+        addNumber(tr("Memory limit"), tr("The most texture memory that the bake may take on the graphics card"),
+                  {0.001, 65536, 0.25, 3, tr("MiB")},
                   {[](const Scene& scene) { return static_cast<double>(scene.bake.budget.maxMemory) / mebibyte; },
                    [](Scene& scene, double size) { setLimits(scene.bake, 0, size * mebibyte); }});
     whenRefreshed([this, memory] {
@@ -97,7 +99,7 @@ void BudgetForm::showEstimate() {
         note->setEnabled(result.has_value());
     }
     if (!result) { // The last words stay, faint, so that the panel does not jump.
-        choice_->setText(choice_->text().isEmpty() ? tr("Working out the bake…") : choice_->text());
+        choice_->setText(choice_->text().isEmpty() ? tr("Estimating the bake's size…") : choice_->text());
         return;
     }
     const bool isSkipped = !document().loaded()->asset().canBeBaked() || isForLabs(document().scene().bake);
@@ -116,15 +118,16 @@ void BudgetForm::showEstimate() {
         choice_->setText(QString::fromStdString(describeChoice(descriptor, settings)));
         memory_->setText(describeMemory(descriptor));
         if (const auto over = std::ranges::find(findings, "over-budget", &Finding::code); over != findings.end()) {
-            problem = settings.hasFixedRate() ? tr("It is up to %1 from the rig, over the default budget of %2. Click "
-                                                   "Accuracy or Memory above to have its frames chosen for you.")
-                                                    .arg(millimetres(worst), millimetres(descriptor.budget.maxError))
-                                              : QString::fromStdString(over->message);
+            problem = settings.hasFixedRate()
+                          ? tr("At this frame rate the bake is up to %1 from the rig, and the default allows %2. Click "
+                               "Accuracy or Memory above to have its frames chosen for you.")
+                                .arg(millimetres(worst), millimetres(descriptor.budget.maxError))
+                          : QString::fromStdString(over->message);
         }
         error_->setSpecialValueText(
             settings.budget.isGiven() ? tr("Default") : tr("Default: %1").arg(millimetres(descriptor.budget.maxError)));
     }
-    overBudget_->setText(problem.left(1).toUpper() + problem.mid(1));
+    overBudget_->setText(asSentence(problem));
     for (QLabel* note : {choice_, memory_, overBudget_}) {
         rows().setRowVisible(note, !note->text().isEmpty());
     }

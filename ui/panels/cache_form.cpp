@@ -30,14 +30,16 @@ const Rig& CacheForm::rig() const {
 }
 
 void CacheForm::addRate() {
-    QDoubleSpinBox* rate =
-        addNumberField(tr("Source rate"), tr("The rate of a cache whose file states none"), {0.001, 1000, 1, 3, "fps"});
+    QDoubleSpinBox* rate = addNumberField(
+        tr("Cache frame rate"),
+        tr("This kind of cache file does not record its frame rate. Enter the rate that it was exported at."),
+        {0.001, 1000, 1, 3, "fps"});
     const auto current = [this] {
         return document().scene().cache.sourceFps > 0 ? document().scene().cache.sourceFps : usualSourceFps;
     };
     connect(rate, &QDoubleSpinBox::valueChanged, this, [this, current](double fps) {
         if (static_cast<float>(fps) != current()) {
-            document().editImport(tr("Change the source rate"),
+            document().editImport(tr("Change the cache's frame rate"),
                                   [fps](Scene& scene) { scene.cache.sourceFps = static_cast<float>(fps); });
         }
     });
@@ -79,7 +81,7 @@ QMenu* CacheForm::addMenu(const QString& label, const QString& tip, const std::f
 }
 
 void CacheForm::addParticles() {
-    QMenu* menu = addMenu(tr("Particles"), tr("What stands for each particle"), [this] {
+    QMenu* menu = addMenu(tr("Particles"), tr("The shape that is drawn for each particle"), [this] {
         const auto mesh = std::ranges::find(rig().meshes, Topology::Particles, &Mesh::topology);
         if (const CacheSettings& cache = document().scene().cache;
             mesh == rig().meshes.end() || cache.hasParticleFile()) {
@@ -100,12 +102,13 @@ void CacheForm::addParticles() {
 }
 
 void CacheForm::addCuts() {
-    QMenu* menu = addMenu(tr("Cuts"), tr("Frames of a clip that become clips of their own"), [this] {
-        const std::size_t count = document().scene().cuts.size();
-        const QString title =
-            count == 0 ? tr("None") : QString::fromStdString(counted(static_cast<std::int64_t>(count), "clip"));
-        return rig().clips.empty() ? QString() : title;
-    });
+    QMenu* menu =
+        addMenu(tr("Cut into clips"), tr("Make separate clips out of frame ranges of one long animation"), [this] {
+            const std::size_t count = document().scene().cuts.size();
+            const QString title =
+                count == 0 ? tr("None") : QString::fromStdString(counted(static_cast<std::int64_t>(count), "clip"));
+            return rig().clips.empty() ? QString() : title;
+        });
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
         menu->addAction(tr("Add…"), this, &CacheForm::askForCut);

@@ -20,15 +20,20 @@ namespace rigkiln {
 CharactersForm::CharactersForm(Document& document)
     : Form(document), characters_(new QComboBox), clips_(new QPushButton) {
     rows().setContentsMargins({});
-    addField(tr("Character"), tr("The one that the fields below are about"), characters_);
-    addField(tr("Clips"), tr("What it plays. In a walk the first is the move and the second the idle"), clips_);
+    addField(tr("Character"), tr("The character of the crowd that the settings below change"), characters_);
+    addField(tr("Clips"),
+             tr("The clips that this character plays. In a walking crowd, the first is its walk or run and the second "
+                "is its idle."),
+             clips_);
     clips_->setMenu(new SearchMenu([this](SearchMenu& menu) { listClips(menu); }, this));
     connect(characters_, &QComboBox::activated, this, &CharactersForm::refresh);
     whenRefreshed([this] { listCharacters(); });
-    const std::array fields{addNumber(tr("Share"), tr("Of the instances, against the main character's 1"),
-                                      {0.01, 1000, 0.25, 2}, tieExtra(&Extra::fraction)),
-                            addNumber(tr("Its height"), tr("In heights of the main character"),
-                                      {0.01, 100, 0.1, 2, "×"}, tieExtra(&Extra::height))};
+    const std::array fields{
+        addNumber(tr("Share of crowd"),
+                  tr("How common this character is. At 2 there are twice as many of it as of the main character."),
+                  {0.01, 1000, 0.25, 2}, tieExtra(&Extra::fraction)),
+        addNumber(tr("Relative height"), tr("This character's height, as a multiple of the main character's"),
+                  {0.01, 100, 0.1, 2, "×"}, tieExtra(&Extra::height))};
     for (QWidget* field : fields) {
         showWhile(field, [this](const Scene& scene) { return extra(scene) >= 0; });
     }
@@ -50,14 +55,18 @@ const Asset* CharactersForm::chosenAsset() const {
 
 void CharactersForm::addRole() {
     addText(
-        tr("Group"), tr("Characters of one group mix, and each group has a part of the crowd to itself"), tr("None"),
-        [this](const Scene& scene) { return chosenRole(scene).group; },
+        tr("Group"),
+        tr("Characters with the same group name are mixed together, and each group gets its own part of the crowd"),
+        tr("None"), [this](const Scene& scene) { return chosenRole(scene).group; },
         [this](Scene& scene, const std::string& text) {
             chosenRole(scene).group = text;
             return Result<>();
         });
     QLineEdit* colours = addText(
-        tr("Colours"), tr("Each instance takes one of these tints, such as: crimson, #3060ff"), tr("As it is"),
+        tr("Colours"),
+        tr("Each copy of the character is tinted with one of these colours. Type names or codes, such as: crimson, "
+           "#3060ff"),
+        tr("No tint"),
         [this](const Scene& scene) {
             std::string text;
             for (const glm::u8vec3 colour : chosenRole(scene).colours) {
@@ -81,7 +90,10 @@ void CharactersForm::addRole() {
     });
     addTinting();
     constexpr double unset = -181;
-    addNumber(tr("Facing"), tr("Where the character faces, from +Z towards +X"), {unset, 180, 15, 0, "°"},
+    addNumber(tr("Model faces"),
+              tr("The direction that the model faces in its file: 0° is +Z and 90° is +X. Automatic finds it from the "
+                 "way that the feet move."),
+              {unset, 180, 15, 0, "°"},
               {[this](const Scene& scene) {
                    const std::optional<float>& facing = chosenRole(scene).facing;
                    return facing ? std::remainder(double{*facing}, 360.0) : unset;
@@ -90,7 +102,7 @@ void CharactersForm::addRole() {
                    chosenRole(scene).facing =
                        degrees == unset ? std::nullopt : std::optional(static_cast<float>(degrees));
                }})
-        ->setSpecialValueText(tr("From the feet"));
+        ->setSpecialValueText(tr("Automatic"));
 }
 
 void CharactersForm::addTinting() {
@@ -104,12 +116,13 @@ void CharactersForm::addTinting() {
         }
         return names;
     };
-    addNames(tr("Tinted parts"), tr("The materials and meshes that take the colours and the tint's spread"),
+    addNames(tr("Tinted parts"), tr("The materials and meshes that the colours and the tint variation apply to"),
              tr("All but skin"), parts,
              {[this](const Scene& scene) { return chosenRole(scene).tinted; },
               [this](Scene& scene, std::vector<std::string> names) { chosenRole(scene).tinted = std::move(names); }});
     auto* mask = new QPushButton;
-    addField(tr("Tint mask"), tr("A picture on the character's UVs, whose white parts alone take the tint"), mask);
+    addField(tr("Tint mask"), tr("A black and white texture for the character. Only its white areas are tinted."),
+             mask);
     const auto use = [this](const std::string& file) {
         document().edit(tr("Change tint mask"), [&](Scene& scene) { chosenRole(scene).tintMask = file; });
     };
@@ -146,7 +159,9 @@ void CharactersForm::addProps() {
             std::erase(props, std::vector<std::string>());
         };
         showWhile(addNames(set == 0 ? tr("Props") : tr("Props %1").arg(set + 1),
-                           tr("Each instance shows one of the ticked meshes"), tr("Choose…"), meshes, {get, change}),
+                           tr("Tick meshes that are alternatives, such as several hats. Each copy of the character "
+                              "gets one of them."),
+                           tr("Choose…"), meshes, {get, change}),
                   [this, set](const Scene& scene) { return set <= chosenRole(scene).props.size(); });
     }
 }
@@ -227,7 +242,7 @@ void CharactersForm::listCharacters() {
         names << QString::fromStdString(clip);
     }
     names.removeDuplicates();
-    clips_->setText(names.empty() ? tr("its own") : names.join(", ").replace('&', "&&"));
+    clips_->setText(names.empty() ? tr("Default clip") : names.join(", ").replace('&', "&&"));
 }
 
 void CharactersForm::listClips(SearchMenu& menu) {
@@ -235,7 +250,7 @@ void CharactersForm::listClips(SearchMenu& menu) {
     const LoadedScene& loaded = *document().loaded();
     const Asset* asset = chosenAsset();
     if (asset == nullptr) {
-        menu.addName(tr("Show the crowd to load it"), false, {});
+        menu.addName(tr("Show the crowd to list this character's clips"), false, {});
         return;
     }
     const int chosen = extra(scene);

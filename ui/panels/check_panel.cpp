@@ -4,6 +4,7 @@
 #include "core/baking/bake/in_memory.h"
 #include "core/baking/bake/options.h"
 #include "core/base/text.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/table.h"
 
 #include <QCheckBox>
@@ -23,10 +24,11 @@ std::span<const BakeEncoding* const> modeRows() {
 } // namespace
 
 CheckPanel::CheckPanel(Document& document)
-    : Form(document), modes_(makeTable({tr("Mode"), tr("Memory"), tr("Worst"), tr("RMS")})) {
-    addHeading(tr("Each mode, with the ticked clips"));
+    : Form(document), modes_(makeTable({tr("Mode"), tr("Memory"), tr("Max error"), tr("RMS error")})) {
+    addHeading(tr("Bake modes, over all ticked clips"));
     modes_->setAccessibleName(tr("Modes"));
-    modes_->setToolTip(tr("Texture memory, and the distance from the rig. Click a mode to choose it."));
+    modes_->setToolTip(wrappedTip(tr("The texture memory that each mode would take, and how far its vertices would be "
+                                     "from the rig's over all the ticked clips. Click a mode to use it.")));
     for (const Encoding* mode : modeRows()) {
         addRow(*modes_, {std::string(mode->traits().title), "", "", ""});
     }
@@ -47,12 +49,16 @@ CheckPanel::CheckPanel(Document& document)
 }
 
 void CheckPanel::addDamages() {
-    addHeading(tr("What a wrong import would do"));
+    addHeading(tr("Preview wrong import settings"));
     const std::array<std::pair<QString, QString>, damageNames.words.size()> kinds{
-        {{tr("Read as sRGB"), tr("The engine takes the texture for colour, and bends its values")},
-         {tr("Block compression"), tr("BC1 for PNG and BC6H for EXR, at their very best")},
-         {tr("Filtering"), tr("Each texel mixes with its neighbours, as in the first mipmap or after resizing")},
-         {tr("Half-precision UVs"), tr("Vertices look up their neighbours' texels in a wide texture")}}};
+        {{tr("Read as sRGB"),
+          tr("The engine treats the texture as colour (sRGB is on), which distorts the positions stored in it")},
+         {tr("Block compression"),
+          tr("The engine compresses the texture. This shows the best case of BC1 for a PNG, or of BC6H for an EXR.")},
+         {tr("Texture filtering"),
+          tr("The engine blends neighbouring texels, as it does when it makes mipmaps or resizes the texture")},
+         {tr("Half-precision UVs"), tr("The engine compresses the mesh's UVs, so that in a wide texture a vertex reads "
+                                       "its neighbour's animation")}}};
     for (std::size_t i = 0; i < kinds.size(); ++i) {
         const auto kind = static_cast<Damage>(i);
         const auto set = [kind](Scene& scene, bool on) { setMember(scene.damages, kind, on); };
@@ -61,8 +67,9 @@ void CheckPanel::addDamages() {
         costs_.push_back(addNote());
         costs_.back()->setIndent(24);
     }
-    addNote()->setText(tr("Figures are for the shown clip. A tick changes the preview, and never the files. A compact "
-                          "bake would in truth not play at all after the first three."));
+    addNote()->setText(tr("Tick a mistake to see how it would look in an engine. This changes only the preview, never "
+                          "your files. The distances are for the clip that is shown. In an engine, the first three "
+                          "would stop a compact bake from playing at all."));
 }
 
 void CheckPanel::setInFront(bool inFront) {
@@ -96,7 +103,9 @@ void CheckPanel::measureModes(const LoadedScene& loaded) {
         show(mode, {"–", "–", "–"});
     }
     modes_->setEnabled(!loaded.asset().vat);
-    modesNote_->setText(loaded.asset().vat ? tr("This is a bake. Open its rig to compare modes.") : tr("Measuring…"));
+    modesNote_->setText(loaded.asset().vat
+                            ? tr("This file is a finished bake. To compare modes, open the rig that it was made from.")
+                            : tr("Measuring…"));
     if (loaded.asset().vat) {
         modesJob_.discard();
         return;
@@ -119,7 +128,7 @@ void CheckPanel::measureModes(const LoadedScene& loaded) {
                     show(mode, {byteSize(own->descriptor.deviceBytes()), millimetres(overall(own->errors).worst),
                                 millimetres(overall(own->errors).rms())});
                 } else {
-                    reasons << QString("%1: %2").arg(modeRows()[mode]->traits().title, own.error().message);
+                    reasons << asSentence(QString("%1: %2").arg(modeRows()[mode]->traits().title, own.error().message));
                 }
             }
             modesNote_->setText(all ? reasons.join('\n') : QString::fromStdString(all.error().message));
@@ -141,9 +150,7 @@ void CheckPanel::measureDamage(const LoadedScene& loaded) {
         },
         [this](const auto& costs) {
             for (std::size_t i = 0; i < costs_.size(); ++i) {
-                costs_[i]->setText(
-                    costs ? tr("Worst %1, RMS %2").arg(millimetres((*costs)[i].worst), millimetres((*costs)[i].rms))
-                          : "–");
+                costs_[i]->setText(costs ? tr("Moves vertices by up to %1").arg(millimetres((*costs)[i].worst)) : "–");
             }
         });
 }

@@ -45,7 +45,8 @@ void ClipForm::addLoop() {
     };
     QComboBox* field = addChoice<Switch>(
         tr("Plays"),
-        tr("Whether engines loop the selected clip. A clip that you make a loop is bent to end as it starts."),
+        tr("Whether the selected clip loops in the engine. If you choose a loop, the clip's end is adjusted to match "
+           "its start."),
         {{Switch::Auto, tr("Automatic")}, {Switch::On, tr("In a loop")}, {Switch::Off, tr("Once")}}, {get, set});
     connect(&document(), &Document::loadedChanged, this, [this, field] { judgeLoop(*field); });
 }
@@ -105,13 +106,13 @@ void ClipForm::fillEventMenu(QMenu& menu, float time) {
     for (const ClipEvent& event : events()) {
         const QString name = QString::fromStdString(event.name).replace('&', "&&");
         QMenu* own = menu.addMenu(tr("%1 s: %2").arg(event.time, 0, 'f', 2).arg(name));
-        own->addAction(tr("Go to it"), this, [this, event] { document().goTo(event.time); });
+        own->addAction(tr("Go to this event"), this, [this, event] { document().goTo(event.time); });
         own->addAction(tr("Move it to %1 s").arg(time, 0, 'f', 2), this, [this, event, time] {
             std::vector<ClipEvent> all = events();
             std::ranges::replace(all, event, ClipEvent{event.name, time});
             setEvents(tr("Move event"), all);
         });
-        own->addAction(tr("Remove it"), this, [this, event] {
+        own->addAction(tr("Remove this event"), this, [this, event] {
             std::vector<ClipEvent> all = events();
             std::erase(all, event);
             setEvents(tr("Remove event"), all);
@@ -123,7 +124,8 @@ void ClipForm::addEvents(const Playback& playback) {
     auto* button = new QPushButton;
     button->setMenu(new QMenu(button));
     addField(tr("Events"),
-             tr("Named moments of the selected clip, such as footsteps, of which the decoder tells the game"), button);
+             tr("Mark moments of the selected clip, such as footsteps. Your game is told when playback reaches one."),
+             button);
     connect(button->menu(), &QMenu::aboutToShow, this, [this, button, &playback] {
         fillEventMenu(*button->menu(), std::min(static_cast<float>(playback.time()), shown().second));
     });
@@ -144,10 +146,10 @@ void ClipForm::addRangeEnd(bool isLast) {
         std::ignore = setRangeInFrames(scene.bake, document().loaded()->asset(), label, duration,
                                        isLast ? std::min(first, frame) : frame, isLast ? frame : std::max(last, frame));
     };
-    QDoubleSpinBox* field =
-        addNumber(isLast ? tr("Last frame") : tr("First frame"),
-                  tr("Bakes only a part of the selected clip. Frames are those of the character's timeline."),
-                  {0, maxFrames, 1, 0, {}}, {get, set});
+    QDoubleSpinBox* field = addNumber(isLast ? tr("Last frame") : tr("First frame"),
+                                      tr("Set the first and last frame to bake only a part of the selected clip. The "
+                                         "numbers are those on the timeline."),
+                                      {0, maxFrames, 1, 0, {}}, {get, set});
     whenRefreshed([this, field, get] {
         const QSignalBlocker quiet(field);
         field->setMaximum(rangeInFrames({.fps = document().scene().bake.fps}, document().loaded()->asset(),

@@ -18,7 +18,7 @@ ClipPanel::ClipPanel(Document& document, const Playback& playback)
     search_->setPlaceholderText(tr("Search clips"));
     search_->setAccessibleName(tr("Search clips"));
     search_->setClearButtonEnabled(true);
-    search_->setToolTip(tr("Lists only the clips that have this in their names"));
+    search_->setToolTip(tr("List only the clips whose names contain this text"));
     list_->setAccessibleName(tr("Clips"));
     list_->setColumnCount(2);
     list_->setHeaderHidden(true);

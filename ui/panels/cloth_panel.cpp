@@ -29,8 +29,9 @@ QString describeStrain(const ClothStrain& worst, float allowedDepth) {
     if (worst.stretch > ClothStrain::allowedStretch) {
         faults << ClothPanel::tr("stretches by up to %1% (yellow)").arg(std::lround(100 * worst.stretch));
     }
-    return faults.empty() ? ClothPanel::tr("In this clip nothing penetrates or overstretches.")
-                          : ClothPanel::tr("In this clip the cloth %1.").arg(faults.join(ClothPanel::tr(", and ")));
+    return faults.empty()
+               ? ClothPanel::tr("In this clip the cloth stays outside its colliders, and does not overstretch.")
+               : ClothPanel::tr("In this clip the cloth %1.").arg(faults.join(ClothPanel::tr(", and ")));
 }
 
 /// The first mesh that is cloth, or whose name suggests that it should be.
@@ -46,13 +47,14 @@ int likeliestMesh(const Rig& rig, const ClothScene& cloth) {
 } // namespace
 
 ClothPanel::ClothPanel(Document& document)
-    : Form(document), mesh_(addSubject(tr("Mesh"), tr("The mesh to make cloth of, or to edit"),
+    : Form(document), mesh_(addSubject(tr("Mesh"), tr("The mesh to turn into cloth, or whose cloth settings to change"),
                                        [](const Rig& rig) { return namesOf(rig.meshes); })) {
     mesh_->setObjectName("Cloth mesh");
     rows().setVerticalSpacing(5);
-    auto* make = new QPushButton(tr("Make it"));
-    make->setObjectName("Make it");
-    make->setToolTip(tr("Start from a preset, or have the mesh follow another's simulation"));
+    auto* make = new QPushButton(tr("Simulate as"));
+    make->setObjectName("Simulate as");
+    make->setToolTip(
+        tr("Turn this mesh into cloth, starting from a preset, or have it follow a mesh that is cloth already"));
     make->setMenu(new QMenu(make));
     rows().addRow(make);
     whenRefreshed([this, make, note = addNote(), opened = std::shared_ptr<const Rig>()]() mutable {
@@ -77,14 +79,16 @@ void ClothPanel::addOverlaySwitches() {
     auto* boxes = new QWidget;
     auto* grid = new QGridLayout(boxes);
     grid->setContentsMargins({});
-    for (const auto& [label, shown] : {std::pair{tr("Particles"), &tools_.particles},
-                                       {tr("Pins"), &tools_.pins},
-                                       {tr("Colliders"), &tools_.colliders},
-                                       {tr("Skinned shape"), &tools_.skinnedShape},
-                                       {tr("Faults"), &tools_.faults}}) {
+    for (const auto& [label, shown, tip] :
+         {std::tuple{tr("Particles"), &tools_.particles, tr("Show the points that are simulated")},
+          {tr("Pins"), &tools_.pins, tr("Show the points that are fixed to the character")},
+          {tr("Colliders"), &tools_.colliders, tr("Show the shapes that the cloth cannot enter")},
+          {tr("Animated shape"), &tools_.skinnedShape, tr("Show where the joints alone would put the cloth")},
+          {tr("Problems"), &tools_.faults,
+           tr("Mark the cloth red where it enters a collider or the floor, and yellow where it overstretches")}}) {
         auto* box = new QCheckBox(label);
         box->setObjectName("Show " + label.toLower());
-        box->setToolTip(tr("Show these in the views"));
+        box->setToolTip(tip);
         box->setChecked(*shown);
         grid->addWidget(box, grid->count() / 3, grid->count() % 3);
         connect(box, &QCheckBox::toggled, this, [this, flag = shown](bool on) {
@@ -100,7 +104,7 @@ void ClothPanel::addPages() {
     page_ = new QComboBox;
     page_->addItems({tr("Fabric"), tr("Wind and this clip"), tr("Pins and painting"), tr("Collisions"), tr("Limits"),
                      tr("Solver")});
-    addField(tr("Settings"), tr("Which settings to show"), page_);
+    addField(tr("Settings"), tr("The group of cloth settings to show below"), page_);
     connect(page_, &QComboBox::currentIndexChanged, this, &ClothPanel::refresh);
     int index = 0;
     for (GarmentForm* page : std::initializer_list<GarmentForm*>{
@@ -143,10 +147,10 @@ void ClothPanel::fillMenu(QMenu& menu) {
         menu.removeAction(action);
         action->deleteLater();
     }
-    const Choices<ClothPreset> presets{{ClothPreset::Cape, tr("A cape")},
-                                       {ClothPreset::Skirt, tr("A skirt")},
+    const Choices<ClothPreset> presets{{ClothPreset::Cape, tr("Cape")},
+                                       {ClothPreset::Skirt, tr("Skirt")},
                                        {ClothPreset::Hair, tr("Hair")},
-                                       {ClothPreset::Flag, tr("A flag")}};
+                                       {ClothPreset::Flag, tr("Flag")}};
     for (const auto& choice : presets) {
         menu.addAction(choice.second, this, [this, preset = choice.first] {
             const Rig& rig = *document().loaded()->asset().rig;
@@ -180,19 +184,20 @@ QString ClothPanel::describe() const {
         const std::span<const Particle> particles = cloth->garments[i].ownParticles();
         if (settings.mesh == tools_.mesh) {
             const auto pinned = std::ranges::count(particles, 0.0f, &Particle::inverseMass);
-            const QString loose = pinned == 0 && cloth->garments[i].parameters.pull == 0
-                                      ? tr("\nWith no pins and no pull, it falls.")
-                                      : QString();
-            return tr("%1, %2 pinned; %3%4")
+            const QString loose =
+                pinned == 0 && cloth->garments[i].parameters.pull == 0
+                    ? tr("\nNothing holds it up, so it falls. Pin a part of it, or raise Follows the body.")
+                    : QString();
+            return tr("The cloth has %1 (%2 pinned) and %3.%4")
                 .arg(counted(std::ssize(particles), "particle"), grouped(pinned),
                      counted(std::ssize(cloth->attachments[i].colliders), "collider"),
                      pinned == std::ssize(particles) ? tr("\nEverything is pinned, so nothing swings.") : loose);
         }
         if (std::ranges::contains(settings.followers, tools_.mesh)) {
-            return tr("It follows %1.").arg(settings.mesh);
+            return tr("This mesh follows the cloth of %1.").arg(settings.mesh);
         }
     }
-    return tr("It is skinned, not simulated.");
+    return tr("This mesh is not cloth. It moves with its joints.");
 }
 
 } // namespace rigkiln

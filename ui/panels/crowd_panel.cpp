@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/panels/characters_form.h"
 #include "ui/panels/placement_form.h"
+#include "ui/widgets/sentence.h"
 
 #include <QDoubleSpinBox>
 #include <QFormLayout>
@@ -11,31 +12,27 @@
 namespace rigkiln {
 
 CrowdPanel::CrowdPanel(Document& document) : Form(document) {
-    showWhile(addNumber(tr("Instances"), tr("How many characters there are"), {1, CrowdSettings::maxInstances, 100},
+    showWhile(addNumber(tr("Crowd size"), tr("The number of characters in the crowd"),
+                        {1, CrowdSettings::maxInstances, 100},
                         tie<double>([](auto& scene) -> auto& { return scene.crowd.count; })),
               [](const Scene& scene) { return scene.crowd.placement != Placement::List; });
     rows().addRow(new PlacementForm(document));
     whenRefreshed([this, &document, note = addNote()] {
         QStringList lines;
         for (const std::string& line : document.loaded()->crowdNotes()) {
-            lines << QString::fromStdString(line) + '.';
-            lines.back()[0] = lines.back()[0].toUpper();
+            lines << asSentence(QString::fromStdString(line));
         }
         note->setText(lines.join('\n'));
         rows().setRowVisible(note, !lines.empty());
     });
     addSetting(tr("Spacing"), &CrowdSettings::spacing, 0.1, "×");
-    addNumber(tr("Seed"), tr("Decides all that differs between instances"), {0, std::numeric_limits<int>::max()},
-              tie<double>([](auto& scene) -> auto& { return scene.crowd.seed; }));
+    addNumber(tr("Random seed"), tr("Another number gives another random arrangement of the same crowd"),
+              {0, std::numeric_limits<int>::max()}, tie<double>([](auto& scene) -> auto& { return scene.crowd.seed; }));
     addBehaviour();
+    addHeading(tr("Characters"));
     rows().addRow(new CharactersForm(document));
 
-    addNote()->setText(tr("How much instances differ"));
-    addSetting(tr("Phase"), &CrowdSettings::phaseSpread, 0.1);
-    addSetting(tr("Pace"), &CrowdSettings::rateSpread, 0.1);
-    addSetting(tr("Scale"), &CrowdSettings::scaleSpread, 0.1);
-    addSetting(tr("Tint"), &CrowdSettings::tintSpread, 0.1);
-    addSetting(tr("Turn"), &CrowdSettings::turnSpread, 0.1);
+    addVariation();
     addDetail();
     whenRefreshed([this, note = addNote()] { note->setText(describe()); });
 }
@@ -48,27 +45,31 @@ QDoubleSpinBox* CrowdPanel::addSetting(const QString& label, float CrowdSettings
 }
 
 void CrowdPanel::addBehaviour() {
-    addChoice(tr("Behaviour"), tr("Each keeps to one clip, fades from one to another, or walks and stops"),
+    addChoice(tr("Behaviour"),
+              tr("With Loop, each character repeats one clip. With Cross-fade, it blends from clip to clip. With Walk, "
+                 "it moves over the ground and stops now and then."),
               {{Behaviour::Loop, tr("Loop")}, {Behaviour::CrossFade, tr("Cross-fade")}, {Behaviour::Walk, tr("Walk")}},
               tie<Behaviour>([](auto& scene) -> auto& { return scene.crowd.behaviour; }));
-    const std::array fading{addSetting(tr("Hold"), &CrowdSettings::hold, 0.5, tr("s")),
-                            addSetting(tr("Fade"), &CrowdSettings::fade, 0.1, tr("s"))};
-    const std::array walking{addSetting(tr("Clip speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
-                             addSetting(tr("Roam"), &CrowdSettings::roam, 0.5, tr("heights"))};
+    const std::array fading{addSetting(tr("Time per clip"), &CrowdSettings::hold, 0.5, tr("s")),
+                            addSetting(tr("Blend time"), &CrowdSettings::fade, 0.1, tr("s"))};
+    const std::array walking{addSetting(tr("Walk speed"), &CrowdSettings::speed, 0.1, tr("heights/s")),
+                             addSetting(tr("Walk radius"), &CrowdSettings::roam, 0.5, tr("heights"))};
     showWhile(walking[1], [](const Scene& scene) {
         return scene.crowd.behaviour == Behaviour::Walk && scene.crowd.placement != Placement::AlongPath;
     });
-    walking[0]->setSpecialValueText(tr("From the feet"));
+    walking[0]->setSpecialValueText(tr("Automatic"));
     whenRefreshed([this, note = addNote()] {
         const LoadedScene& loaded = *document().loaded();
         const bool walks = loaded.scene().crowd.shown && loaded.scene().crowd.behaviour == Behaviour::Walk;
         const CharacterSpec main = walks ? specOf(*loaded.crowdAssets()->characters[0]) : CharacterSpec();
         const glm::vec2 velocity = main.locomotion.velocity;
-        note->setText(tr("Its feet show %1 heights a second, towards %2°. %3")
-                          .arg(glm::length(velocity) / main.height, 0, 'f', 2)
-                          .arg(std::lround(glm::degrees(std::atan2(velocity.x, velocity.y))))
-                          .arg(loaded.crowd().walk.laps > 0 ? tr("Neighbours keep together, so as not to meet.")
-                                                            : tr("Each has room to go its own way.")));
+        note->setText(
+            tr("Going by its feet, the character covers %1 times its height each second, heading %2° from +Z. %3")
+                .arg(glm::length(velocity) / main.height, 0, 'f', 2)
+                .arg(std::lround(glm::degrees(std::atan2(velocity.x, velocity.y))))
+                .arg(loaded.crowd().walk.laps > 0
+                         ? tr("The crowd is dense, so neighbours walk together to avoid colliding.")
+                         : tr("Each character has room to take its own route.")));
         rows().setRowVisible(note, velocity != glm::vec2(0));
     });
     addSetting(tr("Repeat after"), &CrowdSettings::repeat, 1, tr("s"))->setSpecialValueText(tr("Never"));
@@ -80,25 +81,40 @@ void CrowdPanel::addBehaviour() {
     });
 }
 
+void CrowdPanel::addVariation() {
+    addHeading(tr("Variation"));
+    for (const auto& [label, spread] : {std::pair{tr("Start time"), &CrowdSettings::phaseSpread},
+                                        {tr("Play speed"), &CrowdSettings::rateSpread},
+                                        {tr("Size"), &CrowdSettings::scaleSpread},
+                                        {tr("Tint"), &CrowdSettings::tintSpread},
+                                        {tr("Heading"), &CrowdSettings::turnSpread}}) {
+        addPercentage(label, QString::fromUtf8(std::ranges::find(crowdNumbers, spread, &CrowdNumber::value)->meaning),
+                      tie<double>([value = spread](auto& scene) -> auto& { return scene.crowd.*value; }));
+    }
+}
+
 void CrowdPanel::addDetail() {
-    addNote()->setText(tr("Detail"));
+    addHeading(tr("Level of detail"));
     addSetting(tr("LOD error"), &CrowdSettings::lodError, 0.25, tr("px"));
-    addNumber(tr("Skinned"), tr("How many of the nearest are posed from their joints, not from the bake"),
+    addNumber(tr("Skinned nearest"),
+              tr("This many of the characters nearest to the camera are posed from the rig's joints. The others play "
+                 "the bake."),
               {0, CrowdSettings::maxSkinned, 5}, tie<double>([](auto& scene) -> auto& { return scene.crowd.skinned; }));
-    addNumber(tr("Crossover"),
-              tr("Triangles with shorter edges are rasterised in compute; 0 leaves all to the hardware"),
+    addNumber(tr("Tiny triangles"),
+              tr("Triangles smaller than this are drawn by a compute shader, which is faster for them. At 0 none are. "
+                 "Automatic measures the best size for your graphics card."),
               {-1, 64, 1, 1, tr("px")},
               {[](const Scene& scene) { return scene.crowd.crossover.value_or(-1); },
                [](Scene& scene, double pixels) {
                    scene.crowd.crossover = pixels < 0 ? std::nullopt : std::optional(static_cast<float>(pixels));
                }})
-        ->setSpecialValueText(tr("Measured"));
+        ->setSpecialValueText(tr("Automatic"));
 }
 
 QString CrowdPanel::describe() const {
     const LoadedScene& loaded = *document().loaded();
     if (!loaded.scene().crowd.shown) {
-        return tr("Choose Crowd in the toolbar, or bake, to see it.");
+        return tr("To see the crowd, click Crowd in the toolbar.");
     }
     QStringList triangles;
     for (const Lod& lod : loaded.crowdAssets()->characters[0]->lods) {
@@ -106,7 +122,8 @@ QString CrowdPanel::describe() const {
     }
     const bool fromFiles = loaded.asset().vat || document().playsFreshBake();
     return tr("%1 Its levels of detail have %2 triangles. Press I for statistics.")
-        .arg(fromFiles ? tr("Played from the baked files.") : tr("Played from a bake in memory."),
+        .arg(fromFiles ? tr("The crowd is playing the baked files.")
+                       : tr("The crowd is playing a preview bake, which is not saved."),
              triangles.join(" · "));
 }
 

@@ -16,6 +16,7 @@ private:
     QDoubleSpinBox* addSetting(const QString& label, float CrowdSettings::* value, double step,
                                const QString& unit = {});
     void addBehaviour();
+    void addVariation();
     void addDetail();
     [[nodiscard]] QString describe() const;
 };

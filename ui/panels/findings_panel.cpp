@@ -1,6 +1,7 @@
 #include "ui/panels/findings_panel.h"
 
 #include "core/baking/inspect/checks.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/theme.h"
 
@@ -49,12 +50,11 @@ void FindingsPanel::list(std::vector<Finding> findings, bool complete) {
     findings_ = std::move(findings);
     clear();
     for (const Finding& finding : findings_) {
-        auto* item = new QListWidgetItem(icon("warning"), QString::fromStdString(finding.message), this);
-        item->setToolTip(finding.location == RigLocation() ? QString() : tr("Click to go there"));
+        auto* item = new QListWidgetItem(icon("warning"), asSentence(QString::fromStdString(finding.message)), this);
+        item->setToolTip(finding.location == RigLocation() ? QString() : tr("Click to see the place in the view"));
     }
     if (!complete || findings_.empty()) {
-        (new QListWidgetItem(
-             complete ? tr("Nothing is wrong with this rig, as far as the checks go.") : tr("Checking…"), this))
+        (new QListWidgetItem(complete ? tr("The checks found no problem with this rig.") : tr("Checking…"), this))
             ->setFlags(Qt::NoItemFlags);
     }
     Q_EMIT counted(static_cast<int>(findings_.size()));

@@ -31,37 +31,42 @@ Form::Tie<T> ClipConditionsPage::tieCondition(T ClipConditions::* member) const 
 }
 
 ClipConditionsPage::ClipConditionsPage(Document& document, ClothTools& tools) : GarmentForm(document, tools) {
-    addAxes(tr("Wind"), tr("In every clip that has none of its own. You can drag its arrow in the view."), speedRange(),
-            tieVector(&S::wind));
-    addMember(tr("Gusts"), tr("How much the wind varies"), &S::gust, {.step = 5, .unit = "%"}, 100);
-    addCheck(tr("Wind of travel from the feet"),
-             tr("A loop that walks or runs in place gets the wind that it would move through"),
+    addAxes(tr("Wind"),
+            tr("The wind in every clip that has no wind of its own. You can also drag its arrow in the view."),
+            speedRange(), tieVector(&S::wind));
+    addMember(tr("Gusts"), tr("How much the wind's strength rises and falls"), &S::gust, {.step = 5, .unit = "%"}, 100);
+    addCheck(tr("Add headwind to walks and runs"),
+             tr("A clip that walks or runs in place gets the wind that the character would feel if it moved forwards"),
              tie<bool>([](auto& scene) -> auto& { return scene.cloth.findsTravel; }));
     whenRefreshed([this, note = addNote()] {
-        note->setText(tr("Wind does nothing until the fabric catches the air."));
+        note->setText(tr("Wind has no effect until you raise Catches the air, under Fabric."));
         rows().setRowVisible(note, garmentIn(this->document().scene()).drag == 0);
     });
     addHeading(tr("This clip"));
     whenRefreshed([this, note = addNote()] {
         const std::shared_ptr<ClothTrack>& track = this->document().loaded()->clothTrack();
         const float speed = track ? glm::length(track->run().environment.travel) : 0;
-        const QString travel = speed > 0 ? tr("%1 moves in place at %2 m/s.").arg(clip()).arg(speed, 0, 'f', 2)
-                                         : tr("%1 does not move in place.").arg(clip());
-        note->setText(clip().empty() ? tr("Choose a clip to give it conditions of its own.") : travel);
+        const QString travel =
+            speed > 0 ? tr("The clip %1 gets the headwind of moving at %2 m/s.").arg(clip()).arg(speed, 0, 'f', 2)
+                      : tr("The clip %1 gets no headwind.").arg(clip());
+        note->setText(clip().empty() ? tr("Select a clip to give it its own wind.") : travel);
     });
-    addOwnVector(tr("Its own wind"), tr("Clip's wind"), tr("In place of the wind above, for all garments"),
+    addOwnVector(tr("Give this clip its own wind"), tr("Clip's wind"),
+                 tr("Use this wind in the selected clip, for all garments, in place of the wind above"),
                  &ClipConditions::wind, [this] { return garmentIn(this->document().scene()).wind; });
-    addOwnVector(tr("Its own travel"), tr("Travel"),
-                 tr("How fast the character is meant to move, in place of what its feet say"), &ClipConditions::travel,
+    addOwnVector(tr("Set this clip's travel speed"), tr("Travel"),
+                 tr("How fast the character is meant to move in this clip, which sets its headwind. Otherwise the "
+                    "speed is found from the feet."),
+                 &ClipConditions::travel,
                  [this] { return this->document().loaded()->clothTrack()->run().environment.travel; });
     const Tie<float> settle = tieCondition(&ClipConditions::settle);
-    showWhen(
-        {addNumber(
-            tr("Settle"),
-            tr("Lengthens the clip by holding its last pose, for the cloth to come to rest. The clip then plays once."),
-            {0, 60, 0.5, 2, tr("s")},
-            {settle.get, [settle](Scene& scene, double seconds) { settle.set(scene, static_cast<float>(seconds)); }})},
-        [this] { return !clip().empty(); });
+    showWhen({addNumber(tr("Settle time"),
+                        tr("Holds the clip's last pose for this long, so that the cloth comes to rest. The clip then "
+                           "plays once and does not loop."),
+                        {0, 60, 0.5, 2, tr("s")},
+                        {settle.get,
+                         [settle](Scene& scene, double seconds) { settle.set(scene, static_cast<float>(seconds)); }})},
+             [this] { return !clip().empty(); });
     addStart();
 }
 
@@ -81,18 +86,20 @@ void ClipConditionsPage::addOwnVector(const QString& box, const QString& label, 
 
 void ClipConditionsPage::addStart() {
     const Tie<std::string> after = tieCondition(&ClipConditions::after);
-    const std::string atRest = tr("(its own first pose)").toStdString();
+    const std::string atRest = tr("No other clip").toStdString();
     const auto choices = [atRest](const Rig& rig) {
         std::vector<std::string> labels = clipLabels(rig.clips);
         labels.insert(labels.begin(), atRest);
         return labels;
     };
-    QComboBox* field =
-        addSubject(tr("Starts after"), tr("The cloth starts as this clip leaves it. The clip then plays once."),
-                   choices, [=, this](const std::string& label) {
-                       document().edit(tr("Change the cloth's start"),
-                                       [&](Scene& scene) { after.set(scene, label == atRest ? "" : label); });
-                   });
+    QComboBox* field = addSubject(tr("Starts after"),
+                                  tr("The cloth starts where the chosen clip leaves it, as a landing follows a jump. "
+                                     "The clip then plays once and does not loop."),
+                                  choices, [=, this](const std::string& label) {
+                                      document().edit(tr("Change the cloth's start"), [&](Scene& scene) {
+                                          after.set(scene, label == atRest ? "" : label);
+                                      });
+                                  });
     whenRefreshed([=, this] {
         const std::string label = after.get(document().scene());
         field->setCurrentText(QString::fromStdString(label.empty() ? atRest : label));

@@ -7,25 +7,29 @@
 namespace rigkiln {
 
 CollisionsPage::CollisionsPage(Document& document, ClothTools& tools) : GarmentForm(document, tools) {
-    addSwitch(tr("With the floor"), tr("A clip that takes the character well under the floor has none"),
+    addSwitch(tr("Collide with the floor"),
+              tr("Keeps the cloth above the floor, except in a clip that takes the character well below it"),
               &S::hitsGround);
     addFloor();
-    addSwitch(tr("With itself"), tr("Keeps folds from passing through each other. It takes most of the time."),
+    addSwitch(tr("Collide with itself"),
+              tr("Keeps folds from passing through each other. This is the slowest part of the simulation."),
               &S::hitsItself);
-    addSwitch(tr("With other garments"), tr("It gives way to those of lower layers"), &S::hitsGarments);
+    addSwitch(tr("Collide with other garments"), tr("Keeps this garment outside the garments on lower layers"),
+              &S::hitsGarments);
     addCount(tr("Layer"), tr("A garment of a higher layer lies over those of lower ones"), &S::layer);
-    addMember(tr("Thickness"), tr("Kept between the cloth and all that it collides with"), &S::thickness,
-              millimetreRange(), 1000);
+    addMember(tr("Thickness"), tr("The gap that is kept between the cloth and whatever it collides with"),
+              &S::thickness, millimetreRange(), 1000);
     addHeading(tr("Colliders"));
     addList();
     addColliderFields();
-    addButton(tr("Remove"), tr("Remove this collider"), [this](S& garment) {
+    addButton(tr("Remove this collider"), tr("Remove the collider that is chosen above"), [this](S& garment) {
         if (garment.colliders = collidersIn(this->document().scene()); this->tools().collider >= 0) {
             garment.colliders->erase(garment.colliders->begin() + this->tools().collider);
         }
     });
     addNewColliders();
-    addButton(tr("Fit to the body"), tr("Replace these with capsules fitted to the other meshes"),
+    addButton(tr("Fit to the body"),
+              tr("Replace all these colliders with capsules that are fitted to the other meshes"),
               [](S& garment) { garment.colliders.reset(); });
 }
 
@@ -33,7 +37,8 @@ void CollisionsPage::addFloor() {
     const auto isSet = [](const Scene& scene) { return scene.cloth.floor.has_value(); };
     addCheck(tr("Set the floor's height"), tr("Otherwise the floor is what the character stands on"),
              {isSet, [](Scene& scene, bool on) { scene.cloth.floor = on ? std::optional(0.0f) : std::nullopt; }});
-    showWhen({addNumber(tr("Floor"), tr("Its height, for all garments"), millimetreRange(-1e9),
+    showWhen({addNumber(tr("Floor height"), tr("The height of the floor that all garments collide with"),
+                        millimetreRange(-1e9),
                         {[](const Scene& scene) { return 1000 * scene.cloth.floor.value_or(0); },
                          [](Scene& scene, double height) { scene.cloth.floor = static_cast<float>(height / 1000); }})},
              [=, this] { return isSet(document().scene()); });
@@ -68,7 +73,7 @@ Form::Tie<Shown> CollisionsPage::tieCollider(T Collider::* member, float scale) 
 
 void CollisionsPage::addList() {
     auto* list = new QComboBox;
-    addField(tr("Collider"), tr("Drag the chosen one by its handles in the view"), list);
+    addField(tr("Collider"), tr("The collider to edit. You can also drag its handles in the view."), list);
     connect(list, &QComboBox::activated, this, &GarmentForm::refresh);
     whenRefreshed([this, list] {
         const QStringList shapes{tr("capsule"), tr("plane"), tr("box")};
@@ -91,8 +96,8 @@ void CollisionsPage::addColliderFields() {
     const auto isA = [this](ColliderShape shape) {
         return [=, this] { return tools().collider >= 0 && chosenIn(document().scene()).shape == shape; };
     };
-    const QString tip =
-        tr("At rest. A plane goes through its start and faces its end, and a box has them for opposite corners.");
+    const QString tip = tr("Measured in the rest pose. A capsule runs from its start to its end. A plane passes "
+                           "through its start and faces its end. For a box, the two are opposite corners.");
     showWhen(
         {addNumber(tr("Start radius"), tip, millimetreRange(0.1), tieCollider<double>(&Collider::fromRadius, 1000)),
          addNumber(tr("End radius"), tip, millimetreRange(0.1), tieCollider<double>(&Collider::toRadius, 1000))},
@@ -110,17 +115,19 @@ void CollisionsPage::addColliderFields() {
         tieCollider<glm::vec3>(&Collider::from, 1).set(scene, before.pointAt(0.5f) - half);
         tieCollider<glm::vec3>(&Collider::to, 1).set(scene, before.pointAt(0.5f) + half);
     };
-    showWhen(addAxes(tr("Turn"), tr("About the box's centre"), {-360, 360, 5, 1, "°"}, turn), isA(ColliderShape::Box));
+    showWhen(addAxes(tr("Rotation"), tr("Rotates the box about its centre"), {-360, 360, 5, 1, "°"}, turn),
+             isA(ColliderShape::Box));
 }
 
 void CollisionsPage::addNewColliders() {
-    QComboBox* joint = addSubject(tr("New on"), tr("What a new collider moves with"), [](const Rig& rig) {
-        std::vector<std::string> labels = rig.nodeLabels();
-        labels.insert(labels.begin(), tr("(the world)").toStdString());
-        return labels;
-    });
+    QComboBox* joint = addSubject(tr("Add to joint"), tr("The joint that the next collider you add will move with"),
+                                  [](const Rig& rig) {
+                                      std::vector<std::string> labels = rig.nodeLabels();
+                                      labels.insert(labels.begin(), tr("(the world)").toStdString());
+                                      return labels;
+                                  });
     const auto add = [this, joint](const QString& label, ColliderShape shape, glm::vec3 from, glm::vec3 to) {
-        addButton(label, tr("Add it at the joint chosen above"), [=, this](S& garment) {
+        addButton(label, tr("Add a collider of this shape at the joint chosen above"), [=, this](S& garment) {
             const LoadedScene& loaded = *document().loaded();
             const int node = joint->currentIndex() - 1;
             const glm::vec3 place = node < 0 ? glm::vec3(0) : worldMatrices(*loaded.rig(), restPose, 0)[node][3];

@@ -7,7 +7,7 @@
 namespace rigkiln {
 
 PinsPage::PinsPage(Document& document, ClothTools& tools) : GarmentForm(document, tools) {
-    addChoice(tr("Pin"), tr("The particles that keep to the skin"),
+    addChoice(tr("Pin"), tr("The part of the cloth that is fixed to the character, such as the top edge of a cape"),
               {{PinRule::None, tr("Nothing")},
                {PinRule::Top, tr("Top")},
                {PinRule::Left, tr("Left (−X)")},
@@ -30,12 +30,15 @@ PinsPage::PinsPage(Document& document, ClothTools& tools) : GarmentForm(document
                                               ? rig.nodeLabels()[mesh.joints[mesh.influences.items[0].joint].node]
                                               : garment.pinJoint;
                                   }));
-    addMember(tr("Share"), tr("Of the mesh's extent; or the least weight, or red, that pins"), &S::pinFraction,
-              {.step = 2, .decimals = 1, .unit = "%"}, 100);
-    QComboBox* joint = addSubject(tr("Pin joint"), tr("Particles with enough weight on it are pinned"),
-                                  &Rig::nodeLabels, [this](const std::string& name) {
-                                      editGarment(tr("Change pin joint"), [&](S& garment) { garment.pinJoint = name; });
-                                  });
+    addMember(tr("Pin amount"),
+              tr("For a side, how far the pins reach into the mesh. For a joint or a vertex colour, how much weight or "
+                 "red a vertex needs to be pinned."),
+              &S::pinFraction, {.step = 2, .decimals = 1, .unit = "%"}, 100);
+    QComboBox* joint =
+        addSubject(tr("Pin joint"), tr("The parts of the cloth that are weighted to this joint are pinned"),
+                   &Rig::nodeLabels, [this](const std::string& name) {
+                       editGarment(tr("Change pin joint"), [&](S& garment) { garment.pinJoint = name; });
+                   });
     whenRefreshed([this, joint] {
         joint->setCurrentText(QString::fromStdString(garmentIn(this->document().scene()).pinJoint));
         rows().setRowVisible(joint, garmentIn(this->document().scene()).pins == PinRule::Joint);
@@ -46,12 +49,15 @@ PinsPage::PinsPage(Document& document, ClothTools& tools) : GarmentForm(document
 void PinsPage::addBrush() {
     auto* kind = new QComboBox;
     kind->addItems({tr("Off"), tr("Pin"), tr("Unpin"), tr("Paint pull"), tr("Paint max distance")});
-    addField(tr("Brush"), tr("Drag over the cloth in the view. Alt-drag orbits meanwhile."), kind);
-    QDoubleSpinBox* radius = addNumberField(tr("Brush radius"), tr("On the cloth at rest"), millimetreRange(0.1));
-    QDoubleSpinBox* value = addNumberField(
-        tr("Brush value"),
-        tr("The share of the garment's pull or max distance. Where that is 0, of a firm pull or of its size."),
-        {0, 1000, 10, 0, "%"});
+    addField(tr("Brush"),
+             tr("Choose a brush, and drag over the cloth in the view. To orbit the camera meanwhile, hold Alt."), kind);
+    QDoubleSpinBox* radius = addNumberField(
+        tr("Brush radius"), tr("The size of the brush, measured on the cloth in its rest pose"), millimetreRange(0.1));
+    QDoubleSpinBox* value =
+        addNumberField(tr("Brush value"),
+                       tr("The value to paint, as a percentage of the garment's Pull or Max distance. If that setting "
+                          "is 0, 100% stands for a firm pull or for the garment's size."),
+                       {0, 1000, 10, 0, "%"});
     value->setValue(50);
     const auto choose = [=, this] {
         const int index = kind->currentIndex();

@@ -25,10 +25,11 @@ LookPanel::LookPanel(Document& document) : Form(document) {
     addSky();
     addSun();
     addHeading(tr("Camera"));
-    addNumber(tr("Exposure"), meaningOf(&Look::exposure), {-16, 16, 0.25, 2, tr("stops")},
-              tieLook<double>(&Look::exposure));
+    addLookSlider(tr("Exposure"), &Look::exposure, {-4, 4, 0.25, 2, {}});
     addChoice(
-        tr("Tone mapping"), tr("Neutral keeps colours true; filmic has more contrast and softer highlights"),
+        tr("Tone mapping"),
+        tr("How bright light is fitted to the screen. Neutral keeps colours true, and Filmic has more contrast and "
+           "softer highlights."),
         {{ToneMapping::Neutral, tr("Neutral")}, {ToneMapping::Filmic, tr("Filmic")}, {ToneMapping::None, tr("None")}},
         tieLook<ToneMapping>(&Look::toneMapping));
     addSurroundings();
@@ -48,7 +49,8 @@ void LookPanel::addSky() {
         refresh();
     };
     auto* sky = new QComboBox;
-    addField(tr("Sky"), tr("The light from all around"), sky);
+    addField(tr("Sky"), tr("The sky that lights the scene. Choose a built-in one, or an HDR panorama of your own."),
+             sky);
     connect(sky, &QComboBox::activated, this, [this, chooseFile](int row) {
         if (row > fromFile || (row == fromFile && document().scene().look.skyFile.empty())) {
             chooseFile();
@@ -70,39 +72,40 @@ void LookPanel::addSky() {
         sky->addItems(titles << tr("HDR file…"));
         sky->setCurrentIndex(look.skyFile.empty() ? static_cast<int>(look.sky) : fromFile);
     });
-    addRange(tr("Sky light"), &Look::skyStrength, 0, 4);
-    addRange(tr("Occlusion"), &Look::occlusion, 0, 1);
+    addLookSlider(tr("Sky light"), &Look::skyStrength, {0, 4, 0.05, 2, "×"});
+    addPercentage(tr("Occlusion"), meaningOf(&Look::occlusion), tieLook<double>(&Look::occlusion));
 }
 
 void LookPanel::addSun() {
     addHeading(tr("Sun"));
-    addRange(tr("Direction"), &Look::sunAzimuth, -180, 180);
-    constexpr double overhead = 90;
+    addLookSlider(tr("Direction"), &Look::sunAzimuth, {-180, 180, 5, 0, "°"});
     addSlider(tr("Height"),
-              tr("From the horizon to overhead. To move the sun, you can also hold L and drag in the view."),
+              tr("The sun's angle above the horizon. To move the sun, you can also hold L and drag in the view."),
+              {0, 90, 1, 0, "°"},
               {[this](const Scene& scene) {
-                   return scene.look.sunElevation.value_or(document().loaded()->sky()->sunElevation) / overhead;
+                   return scene.look.sunElevation.value_or(document().loaded()->sky()->sunElevation);
                },
-               [](Scene& scene, double value) { scene.look.sunElevation = static_cast<float>(overhead * value); }});
-    addRange(tr("Sunlight"), &Look::sunStrength, 0, 4);
+               [](Scene& scene, double degrees) { scene.look.sunElevation = static_cast<float>(degrees); }});
+    addLookSlider(tr("Sunlight"), &Look::sunStrength, {0, 4, 0.05, 2, "×"});
 }
 
 void LookPanel::addSurroundings() {
     addHeading(tr("Surroundings"));
-    addChoice(tr("Background"), tr("Over a transparent background, the floor shows only its shadows"),
+    addChoice(tr("Background"),
+              tr("What is seen behind the scene. Over a transparent background, the floor shows only its shadows."),
               {{Background::Colour, tr("Colour")},
                {Background::Sky, tr("Sky")},
                {Background::Transparent, tr("Transparent")}},
               tieLook<Background>(&Look::background));
-    QWidget* background = addColour(tr("Its colour"), &Look::backgroundColour);
-    addChoice(tr("Floor"), tr("What lies under the subject"),
+    QWidget* background = addColour(tr("Colour"), &Look::backgroundColour);
+    addChoice(tr("Floor"), tr("The floor that is drawn under the character or the crowd"),
               {{Floor::Grid, tr("Grid")},
                {Floor::Plain, tr("Plain")},
                {Floor::Shadows, tr("Shadows only")},
                {Floor::None, tr("None")}},
               tieLook<Floor>(&Look::floor));
     QWidget* floor = addColour(tr("Floor colour"), &Look::floorColour);
-    addNumber(tr("Fog"), meaningOf(&Look::fog), {0, 1e9, 10, 1, tr("m")}, tieLook<double>(&Look::fog))
+    addNumber(tr("Fog distance"), meaningOf(&Look::fog), {0, 1e9, 10, 1, tr("m")}, tieLook<double>(&Look::fog))
         ->setSpecialValueText(tr("None"));
     whenRefreshed([this, background, floor] {
         const Look& look = document().scene().look;
@@ -111,16 +114,14 @@ void LookPanel::addSurroundings() {
     });
 }
 
-void LookPanel::addRange(const QString& label, float Look::* value, double atStart, double atEnd) {
-    addSlider(
-        label, meaningOf(value),
-        {[=](const Scene& scene) { return (scene.look.*value - atStart) / (atEnd - atStart); },
-         [=](Scene& scene, double way) { scene.look.*value = static_cast<float>(std::lerp(atStart, atEnd, way)); }});
+void LookPanel::addLookSlider(const QString& label, float Look::* value, const Range& range) {
+    const LookNumber& number = *std::ranges::find(lookNumbers, value, &LookNumber::value);
+    addSlider(label, meaningOf(value), range, tieLook<double>(value), {{number.minimum, number.maximum}});
 }
 
 QWidget* LookPanel::addColour(const QString& label, glm::u8vec3 Look::* colour) {
     auto* button = new QPushButton;
-    addField(label, tr("Click to choose another"), button);
+    addField(label, tr("Click to choose a colour"), button);
     const auto current = [this, colour] {
         return QColor(QString::fromStdString(colourText(document().scene().look.*colour)));
     };

@@ -14,8 +14,8 @@ private:
     void addSky();
     void addSun();
     void addSurroundings();
-    /// Ties a slider to a number, which is `atEnd` at the slider's right end and `atStart` at its left.
-    void addRange(const QString& label, float Look::* value, double atStart, double atEnd);
+    /// Adds a slider over `range` for one of lookNumbers. Any value that the look allows can be typed beside it.
+    void addLookSlider(const QString& label, float Look::* value, const Range& range);
     QWidget* addColour(const QString& label, glm::u8vec3 Look::* colour);
 };
 

@@ -21,7 +21,9 @@ MaterialPanel::MaterialPanel(Document& document)
         }
     });
     const QCheckBox* skin = addCheck(
-        tr("Skin"), tr("Light spreads under this material, and shines through its thin parts"),
+        tr("Skin"),
+        tr("Shade this material as skin, with subsurface scattering: light spreads under its surface, and shines "
+           "through its thin parts"),
         {[this](const Scene& scene) { return scene.skinMaterials.contains(material()); },
          [this](Scene& scene, bool on) {
              if (on) {
@@ -30,17 +32,19 @@ MaterialPanel::MaterialPanel(Document& document)
                  scene.skinMaterials.erase(material());
              }
          }});
-    const Range fraction{0, 1, 0.05, 2};
-    const QString spread = tr("This colour's share of the radius");
+    const QString spread =
+        tr("How far light of this colour spreads, as a percentage of the radius. In human skin, red spreads furthest.");
     const std::array<QWidget*, 6> fields{
-        addNumber(tr("Radius"), tr("How far light spreads, if the rig is in metres"), {0.01, 1e6, 1, 2, tr("mm")},
+        addNumber(tr("Scatter radius"), tr("How far light spreads under the surface"), {0.01, 1e6, 1, 2, tr("mm")},
                   tieSkin([](Skin& own) -> float& { return own.radius; }, 1000)),
-        addNumber(tr("Red"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.r; })),
-        addNumber(tr("Green"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.g; })),
-        addNumber(tr("Blue"), spread, fraction, tieSkin([](Skin& own) -> float& { return own.colour.b; })),
-        addNumber(tr("Through"), tr("How much light from behind shines through thin parts, such as ears"), fraction,
-                  tieSkin([](Skin& own) -> float& { return own.transmission; })),
-        addChoice(tr("Scattering"), tr("For all skin. Pre-integrated is cheaper, and does not soften shadows as well."),
+        addPercentage(tr("Red spread"), spread, tieSkin([](Skin& own) -> float& { return own.colour.r; })),
+        addPercentage(tr("Green spread"), spread, tieSkin([](Skin& own) -> float& { return own.colour.g; })),
+        addPercentage(tr("Blue spread"), spread, tieSkin([](Skin& own) -> float& { return own.colour.b; })),
+        addPercentage(tr("Translucency"), tr("How much light from behind shines through thin parts, such as ears"),
+                      tieSkin([](Skin& own) -> float& { return own.transmission; })),
+        addChoice(tr("Scattering"),
+                  tr("The method for all skin materials. Pre-integrated is faster than screen space, but does not "
+                     "soften shadows as well."),
                   {{Scattering::ScreenSpace, tr("Screen space")},
                    {Scattering::PreIntegrated, tr("Pre-integrated")},
                    {Scattering::Off, tr("Off")}},

@@ -16,7 +16,7 @@ namespace rigkiln {
 Outliner::Outliner(Document& document) : document_(document), search_(new QLineEdit), tree_(new QTreeWidget) {
     search_->setPlaceholderText(tr("Search"));
     search_->setAccessibleName(tr("Search the outliner"));
-    search_->setToolTip(tr("Lists only what has this in its name"));
+    search_->setToolTip(tr("List only the items whose names contain this text"));
     search_->setClearButtonEnabled(true);
     tree_->setAccessibleName(tr("Outliner"));
     tree_->setHeaderHidden(true);

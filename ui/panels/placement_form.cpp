@@ -51,7 +51,7 @@ void PlacementForm::addPlacement() {
                                      {Placement::List, tr("From a CSV file")}};
     auto* field = new QComboBox;
     field->addItems(choices.titles());
-    addField(tr("Placement"), tr("Where they stand"), field);
+    addField(tr("Placement"), tr("How the characters of the crowd are arranged"), field);
     connect(field, &QComboBox::activated, this, [this, choices](int row) { choose(choices.valueAt(row)); });
     whenRefreshed(
         [this, field, choices] { field->setCurrentIndex(choices.rowOf(document().scene().crowd.placement)); });
@@ -85,7 +85,7 @@ void PlacementForm::askForList(const QString& title, void (PlacementForm::*take)
 
 void PlacementForm::addGround() {
     auto* field = new QPushButton;
-    addField(tr("Ground"), tr("A mesh that is drawn, and that the crowd stands on"), field);
+    addField(tr("Ground"), tr("A mesh for the crowd to stand on, such as a terrain"), field);
     field->setMenu(new QMenu(field));
     field->menu()->addAction(tr("From a &file…"), this, [this] {
         const QString filter = tr("Meshes and projects (%1 *.rigkiln);;All files (*)").arg(rigPatterns());
@@ -117,18 +117,21 @@ void PlacementForm::setGround(const std::string& source) {
 
 void PlacementForm::addPath() {
     showFor(addText(
-                tr("Points"), tr("X, Y, Z or X, Z, with semicolons between points. End at the first to close the path"),
+                tr("Path points"),
+                tr("The points of the path in metres, as in 0, 0; 10, 0; 10, 20. Each is X, Z or X, Y, Z. Repeat the "
+                   "first point at the end to close the path."),
                 {}, [](const Scene& scene) { return pointsText(scene.crowd.path); },
                 [](Scene& scene, const std::string& text) {
                     return parsePoints(text).transform([&](const auto& points) { scene.crowd.path = points; });
                 }),
             Placement::AlongPath);
     auto* load = new QPushButton(tr("Load…"));
-    addField(tr("From CSV"), tr("Takes the path's points from a list with the columns x, y and z"), load);
+    addField(tr("From CSV"), tr("Load the path's points from a CSV file with the columns x, y and z"), load);
     connect(load, &QPushButton::clicked, this, [this] { askForList(tr("Load a path"), &PlacementForm::loadPath); });
     showFor(load, Placement::AlongPath);
-    QDoubleSpinBox* lanes = addNumber(tr("Lanes"), tr("How many go side by side"), {0, CrowdSettings::maxLanes},
-                                      tie<double>([](auto& scene) -> auto& { return scene.crowd.lanes; }));
+    QDoubleSpinBox* lanes =
+        addNumber(tr("Lanes"), tr("How many characters walk side by side along the path"), {0, CrowdSettings::maxLanes},
+                  tie<double>([](auto& scene) -> auto& { return scene.crowd.lanes; }));
     lanes->setSpecialValueText(tr("As needed"));
     showFor(lanes, Placement::AlongPath);
 }
@@ -142,18 +145,20 @@ void PlacementForm::loadPath(const Path& file) {
 }
 
 void PlacementForm::addFormation() {
-    showFor(addChoice(tr("Formation"), tr("The shape of each"),
+    showFor(addChoice(tr("Formation"), tr("The shape of each formation"),
                       {{Formation::Block, tr("Block")},
                        {Formation::Wedge, tr("Wedge")},
                        {Formation::Square, tr("Hollow square")},
                        {Formation::Circle, tr("Circle")}},
                       tie<Formation>([](auto& scene) -> auto& { return scene.crowd.formation; })),
             Placement::Formation);
-    showFor(addNumber(tr("In each"), tr("The number of instances in each formation"), {1, CrowdSettings::maxPlaced, 10},
+    showFor(addNumber(tr("Formation size"), tr("The number of characters in each formation"),
+                      {1, CrowdSettings::maxPlaced, 10},
                       tie<double>([](auto& scene) -> auto& { return scene.crowd.formationSize; })),
             Placement::Formation);
-    QDoubleSpinBox* files = addNumber(tr("Files"), tr("How many stand abreast"), {0, CrowdSettings::maxPlaced},
-                                      tie<double>([](auto& scene) -> auto& { return scene.crowd.files; }));
+    QDoubleSpinBox* files =
+        addNumber(tr("Block width"), tr("How many characters stand side by side in each row of a block"),
+                  {0, CrowdSettings::maxPlaced}, tie<double>([](auto& scene) -> auto& { return scene.crowd.files; }));
     files->setSpecialValueText(tr("Square"));
     showWhile(files, [](const Scene& scene) {
         return scene.crowd.placement == Placement::Formation && scene.crowd.formation == Formation::Block;
@@ -162,8 +167,9 @@ void PlacementForm::addFormation() {
 
 void PlacementForm::addPositions() {
     auto* field = new QPushButton;
-    addField(tr("List"),
-             tr("A row for each instance: x, y and z, and any of heading, scale, group, clip, colour and phase"),
+    addField(tr("CSV file"),
+             tr("A file with a row for each character. It needs the columns x, y and z, and may have heading, scale, "
+                "group, clip, colour and phase."),
              field);
     connect(field, &QPushButton::clicked, this,
             [this] { askForList(tr("Place the crowd from a list"), &PlacementForm::setPositions); });
@@ -184,12 +190,13 @@ void PlacementForm::addFocus() {
     const auto set = [](Scene& scene, const std::string& text) -> Result<> {
         RK_TRY(points, parsePoints(text));
         if (points.size() > 1) {
-            return fail("the focus is one point, as X, Y, Z");
+            return fail("the crowd can face only one point; give it as X, Y, Z");
         }
         scene.crowd.focus = points.empty() ? std::nullopt : std::optional(points[0]);
         return {};
     };
-    showWhile(addText(tr("Focus"), tr("A point that all face, as X, Y, Z"), tr("None"), get, set),
+    showWhile(addText(tr("Face towards"), tr("A point that all the characters turn to face, as X, Y, Z in metres"),
+                      tr("None"), get, set),
               [](const Scene& scene) { return scene.crowd.behaviour != Behaviour::Walk; });
 }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/rig_panel.h"
 
+#include "core/base/length_text.h"
 #include "core/base/text.h"
 #include "ui/panels/bone_map_dialog.h"
 #include "ui/panels/cache_form.h"
@@ -27,10 +28,13 @@ RigPanel::RigPanel(Document& document) : Form(document) {
     addOrientation();
     addClipFiles();
     addImportSwitch(tr("Merge clips"),
-                    tr("Play all clips at once, as one. Each must move other nodes, as the pieces of a shatter do"),
+                    tr("Play all the clips at the same time, as one clip. Use this where an exporter wrote a separate "
+                       "clip for each moving object."),
                     &Scene::mergesClips);
-    addImportSwitch(tr("Hidden meshes"), tr("Keep the meshes that the file hides"), &Scene::showsHidden);
-    QCheckBox* springs = addImportSwitch(tr("Spring bones"), tr("Swing the hair and clothes that the VRM has set up"),
+    addImportSwitch(tr("Hidden meshes"), tr("Also show and bake the meshes that the file marks as hidden"),
+                    &Scene::showsHidden);
+    QCheckBox* springs = addImportSwitch(tr("Spring bones"),
+                                         tr("Simulate the hair and clothes that the VRM file sets up as spring bones"),
                                          &Scene::swingsSpringBones);
     whenRefreshed(
         [this, springs, &document] { rows().setRowVisible(springs, !document.loaded()->rig()->springBones.empty()); });
@@ -53,29 +57,31 @@ void RigPanel::addFacts() {
         const LoadedScene& loaded = *document().loaded();
         const Rig& rig = *loaded.asset().rig;
         const glm::vec3 size = loaded.renderAssets().restBounds.size();
-        facts->setText(QString::fromStdString(
-            formatted("{}, {}\n{}, {}\n{:.3g} × {:.3g} × {:.3g} m", counted(std::ssize(rig.meshes), "mesh", "meshes"),
-                      counted(std::ssize(rig.jointNodes()), "joint"), counted(rig.vertexCount(), "vertex", "vertices"),
-                      counted(rig.triangleCount(), "triangle"), size.x, size.y, size.z)));
+        facts->setText(QString::fromStdString(formatted(
+            "{}, {}\n{}, {}\n{} wide, {} tall, {} deep", counted(std::ssize(rig.meshes), "mesh", "meshes"),
+            counted(std::ssize(rig.jointNodes()), "joint"), counted(rig.vertexCount(), "vertex", "vertices"),
+            counted(rig.triangleCount(), "triangle"), lengthText(size.x), lengthText(size.y), lengthText(size.z))));
     });
 }
 
 void RigPanel::addOrientation() {
-    QComboBox* unit = addChoice(tr("Unit"), tr("What a length of 1 in the file is"),
-                                {{std::nullopt, QString()},
-                                 {Unit::Metres, tr("Metres")},
-                                 {Unit::Centimetres, tr("Centimetres")},
-                                 {Unit::Millimetres, tr("Millimetres")},
-                                 {Unit::Inches, tr("Inches")},
-                                 {Unit::Feet, tr("Feet")}},
-                                tieOrientation(&Orientation::unit));
-    QComboBox* up = addChoice(tr("Up axis"), tr("Which way is up in the file"),
-                              {{std::nullopt, QString()}, {UpAxis::X, "X"}, {UpAxis::Y, "Y"}, {UpAxis::Z, "Z"}},
-                              tieOrientation(&Orientation::up));
+    QComboBox* unit = addChoice(
+        tr("Unit"), tr("The unit that the file was modelled in. Change it if the rig is far too large or too small."),
+        {{std::nullopt, QString()},
+         {Unit::Metres, tr("Metres")},
+         {Unit::Centimetres, tr("Centimetres")},
+         {Unit::Millimetres, tr("Millimetres")},
+         {Unit::Inches, tr("Inches")},
+         {Unit::Feet, tr("Feet")}},
+        tieOrientation(&Orientation::unit));
+    QComboBox* up = addChoice(
+        tr("Up axis"), tr("The axis that points up in the file. Change it if the rig lies on its back or its side."),
+        {{std::nullopt, QString()}, {UpAxis::X, "X"}, {UpAxis::Y, "Y"}, {UpAxis::Z, "Z"}},
+        tieOrientation(&Orientation::up));
     whenRefreshed([this, unit, up] {
         const Asset& asset = document().loaded()->asset();
-        unit->setItemText(0, tr("The file's, %1 m").arg(asset.rig->fileUnit));
-        up->setItemText(0, tr("The file's, %1").arg("XYZ"[static_cast<int>(asset.rig->fileUp)]));
+        unit->setItemText(0, tr("From file (%1)").arg(lengthText(asset.rig->fileUnit)));
+        up->setItemText(0, tr("From file (%1)").arg("XYZ"[static_cast<int>(asset.rig->fileUp)]));
         setEnabled(!asset.vat);
     });
 }
@@ -84,7 +90,10 @@ void RigPanel::addClipFiles() {
     auto* button = new QPushButton;
     auto* menu = new QMenu(button);
     button->setMenu(menu);
-    addField(tr("Clip files"), tr("Files and folders whose clips are added to the rig, and their bone maps"), button);
+    addField(tr("Clip files"),
+             tr("Add the clips of other files or folders to this rig, and choose which of their joints drive which of "
+                "the rig's"),
+             button);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
         menu->addAction(tr("Add…"), this, &RigPanel::clipsWanted);

@@ -31,13 +31,13 @@ std::string describe(const Rig& rig, const RigLocation& location) {
             const std::string uv = mesh.uvs.empty() ? ""
                                                     : formatted("\nUV {:.3f}, {:.3f}", mesh.uvs[location.vertex].x,
                                                                 mesh.uvs[location.vertex].y);
-            return formatted("Vertex {} of {}\nAt rest {:.3f}, {:.3f}, {:.3f} m{}", location.vertex, mesh.name, at.x,
-                             at.y, at.z, uv);
+            return formatted("Vertex {} of {}\nRest position {:.3f}, {:.3f}, {:.3f} m{}", location.vertex, mesh.name,
+                             at.x, at.y, at.z, uv);
         }
         return formatted("Mesh {}\n{}, {}\n{}\nMaterial {}", mesh.name,
                          counted(mesh.vertexCount(), "vertex", "vertices"), counted(mesh.triangleCount(), "triangle"),
-                         mesh.rigid ? "Rigid"
-                                    : formatted("{}, up to {} a vertex", counted(std::ssize(mesh.joints), "joint"),
+                         mesh.rigid ? "Moves as one rigid piece"
+                                    : formatted("{}, up to {} per vertex", counted(std::ssize(mesh.joints), "joint"),
                                                 maxInfluences(mesh)),
                          rig.materials[mesh.material].name);
     }
@@ -45,18 +45,18 @@ std::string describe(const Rig& rig, const RigLocation& location) {
     if (location.node >= 0) {
         const std::vector<std::string> labels = rig.nodeLabels();
         const int parent = rig.nodes[location.node].parent;
-        return formatted("{}{}\nMoves {}. Drag a ring to turn it.", labels[location.node],
-                         parent < 0 ? "" : ", on " + labels[parent], meshes);
+        return formatted("{}{}\nIt moves {}. Drag a ring in the view to rotate it.", labels[location.node],
+                         parent < 0 ? "" : ", a child of " + labels[parent], meshes);
     }
     if (location.material >= 0) {
         const Material& material = rig.materials[location.material];
-        return formatted("Material {}, of {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
+        return formatted("Material {}, used by {}\nRoughness {:.2f}, metalness {:.2f}\n{}", material.name, meshes,
                          material.roughness, material.metallic,
                          material.baseColourTexture < 0 ? "No colour texture"
                                                         : "Texture " + rig.textures[material.baseColourTexture].name);
     }
-    return "Click the character to see a vertex's weights, or a joint of its skeleton to turn it. Any morphs are "
-           "below.";
+    return "Click the character to see a vertex's weights. Press S for the skeleton, and click a joint to rotate it. "
+           "If the rig has morphs, their sliders are below.";
 }
 
 } // namespace
@@ -78,7 +78,7 @@ SelectionPanel::SelectionPanel(Document& document)
     morphs_->setHorizontalSpacing(12);
     morphs_->setVerticalSpacing(6);
     auto* reset = new QPushButton(tr("Clear the test pose"));
-    reset->setToolTip(tr("Gives all joints and morphs back to the clip"));
+    reset->setToolTip(tr("Undo your test rotations and morph weights, so that the clip alone poses the rig"));
     rows().addRow(reset);
     connect(reset, &QPushButton::clicked, this,
             [&document] { document.edit(tr("Clear the test pose"), [](Scene& scene) { scene.testPose = {}; }); });
@@ -104,8 +104,10 @@ void SelectionPanel::addTurns() {
             scene.testPose.turns[name()][axis] = static_cast<float>(degrees);
             std::erase_if(scene.testPose.turns, [](const auto& entry) { return entry.second == glm::vec3(0); });
         };
-        QWidget* field = addNumber(tr("Turn %1").arg("XYZ"[axis]), tr("About the joint's own axis, on top of the clip"),
-                                   {-180, 180, 5, 1, "°"}, {get, set});
+        QWidget* field = addSlider(
+            tr("Rotate %1").arg("XYZ"[axis]),
+            tr("Rotates the joint about its own axis, on top of the clip, to test the skinning. This is never baked."),
+            {-180, 180, 5, 0, "°"}, {get, set});
         whenRefreshed([this, field] { rows().setRowVisible(field, document().selection().location().node >= 0); });
     }
 }
@@ -143,14 +145,15 @@ void SelectionPanel::addMorph(const std::string& name) {
 
     slider->setObjectName(label);
     slider->setAccessibleName(label);
-    slider->setToolTip(tr("The weight of %1, from 0 to 1, in place of the clip's").arg(label.toHtmlEscaped()));
+    slider->setToolTip(tr("Try a weight for %1, from 0 to 1, in place of the clip's. This is never baked.")
+                           .arg(label.toHtmlEscaped()));
     auto* title = new QLabel(fontMetrics().elidedText(label, Qt::ElideMiddle, 16 * fontMetrics().averageCharWidth()));
     title->setTextFormat(Qt::PlainText);
     slider->setPageStep(sliderSteps / 4);
     keepArrowKeys(*slider);
     auto* value = new QToolButton;
     value->setFixedWidth(7 * fontMetrics().averageCharWidth());
-    value->setToolTip(tr("Click to give this morph back to the clip"));
+    value->setToolTip(tr("Click to let the clip animate this morph again"));
     connect(value, &QToolButton::clicked, this, [this, name] {
         document().edit(tr("Clear morph"), [&](Scene& scene) { scene.testPose.morphs.erase(name); });
     });
@@ -183,7 +186,7 @@ void SelectionPanel::showMorphs() {
         auto* slider = static_cast<QSlider*>(parts.itemAt(0)->widget());
         const bool isSet = set.contains(targets[row].name);
         static_cast<QToolButton*>(parts.itemAt(1)->widget())
-            ->setText(isSet ? QString::number(set.at(targets[row].name), 'f', 2) : tr("clip"));
+            ->setText(isSet ? QString::number(set.at(targets[row].name), 'f', 2) : tr("auto"));
         const QSignalBlocker quiet(slider);
         slider->setValue(qRound(sliderSteps * (isSet ? set.at(targets[row].name) : targets[row].restWeight)));
     }

@@ -18,7 +18,7 @@ QString describe(std::span<const Mesh> meshes) {
         influences = std::max(influences, maxInfluences(mesh));
         morphs = std::max(morphs, mesh.morphTargets.size());
     }
-    return SkinningPanel::tr("Up to %1 a vertex, %2.")
+    return SkinningPanel::tr("Each vertex is weighted to at most %1. A mesh has up to %2.")
         .arg(counted(influences, "joint"), counted(static_cast<std::int64_t>(morphs), "morph target"));
 }
 
@@ -63,18 +63,19 @@ SkinningPanel::SkinningPanel(Document& document)
           names.insert(names.begin(), tr("All meshes").toStdString());
           return names;
       })) {
-    QComboBox* method =
-        addChoice(tr("Method"), tr("Dual quaternions keep the volume that linear skinning loses at a twist"),
-                  {{SkinMethod::Linear, tr("Linear")},
-                   {SkinMethod::DualQuaternion, tr("Dual quaternion")},
-                   {SkinMethod::Blended, tr("Blended")}},
-                  tiePart<SkinMethod>(&SkinningChoice::method));
-    QDoubleSpinBox* blend = addNumber(tr("Blend"), tr("0 is linear, and 1 is dual quaternion"), {0, 1, 0.1, 2},
-                                      tiePart<double>(&SkinningChoice::blend));
-    QCheckBox* points =
-        addCheck(tr("Point skin"),
-                 tr("Store each vertex as weighted points in its joints' own spaces. Only a linear skin can be."),
-                 tiePart<bool>(&SkinningChoice::points));
+    QComboBox* method = addChoice(tr("Method"),
+                                  tr("Linear is what game engines use. Dual quaternion keeps the volume that linear "
+                                     "skinning loses where a limb twists. Blended mixes the two."),
+                                  {{SkinMethod::Linear, tr("Linear")},
+                                   {SkinMethod::DualQuaternion, tr("Dual quaternion")},
+                                   {SkinMethod::Blended, tr("Blended")}},
+                                  tiePart<SkinMethod>(&SkinningChoice::method));
+    QWidget* blend = addPercentage(tr("Blend"), tr("At 0% the skinning is linear, and at 100% it is dual quaternion"),
+                                   tiePart<double>(&SkinningChoice::blend));
+    QCheckBox* points = addCheck(tr("Point skin"),
+                                 tr("Store each vertex as a weighted point in the space of each of its joints, as MD5 "
+                                    "models do. The pose is the same. It needs the linear method."),
+                                 tiePart<bool>(&SkinningChoice::points));
     method->setPlaceholderText(tr("Mixed"));
     whenRefreshed([this, method, blend, points, note = addNote()] {
         const SkinningChoice choice = choiceIn(this->document().scene());

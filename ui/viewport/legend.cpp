@@ -11,8 +11,8 @@ namespace {
 QString verdictOn(const LoadedScene& loaded) {
     const ShownError& error = *loaded.colouring().error;
     const QString text = error.measured.worst > error.budget
-                             ? QObject::tr("The worst is %1 at %2 s, over the budget of %3.")
-                             : QObject::tr("The worst is %1 at %2 s, within the budget of %3.");
+                             ? QObject::tr("The max error is %1, at %2 s, which is over the allowed %3.")
+                             : QObject::tr("The max error is %1, at %2 s, which is within the allowed %3.");
     return text.arg(millimetres(error.measured.worst), formatted("{:.2f}", error.measured.worstTime),
                     millimetres(error.budget));
 }
@@ -21,17 +21,19 @@ QString keyOf(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene();
     switch (scene.display) {
     case ViewMode::Weights:
-        return QObject::tr("Weights of %1: blue is 0, green a half, and red 1. Select a joint to see another.")
+        return QObject::tr(
+                   "The weights of %1: blue is 0, green is 0.5 and red is 1. Select another joint to see its weights.")
             .arg(scene.joint.empty() ? firstWeightedJoint(*loaded.rig()) : scene.joint);
     case ViewMode::Influences:
-        return QObject::tr("Joints a vertex: blue 1, teal 2, green 3, yellow 4, and red more than most engines keep.");
+        return QObject::tr("Joints per vertex: blue is 1, teal 2, green 3 and yellow 4. Red is more than 4, which most "
+                           "engines do not keep.");
     case ViewMode::Normals:
-        return QObject::tr("Normals in the world: red is +X, green +Y, and blue +Z.");
+        return QObject::tr("Normals in world space: red is +X, green is +Y and blue is +Z.");
     case ViewMode::Uvs:
         return QObject::tr(
-            "16 squares across the texture, redder along u and greener along v. A mesh with no UVs is plain.");
+            "A grid of 16 × 16 squares on the UVs, redder along U and greener along V. A mesh with no UVs is plain.");
     case ViewMode::BakeError:
-        return QObject::tr("The bake's distance from the rig, from blue at none to red at %1. %2")
+        return QObject::tr("Colours show how far the bake is from the rig: blue is exact, and red is %1. %2")
             .arg(millimetres(loaded.redError()), verdictOn(loaded));
     case ViewMode::BakeGhost:
     case ViewMode::BakeBeside:
@@ -39,13 +41,16 @@ QString keyOf(const LoadedScene& loaded) {
             return QObject::tr("Choose Character in the toolbar to see the bake with its rig.");
         }
         return (scene.display == ViewMode::BakeGhost
-                    ? QObject::tr("The rig shows in blue wherever the bake leaves it. %1")
+                    ? QObject::tr("Blue shows the rig, wherever the bake does not cover it. %1")
                     : QObject::tr("From the front, the bake is on the left and the rig on the right. %1"))
             .arg(verdictOn(loaded));
     case ViewMode::Motion:
-        return QObject::tr("Where each point was a frame ago: redder to the right, greener above. Grey is still.");
+        return QObject::tr("Colours show where each point was one frame ago: redder for further right, greener for "
+                           "higher. Grey has not moved.");
     case ViewMode::Tiers:
-        return scene.crowd.shown ? QString() : QObject::tr("Choose Crowd in the toolbar to see its tiers.");
+        return scene.crowd.shown
+                   ? QString()
+                   : QObject::tr("Click Crowd in the toolbar to see the level of detail of each character.");
     case ViewMode::Shaded:
     case ViewMode::Wireframe:
         break;
@@ -66,13 +71,14 @@ Choices<ViewMode> viewChoices() {
             {ViewMode::BakeGhost, QObject::tr("Bake over rig")},
             {ViewMode::BakeBeside, QObject::tr("Bake beside rig")},
             {ViewMode::Motion, QObject::tr("Motion")},
-            {ViewMode::Tiers, QObject::tr("Crowd tiers")}};
+            {ViewMode::Tiers, QObject::tr("Crowd LODs")}};
 }
 
 QString legendOf(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene();
     if (loaded.drawsVat() && isOfRigAlone(scene.display)) {
-        return QObject::tr("%1 shows only on the character, not on a bake.").arg(viewChoices().titleOf(scene.display));
+        return QObject::tr("The %1 view works only on the rig itself, not on a crowd or a bake.")
+            .arg(viewChoices().titleOf(scene.display));
     }
     QStringList lines{keyOf(loaded)};
     if (!loaded.drawsVat() && !scene.testPose.empty()) {
@@ -81,20 +87,22 @@ QString legendOf(const LoadedScene& loaded) {
     const auto isBaked = [&](const std::string& mesh) { return isChosen(scene.bake.meshes, mesh); };
     const auto baked = std::ranges::count_if(scene.hidden, isBaked);
     if (!loaded.drawsVat() && baked > 0) {
-        lines << QObject::tr("%1 hidden, and baked all the same.").arg(counted(baked, "mesh is", "meshes are"));
+        lines << QObject::tr("%1 hidden, but will still be baked.").arg(counted(baked, "mesh is", "meshes are"));
     }
     if (!loaded.drawsVat() && baked < std::ssize(scene.hidden)) {
         lines << QObject::tr("%1 hidden, and left out of the bake.")
                      .arg(counted(std::ssize(scene.hidden) - baked, "mesh is", "meshes are"));
     }
     if (!loaded.drawsVat() && loaded.cloth() && !loaded.simulatesCloth()) {
-        lines << QObject::tr("Cloth is not simulated meanwhile.");
+        lines << QObject::tr("Cloth is not simulated in a test pose or in the wireframe view.");
     }
     if (!loaded.whyClothIsLive().empty()) {
-        lines << QObject::tr("The cloth is live, since it cannot be baked: %1.").arg(loaded.whyClothIsLive());
+        lines << QObject::tr("This is a live preview of the cloth, which cannot be baked: %1.")
+                     .arg(loaded.whyClothIsLive());
     }
     if (!scene.damages.empty()) {
-        lines << QObject::tr("Shown as a wrong import would leave it.");
+        lines << QObject::tr(
+            "This previews wrong import settings. Untick them in the Check panel to see the real bake.");
     }
     lines.removeAll(QString());
     return lines.join(' ');

@@ -64,7 +64,7 @@ OverlayLayer captionLayer(const DrawnFrame& drawn, const OverlaySettings& settin
     if (settings.isStale) {
         parts << QObject::tr("Drawing…");
     } else if (drawn.isCoarse) {
-        parts << QObject::tr("Coarse");
+        parts << QObject::tr("Low resolution while moving");
     } else if (drawn.easedSeconds > 0) {
         parts << QObject::tr("%1 ms").arg(drawn.easedSeconds * 1000, 0, 'f', drawn.easedSeconds < 0.01 ? 1 : 0);
     }

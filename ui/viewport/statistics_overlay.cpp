@@ -28,11 +28,11 @@ std::vector<Row> rowsOf(const DrawnFrame& drawn) {
                     QColor::fromRgbF(linearToSrgb(colour.r), linearToSrgb(colour.g), linearToSrgb(colour.b)));
             }
         }
-        rows.emplace_back("In view", grouped(crowd->visible()));
+        rows.emplace_back("Characters in view", grouped(crowd->visible()));
         rows.emplace_back("Triangles", grouped(crowd->triangles));
         rows.emplace_back("Bake textures", byteSize(crowd->textureBytes));
         if (crowd->crossover > 0) {
-            rows.emplace_back(formatted("In compute, under {:g} px", crowd->crossover), grouped(crowd->inCompute));
+            rows.emplace_back(formatted("Tiny triangles (< {:g} px)", crowd->crossover), grouped(crowd->inCompute));
         }
     }
     rows.emplace_back("CPU", formatted("{:.1f} ms", 1000 * (drawn.easedSeconds - deviceSeconds)));
@@ -67,7 +67,7 @@ OverlayLayer statisticsLayer(const DrawnFrame& drawn, const QFont& font, const Q
     const QFontMetrics metrics(font);
     const int tall = static_cast<int>(rows.size()) * metrics.lineSpacing();
     const QRect line(area.left() + 10, area.bottom() - 6 - tall,
-                     metrics.horizontalAdvance("In compute, under 00 px  00,000,000"), metrics.lineSpacing());
+                     metrics.horizontalAdvance("Tiny triangles (< 00.0 px)  00,000,000"), metrics.lineSpacing());
     const QRect box = QRect(line.topLeft(), QSize(line.width(), tall)).adjusted(-10, -6, 10, 6);
     QByteArray content;
     for (const Row& row : rows) {

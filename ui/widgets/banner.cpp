@@ -1,10 +1,12 @@
 #include "ui/widgets/banner.h"
 
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/theme.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QStyle>
 #include <QToolButton>
 
 namespace rigkiln {
@@ -42,8 +44,19 @@ void Banner::showOffer(const QString& message, const std::vector<Remedy>& remedi
             act();
         });
     }
-    label_->setText(message);
+    label_->setText(asSentence(message));
+    setIsNews(false);
     show();
+}
+
+void Banner::showNews(const QString& message, const std::vector<Remedy>& remedies) {
+    showOffer(message, remedies);
+    setIsNews(true);
+}
+
+void Banner::setIsNews(bool isNews) {
+    setProperty("news", isNews);
+    style()->polish(this); // The style sheet does not notice a changed property by itself.
 }
 
 void Banner::hideError() {

@@ -23,9 +23,13 @@ public:
     void showError(const QString& message) { showOffer(message, {}); }
     /// Shows a message that stays until one of its remedies is taken, or it is dismissed.
     void showOffer(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
+    /// Shows that something went well, in a calm colour.
+    void showNews(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
     void hideError();
 
 private:
+    void setIsNews(bool isNews);
+
     QLabel* label_;
     QHBoxLayout* buttons_;
 };

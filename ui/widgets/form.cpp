@@ -1,6 +1,7 @@
 #include "ui/widgets/form.h"
 
 #include "ui/widgets/search_menu.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/theme.h"
 
 #include <QCheckBox>
@@ -20,7 +21,13 @@ namespace {
 /// Takes a point or a comma for the decimals, whatever the locale; Qt would drop the other as a group separator.
 class NumberField final : public QDoubleSpinBox {
 public:
-    NumberField() {
+    explicit NumberField(const Form::Range& range) {
+        setDecimals(range.decimals);
+        setRange(range.minimum, range.maximum);
+        setSingleStep(range.step);
+        const bool isSymbol = range.unit.isEmpty() || range.unit == "%" || range.unit == "°" || range.unit == "×";
+        setSuffix(isSymbol ? range.unit : ' ' + range.unit);
+        setKeyboardTracking(false);
         setLocale(QLocale::c());
         lineEdit()->setTextMargins(5, 0, 0, 0);
         setFocusPolicy(Qt::StrongFocus);
@@ -93,28 +100,29 @@ void Form::refresh() {
 }
 
 void Form::addField(const QString& label, const QString& tip, QWidget* field) {
-    field->setToolTip(tip);
+    field->setToolTip(wrappedTip(tip));
     field->setAccessibleName(label);
     field->setObjectName(label);
     field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     rows_->addRow(label, field);
-    rows_->labelForField(field)->setMinimumWidth(fontMetrics().averageCharWidth() *
-                                                 13); // This makes nested forms line up.
+    QWidget* title = rows_->labelForField(field);
+    title->setToolTip(field->toolTip());
+    title->setMinimumWidth(fontMetrics().averageCharWidth() * 16); // This makes nested forms line up.
 }
 
 QDoubleSpinBox* Form::addNumberField(const QString& label, const QString& tip, const Range& range) {
-    auto* field = new NumberField;
-    field->setDecimals(range.decimals);
-    field->setRange(range.minimum, range.maximum);
-    field->setSingleStep(range.step);
-    field->setSuffix(range.unit.isEmpty() ? "" : ' ' + range.unit);
-    field->setKeyboardTracking(false);
+    auto* field = new NumberField(range);
     addField(label, tip, field);
     return field;
 }
 
 QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value) {
     QDoubleSpinBox* field = addNumberField(label, tip, range);
+    tieNumber(field, label, std::move(value));
+    return field;
+}
+
+void Form::tieNumber(QDoubleSpinBox* field, const QString& label, Tie<double> value) {
     connect(field, &QDoubleSpinBox::valueChanged, this, [this, label, set = std::move(value.set)](double number) {
         document_.edit(
             tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, number); },
@@ -128,24 +136,51 @@ QDoubleSpinBox* Form::addNumber(const QString& label, const QString& tip, const 
             field->setValue(number);
         }
     });
-    return field;
 }
 
-void Form::addSlider(const QString& label, const QString& tip, Tie<double> value) {
-    constexpr double notches = 100;
-    auto* field = new Slider;
-    field->setRange(0, notches);
-    keepArrowKeys(*field);
-    addField(label, tip, field);
-    connect(field, &QSlider::valueChanged, this, [this, label, set = std::move(value.set)](int notch) {
-        document_.edit(
-            tr("Change %1").arg(label.toLower()), [&](Scene& scene) { set(scene, notch / notches); },
-            Document::Merge::WithSameLabel);
+QWidget* Form::addSlider(const QString& label, const QString& tip, const Range& range, Tie<double> value,
+                         std::optional<std::pair<double, double>> typed) {
+    auto* row = new QWidget;
+    addField(label, tip, row);
+    row->setObjectName({}); // The name is that of the two fields within.
+
+    auto* number = new NumberField(range);
+    number->setParent(row);
+    number->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    number->setFixedWidth(fontMetrics().horizontalAdvance("−000%") + 24);
+    if (typed) {
+        number->setRange(typed->first, typed->second);
+    }
+    const double notchesPerUnit = std::pow(10, range.decimals);
+    const auto notchOf = [notchesPerUnit](double own) { return static_cast<int>(std::lround(notchesPerUnit * own)); };
+    auto* slider = new Slider;
+    slider->setRange(notchOf(range.minimum), notchOf(range.maximum));
+    slider->setSingleStep(notchOf(range.step));
+    slider->setPageStep((slider->maximum() - slider->minimum()) / 10);
+    keepArrowKeys(*slider);
+
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    for (QWidget* field : std::array<QWidget*, 2>{slider, number}) {
+        field->setToolTip(row->toolTip());
+        field->setAccessibleName(label);
+        field->setObjectName(label);
+        layout->addWidget(field);
+    }
+    connect(slider, &QSlider::valueChanged, number,
+            [number, notchesPerUnit](int notch) { number->setValue(notch / notchesPerUnit); });
+    tieNumber(number, label, std::move(value));
+    whenRefreshed([slider, number, notchOf] {
+        const QSignalBlocker quiet(slider);
+        slider->setValue(notchOf(number->value()));
     });
-    whenRefreshed([this, field, get = std::move(value.get)] {
-        const QSignalBlocker quiet(field);
-        field->setValue(static_cast<int>(std::lround(notches * get(document_.scene()))));
-    });
+    return row;
+}
+
+QWidget* Form::addPercentage(const QString& label, const QString& tip, const Tie<double>& fraction) {
+    return addSlider(label, tip, {0, 100, 1, 0, "%"},
+                     {[get = fraction.get](const Scene& scene) { return 100 * get(scene); },
+                      [set = fraction.set](Scene& scene, double percent) { set(scene, percent / 100); }});
 }
 QComboBox* Form::addComboBox(const QString& label, const QString& tip, const QStringList& titles, Tie<int> row) {
     auto* field = new QComboBox;
@@ -181,7 +216,7 @@ void Form::addButtons(const QString& label, const QString& tip, const QStringLis
 
 QCheckBox* Form::addCheck(const QString& label, const QString& tip, Tie<bool> value) {
     auto* field = new QCheckBox(label);
-    field->setToolTip(tip);
+    field->setToolTip(wrappedTip(tip));
     field->setObjectName(label);
     rows_->addRow(field);
     connect(field, &QCheckBox::clicked, this, [this, label, set = std::move(value.set)](bool on) {

@@ -6,6 +6,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
@@ -51,8 +53,12 @@ protected:
     [[nodiscard]] QFormLayout& rows() const { return *rows_; }
 
     QDoubleSpinBox* addNumber(const QString& label, const QString& tip, const Range& range, Tie<double> value);
-    /// Adds a slider for a value from 0 to 1 that is felt rather than known.
-    void addSlider(const QString& label, const QString& tip, Tie<double> value);
+    /// Adds a slider with a number field beside it, for a value that is set by eye, and returns their row. The slider
+    /// covers `range`. `typed` gives wider ends for what may be typed into the field.
+    QWidget* addSlider(const QString& label, const QString& tip, const Range& range, Tie<double> value,
+                       std::optional<std::pair<double, double>> typed = {});
+    /// Adds a slider that shows a value from 0 to 1 as a percentage.
+    QWidget* addPercentage(const QString& label, const QString& tip, const Tie<double>& fraction);
     /// Adds a number field that is tied to nothing in the scene.
     QDoubleSpinBox* addNumberField(const QString& label, const QString& tip, const Range& range);
     template <class T>
@@ -99,6 +105,7 @@ private:
                 [choices, value](Scene& scene, int row) { value.set(scene, choices.valueAt(row)); }};
     }
 
+    void tieNumber(QDoubleSpinBox* field, const QString& label, Tie<double> value);
     QComboBox* addComboBox(const QString& label, const QString& tip, const QStringList& titles, Tie<int> row);
 
     void addButtons(const QString& label, const QString& tip, const QStringList& titles, const Tie<int>& row);

@@ -12,7 +12,7 @@ SearchMenu::SearchMenu(const std::function<void(SearchMenu&)>& fill, QWidget* pa
     : QMenu(parent), search_(new QLineEdit), list_(new QListWidget) {
     search_->setPlaceholderText(tr("Search"));
     search_->setAccessibleName(tr("Search"));
-    search_->setToolTip(tr("Lists only the names that have this in them"));
+    search_->setToolTip(tr("List only the names that contain this text"));
     search_->setClearButtonEnabled(true);
     list_->setAccessibleName(tr("Names"));
     list_->setFocusPolicy(Qt::NoFocus);

@@ -16,8 +16,8 @@ QWidget* makeTickBar(QLineEdit& search, const QString& things, const std::functi
         auto* button = new QToolButton;
         button->setObjectName("segment");
         button->setText(isTicked ? QObject::tr("All") : QObject::tr("None"));
-        button->setToolTip((isTicked ? QObject::tr("Bake all the %1 that are listed")
-                                     : QObject::tr("Bake none of the %1 that are listed"))
+        button->setToolTip((isTicked ? QObject::tr("Tick all the listed %1, so that they are baked")
+                                     : QObject::tr("Untick all the listed %1, so that they are not baked"))
                                .arg(things));
         QObject::connect(button, &QToolButton::clicked, bar, [tickFound, isTicked] { tickFound(isTicked); });
         layout->addWidget(button);

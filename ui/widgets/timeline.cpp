@@ -42,7 +42,7 @@ QComboBox* makeSpeedBox(Playback& playback) {
 
 Ruler::Ruler(Playback& playback) : playback_(playback) {
     setAccessibleName(tr("Timeline"));
-    setToolTip(tr("Drag to scrub. The numbers are the frames of a bake. [ and ] set the ends of the loop."));
+    setToolTip(tr("Drag to scrub through the clip. The numbers are frames. Press [ and ] to loop over a part of it."));
     setMinimumSize(160, 38);
     connect(&playback, &Playback::changed, this, qOverload<>(&QWidget::update));
 }

@@ -1,6 +1,7 @@
 #include "ui/widgets/trade_off_chart.h"
 
 #include "core/base/text.h"
+#include "ui/widgets/sentence.h"
 #include "ui/widgets/theme.h"
 
 #include <QMouseEvent>
@@ -23,7 +24,8 @@ double roundedForPeople(double value) {
 
 TradeOffChart::TradeOffChart() {
     setAccessibleName(tr("Memory against error"));
-    setToolTip(tr("What each accuracy costs. Click the curve, or use the arrow keys, to choose a point on it."));
+    setToolTip(wrappedTip(tr("The texture memory (up) that the bake needs for each allowed error (across). Click the "
+                             "curve, or use the arrow keys, to choose a point on it.")));
     setFixedHeight(8 * fontMetrics().height());
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -117,7 +119,7 @@ void TradeOffChart::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     painter.setPen(colours::faintText);
     if (curve_.size() < 2) {
-        painter.drawText(rect(), Qt::AlignCenter, isComplete_ ? QString() : tr("Working out what accuracy costs…"));
+        painter.drawText(rect(), Qt::AlignCenter, isComplete_ ? QString() : tr("Estimating memory against error…"));
         return;
     }
     paintAxes(painter);

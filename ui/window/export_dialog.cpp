@@ -1,6 +1,7 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/documents/export/png_writer.h"
+#include "ui/widgets/sentence.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -21,7 +22,7 @@ template <class Field>
 Field* exportField(Field* field, const QString& name, const QString& tip) {
     field->setObjectName(name);
     field->setAccessibleName(name);
-    field->setToolTip(tip);
+    field->setToolTip(wrappedTip(tip));
     if constexpr (std::derived_from<Field, QAbstractSpinBox>) {
         field->template findChild<QLineEdit*>()->setTextMargins(5, 0, 0, 0); // Its text then lines up with the others'.
     }
@@ -58,24 +59,31 @@ QString withEnding(QString name, ExportFormat format) {
 
 ExportDialog::ExportDialog(const ExportRequest& initial, std::pair<int, int> range, int lastFrame, QWidget& parent)
     : QDialog(&parent), folder_(initial.settings.file.parent_path()), rows_(new QFormLayout(this)),
-      format_(exportField(new QComboBox, tr("Format"), tr("A video needs ffmpeg to be installed"))),
-      file_(
-          exportField(new QLineEdit, tr("File"), tr("Where to write. Each # stands for a digit of a frame's number"))),
-      width_(exportNumber(tr("Width"), tr("Pixels"), 1, maxPictureSize, initial.size.x)),
-      height_(exportNumber(tr("Height"), tr("Pixels"), 1, maxPictureSize, initial.size.y)),
+      format_(exportField(new QComboBox, tr("Format"),
+                          tr("The kind of file to write. A video needs ffmpeg to be installed."))),
+      file_(exportField(
+          new QLineEdit, tr("File"),
+          tr("The file to write. For numbered pictures, each # stands for a digit of the frame's number."))),
+      width_(exportNumber(tr("Width"), tr("The size of the picture, in pixels"), 1, maxPictureSize, initial.size.x)),
+      height_(exportNumber(tr("Height"), tr("The size of the picture, in pixels"), 1, maxPictureSize, initial.size.y)),
       frames_(exportField(new QComboBox, tr("Frames"), tr("Which frames of the timeline to draw"))),
-      first_(exportNumber(tr("First frame"), tr("Frames are counted from 0"), 0, lastFrame, range.first)),
-      last_(exportNumber(tr("Last frame"), tr("This one is drawn too"), 0, lastFrame, range.second)),
-      step_(exportNumber(tr("Step"), tr("2 draws every other frame, at the same speed"), 1, std::max(lastFrame, 1), 1)),
+      first_(
+          exportNumber(tr("First frame"), tr("The first frame to export, counted from 0"), 0, lastFrame, range.first)),
+      last_(exportNumber(tr("Last frame"), tr("The last frame to export"), 0, lastFrame, range.second)),
+      step_(exportNumber(tr("Step"),
+                         tr("A step of 2 exports every other frame. The result still plays at the same speed."), 1,
+                         std::max(lastFrame, 1), 1)),
       turntable_(
-          exportCheck(tr("Turntable"), tr("Take the camera once round its target"), initial.settings.choice.turntable)),
+          exportCheck(tr("Turntable"), tr("Move the camera once round the scene"), initial.settings.choice.turntable)),
       turnSeconds_(exportField(new QDoubleSpinBox, tr("Turn time"), tr("How long one turn takes"))),
-      fit_(exportCheck(tr("Fit the subject"),
-                       tr("Keep all of the subject in the picture, from the side that the view shows. "
-                          "Otherwise the view's camera is used as it is"),
+      fit_(exportCheck(tr("Keep everything in frame"),
+                       tr("Move the camera back far enough to show the whole character or crowd, from the side that "
+                          "the view shows. Otherwise the view's camera is used as it is."),
                        initial.fitsSubject)),
-      transparent_(exportCheck(tr("Transparent background"), tr("A video cannot have one, and a GIF's has hard edges"),
-                               initial.transparent)) {
+      transparent_(exportCheck(
+          tr("Transparent background"),
+          tr("Leave the background transparent. A video cannot have transparency, and a GIF's has hard edges."),
+          initial.transparent)) {
     setWindowTitle(tr("Export"));
     setMinimumWidth(520);
     format_->addItems({tr("Picture (PNG)"), tr("Numbered pictures (PNG)"), tr("GIF"), tr("Video (MP4)")});
@@ -87,7 +95,7 @@ ExportDialog::ExportDialog(const ExportRequest& initial, std::pair<int, int> ran
     step_->setPrefix(tr("step "));
     turnSeconds_->setDecimals(1);
     turnSeconds_->setRange(0, 600);
-    turnSeconds_->setSuffix(tr(" s a turn"));
+    turnSeconds_->setSuffix(tr(" s per turn"));
     turnSeconds_->setSpecialValueText(tr("About %1 s, in whole loops").arg(usualTurnSeconds));
 
     addRow(tr("Format"), {format_});

@@ -36,7 +36,9 @@ FileActions::FileActions(QWidget& window, Document& document, const Playback& pl
       recovery_(document, [this] { return snapshot(); }) {
     connect(&recovery_, &Recovery::failed, this, &FileActions::failed);
     connect(&document, &Document::reloadWouldDrop, this, [this](const QString& names) {
-        Q_EMIT offered(tr("The files have changed, and no longer have %1. The earlier rig is still shown.").arg(names),
+        Q_EMIT offered(tr("The files have changed, and no longer have %1, which this project has settings for. The "
+                          "earlier version is still shown.")
+                           .arg(names),
                        {{tr("Reload, and drop those settings"), [this] { document_.reloadDropping(true); }}});
     });
     connect(&document, &Document::refused, this, &FileActions::offerWayOut);
@@ -75,9 +77,9 @@ void FileActions::offerForClips() {
         const auto merge = [this] {
             document_.editImport(tr("Merge clips"), [](Scene& scene) { scene.mergesClips = true; });
         };
-        Q_EMIT offered(
-            tr("Each of the %1 clips moves other nodes, so they may be the parts of one.").arg(rig->clips.size()),
-            {{tr("Merge them"), merge}});
+        Q_EMIT offered(tr("Each of the %1 clips moves different objects, so they may be parts of one animation.")
+                           .arg(rig->clips.size()),
+                       {{tr("Merge them"), merge}});
     }
 }
 
@@ -167,48 +169,77 @@ void FileActions::openProject(const Path& file, const Document::Loader& load) {
         return;
     }
     Opening opening{.scene = *scene, .file = absolutePath(file), .load = load};
-    opening.findings = relinkNear(opening.scene, opening.file.parent_path());
+    opening.findings = relinkUnder(opening.scene, std::array{opening.file.parent_path()}, SearchDepth::Near).findings();
     opening.unsaved = !opening.findings.empty();
     openLinked(std::move(opening));
 }
 
 void FileActions::openLinked(Opening opening) {
-    const std::optional<Path> missing = firstMissingFile(opening.scene);
-    if (!missing) {
+    const std::vector<Path> allMissing = missingFiles(opening.scene);
+    if (allMissing.empty()) {
         document_.open(opening);
         return;
     }
+    const Path& missing = allMissing[0];
     unlinked_ = std::move(opening);
     const auto ask = [this, missing] {
-        const QString title = tr("Where is %1?").arg(toQString(missing->filename()));
+        const QString title = tr("Where is %1?").arg(toQString(missing.filename()));
         const QString start = toQString(unlinked_->file.parent_path());
-        const QString found = isNamedAsFile(*missing) ? QFileDialog::getOpenFileName(&window_, title, start)
-                                                      : QFileDialog::getExistingDirectory(&window_, title, start);
+        const QString found = isNamedAsFile(missing) ? QFileDialog::getOpenFileName(&window_, title, start)
+                                                     : QFileDialog::getExistingDirectory(&window_, title, start);
         if (found.isEmpty()) {
             openLinked(*unlinked_);
         } else {
             locate(toPath(found));
         }
     };
-    std::vector<Remedy> remedies{{tr("Locate…"), ask}};
-    if (toText(*missing) != unlinked_->scene.source) {
+    const auto search = [this] {
+        const QString folder = QFileDialog::getExistingDirectory(&window_, tr("Search for the missing files in"),
+                                                                 toQString(unlinked_->file.parent_path()));
+        folder.isEmpty() ? openLinked(*unlinked_) : searchForMissing(toPath(folder));
+    };
+    std::vector<Remedy> remedies{{tr("Locate…"), ask}, {tr("Search a folder…"), search}};
+    if (toText(missing) != unlinked_->scene.source) {
         remedies.push_back({tr("Open without it"), [this, missing] {
-                                dropLink(unlinked_->scene, *missing);
+                                dropLink(unlinked_->scene, missing);
                                 unlinked_->unsaved = true;
                                 openLinked(*unlinked_);
                             }});
     }
-    Q_EMIT offered(tr("The project needs %1, which is not there.").arg(toQString(*missing)), remedies);
+    Q_EMIT offered(tr("The project uses %1, which is missing.").arg(toQString(missing)), remedies);
 }
 
 void FileActions::locate(const Path& found) {
-    if (const std::optional<Path> missing = firstMissingFile(unlinked_->scene)) {
-        relink(unlinked_->scene, *missing, absolutePath(found));
+    if (const std::vector<Path> missing = missingFiles(unlinked_->scene); !missing.empty()) {
+        relink(unlinked_->scene, missing[0], absolutePath(found));
         unlinked_->unsaved = true;
     }
     if (mayDiscard()) { // There may have been edits while the question stood.
         openLinked(*unlinked_);
     }
+}
+
+void FileActions::searchForMissing(const Path& folder) {
+    auto* shown = new QProgressDialog(tr("Searching %1…").arg(toQString(folder)), tr("Cancel"), 0, 0, &window_);
+    shown->setWindowModality(Qt::WindowModal);
+    shown->show();
+    connect(shown, &QProgressDialog::canceled, this, [this] { searching_.cancel(); });
+    searching_.run(
+        [before = *unlinked_, folder](const Progress& progress) -> Result<Opening> {
+            Opening opening = before;
+            const RelinkOutcome outcome = relinkUnder(opening.scene, {&folder, 1}, SearchDepth::Everything, progress);
+            RK_CHECK(carryOn(progress));
+            opening.findings.append_range(outcome.findings());
+            opening.unsaved |= !outcome.relinked.empty();
+            return opening;
+        },
+        [this, shown](const Result<Opening>& opening) {
+            shown->reset();
+            shown->deleteLater();
+            if (!opening || mayDiscard()) { // There may have been edits while the question stood.
+                openLinked(opening.value_or(*unlinked_));
+            }
+        });
 }
 
 void FileActions::offerLostWork() {
@@ -293,8 +324,7 @@ void FileActions::exportSkin(const Path& file) {
         [this, shown, file](const Result<std::string>& outcome) {
             shown->deleteLater();
             if (outcome) {
-                Q_EMIT offered(tr("Wrote %1: %2.").arg(toQString(file.filename()), QString::fromStdString(*outcome)),
-                               {});
+                Q_EMIT told(tr("Wrote %1: %2.").arg(toQString(file.filename()), QString::fromStdString(*outcome)));
             } else if (outcome.error().kind != Error::Kind::Cancelled) {
                 Q_EMIT failed(QString::fromStdString(outcome.error().message));
             }

@@ -30,6 +30,8 @@ public:
     void openProject(const Path& file, const Document::Loader& load = {});
     /// Goes on opening a project, once the user has said where a file went.
     void locate(const Path& found);
+    /// Goes on opening a project, once its missing files have been looked for in and under `folder`.
+    void searchForMissing(const Path& folder);
     /// Offers the unsaved work of an editor that crashed, if there is any.
     void offerLostWork();
 
@@ -41,15 +43,17 @@ public:
 
     /// Returns the recently opened files, newest first. Those that are gone are left out.
     [[nodiscard]] static QStringList recentFiles();
+    /// The scene with the time and the camera that the view shows, as it would be saved.
+    [[nodiscard]] Scene snapshot() const;
     /// The folder that a dialog starts in.
     [[nodiscard]] QString startFolder() const;
 
 Q_SIGNALS:
     void failed(const QString& message);
+    void told(const QString& news);
     void offered(const QString& message, const std::vector<rigkiln::Remedy>& remedies);
 
 private:
-    [[nodiscard]] Scene snapshot() const;
     bool saveTo(const Path& file);
     void openLinked(Opening opening);
     void recover(const LostWork& work);
@@ -70,6 +74,7 @@ private:
     Recovery recovery_;
     std::optional<Opening> unlinked_; ///< A project that is waiting for a missing file.
     Job exporting_;
+    Job searching_;
 };
 
 } // namespace rigkiln

@@ -38,7 +38,7 @@ constexpr const char* geometryKey = "window/geometry";
 MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Views::Check check)
     : banner_(new Banner), views_(new Views(document_, playback_, options, std::move(check))),
       compare_(new CompareView(document_, playback_, *views_, options)), timeline_(new Timeline(playback_)),
-      hint_(new QLabel), files_(*this, document_, playback_, *views_),
+      hint_(new QLabel), files_(*this, document_, playback_, *views_), collector_(*this, document_, files_),
       exporter_(*this, document_, playback_, *views_, options), start_(new StartPage(files_)),
       docks_(*this, document_, playback_, *views_, files_), reloader_(document_) {
     setCentralWidget(new QWidget);
@@ -64,7 +64,7 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Vi
     addStatusBar();
     if (options.fault) {
         auto* warning = new QLabel(
-            tr("The fault %1 is injected: the GPU's picture is wrong on purpose").arg(faultNames[*options.fault]));
+            tr("Test fault %1 is on: the GPU's picture is wrong on purpose").arg(faultNames[*options.fault]));
         warning->setObjectName("injected");
         statusBar()->insertPermanentWidget(0, warning);
     }
@@ -78,8 +78,9 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Vi
     resize(QSize(1500, 880).boundedTo(screen()->availableSize() - QSize(0, 30))); // Leave room for a title bar.
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
     connect(views_, &Views::checkIsLong, this, [this] {
-        statusBar()->showMessage(tr("Testing the graphics driver, which is done once. The CPU draws meanwhile."),
-                                 15'000);
+        statusBar()->showMessage(
+            tr("Testing the graphics driver, which happens only once. Until that is done, the CPU draws the view."),
+            15'000);
     });
     backend ? views_->setBackend(*backend) : views_->useBestBackend();
     files_.offerLostWork();
@@ -123,11 +124,12 @@ void MainWindow::addFileActions(QToolBar& tools) {
                 << menu.addAction(icon("save"), tr("&Save project"), QKeySequence::Save, &files_, &FileActions::save);
     tools.addAction(needingRig_.back());
     needingRig_ << menu.addAction(tr("Save project &as…"), QKeySequence("Ctrl+Shift+S"), &files_, &FileActions::saveAs)
+                << menu.addAction(tr("Collec&t files…"), &collector_, &CollectAction::choose) << menu.addSeparator()
                 << menu.addAction(tr("&Bake"), QKeySequence("Ctrl+B"), this, [this] {
                        docks_.raise("Bake");
                        docks_.bake().bake();
                    });
-    QAction* pictures = menu.addAction(tr("&Export…"), QKeySequence("Ctrl+E"), this,
+    QAction* pictures = menu.addAction(tr("&Export picture or video…"), QKeySequence("Ctrl+E"), this,
                                        [this] { exporter_.choose(toPath(files_.startFolder())); });
     connect(&exporter_, &Exporter::runningChanged, pictures, &QAction::setDisabled);
     needingRig_ << pictures;
@@ -189,7 +191,7 @@ void MainWindow::addStatusBar() {
     auto* cancel = new QToolButton;
     cancel->setText(tr("Cancel"));
     cancel->setObjectName("Cancel loading");
-    cancel->setToolTip(tr("Stop, and keep what was there"));
+    cancel->setToolTip(tr("Stop loading, and keep what was open before"));
     connect(cancel, &QToolButton::clicked, &document_, &Document::cancel);
     hint_->setObjectName("note");
     for (QWidget* widget : std::array<QWidget*, 3>{busy, cancel, hint_}) {
@@ -223,6 +225,8 @@ void MainWindow::showComparison(bool shown) {
 void MainWindow::showMessages() {
     connect(&document_, &Document::failed, banner_, &Banner::showError);
     connect(&files_, &FileActions::failed, banner_, &Banner::showError);
+    connect(&collector_, &CollectAction::failed, banner_, &Banner::showError);
+    connect(&collector_, &CollectAction::offered, banner_, &Banner::showNews);
     connect(&docks_.bake(), &BakePanel::failed, banner_, &Banner::showError);
     connect(&docks_.bake(), &BakePanel::offered, banner_, &Banner::showOffer);
     connect(&docks_.bake(), &BakePanel::started, banner_, &QWidget::hide);
@@ -230,6 +234,7 @@ void MainWindow::showMessages() {
     connect(views_, &Views::failed, banner_, &Banner::showError);
     connect(compare_, &CompareView::failed, banner_, &Banner::showError);
     connect(&files_, &FileActions::offered, banner_, &Banner::showOffer);
+    connect(&files_, &FileActions::told, banner_, [this](const QString& news) { banner_->showNews(news, {}); });
     connect(&files_, &FileActions::offered, this, &MainWindow::showStartPage);
     connect(&document_, &Document::edited, banner_, &Banner::hideError);
     connect(&document_, &Document::loading, banner_, &Banner::hideError);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/reloader.h"
+#include "ui/window/collect_action.h"
 #include "ui/window/docks.h"
 #include "ui/window/exporter.h"
 #include "ui/window/file_actions.h"
@@ -30,6 +31,7 @@ public:
     [[nodiscard]] Views& views() const { return *views_; }
     [[nodiscard]] FileActions& files() { return files_; }
     [[nodiscard]] Exporter& exporter() { return exporter_; }
+    [[nodiscard]] CollectAction& collector() { return collector_; }
     /// Shows the start page in place of an empty view, until something is open.
     void showStartPage();
 
@@ -56,6 +58,7 @@ private:
     Timeline* timeline_;
     QLabel* hint_;
     FileActions files_;
+    CollectAction collector_;
     Exporter exporter_;
     StartPage* start_;
     Docks docks_;

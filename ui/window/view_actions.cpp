@@ -80,23 +80,26 @@ void addSubjects(QMenu& menu, QToolBar& tools, Document& document) {
                          [&document, action, crowd] { action->setChecked(document.scene().crowd.shown == crowd); });
         addWithText(tools, action, tip);
     };
-    add("character", tr("C&haracter"), Qt::Key_1, false, tr("One character"));
-    add("crowd", tr("&Crowd"), Qt::Key_2, true, tr("A crowd, played from a bake"));
+    add("character", tr("C&haracter"), Qt::Key_1, false, tr("Show one character"));
+    add("crowd", tr("&Crowd"), Qt::Key_2, true, tr("Show a crowd that plays the bake"));
 }
 
 void addLooks(QMenu& menu, QToolBar& tools, Document& document, Views& views) {
-    const auto show = addChoice(
-        menu, tools, tr("Sh&ow"), tr("What the meshes' colours show"), viewChoices(), [&document](ViewMode view) {
-            document.edit(tr("Change view"), [&](Scene& scene) {
-                scene.display = view;
-                scene.joint = scene.display == ViewMode::Weights ? document.selection().joint().value_or(scene.joint)
-                                                                 : scene.joint;
-            });
-        });
+    const auto show =
+        addChoice(menu, tools, tr("Sh&ow"),
+                  tr("What the view shows: the materials, or a diagnostic such as weights, UVs or the bake's error"),
+                  viewChoices(), [&document](ViewMode view) {
+                      document.edit(tr("Change view"), [&](Scene& scene) {
+                          scene.display = view;
+                          scene.joint = scene.display == ViewMode::Weights
+                                            ? document.selection().joint().value_or(scene.joint)
+                                            : scene.joint;
+                      });
+                  });
     addWithText(tools,
                 remembered(menu.addAction(icon("joint"), tr("S&keleton"), Qt::Key_S), "skeleton", false,
                            [&views](bool on) { views.showSkeleton(on); }),
-                tr("Show the joints, to pick and turn them"));
+                tr("Show the skeleton, to select and rotate its joints"));
     QAction* shadows = menu.addAction(tr("Sha&dows"), &menu, [&document](bool on) {
         document.edit(tr("Change shadows"), [&](Scene& scene) { scene.shadows = on; });
     });
@@ -115,7 +118,7 @@ void addLooks(QMenu& menu, QToolBar& tools, Document& document, Views& views) {
 void addCameras(QMenu& menu, QToolBar& tools, Views& views) {
     QAction* frame = menu.addAction(icon("frame"), tr("&Frame"), &views, &Views::frameSelection);
     frame->setShortcuts({Qt::Key_F, Qt::KeypadModifier | Qt::Key_Period});
-    addWithText(tools, frame, tr("Fill the view with the selection, or with the subject"));
+    addWithText(tools, frame, tr("Fill the view with the selection, or with everything if nothing is selected"));
     menu.addAction(tr("Frame &all"), Qt::Key_A, &views, &Views::frameSubject);
     QMenu& sides = *menu.addMenu(tr("&Look from"));
     const auto add = [&](const QString& name, QKeyCombination key, float yaw, float pitch) {
@@ -139,7 +142,7 @@ void addBackends(QMenu& menu, QToolBar& tools, Views& views) {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     tools.addWidget(gap);
-    const auto show = addChoice(menu, tools, tr("&Backend"), tr("The graphics API that draws the left view"), backends,
+    const auto show = addChoice(menu, tools, tr("&Backend"), tr("The graphics API that draws the main view"), backends,
                                 [&views](Backend backend) { views.setBackend(backend); });
     QObject::connect(&views, &Views::backendChanged, &menu, show);
 }
@@ -161,9 +164,9 @@ void addViewActions(QMenu& menu, QToolBar& tools, Document& document, Views& vie
     addWithText(tools,
                 remembered(menu.addAction(icon("split"), tr("CPU &reference"), Qt::Key_R), "reference", false,
                            [&views](bool on) { views.showReference(on); }),
-                tr("Show the CPU's picture beside the device's"));
+                tr("Draw the same frame on the CPU beside the main view, to check the graphics card against it"));
     menu.addAction(&compare);
-    addWithText(tools, &compare, tr("Hold two backends against each other, stage by stage"));
+    addWithText(tools, &compare, tr("Compare the graphics card's frame with the CPU's, and find where they differ"));
     addBackends(menu, tools, views);
 }
 

@@ -114,7 +114,7 @@ Result<> validate(const ClothSettings& settings) {
     }
     for (const BrushStamp& stamp : settings.stamps) {
         if (!(stamp.radius > 0 && stamp.value >= 0 && stamp.value <= 10)) {
-            return fail("cloth \"{}\": a dab needs a radius above 0, and a value from 0 to 10", settings.mesh);
+            return fail("cloth \"{}\": a brush stroke needs a radius above 0, and a value from 0 to 10", settings.mesh);
         }
     }
     return {};

@@ -88,15 +88,16 @@ std::string wayWithinBudget(const VatDescriptor& descriptor, const BakeSettings&
 std::string describeChoice(const VatDescriptor& descriptor, const BakeSettings& settings) {
     const std::string what = formatted("{}: {}.", descriptor.traits().title, describeContents(descriptor));
     if (!descriptor.budget.isMet) {
-        return what + (settings.hasFixedRate() ? " The rate is fixed, so no error is guaranteed."
-                                               : " These settings cannot meet the default budget.");
+        return what + (settings.hasFixedRate() ? " The frame rate is fixed, so its accuracy is not guaranteed."
+                                               : " These settings cannot reach the default accuracy.");
     }
     const std::string limits =
         descriptor.traits().isPacked ? describeLimits(descriptor.budget) : millimetres(descriptor.budget.maxError);
     if (settings.budget.maxMemory > 0 && settings.budget.maxError == 0) {
         const bool isFilled = 2 * descriptor.deviceBytes() > settings.budget.maxMemory;
         return formatted("{} It keeps every vertex within {}, which {} {}.", what, limits,
-                         isFilled ? "is the closest that fits" : "is as close as is of use, and well within",
+                         isFilled ? "is the closest that fits"
+                                  : "is as accurate as is useful, and takes much less than",
                          byteSize(settings.budget.maxMemory));
     }
     std::string_view among = "the smallest bake";

@@ -3,6 +3,7 @@
 #include "core/assets/deform/deform.h"
 #include "core/baking/bake/loops.h"
 #include "core/baking/sources/clip_sampler.h"
+#include "core/base/length_text.h"
 #include "core/base/maths.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -75,9 +76,10 @@ void checkNodes(const Rig& rig, Findings& findings) {
                  {.node = nodes[0]}});
         }
     };
-    report("unused-joints", unused, "joint", "moving no vertex");
-    report("mirrored-transform", mirrored, "node", "mirrored, which some engines draw inside out");
-    report("sheared-transform", sheared, "node", "sheared, which bones in an engine cannot be");
+    report("unused-joints", unused, "joint", "that no vertex is weighted to");
+    report("mirrored-transform", mirrored, "node",
+           "with a mirrored (negative) scale, which some engines draw inside out");
+    report("sheared-transform", sheared, "node", "with a sheared transform, which an engine's bones cannot have");
 }
 
 void checkTriangles(const Rig& rig, Findings& findings) {
@@ -208,7 +210,8 @@ std::optional<Finding> findImplausibleScale(const Box& rest) {
     const float size = rest.longestSide();
     if (size > largestPlausibleSize || (size > 0 && size < 0.02f)) {
         return Finding{"implausible-scale",
-                       formatted("the rig is {:.3g} m across; if that is wrong, set its unit", size)};
+                       formatted("the rig is {} across; if that is wrong, set its unit in the Rig panel or with --unit",
+                                 lengthText(size))};
     }
     return std::nullopt;
 }

@@ -36,9 +36,9 @@ void leaveOutHidden(Rig& rig) {
                                                                std::views::transform(&Mesh::name));
     if (!hidden.empty() && hidden.size() < rig.meshes.size()) {
         rig.removeMeshes(&Mesh::isHidden);
-        rig.note("hidden-mesh",
-                 formatted("the file hides {}, left out here; --show-hidden or the Rig panel keeps hidden meshes",
-                           listed(hidden, 5)));
+        rig.note("hidden-mesh", formatted("the file hides {}, left out here; to keep hidden meshes, tick Hidden meshes "
+                                          "in the Rig panel or give --show-hidden",
+                                          listed(hidden, 5)));
     }
 }
 Result<Asset> loadBake(const Scene& scene) {
@@ -116,9 +116,9 @@ Result<Asset> loadAsset(const Scene& scene, const Progress& progress) {
     if (scene.mergesClips) {
         RK_CHECK(mergeClips(rig));
     } else if (hasSplitClips(rig)) {
-        rig.note("split-clips",
-                 formatted("each of the {} moves other nodes; --merge-clips or the Rig panel plays them as one",
-                           counted(std::ssize(rig.clips), "clip")));
+        rig.note("split-clips", formatted("each of the {} moves different objects; to play them as one, tick Merge "
+                                          "clips in the Rig panel or give --merge-clips",
+                                          counted(std::ssize(rig.clips), "clip")));
     }
     RK_CHECK(scene.swingsSpringBones ? swingSpringBones(rig, progress) : Result<>());
     reorient(rig, scene.orientation);

@@ -99,7 +99,8 @@ Result<LoadedScene> LoadedScene::assemble(const Scene& scene, std::shared_ptr<co
 Result<> LoadedScene::applyEdits(const LoadedScene* previous) {
     if (asset().vat && (!scene_.skinning.empty() || !scene_.cloth.garments.empty() ||
                         scene_.display == ViewMode::Weights || comparesBake(scene_.display))) {
-        return fail("a bake has no joints, so no skinning, cloth, weights or error; open its rig instead");
+        return fail("a finished bake has no joints, so it cannot have skinning, cloth, or a view of weights or error; "
+                    "open its rig instead");
     }
     RK_TRY(materials, applyMaterials(*asset().rig, scene_));
     colouring_.materials = std::move(materials);

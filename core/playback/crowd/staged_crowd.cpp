@@ -42,9 +42,8 @@ public:
 
     Result<StagedCrowd> stage() && {
         if (walks_ && settings_.speed == 0 && specs_[0].locomotion.velocity == glm::vec2(0)) {
-            staged_.notes.emplace_back(
-                "no planted feet show the first clip's ground speed, so the walkers glide; put a "
-                "clip that walks first, or give --speed");
+            staged_.notes.emplace_back("the first clip's speed could not be found from its feet, so the walkers glide; "
+                                       "put a clip that walks first, or set the walk speed (--speed)");
         }
         if (!settings_.needsTable()) {
             return std::move(staged_);
@@ -220,7 +219,8 @@ private:
             return fail("a crowd from a list needs its CSV file; give it with --positions");
         }
         if (walks_ && !inputs_.list->clips.empty()) {
-            staged_.notes.emplace_back("walkers play their move and their idle, and not the list's clips");
+            staged_.notes.emplace_back(
+                "walkers play their walk and their idle, so the clips in the CSV file are ignored");
         }
         if (!inputs_.list->ignoredColumns.empty()) {
             staged_.notes.push_back(formatted("{}: these columns are not used: {}", settings_.positions,

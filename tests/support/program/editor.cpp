@@ -40,7 +40,8 @@ bool EditorDriver::settle() const {
         [&] {
             const bool idle = !document().isBusy() && !window_->exporter().isRunning() && comparison().isIdle() &&
                               window_->views().device().isIdle() && window_->views().reference().isIdle();
-            calm = idle && !window_->findChild<BakePanel*>()->isBaking() ? calm + 1 : 0;
+            const auto* bake = window_->findChild<BakePanel*>();
+            calm = idle && !bake->isBaking() && !bake->isFindingLastBake() ? calm + 1 : 0;
             return calm > 3;
         },
         120'000);

@@ -60,7 +60,7 @@ private Q_SLOTS:
     }
 
     void anErrorOverBudgetIsRedAndHasAWayOut() {
-        type("Fixed rate", "4");
+        type("Fixed frame rate", "4");
         const auto* warning = window_->findChild<QLabel*>("overBudget");
         QTRY_VERIFY_WITH_TIMEOUT(warning->isVisible() && warning->text().contains("Click Accuracy"), 120'000);
         click<BakePanel>("Accuracy");
@@ -80,15 +80,15 @@ private Q_SLOTS:
         };
         window_->playback().seek(0.2);
         click<BakePanel>("Ghost");
-        QVERIFY(viewsAgree() && legendOf(*document().loaded()).contains("within the budget"));
+        QVERIFY(viewsAgree() && legendOf(*document().loaded()).contains("within the allowed"));
         const int whenRight = bluePixels();
 
         const Scratch scratch;
-        type("Fixed rate", "2");
+        type("Fixed frame rate", "2");
         type("Folder", toQString(scratch.path()));
         window_->findChild<BakePanel*>()->bake();
         QVERIFY(settle() && document().playsFreshBake() && document().scene().showsPair());
-        QVERIFY(legendOf(*document().loaded()).contains("over the budget"));
+        QVERIFY(legendOf(*document().loaded()).contains("over the allowed"));
         QCOMPARE_GT(bluePixels(), 300 + 5 * whenRight);
     }
 

@@ -40,7 +40,7 @@ private Q_SLOTS:
             std::ignore = scratch_.write(formatted("a{}.obj", ++number), triangleObj(points));
         }
         openPaused(toQString(scratch_ / "a2.obj"));
-        window_->findChild<QDoubleSpinBox*>("Source rate")->setValue(2);
+        window_->findChild<QDoubleSpinBox*>("Cache frame rate")->setValue(2);
         QTRY_COMPARE_WITH_TIMEOUT(document().loaded()->duration(), 2.0f, 30'000);
         trigger("Cuts", 0);
         auto* dialog = window_->findChild<CacheForm*>()->findChild<QDialog*>();

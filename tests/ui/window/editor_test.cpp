@@ -108,7 +108,7 @@ private Q_SLOTS:
 
     void theEyeStaysAboveACrowdsFloor() {
         window_->views().showReference(false);
-        type("Instances", "9");
+        type("Crowd size", "9");
         key(Qt::Key_2);
         QVERIFY(settle());
         Viewport& view = window_->views().device();
@@ -133,13 +133,13 @@ private Q_SLOTS:
         auto* clips = window_->findChild<ClipPanel*>()->findChild<QTreeWidget*>();
         clips->setCurrentItem(clips->topLevelItem(3));
         clips->topLevelItem(1)->setCheckState(0, Qt::Unchecked);
-        type("Fixed rate", "30,0");
+        type("Fixed frame rate", "30,0");
         const Scene edited = document().scene();
         QCOMPARE(edited.clip, "run");
         QCOMPARE(edited.bake, (BakeSettings{.fps = 30, .clips = {"walk", "run"}}));
         QVERIFY(window_->isWindowModified());
         document().history().setIndex(0);
-        QCOMPARE(window_->findChild<QDoubleSpinBox*>("Fixed rate")->value(), 0.0);
+        QCOMPARE(window_->findChild<QDoubleSpinBox*>("Fixed frame rate")->value(), 0.0);
         QCOMPARE(clips->currentItem()->text(0), "walk");
         QVERIFY(!window_->isWindowModified());
         document().history().setIndex(3);
@@ -148,7 +148,7 @@ private Q_SLOTS:
 
     void bakesPlaysTheFilesAsACrowdSavesAndReopens() {
         const Scratch scratch;
-        type("Instances", "9");
+        type("Crowd size", "9");
         type("Folder", toQString(scratch / "bake"));
         QTest::mouseClick(window_->findChild<QPushButton*>("primary"), Qt::LeftButton);
         QVERIFY(settle());
@@ -182,7 +182,7 @@ private Q_SLOTS:
         window_->findChild<QCheckBox*>("Skin")->click();
         QVERIFY(settle());
         const QImage before = window_->views().device().picture();
-        type("Radius", "40");
+        type("Scatter radius", "40");
         QVERIFY(settle() && viewsAgree());
         QCOMPARE(document().scene().skinMaterials.at("skin").radius, 0.04f);
         QVERIFY(window_->views().device().picture() != before);
@@ -199,13 +199,13 @@ private Q_SLOTS:
 
     void aMeshIsMadeClothTunedAndPainted() {
         window_->findChild<QDockWidget*>("Cloth")->raise();
-        window_->findChild<QPushButton*>("Make it")->menu()->actions().at(2)->trigger();
+        window_->findChild<QPushButton*>("Simulate as")->menu()->actions().at(2)->trigger();
         QVERIFY(settle());
         QCOMPARE(document().scene().cloth.garments.at(0).mesh, "hair");
         type("Sag", "24.5");
         VERIFY_NEAR(document().scene().cloth.garments[0].pull, 9.81 / 0.0245, 0.01);
         QVERIFY(settle());
-        VERIFY_NEAR(window_->findChild<QDoubleSpinBox*>("Kept a step")->value(), 90, 0.02);
+        VERIFY_NEAR(window_->findChild<QDoubleSpinBox*>("Offset kept")->value(), 90, 0.02);
 
         const auto pins = [&] {
             return std::ranges::count(document().loaded()->cloth()->garments[0].particles, 0.0f,
@@ -223,7 +223,7 @@ private Q_SLOTS:
 
     void aGarmentsSlidersCollidersAndWindAreDragged() {
         window_->findChild<QDockWidget*>("Cloth")->raise();
-        window_->findChild<QPushButton*>("Make it")->menu()->actions().at(2)->trigger();
+        window_->findChild<QPushButton*>("Simulate as")->menu()->actions().at(2)->trigger();
         const auto garment = [&] { return document().scene().cloth.garments.at(0); };
         window_->findChild<QSlider*>("Follows the body")->setValue(100);
         QCOMPARE(garment().pull, 1500.0f);
@@ -259,7 +259,7 @@ private Q_SLOTS:
 
     void showsABakesErrorItsTexturesAndWhatAWrongImportWouldDo() {
         const Scratch scratch;
-        type("Instances", "4");
+        type("Crowd size", "4");
         type("Folder", toQString(scratch.path()));
         window_->findChild<BakePanel*>()->bake();
         QVERIFY(settle());
@@ -284,7 +284,7 @@ private Q_SLOTS:
 
     void aCancelledBakeWritesNothing() {
         const Scratch scratch;
-        type("Fixed rate", "1000");
+        type("Fixed frame rate", "1000");
         type("Folder", toQString(scratch.path()));
         window_->findChild<BakePanel*>()->bake();
         window_->findChild<BakePanel*>()->cancel();
@@ -333,15 +333,15 @@ private Q_SLOTS:
 
     void aCrowdIsCastAndTheWindowStaysAliveWhileItFallsBehind() {
         window_->findChild<CharactersForm*>()->addCharacter("sample:pointskin");
-        type("Instances", "40");
-        type("Its height", "0.5");
+        type("Crowd size", "40");
+        type("Relative height", "0.5");
         QVERIFY(settle());
         QCOMPARE(document().loaded()->crowdAssets()->characters.size(), 2U);
         QCOMPARE(document().scene().crowd.extras[0].height, 0.5f);
         QVERIFY(viewsAgree() && window_->views().device().status().crowd->visible() > 30);
 
         // The edit and its undoing both land while the views are still at work on the large crowd.
-        type("Instances", "100000");
+        type("Crowd size", "100000");
         QTRY_VERIFY_WITH_TIMEOUT(
             document().loaded()->scene().crowd.count == 100'000 && !window_->views().device().isIdle(), 60'000);
         document().history().undo();

@@ -74,7 +74,7 @@ private Q_SLOTS:
         choose("Placement", static_cast<int>(Placement::Surface));
         QVERIFY(settle() && document().loaded()->crowd().scenery == 12);
         choose("Placement", static_cast<int>(Placement::AlongPath));
-        type("Points", "0, 0; 30, 0");
+        type("Path points", "0, 0; 30, 0");
         type("Group", "home");
         type("Colours", "red, #0000ff");
         QVERIFY(settle());
@@ -123,9 +123,9 @@ private Q_SLOTS:
                 window_->findChild<QLabel*>("facts")->text().contains(QString::number(picked.vertex)));
 
         window_->findChild<QDockWidget*>("Cloth")->raise();
-        window_->findChild<QPushButton*>("Make it")->menu()->actions().at(2)->trigger();
-        type("Instances", "4");
-        type("Fixed rate", "6");
+        window_->findChild<QPushButton*>("Simulate as")->menu()->actions().at(2)->trigger();
+        type("Crowd size", "4");
+        type("Fixed frame rate", "6");
         type("Folder", toQString(scratch / "bake"));
         QVERIFY(settle() && document().loaded()->cloth());
         key(Qt::CTRL | Qt::Key_B);
@@ -164,7 +164,7 @@ private Q_SLOTS:
 
         const auto* stale = window_->findChild<BakePanel*>()->findChild<QLabel*>("caution");
         QVERIFY(stale->isHidden());
-        type("Fixed rate", "6");
+        type("Fixed frame rate", "6");
         QVERIFY(settle() && !stale->isHidden());
         document().history().undo();
         QVERIFY(settle() && stale->isHidden());
@@ -254,7 +254,7 @@ private Q_SLOTS:
     void aRigThatIsExportedAgainReloadsWithItsSettings() {
         const Scratch scratch;
         openPaused(toQString(scratch.write("rig.glb", slidingTriangle(1))));
-        type("Fixed rate", "12");
+        type("Fixed frame rate", "12");
         choose("Unit", 2);
         QVERIFY(settle());
         std::ignore = scratch.write("rig.glb", "glTF, cut short");
@@ -300,7 +300,7 @@ private Q_SLOTS:
         VERIFY_OK(
             writeProject({.source = toText(scratch.write("rig.glb", slidingTriangle(1)))}, scratch / "p.rigkiln"));
         openPaused(toQString(scratch / "p.rigkiln"));
-        type("Fixed rate", "7");
+        type("Fixed frame rate", "7");
         QTest::qWait(1500);
         QVERIFY(Recovery::findLostWork().empty()); // This editor is still running.
         openWindow();                              // The last window ends without closing.
@@ -317,7 +317,7 @@ private Q_SLOTS:
     void aLostDeviceFallsBackAndKeepsTheWork() {
         openWindow({.framesUntilLost = 2});
         openPaused("sample:pointskin");
-        type("Fixed rate", "7");
+        type("Fixed frame rate", "7");
         window_->playback().setPlaying(true);
         QTRY_COMPARE_WITH_TIMEOUT(window_->views().device().backend(), Backend::Cpu, 60'000);
         window_->playback().setPlaying(false);

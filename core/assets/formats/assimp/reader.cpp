@@ -16,6 +16,7 @@
 #include <QtEndian>
 
 #include <map>
+#include <set>
 
 namespace rigkiln {
 namespace {
@@ -173,7 +174,8 @@ void noteMissingLibrary(const Path& file, Rig& rig) {
     }
 }
 
-/// Gives Assimp an OBJ without the blanks at the starts of its lines, which it takes for damage.
+/// Gives Assimp an OBJ without the blanks at the starts of its lines, which it takes for damage. It also notes which
+/// files Assimp opens, such as an OBJ's material library.
 class UnindentingFiles : public Assimp::IOSystem {
 public:
     bool Exists(const char* name) const override { return files_.Exists(name); }
@@ -181,7 +183,11 @@ public:
     void Close(Assimp::IOStream* stream) override { files_.Close(stream); }
     Assimp::IOStream* Open(const char* name, const char* mode) override {
         if (extensionOf(toPath(std::string_view(name))) != ".obj") {
-            return files_.Open(name, mode);
+            Assimp::IOStream* stream = files_.Open(name, mode);
+            if (stream != nullptr) {
+                opened_.insert(toText(absolutePath(toPath(std::string_view(name)))));
+            }
+            return stream;
         }
         if (text_.isEmpty()) {
             bool isIndent = true;
@@ -196,8 +202,11 @@ public:
         return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text_.constData()), text_.size());
     }
 
+    [[nodiscard]] const std::set<std::string>& opened() const { return opened_; }
+
 private:
     Assimp::DefaultIOSystem files_;
+    std::set<std::string> opened_;
     QByteArray text_;
 };
 
@@ -217,7 +226,8 @@ Rig readWithAssimp(const Path& file) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     refuseUnrealFrames(file);
-    importer.SetIOHandler(new UnindentingFiles); // The importer owns it.
+    auto* files = new UnindentingFiles;
+    importer.SetIOHandler(files); // The importer owns it.
     importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE,
                               60); // The angle is in degrees, for files with no normals.
     // Assimp's own welding ignores skin weights, so weldVertices does that.
@@ -237,6 +247,7 @@ Rig readWithAssimp(const Path& file) {
                    .toStdString());
     }
     Rig rig;
+    rig.files.assign_range(files->opened());
     readAssimpMaterials(*scene, file.parent_path(), rig);
     readMeshes(*scene, readNodes(*scene, rig), rig);
     for (Mesh& mesh : rig.meshes) {
