@@ -133,7 +133,12 @@ void findBrokenTextures(std::span<const Texture> textures, std::vector<Finding>&
 
 QByteArray encodePng(const QImage& image) {
     QBuffer buffer;
-    image.save(&buffer, "png");
+    // Qt would store the screen's resolution, and the editor and the command line would then make different files.
+    constexpr int dotsPerMetre = 3937; // This is Qt's 100 dots an inch, for when there is no screen.
+    QImage plain = image;
+    plain.setDotsPerMeterX(dotsPerMetre);
+    plain.setDotsPerMeterY(dotsPerMetre);
+    plain.save(&buffer, "png");
     return buffer.data();
 }
 
