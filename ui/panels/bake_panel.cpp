@@ -367,13 +367,9 @@ void BakePanel::finish(const Result<Baked>& baked) {
 
 void BakePanel::showWritten(const QString& headline, const WrittenBake& written) {
     const Manifest& manifest = written.manifest;
-    const std::vector<Path> files = filesOfBake(written.manifestFile, manifest);
-    std::int64_t bytes = 0;
-    for (const Path& file : files) {
-        bytes += fileSize(file).value_or(0);
-    }
-    QStringList lines{tr("%1 The bake has %2, and takes %3 on disk.")
-                          .arg(headline, counted(std::ssize(files), "file"), byteSize(bytes))};
+    QStringList lines{tr("%1 The bake has %2. Its mesh and textures take %3 on disk.")
+                          .arg(headline, counted(std::ssize(filesOfBake(written.manifestFile, manifest)), "file"),
+                               byteSize(manifest.bytes()))};
     for (const LodFile& lod : manifest.lods) {
         lines << tr("LOD mesh: %1, at most %2 from the full mesh.")
                      .arg(counted(lod.triangles, "triangle"), millimetres(lod.error));

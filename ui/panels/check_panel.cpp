@@ -150,7 +150,10 @@ void CheckPanel::measureDamage(const LoadedScene& loaded) {
         },
         [this](const auto& costs) {
             for (std::size_t i = 0; i < costs_.size(); ++i) {
-                costs_[i]->setText(costs ? tr("Moves vertices by up to %1").arg(millimetres((*costs)[i].worst)) : "–");
+                const float worst = costs ? (*costs)[i].worst : 0;
+                const QString effect = worst > 0 ? tr("Moves vertices by up to %1").arg(millimetres(worst))
+                                                 : tr("Does no harm to this bake");
+                costs_[i]->setText(costs ? effect : "–");
             }
         });
 }

@@ -116,15 +116,16 @@ QString CrowdPanel::describe() const {
     if (!loaded.scene().crowd.shown) {
         return tr("To see the crowd, click Crowd in the toolbar.");
     }
-    QStringList triangles;
-    for (const Lod& lod : loaded.crowdAssets()->characters[0]->lods) {
-        triangles << QString::fromStdString(grouped(lod.triangles));
+    const auto& lods = loaded.crowdAssets()->characters[0]->lods;
+    QStringList sentences{loaded.asset().vat || document().playsFreshBake()
+                              ? tr("The crowd is playing the baked files.")
+                              : tr("The crowd is playing a preview bake, which is not saved.")};
+    if (lods.size() > 1) {
+        sentences << tr("The main character has %1 levels of detail, from %2 down to %3.")
+                         .arg(grouped(std::ssize(lods)), grouped(lods.front().triangles),
+                              counted(lods.back().triangles, "triangle"));
     }
-    const bool fromFiles = loaded.asset().vat || document().playsFreshBake();
-    return tr("%1 Its levels of detail have %2 triangles. Press I for statistics.")
-        .arg(fromFiles ? tr("The crowd is playing the baked files.")
-                       : tr("The crowd is playing a preview bake, which is not saved."),
-             triangles.join(" · "));
+    return (sentences << tr("Press I for statistics.")).join(' ');
 }
 
 } // namespace rigkiln

@@ -22,6 +22,7 @@ Form::Tie<T> tieLook(Member Look::* member) {
 } // namespace
 
 LookPanel::LookPanel(Document& document) : Form(document) {
+    useNarrowLabels();
     addSky();
     addSun();
     addHeading(tr("Camera"));

@@ -63,6 +63,7 @@ std::string describe(const Rig& rig, const RigLocation& location) {
 
 SelectionPanel::SelectionPanel(Document& document)
     : Form(document), weights_(makeTable({tr("Joint"), tr("Weight")})), morphs_(new QFormLayout) {
+    useNarrowLabels();
     facts_ = addNote();
     facts_->setObjectName("facts");
     weights_->setAccessibleName(tr("The vertex's weights"));

@@ -107,7 +107,7 @@ void Form::addField(const QString& label, const QString& tip, QWidget* field) {
     rows_->addRow(label, field);
     QWidget* title = rows_->labelForField(field);
     title->setToolTip(field->toolTip());
-    title->setMinimumWidth(fontMetrics().averageCharWidth() * 16); // This makes nested forms line up.
+    title->setMinimumWidth(fontMetrics().averageCharWidth() * labelCharacters_);
 }
 
 QDoubleSpinBox* Form::addNumberField(const QString& label, const QString& tip, const Range& range) {
@@ -146,8 +146,7 @@ QWidget* Form::addSlider(const QString& label, const QString& tip, const Range& 
 
     auto* number = new NumberField(range);
     number->setParent(row);
-    number->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    number->setFixedWidth(fontMetrics().horizontalAdvance("−000%") + 24);
+    number->setFixedWidth(fontMetrics().horizontalAdvance("0.00×") + 32);
     if (typed) {
         number->setRange(typed->first, typed->second);
     }

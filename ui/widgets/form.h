@@ -86,6 +86,8 @@ protected:
                        const std::function<Result<>(Scene&, const std::string&)>& set);
     /// Shows a field's row only while `isShown` holds.
     void showWhile(QWidget* field, const std::function<bool(const Scene&)>& isShown);
+    /// Lets later labels be as narrow as their text, to leave room for sliders in a narrow panel.
+    void useNarrowLabels() { labelCharacters_ = 0; }
     void addHeading(const QString& title);
     /// A widget across the panel, folded away under its title until that is clicked.
     void addSection(const QString& title, QWidget* content);
@@ -112,6 +114,7 @@ private:
 
     Document& document_;
     QFormLayout* rows_;
+    int labelCharacters_ = 17; ///< The least width of the labels, which makes nested forms line up.
     std::vector<std::function<void()>> refreshers_;
 };
 
