@@ -26,8 +26,14 @@ else()
     include(macos/installer.cmake)
 endif()
 
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+# The manual's files keep their places, so that the links between them hold.
+file(STRINGS manual.txt patterns)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+foreach(file IN LISTS manual)
+    cmake_path(GET file PARENT_PATH folder)
+    install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${documents}/${folder})
+endforeach()
 if(RIGKILN_LICENCES) # The libraries were built from source, and each left its texts there.
     install(DIRECTORY ${RIGKILN_LICENCES}/ DESTINATION ${documents}/licences)
 else()

@@ -52,3 +52,21 @@ foreach(header CoreMinimal Algo/BinarySearch Components/InstancedStaticMeshCompo
 endforeach()
 target_include_directories(rigkiln_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/unreal)
 set_source_files_properties(engines/unreal/player.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(LINUX)
+    # `./dev screenshots` works the editor with this. It is built with the tests, so that it keeps up with the window.
+    add_executable(rigkiln_screenshot ../tools/manual/screenshot.cpp support/program/editor.cpp support/suite.cpp)
+    rigkiln_target(rigkiln_screenshot)
+    target_compile_options(rigkiln_screenshot PRIVATE -O0)
+    target_compile_definitions(rigkiln_screenshot PRIVATE GLM_FORCE_INLINE)
+    target_link_libraries(rigkiln_screenshot PRIVATE rigkiln_ui Qt6::Test Qt6::GuiPrivate)
+    set_target_properties(rigkiln_screenshot PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
+    find_package(Python3 REQUIRED)
+    foreach(part commands links)
+        add_test(NAME manual/${part} COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tools/manual/check_${part}.py)
+        set_tests_properties(manual/${part} PROPERTIES LABELS program TIMEOUT 900
+            ENVIRONMENT RIGKILN_PROGRAM=$<TARGET_FILE:rigkiln>)
+    endforeach()
+    set_tests_properties(manual/commands PROPERTIES COST 1000)
+endif()

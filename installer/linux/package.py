@@ -72,6 +72,15 @@ def add_desktop_files(share: Path, version: str) -> None:
         (share / name).write_bytes(content)
 
 
+def add_manual(folder: Path) -> None:
+    """The manual's files keep their places, so that the links between them hold."""
+    for pattern in (HERE.parent / "manual.txt").read_text().split():
+        for file in ROOT.glob(pattern):
+            target = folder / file.relative_to(ROOT)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, target)
+
+
 def assemble(folder: Path, prefix: Path) -> None:
     plugin_root = prefix / "lib/qt6/plugins"
     plugins = [plugin for pattern in PLUGINS for plugin in sorted(plugin_root.glob(pattern))]
@@ -87,15 +96,16 @@ def assemble(folder: Path, prefix: Path) -> None:
     subprocess.check_call([sys.executable, HERE.parent / "licences.py", prefix, folder, folder])
     (folder / "share/rigkiln").mkdir(parents=True)
     shutil.copy(ROOT / "resources/fonts.conf", folder / "share/rigkiln")
-    shutil.copy(ROOT / "README.md", folder)
-    shutil.copytree(ROOT / "docs", folder / "docs")
+    add_manual(folder)
 
 
 def write_deb(root: Path, version: str) -> Path:
     """`root` has the program in opt/rigkiln."""
     add_desktop_files(root / "usr/share", version)
-    for link, target in (("usr/bin/rigkiln", "bin/rigkiln"), ("usr/share/doc/rigkiln/copyright", "BUNDLED.txt")):
-        (root / link).parent.mkdir(parents=True)
+    links = {"usr/bin/rigkiln": "bin/rigkiln", "usr/share/doc/rigkiln/copyright": "BUNDLED.txt"}
+    links |= {f"usr/share/doc/rigkiln/{name}": name for name in ("README.md", "CHANGELOG.md", "docs", "resources")}
+    for link, target in links.items():
+        (root / link).parent.mkdir(parents=True, exist_ok=True)
         (root / link).symlink_to(f"/opt/rigkiln/{target}")
     architecture = {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
     size = sum(path.lstat().st_size for path in root.rglob("*"))

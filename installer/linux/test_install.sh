@@ -37,6 +37,7 @@ inside() {
     install --no-install-recommends /rigkiln.deb
     rigkiln bake sample:character -o baked >/dev/null
     rigkiln verify baked/character_vat.json >/dev/null
+    rigkiln match sample:character /usr/share/doc/rigkiln/docs/guides/wave.bvh >/dev/null # The manual is there too.
     printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >triangle.obj
     rigkiln render triangle.obj --backend cpu -o triangle.png
 
