@@ -9,6 +9,9 @@ from pathlib import Path
 from pages import ROOT, links_of, pages, prose_of, shipped_files
 from pictures import PICTURES
 
+# Their readers have the source, so these pages may link into it.
+FOR_DEVELOPERS = ("architecture.md", "development.md")
+
 
 def anchors_of(page: Path) -> set[str]:
     """The anchors that GitHub gives to a page's headings. A heading that is repeated gets a number."""
@@ -27,7 +30,7 @@ def faults() -> Iterator[str]:
             name, _, anchor = link.partition("#")
             target = (page.parent / name).resolve() if name else page
             where = f"{page.relative_to(ROOT)}: {link}"
-            if target not in shipped:
+            if target not in shipped and not (page.name in FOR_DEVELOPERS and target.exists()):
                 yield f"{where}: " + ("installer/manual.txt leaves it out" if target.exists() else "no such file")
             elif anchor and anchor not in anchors_of(target):
                 yield f"{where}: no such heading"

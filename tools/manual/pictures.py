@@ -1,6 +1,7 @@
 """Make the manual's pictures anew, from the real program, its window and the engines. It needs a display."""
 
 import argparse
+import base64
 import functools
 import json
 import math
@@ -18,14 +19,13 @@ from pages import PROGRAM, ROOT, blocks_of, copy_examples, run
 
 GUIDES = ROOT / "docs/guides"
 WINDOW_SIZE = (1366, 800)
-ENGINE_SIZE = "960x480"
 
 # A recipe works in an empty folder, and returns the file that it made there.
 Recipe = Callable[[Path], Path]
 
 
 def call(folder: Path, *command: str | Path) -> None:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900, check=False)
     if done.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
 
@@ -86,7 +86,8 @@ def window(*steps: str, size: tuple[int, int] = WINDOW_SIZE, **project: object) 
             # The first frame includes compiling shaders, so the view's caption is given another to time.
             opening = [f"open={file}", "key=Right", "key=Left"]
         call(folder, PROGRAM.with_name("rigkiln_screenshot"), "window.png", *map(str, size), *opening, *steps)
-        return folder / "window.png"
+        magick(folder, "window.png", "+dither", "-colors", "256", "PNG8:small.png")  # This takes a third of the bytes.
+        return folder / "small.png"
 
     return make
 
@@ -105,15 +106,13 @@ def in_godot(folder: Path) -> Path:
     """The demo scene of a bake, run by Godot."""
     godot = os.environ["RIGKILN_GODOT"]
     bake_demo(folder, "--preset godot")
-    width, height = ENGINE_SIZE.split("x")
-    (folder / "project.godot").write_text(
-        f"config_version=5\n[display]\nwindow/size/viewport_width={width}\nwindow/size/viewport_height={height}\n"
-        "[rendering]\nanti_aliasing/quality/msaa_3d=2\n"
-    )
+    (folder / "project.godot").write_text("config_version=5\n")
+    (folder / "jobs.json").write_text(json.dumps([{"demo": True, "folder": ".", "name": "crowd"}]))
     call(folder, godot, "--headless", "--import", "--quiet")
-    movie = ["--audio-driver", "Dummy", "--write-movie", "frame.png", "--quit-after", "2"]
-    call(folder, godot, *movie, "crowd_demo.tscn")
-    return max(folder.glob("frame*.png"))
+    call(folder, godot, "--audio-driver", "Dummy", "-s", ROOT / "tests/engines/godot/play.gd")
+    picture = json.loads((folder / "results.json").read_text())["results"][0]["picture"]
+    (folder / "godot.png").write_bytes(base64.b64decode(picture))
+    return folder / "godot.png"
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -140,7 +139,7 @@ def in_browser(flags: str) -> Recipe:
                 *"--disable-component-update --use-angle=swiftshader --enable-unsafe-swiftshader".split(),
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 f"--user-data-dir={folder / 'profile'}",
-                f"--window-size={ENGINE_SIZE.replace('x', ',')}",
+                "--window-size=960,480",
                 "--virtual-time-budget=20000",
                 "--screenshot=page.png",
                 f"http://127.0.0.1:{server.server_port}/{page.name}",
@@ -193,13 +192,24 @@ PICTURES: dict[str, Recipe] = {
     "bone-map.png": window("bone-map=wave.bvh", "wait=3", source=CHARACTER, clip="idle", time=0.1),
     "cloth.png": window(
         "panel=Cloth",
+        "press=Show pins",
+        "press=Show colliders",
         source="sample:cape",
         clip="run",
         time=0.45,
         cloth={"garments": [{"mesh": "cape", "pins": "top", "particles": 300}]},
         camera=camera((0, 0.9, -0.1), 3.8, 120, 10),
     ),
-    "compare.png": window("drop-influence", "key=C", "press=Scan", source=CHARACTER, clip="run", time=0.2),
+    "compare.png": window(
+        "drop-influence",
+        "key=C",
+        "press=Scan",
+        "press=Worst spot",
+        source=CHARACTER,
+        clip="run",
+        time=0.2,
+        picture={"width": 640, "height": 480},
+    ),
     "crowd-panel.png": window(
         "panel=Crowd",
         source="sample:crowd",
@@ -207,6 +217,7 @@ PICTURES: dict[str, Recipe] = {
         time=0.5,
         crowd={"shown": True, "count": 400, "placement": "surface", "ground": "sample:stands", "spacing": 0.4},
         look=DAY,
+        camera=camera((0, 3, 0), 18, 30, 6),
     ),
     # What the program draws.
     "crowd-running.gif": animation(
@@ -263,7 +274,7 @@ def store(made: Path, target: Path) -> None:
     elif target.suffix == ".jpg":
         magick(made.parent, made, "-strip", "-quality", "82", target)
     else:
-        magick(made.parent, made, "-strip", "-dither", "FloydSteinberg", "-colors", "256", f"PNG8:{target}")
+        magick(made.parent, made, "-strip", target)
 
 
 def main() -> None:
