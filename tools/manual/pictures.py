@@ -236,13 +236,13 @@ PICTURES: dict[str, Recipe] = {
     "pointskin.jpg": renders("sample:pointskin --time 1 --size 1000x480"),
     "skin.png": renders("sample:skin --size 1000x480"),
     "skies.jpg": renders(
-        f"{CHARACTER} --time 0.3 --background sky --floor plain --size 300x400",
+        f"{CHARACTER} --time 0.3 --background sky --floor shadows --size 300x400",
         *(f"--sky {sky}" for sky in ("studio", "day", "sunset", "overcast")),
     ),
     "simulations.jpg": renders(
         "--size 300x280",
         "sample:flag --time 0.5",
-        "sample:shatter --time 0.4",
+        "sample:shatter --time 0.6",
         "sample:fluid --time 0.5",
         "sample:particles --time 1.2",
     ),
