@@ -154,7 +154,7 @@ def plain_vat(folder: Path) -> Path:
     """Three poses of a run, over the texture that holds all of its frames."""
     times = [f"--time {seconds}" for seconds in (0, 0.2, 0.4)]
     poses = renders(f"{CHARACTER} --clip run --size 300x260 --yaw 70", *times)(folder)
-    shell(folder, "rigkiln bake sample:character --clip run --mode vertex --fps 24 --format png8 --max-size 16384 -o vat")
+    shell(folder, f"rigkiln bake {CHARACTER} --clip run --mode vertex --fps 24 --format png8 --max-size 16384 -o vat")
     texture = ["(", "vat/character_position_0.png", "-alpha", "off", "-sample", "900x152!", ")"]
     magick(folder, poses, *texture, "-append", "vat.png")
     return folder / "vat.png"
