@@ -66,11 +66,28 @@ private Q_SLOTS:
     }
 
     void everyCommandHasHelp() {
-        for (const QString command :
-             {"", "info", "pose", "match", "bake", "skin", "verify", "render", "compare", "bench", "doctor"}) {
+        for (const QString command : {"", "info", "pose", "match", "bake", "skin", "verify", "render", "compare",
+                                      "collect", "relink", "bench", "doctor"}) {
             const Run help = run(command + " --help");
             QVERIFY(help.code == 0 && help.out.contains(command.isEmpty() ? "Exit codes" : "--json"));
         }
+    }
+
+    void aProjectIsRelinkedAndCollected() {
+        const Path rig = scratch_.write("drive/rigs/hero.glb", read("my rïg.glb"));
+        VERIFY_OK(writeProject({.source = toText(scratch_ / "lost/hero.glb")}, scratch_ / "shots/shot.rigkiln"));
+        const QByteArray before = read("shots/shot.rigkiln");
+        QCOMPARE(run("relink shots/shot.rigkiln").code, 1);
+        QVERIFY(run("collect shots/shot.rigkiln -o packed").error.contains("rigkiln relink"));
+        QCOMPARE(run("relink shots/shot.rigkiln --map elsewhere=drive").code, 2);
+        const Run tried = run("relink shots/shot.rigkiln --map ../lost=drive/rigs --dry-run --json");
+        QVERIFY(tried.code == 0 && tried.json()["relinked"][0]["to"].toString().endsWith("drive/rigs/hero.glb"));
+        QCOMPARE(read("shots/shot.rigkiln"), before);
+        QCOMPARE(run("relink shots/shot.rigkiln --search drive").code, 0);
+
+        QCOMPARE(run("collect shots/shot.rigkiln -o packed --json").json()["files"].toArray().size(), 1);
+        std::filesystem::remove(rig);
+        QCOMPARE(run("info packed/shot.rigkiln").code, 0);
     }
 
     void cachesAreCutBakedSkinnedAndExported() {
