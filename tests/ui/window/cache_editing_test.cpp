@@ -42,7 +42,7 @@ private Q_SLOTS:
         openPaused(toQString(scratch_ / "a2.obj"));
         window_->findChild<QDoubleSpinBox*>("Cache frame rate")->setValue(2);
         QTRY_COMPARE_WITH_TIMEOUT(document().loaded()->duration(), 2.0f, 30'000);
-        trigger("Cuts", 0);
+        trigger("Cut into clips", 0);
         auto* dialog = window_->findChild<CacheForm*>()->findChild<QDialog*>();
         dialog->findChildren<QSpinBox*>()[0]->setValue(3);
         dialog->accept();
