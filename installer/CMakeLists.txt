@@ -27,6 +27,9 @@ else()
 endif()
 
 # The manual's files keep their places, so that the links between them hold.
+if(POLICY CMP0177)
+    cmake_policy(SET CMP0177 NEW) # A destination may start with "./".
+endif()
 file(STRINGS manual.txt patterns)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
