@@ -36,8 +36,8 @@ void setLimits(BakeSettings& bake, double maxError, double maxMemory) {
 QString describeMemory(const VatDescriptor& descriptor) {
     QStringList parts;
     for (const auto& [name, bytes] : memoryParts(descriptor)) {
-        parts << QString("%1 %2%").arg(name).arg(
-            std::lround(100.0 * static_cast<double>(bytes) / static_cast<double>(descriptor.deviceBytes())));
+        const double percent = 100.0 * static_cast<double>(bytes) / static_cast<double>(descriptor.deviceBytes());
+        parts << QString("%1 %2%").arg(name, percent < 1 ? "<1" : QString::number(std::lround(percent)));
     }
     return QObject::tr("It takes %1 of texture memory for %2 (%3).")
         .arg(byteSize(descriptor.deviceBytes()), counted(descriptor.frameCount(), "frame"), parts.join(", "));

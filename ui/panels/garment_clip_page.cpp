@@ -34,7 +34,11 @@ ClipConditionsPage::ClipConditionsPage(Document& document, ClothTools& tools) : 
     addAxes(tr("Wind"),
             tr("The wind in every clip that has no wind of its own. You can also drag its arrow in the view."),
             speedRange(), tieVector(&S::wind));
-    addMember(tr("Gusts"), tr("How much the wind's strength rises and falls"), &S::gust, {.step = 5, .unit = "%"}, 100);
+    const double strongestGust = std::ranges::find(clothFloats(), &S::gust, &ClothNumber<float>::member)->maximum;
+    addSlider(tr("Gusts"), tr("How much the wind's strength rises and falls"), {0, 100, 5, 0, "%"},
+              tieGarment<double>([](const S& garment) { return 100 * garment.gust; },
+                                 [](S& garment, double percent) { garment.gust = static_cast<float>(percent / 100); }),
+              {{0, 100 * strongestGust}});
     addCheck(tr("Add headwind to walks and runs"),
              tr("A clip that walks or runs in place gets the wind that the character would feel if it moved forwards"),
              tie<bool>([](auto& scene) -> auto& { return scene.cloth.findsTravel; }));

@@ -28,10 +28,11 @@ void GarmentForm::editGarment(const QString& label, const std::function<void(S&)
     document().edit(label, [&](Scene& scene) { changeGarment(scene, change); });
 }
 
-void GarmentForm::addMember(const QString& label, const QString& tip, float S::* member, Range range, double scale) {
+QDoubleSpinBox* GarmentForm::addMember(const QString& label, const QString& tip, float S::* member, Range range,
+                                       double scale) {
     const ClothNumber<float>& number = *std::ranges::find(clothFloats(), member, &ClothNumber<float>::member);
     std::tie(range.minimum, range.maximum) = std::minmax({scale * number.minimum, scale * number.maximum});
-    addNumber(
+    return addNumber(
         label, tip, range,
         tieGarment<double>([=](const S& garment) { return scale * garment.*member + 0.0; },
                            [=](S& garment, double value) { garment.*member = static_cast<float>(value / scale); }));

@@ -39,7 +39,8 @@ protected:
     [[nodiscard]] static Range millimetreRange(double minimum = 0) { return {minimum, 1e9, 5, 1, tr("mm")}; }
 
     /// Adds a field that shows `scale` times the member, within the member's own range.
-    void addMember(const QString& label, const QString& tip, float S::* member, Range range, double scale = 1);
+    QDoubleSpinBox* addMember(const QString& label, const QString& tip, float S::* member, Range range,
+                              double scale = 1);
     void addCount(const QString& label, const QString& tip, int S::* member);
     void addSwitch(const QString& label, const QString& tip, bool S::* member);
     /// Adds a field for each axis of a vector, and returns them.

@@ -2,6 +2,7 @@
 #include "ui/panels/garment_pages.h"
 
 #include <QCheckBox>
+#include <QDoubleSpinBox>
 
 namespace rigkiln {
 
@@ -9,19 +10,22 @@ LimitsPage::LimitsPage(Document& document, ClothTools& tools) : GarmentForm(docu
     addMember(tr("Max distance"),
               tr("How far the cloth may move from its animated shape, which is where the joints alone would put it. 0 "
                  "means no limit."),
-              &S::maxDistance, millimetreRange(), 1000);
+              &S::maxDistance, millimetreRange(), 1000)
+        ->setSpecialValueText(tr("No limit"));
     addMember(tr("Backstop"),
               tr("How far the cloth may sink behind its animated shape, towards the body. It needs a backstop radius."),
               &S::backstopDistance, millimetreRange(), 1000);
     addMember(tr("Backstop radius"),
               tr("The radius of the sphere that stops each particle there. 0 turns this stop off."), &S::backstopRadius,
-              millimetreRange(), 1000);
+              millimetreRange(), 1000)
+        ->setSpecialValueText(tr("Off"));
     addMember(tr("Frontstop"),
               tr("How far the cloth may lift in front of its animated shape. It needs a frontstop radius."),
               &S::frontstopDistance, millimetreRange(), 1000);
     addMember(tr("Frontstop radius"),
               tr("The radius of the sphere that stops each particle there. 0 turns this stop off."),
-              &S::frontstopRadius, millimetreRange(), 1000);
+              &S::frontstopRadius, millimetreRange(), 1000)
+        ->setSpecialValueText(tr("Off"));
     const auto addInertia = [this](const QString& label, const QString& tip, float S::* member) {
         addPercentage(label, tip,
                       tieGarment<double>([=](const S& garment) { return garment.*member; },
@@ -34,11 +38,13 @@ LimitsPage::LimitsPage(Document& document, ClothTools& tools) : GarmentForm(docu
     addMember(tr("Teleport distance"),
               tr("If the character moves further than this in one frame, the cloth is reset so that it does not whip. "
                  "0 means never."),
-              &S::teleportDistance, millimetreRange(), 1000);
+              &S::teleportDistance, millimetreRange(), 1000)
+        ->setSpecialValueText(tr("Never"));
     addMember(tr("Teleport angle"),
               tr("If the character turns further than this in one frame, the cloth is reset so that it does not whip. "
                  "0 means never."),
-              &S::teleportAngle, {.step = 5, .unit = "°"}, 180 / pi);
+              &S::teleportAngle, {.step = 5, .unit = "°"}, 180 / pi)
+        ->setSpecialValueText(tr("Never"));
 }
 
 SolverPage::SolverPage(Document& document, ClothTools& tools) : GarmentForm(document, tools) {

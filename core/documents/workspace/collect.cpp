@@ -175,7 +175,7 @@ private:
 
     Result<Path> placeProject(const Path& file, LinkKind kind, const Progress& progress) {
         // Its place is noted first, since a project may be in its own crowd.
-        const Path place = claimNumbered(root_ / "projects", toText(file.stem()), projectExtension);
+        Path place = claimNumbered(root_ / "projects", toText(file.stem()), projectExtension);
         places_[{file, kind}] = place;
         RK_TRY(scene, readProject(file));
         RK_TRY(copy, collect(scene, toText(file), progress));
