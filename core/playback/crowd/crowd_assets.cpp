@@ -49,13 +49,15 @@ void appendMeshes(const CrowdCharacter& character, int firstMaterial, Rig& rig, 
         added.name.insert(0, own.name == rig.name ? "" : own.name + '/');
         tints.push_back({tinting.weightOf(i), mask});
     }
+    if (character.proxy) {
+        rig.meshes.emplace_back(character.proxy->mesh).material = static_cast<int>(rig.materials.size());
+        rig.materials.push_back(character.proxy->material);
+        const Texture ramp{.srgb = false, .wrapU = Wrap::Clamp};
+        tints.push_back({1, tinting == Tinting() ? -1 : addTexture(rig, textures, tintRamp(), ramp)});
+    }
     if (!character.impostor) {
         return;
     }
-    rig.meshes.emplace_back(character.proxy->mesh).material = static_cast<int>(rig.materials.size());
-    rig.materials.push_back(character.proxy->material);
-    const Texture ramp{.srgb = false, .wrapU = Wrap::Clamp};
-    tints.push_back({1, tinting == Tinting() ? -1 : addTexture(rig, textures, tintRamp(), ramp)});
 
     const Impostor& impostor = *character.impostor;
     const auto add = [&](Impostor::Map map) {
@@ -127,21 +129,25 @@ std::shared_ptr<const CrowdCharacter> makeCrowdCharacter(CrowdCharacter given, b
         given.restBounds = given.bounds;
     }
 
+    PlayedPositions played(vat, given.clips);
     if (simplify) {
         const Appearance appearance{vat, *given.textures, given.tinting};
         const std::vector<std::vector<std::uint32_t>> triangles = coarseTriangles(vat);
-        given.proxy = makeProxy(appearance, triangles, given.clip(0), simplifyShape(vat, given.clips));
+        if (suitsProxy(*vat.mesh)) {
+            given.proxy = makeProxy(appearance, triangles, given.clip(0), simplifyShape(vat, played));
+        }
         const Impostor& impostor = given.impostor.emplace(makeImpostor(appearance, triangles, given.clips));
         const float edge = 4 * std::hypot(impostor.extent.x, impostor.depth()); // The longest of the card's triangle.
         const std::vector<std::uint32_t> corners{0, 1, 2};
-        given.impostorLod = {{{static_cast<int>(vat.mesh->meshes.size()) + 1, corners, corners, corners}},
-                             1,
-                             impostor.error,
-                             edge,
-                             edge};
+        given.impostorLod = {
+            {{static_cast<int>(vat.mesh->meshes.size()) + (given.proxy ? 1 : 0), corners, corners, corners}},
+            1,
+            impostor.error,
+            edge,
+            edge};
     }
     given.locomotion = findLocomotion(vat, given.clips);
-    given.lods = makeLods(vat, given.clips, simplify ? &*given.proxy : nullptr);
+    given.lods = makeLods(vat, std::move(played), simplify, given.proxy ? &*given.proxy : nullptr);
     return std::make_shared<CrowdCharacter>(std::move(given));
 }
 

@@ -31,7 +31,8 @@ struct CrowdCharacter {
     Tinting tinting;
     // makeCrowdCharacter fills in the members from here on.
     std::vector<Lod> lods;
-    // These two are set only with coarser levels. Their meshes follow the bake's own.
+    // These two are set only with coarser levels, and the proxy only where one suits. Their meshes follow the bake's
+    // own.
     std::optional<CrowdProxy> proxy;
     std::optional<Impostor> impostor;
     Lod impostorLod;

@@ -1,10 +1,9 @@
 #include "core/playback/lod/lods.h"
 
 #include "core/base/parallel.h"
+#include "core/playback/lod/halving.h"
 #include "core/playback/lod/surface_distance.h"
 #include "core/playback/lod/uv_seams.h"
-
-#include <meshoptimizer.h>
 
 #include <numeric>
 
@@ -12,56 +11,15 @@ namespace rigkiln {
 
 namespace {
 
-/// The clips' frames, with the vertices of all meshes numbered through.
-struct Animation {
-    std::vector<std::uint32_t> starts{0};       ///< Each mesh's first vertex, then the end.
-    std::vector<std::uint32_t> twins;           ///< The mesh's first vertex that is in the same place in every frame.
-    std::vector<std::vector<glm::vec3>> frames; ///< The positions in each frame; evenly thinned if there are too many.
-    float stray = 0;                            ///< The furthest that a vertex moves to a frame that was left out.
-
-    Animation(const Vat& vat, std::span<const int> clips, std::span<const Mesh* const> meshes) {
-        for (const Mesh* mesh : meshes) {
-            for (const std::uint32_t twin : firstAtSamePlace(mesh->positions)) {
-                twins.push_back(starts.back() + twin);
-            }
-            starts.push_back(static_cast<std::uint32_t>(twins.size()));
-        }
-        for (const int clip : clips) {
-            constexpr std::size_t budget =
-                2'000'000; // The unit is vertex-frames; this many take a few seconds to measure.
-            const FrameRange range = vat.descriptor.clips[clip].frames;
-            const std::size_t step = 1 + range.count * clips.size() * twins.size() / budget;
-            for (int frame = 0; frame < range.count; ++frame) {
-                std::vector<glm::vec3> positions;
-                positions.reserve(twins.size());
-                for (const Mesh* mesh : meshes) {
-                    vat.appendPositions(*mesh, range.first + frame, positions);
-                }
-                add(std::move(positions), frame % step == 0);
-            }
-        }
-    }
-
-    void add(std::vector<glm::vec3> positions, bool keep) {
-        for (std::uint32_t i = 0; i < twins.size(); ++i) {
-            twins[i] = positions[twins[i]] == positions[i] ? twins[i] : i;
-            stray = keep ? stray : std::max(stray, glm::distance(positions[i], frames.back()[i]));
-        }
-        if (keep) {
-            frames.push_back(std::move(positions));
-        }
-    }
-};
-
-void addPart(Lod& lod, int mesh, std::vector<std::uint32_t> indices, const Animation& animation) {
+void addPart(Lod& lod, int mesh, std::vector<std::uint32_t> indices, const PlayedPositions& played) {
     if (indices.empty()) {
         return;
     }
-    const std::uint32_t start = animation.starts[mesh];
+    const std::uint32_t start = played.starts[mesh];
     LodPart& part = lod.parts.emplace_back(mesh, std::move(indices));
-    std::vector<int> places(animation.starts[mesh + 1] - start, -1);
+    std::vector<int> places(played.starts[mesh + 1] - start, -1);
     for (const std::uint32_t index : part.indices) {
-        const std::uint32_t twin = animation.twins[start + index] - start;
+        const std::uint32_t twin = played.twins[start + index] - start;
         if (places[twin] < 0) {
             places[twin] = static_cast<int>(part.points.size());
             part.points.push_back(twin);
@@ -72,38 +30,37 @@ void addPart(Lod& lod, int mesh, std::vector<std::uint32_t> indices, const Anima
 }
 
 /// A level's indices, with the vertices numbered through all meshes.
-std::vector<std::uint32_t> allIndices(const Lod& lod, const Animation& animation) {
+std::vector<std::uint32_t> allIndices(const Lod& lod, const PlayedPositions& played) {
     std::vector<std::uint32_t> indices;
     for (const LodPart& part : lod.parts) {
         for (const std::uint32_t index : part.indices) {
-            indices.push_back(animation.starts[part.mesh] + index);
+            indices.push_back(played.starts[part.mesh] + index);
         }
     }
     return indices;
 }
 
-void measureEdges(Lod& lod, const Animation& animation) {
-    const std::vector<std::uint32_t> indices = allIndices(lod, animation);
+void measureEdges(Lod& lod, const PlayedPositions& played) {
+    const std::vector<std::uint32_t> indices = allIndices(lod, played);
     double sum = 0;
-    for (const std::vector<glm::vec3>& positions : animation.frames) {
+    for (const std::vector<glm::vec3>& positions : played.frames) {
         for (std::size_t i = 0; i < indices.size(); ++i) {
             const float length = glm::distance(positions[indices[i]], positions[indices[i % 3 == 2 ? i - 2 : i + 1]]);
-            lod.longestEdge = std::max(lod.longestEdge, length + 2 * animation.stray);
+            lod.longestEdge = std::max(lod.longestEdge, length + 2 * played.stray);
             sum += length;
         }
     }
-    lod.meanEdge = static_cast<float>(
-        sum / static_cast<double>(std::max<std::size_t>(indices.size() * animation.frames.size(), 1)));
+    lod.meanEdge =
+        static_cast<float>(sum / static_cast<double>(std::max<std::size_t>(indices.size() * played.frames.size(), 1)));
 }
 
 /// The points that a surface is probed at, each the mean of the different vertices among three: every corner once, and
 /// the centre and the middles of the edges of each triangle with an edge over `small`.
-std::vector<glm::uvec3> probesOf(std::span<const std::uint32_t> indices, const Animation& animation, float small) {
+std::vector<glm::uvec3> probesOf(std::span<const std::uint32_t> indices, const PlayedPositions& played, float small) {
     std::vector<std::array<std::uint32_t, 3>> probes;
-    const std::vector<glm::vec3>& at = animation.frames[0];
+    const std::vector<glm::vec3>& at = played.frames[0];
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        std::array corners{animation.twins[indices[i]], animation.twins[indices[i + 1]],
-                           animation.twins[indices[i + 2]]};
+        std::array corners{played.twins[indices[i]], played.twins[indices[i + 1]], played.twins[indices[i + 2]]};
         std::ranges::sort(corners);
         const auto [a, b, c] = corners;
         probes.insert(probes.end(), {{a, a, a}, {b, b, b}, {c, c, c}});
@@ -120,17 +77,17 @@ std::vector<glm::uvec3> probesOf(std::span<const std::uint32_t> indices, const A
 }
 
 /// The Hausdorff distance, between the probes of each and the surface of the other, in its worst frame.
-float measureError(const Lod& lod, const Lod& full, const Animation& animation) {
-    const std::array indices{allIndices(full, animation), allIndices(lod, animation)};
-    const float size = boundsOf(animation.frames[0]).diagonal();
+float measureError(const Lod& lod, const Lod& full, const PlayedPositions& played) {
+    const std::array indices{allIndices(full, played), allIndices(lod, played)};
+    const float size = boundsOf(played.frames[0]).diagonal();
     float error = 0;
     for (const int from : {0, 1}) {
         // No point of a triangle is further from a corner than its longest edge, so small ones add little.
         const std::vector<glm::uvec3> probes =
-            probesOf(indices[from], animation, from == 0 ? std::min(lod.meanEdge, size / 30) : error);
+            probesOf(indices[from], played, from == 0 ? std::min(lod.meanEdge, size / 30) : error);
         std::vector<glm::vec3> points(probes.size());
-        SurfaceDistance surface(indices[1 - from], animation.frames[0]);
-        for (const std::vector<glm::vec3>& at : animation.frames) {
+        SurfaceDistance surface(indices[1 - from], played.frames[0]);
+        for (const std::vector<glm::vec3>& at : played.frames) {
             std::ranges::transform(probes, points.begin(), [&](glm::uvec3 p) {
                 return p.y == p.z ? (at[p.x] + at[p.y]) / 2.0f : (at[p.x] + at[p.y] + at[p.z]) / 3.0f;
             });
@@ -140,66 +97,8 @@ float measureError(const Lod& lod, const Lod& full, const Animation& animation) 
     return error;
 }
 
-/// What a simplified mesh keeps besides its shape.
-enum class Keeps {
-    Seams,      ///< Its normals, colours and UVs, and no triangle crosses a seam of those.
-    Attributes, ///< The same where that costs little. Its seams must be mended afterwards.
-    ShapeAlone,
-};
-
-/// Simplifies one mesh. Its places in other poses go in as attributes, so that edges stay where joints bend.
-class Simplifier {
-public:
-    Simplifier(const Mesh& mesh, const Animation& animation, std::uint32_t start, float size, Keeps keeps)
-        : indices_(mesh.indices), flags_(keeps == Keeps::Seams ? protectSeams(mesh) : std::vector<unsigned char>()) {
-        const std::vector<glm::vec3>& first = animation.frames[0];
-        positions_.assign(&first[start], &first[start] + mesh.vertexCount());
-        // Weights are against positions that meshoptimizer has scaled to a unit box.
-        const float extent =
-            std::max(meshopt_simplifyScale(&positions_[0].x, positions_.size(), sizeof(glm::vec3)), 1e-6f * size);
-        weights_.fill(0.1f / extent);
-        std::fill_n(weights_.begin(), 3, 0.01f * size / extent);    // These weigh the normals.
-        std::fill_n(weights_.begin() + 3, 5, 0.1f * size / extent); // These weigh the colours and UVs.
-        if (keeps == Keeps::ShapeAlone) {
-            std::fill_n(weights_.begin(), 8, 0.0f);
-            std::ranges::transform(indices_, indices_.begin(),
-                                   [&](std::uint32_t index) { return animation.twins[start + index] - start; });
-        }
-        for (int i = 0; i < mesh.vertexCount(); ++i) {
-            const glm::vec3 colour = mesh.colours.empty() ? glm::vec3(0) : mesh.colours[i];
-            const glm::vec2 uv = mesh.uvs.empty() ? glm::vec2(0) : mesh.uvs[i];
-            attributes_.insert(attributes_.end(), {mesh.normals[i].x, mesh.normals[i].y, mesh.normals[i].z, colour.r,
-                                                   colour.g, colour.b, uv.x, uv.y});
-            for (std::size_t pose = 1; pose <= poses; ++pose) {
-                const glm::vec3 moved =
-                    animation.frames[pose * animation.frames.size() / (poses + 1)][start + i] - first[start + i];
-                attributes_.insert(attributes_.end(), {moved.x, moved.y, moved.z});
-            }
-        }
-    }
-
-    /// Goes on from the last call's result, which is much quicker than from the start.
-    const std::vector<std::uint32_t>& simplify(float error) {
-        indices_.resize(meshopt_simplifyWithAttributes(
-            indices_.data(), indices_.data(), indices_.size(), &positions_[0].x, positions_.size(), sizeof(glm::vec3),
-            attributes_.data(), sizeof(weights_), weights_.data(), weights_.size(),
-            flags_.empty() ? nullptr : flags_.data(), 0, error,
-            meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive | meshopt_SimplifyPrune, nullptr));
-        return indices_;
-    }
-
-private:
-    static constexpr std::size_t poses = 6;
-
-    std::vector<std::uint32_t> indices_;
-    std::vector<unsigned char> flags_;
-    std::vector<glm::vec3> positions_;
-    std::vector<float> attributes_;
-    std::array<float, 8 + 3 * poses> weights_{};
-};
-
 /// Appends the `tried` levels that save a quarter of the triangles or more, with their errors.
-void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const Animation& animation) {
+void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const PlayedPositions& played) {
     const std::size_t first = lods.size();
     for (Lod& lod : tried) {
         if (lod.triangles > 0 && 4 * std::int64_t{lod.triangles} <= 3 * std::int64_t{lods.back().triangles}) {
@@ -207,61 +106,50 @@ void addWorthwhile(std::vector<Lod>& lods, std::vector<Lod> tried, const Animati
         }
     }
     parallelEach(lods.size() - first, [&](std::size_t i) {
-        measureEdges(lods[first + i], animation);
-        lods[first + i].error = measureError(lods[first + i], lods[0], animation);
+        measureEdges(lods[first + i], played);
+        lods[first + i].error = measureError(lods[first + i], lods[0], played);
     });
 }
 
-std::vector<const Mesh*> pointersTo(std::span<const Mesh> meshes) {
-    std::vector<const Mesh*> pointers(meshes.size());
-    std::ranges::transform(meshes, pointers.begin(), [](const Mesh& mesh) { return &mesh; });
-    return pointers;
-}
-
-Lod fullDetail(std::span<const Mesh> meshes, const Animation& animation) {
+Lod lodOf(MeshTriangles triangles, const PlayedPositions& played) {
     Lod lod;
-    for (int i = 0; i < std::ssize(meshes); ++i) {
-        addPart(lod, i, meshes[i].indices, animation);
+    for (int i = 0; i < std::ssize(triangles); ++i) {
+        addPart(lod, i, std::move(triangles[i]), played);
     }
     return lod;
 }
 
-/// Levels whose allowed error starts at 1/2048 of the character's size, and doubles every `perOctave` of them.
-std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const Animation& animation, float perOctave, int count,
-                                 Keeps keeps) {
-    const float size = boundsOf(animation.frames[0]).diagonal();
-    std::vector<Simplifier> simplifiers;
-    simplifiers.reserve(meshes.size());
-    for (std::size_t i = 0; i < meshes.size(); ++i) {
-        simplifiers.emplace_back(meshes[i], animation, animation.starts[i], size, keeps);
-    }
-    std::vector<Lod> tried(size > 0 ? count : 0);
-    for (std::size_t step = 0; step < tried.size(); ++step) {
-        std::vector<std::vector<std::uint32_t>> parts(meshes.size());
-        parallelEach(parts.size(), [&](std::size_t i) {
-            parts[i] = simplifiers[i].simplify(size * std::exp2(static_cast<float>(step) / perOctave - 11));
-        });
-        for (int i = 0; i < std::ssize(parts); ++i) {
-            addPart(tried[step], i, std::move(parts[i]), animation);
-        }
+Lod fullDetail(std::span<const Mesh> meshes, const PlayedPositions& played) {
+    return lodOf(trianglesOf(meshes), played);
+}
+
+/// Levels whose allowed error starts at 1/2048 of the character's size, and doubles at every second one. Each is made
+/// from the last, which is much quicker than from the start.
+std::vector<Lod> simplifyInSteps(std::span<const Mesh> meshes, const PlayedPositions& played, int count, Keeps keeps) {
+    const Simplifier simplifier(meshes, played, keeps);
+    std::vector<Lod> tried;
+    MeshTriangles triangles = simplifier.fullDetail();
+    for (int step = 0; step < count && simplifier.size() > 0; ++step) {
+        triangles = simplifier.simplify(std::move(triangles), std::exp2(static_cast<float>(step) / 2 - 11));
+        tried.push_back(lodOf(triangles, played));
     }
     return tried;
 }
 
-void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const CrowdProxy& proxy,
-                const Animation& animation) {
-    const float size = boundsOf(animation.frames[0]).diagonal();
+void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const CrowdProxy* proxy,
+                const PlayedPositions& played) {
+    const float size = boundsOf(played.frames[0]).diagonal();
     std::vector<Lod> untextured{lods[0]};
-    addWorthwhile(lods, simplifyInSteps(meshes, animation, 2, 13, Keeps::Seams),
-                  animation); // The error goes up to 1/32 of the size.
+    addWorthwhile(lods, simplifyInSteps(meshes, played, 13, Keeps::Seams),
+                  played); // The error goes up to 1/32 of the size.
     // Past this, whole parts go missing.
     std::erase_if(lods, [&](const Lod& lod) { return lod.error > size / 25; });
 
-    std::vector<Lod> proxies(proxy.levels.size());
+    std::vector<Lod> proxies(proxy != nullptr ? proxy->levels.size() : 0);
     for (std::size_t i = 0; i < proxies.size(); ++i) {
-        addPart(proxies[i], static_cast<int>(meshes.size()), proxy.levels[i], animation);
+        addPart(proxies[i], static_cast<int>(meshes.size()), proxy->levels[i], played);
     }
-    addWorthwhile(untextured, std::move(proxies), animation);
+    addWorthwhile(untextured, std::move(proxies), played);
     for (Lod& lod : untextured | std::views::drop(1)) {
         lod.error = std::max(lod.error, lod.meanEdge / 2); // A colour is known only at the vertices.
         lods.push_back(std::move(lod));
@@ -283,18 +171,14 @@ void addCoarser(std::vector<Lod>& lods, std::span<const Mesh> meshes, const Crow
 std::vector<Lod> halveRepeatedly(const Vat& vat, int count) {
     std::vector<int> clips(vat.descriptor.clips.size());
     std::ranges::iota(clips, 0);
-    const Animation animation(vat, clips, pointersTo(vat.mesh->meshes));
-    std::vector<Lod> lods{fullDetail(vat.mesh->meshes, animation)};
-    // One error for all meshes keeps a small part's triangles as long as they matter more than a large part's.
-    int maximum = lods[0].triangles / 2;
-    std::vector<Lod> kept;
-    for (Lod& lod : simplifyInSteps(vat.mesh->meshes, animation, 8, 8 * 11, Keeps::Attributes)) {
-        if (lod.triangles <= maximum && std::ssize(kept) < count) {
-            maximum = lod.triangles / 2;
-            kept.push_back(std::move(lod));
-        }
+    const std::vector<Mesh>& meshes = vat.mesh->meshes;
+    const PlayedPositions played(vat, clips);
+    std::vector<Lod> lods{fullDetail(meshes, played)};
+    std::vector<Lod> tried;
+    for (MeshTriangles& level : halvedLevels(meshes, played, count)) {
+        tried.push_back(lodOf(std::move(level), played));
     }
-    addWorthwhile(lods, std::move(kept), animation);
+    addWorthwhile(lods, std::move(tried), played);
     return {lods.begin() + 1, lods.end()};
 }
 
@@ -309,30 +193,25 @@ Rig meshOf(const Lod& lod, const Rig& full) {
     return rig;
 }
 
-std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, std::span<const int> clips) {
-    const Animation animation(vat, clips, pointersTo(vat.mesh->meshes));
+std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, const PlayedPositions& played) {
     std::vector<std::vector<std::uint32_t>> levels;
     // The allowed errors are from 1/181 to 1/64 of the size. Finer levels need textures, and coarser ones lose whole
     // parts.
-    for (const Lod& lod :
-         simplifyInSteps(vat.mesh->meshes, animation, 2, 11, Keeps::ShapeAlone) | std::views::drop(7)) {
-        levels.push_back(allIndices(lod, animation));
+    for (const Lod& lod : simplifyInSteps(vat.mesh->meshes, played, 11, Keeps::ShapeAlone) | std::views::drop(7)) {
+        levels.push_back(allIndices(lod, played));
     }
     return levels;
 }
 
-std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy) {
-    const std::vector<Mesh>& meshes = vat.mesh->meshes;
-    std::vector<const Mesh*> played = pointersTo(meshes);
+std::vector<Lod> makeLods(const Vat& vat, PlayedPositions played, bool simplify, const CrowdProxy* proxy) {
     if (proxy != nullptr) {
-        played.push_back(&proxy->mesh);
+        played.addMesh(vat, proxy->mesh);
     }
-    const Animation animation(vat, clips, played);
-    std::vector<Lod> lods{fullDetail(meshes, animation)};
-    if (proxy != nullptr) {
-        addCoarser(lods, meshes, *proxy, animation);
+    std::vector<Lod> lods{fullDetail(vat.mesh->meshes, played)};
+    if (simplify) {
+        addCoarser(lods, vat.mesh->meshes, proxy, played);
     }
-    measureEdges(lods[0], animation);
+    measureEdges(lods[0], played);
     return lods;
 }
 

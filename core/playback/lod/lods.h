@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/playback/lod/played_positions.h"
 #include "core/playback/lod/proxy.h"
 
 namespace rigkiln {
@@ -25,13 +26,13 @@ struct Lod {
 
 inline constexpr int maxLods = 14;
 
-/// The triangles of a proxy's finer levels: a bake's meshes, simplified for their shape alone while they play `clips`.
-/// The vertices are numbered through all meshes.
-[[nodiscard]] std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, std::span<const int> clips);
+/// The triangles of a proxy's finer levels: a bake's meshes, simplified for their shape alone while they move as
+/// `played`. The vertices are numbered through all meshes.
+[[nodiscard]] std::vector<std::vector<std::uint32_t>> simplifyShape(const Vat& vat, const PlayedPositions& played);
 
-/// The full detail of a bake, and with a `proxy`, ever coarser levels after it: its own meshes simplified, and
-/// then the proxy, which counts as the mesh after them. `clips` are those that it will play.
-[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, std::span<const int> clips, const CrowdProxy* proxy);
+/// The full detail of a bake that moves as `played`. With `simplify`, ever coarser levels follow: its own meshes
+/// simplified, and then those of any `proxy`, which counts as the mesh after them.
+[[nodiscard]] std::vector<Lod> makeLods(const Vat& vat, PlayedPositions played, bool simplify, const CrowdProxy* proxy);
 
 /// Up to `count` levels of a bake's own meshes over all its clips, each with about half the triangles of the last.
 [[nodiscard]] std::vector<Lod> halveRepeatedly(const Vat& vat, int count);

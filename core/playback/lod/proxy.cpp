@@ -209,6 +209,13 @@ private:
 
 } // namespace
 
+bool suitsProxy(const Rig& character) {
+    return std::ranges::none_of(character.meshes, [&](const Mesh& mesh) {
+        const Material& material = character.materials[mesh.material];
+        return !mesh.indices.empty() && (material.isBlended || material.emissive != glm::vec3(0));
+    });
+}
+
 CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<std::uint32_t>> triangles,
                      const VatClip& clip, std::vector<std::vector<std::uint32_t>> finer) {
     const std::vector<Portrait> portraits = lookAround(PosedSurface(appearance, triangles, clip.framesAt(0)));
@@ -242,11 +249,7 @@ CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<s
     for (const std::optional<Level>& level : levels) {
         made.levels.push_back(level->appendTo(made.mesh));
     }
-    // One solid material cannot stand for parts that glow or let light through. Such a character keeps its own meshes
-    // until it is an impostor.
-    if (samples.empty() || std::ranges::any_of(appearance.vat.mesh->materials, [](const Material& material) {
-            return material.isBlended || material.emissive != glm::vec3(0);
-        })) {
+    if (samples.empty()) { // Nothing showed, so the levels have no colours.
         made.levels.clear();
     }
     return made;

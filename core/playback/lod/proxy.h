@@ -18,6 +18,10 @@ struct CrowdProxy {
     static constexpr float maxGrowth = 0.03f;
 };
 
+/// Whether a proxy can stand for a character. Its one solid material cannot for parts that glow or let light through,
+/// so such a character keeps its own meshes until it is an impostor.
+[[nodiscard]] bool suitsProxy(const Rig& character);
+
 /// Makes a proxy from how `triangles` look, from all around, at the start of `clip`. Its first levels are `finer`,
 /// whose vertices are numbered through all meshes. In the others, neighbouring parts merge.
 [[nodiscard]] CrowdProxy makeProxy(const Appearance& appearance, std::span<const std::vector<std::uint32_t>> triangles,

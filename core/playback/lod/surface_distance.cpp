@@ -89,4 +89,15 @@ float SurfaceDistance::furthest(std::span<const glm::vec3> points, std::span<con
     return std::sqrt(worst);
 }
 
+void SurfaceDistance::raiseToDistances(std::span<const glm::vec3> points, std::span<const glm::vec3> positions,
+                                       std::span<float> distances) {
+    fit(positions);
+    nearest_.resize(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        float squared = squaredTo(nearest_[i], points[i], positions);
+        search(1, points[i], positions, distances[i] * distances[i], squared, nearest_[i]);
+        distances[i] = std::max(distances[i], std::sqrt(squared));
+    }
+}
+
 } // namespace rigkiln

@@ -16,6 +16,9 @@ public:
     /// are given up on once they are known to be nearer than that, so a good `atLeast` saves most of the work.
     [[nodiscard]] float furthest(std::span<const glm::vec3> points, std::span<const glm::vec3> positions,
                                  float atLeast = 0);
+    /// Raises each of `distances` to that of its point from the triangles at `positions`, if that is more.
+    void raiseToDistances(std::span<const glm::vec3> points, std::span<const glm::vec3> positions,
+                          std::span<float> distances);
 
 private:
     void fit(std::span<const glm::vec3> positions);

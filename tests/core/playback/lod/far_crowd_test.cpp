@@ -64,6 +64,42 @@ Rig twoChartRig() {
     return rig;
 }
 
+/// Adds a closed shape round the line from `from` to `to`. `radiusAt` takes the fraction of the way and the angle.
+void addRoundShape(Mesh& mesh, glm::vec3 from, glm::vec3 to, int sides,
+                   const std::function<float(float, float)>& radiusAt) {
+    const glm::mat3 axes = cardAxes(glm::normalize(to - from));
+    const auto first = static_cast<std::uint32_t>(mesh.vertexCount());
+    for (int ring = 0; ring <= sides; ++ring) {
+        for (int side = 0; side < sides; ++side) {
+            const float along = static_cast<float>(ring) / static_cast<float>(sides);
+            const float angle = glm::radians(360.0f) * static_cast<float>(side) / static_cast<float>(sides);
+            const glm::vec3 out = axes * glm::vec3(std::cos(angle), std::sin(angle), 0);
+            mesh.positions.push_back(glm::mix(from, to, along) +
+                                     (ring % sides == 0 ? 0 : radiusAt(along, angle)) * out);
+            mesh.normals.push_back(out);
+            for (const int corner : {0, 1, 2, 2, 1, 3}) {
+                if (ring < sides) {
+                    mesh.indices.push_back(first + (ring + corner / 2) * sides + (side + corner % 2) % sides);
+                }
+            }
+        }
+    }
+}
+
+/// A lumpy body with thin limbs that end at `tips`. It costs a simplifier less to drop a limb than to smooth a lump.
+Rig limbedRig(std::span<const glm::vec3> tips) {
+    Rig rig = squareRig();
+    Mesh& mesh = rig.meshes[0] = {.name = "figure"};
+    addRoundShape(mesh, {0, -1, 0}, {0, 1, 0}, 40, [](float along, float angle) {
+        return std::sin(3.14f * along) * (1 + 0.1f * std::sin(7 * angle) * std::sin(25 * along));
+    });
+    for (const glm::vec3 tip : tips) {
+        addRoundShape(mesh, 0.4f * tip, tip, 8, [](float, float) { return 0.04f; });
+    }
+    bindRigidly(mesh);
+    return rig;
+}
+
 /// The number of points that a level covers, in views from eight sides that the proxy was not fitted in.
 double coverageOf(const CrowdCharacter& character, const Lod& lod) {
     const std::vector<Mesh>& meshes = character.vat->mesh->meshes;
@@ -106,6 +142,8 @@ private Q_SLOTS:
         Rig rig = *loadedSample("crowd").asset().rig;
         rig.materials[2].emissive = glm::vec3(20);
         const LoadedScene loaded = loadRig(rig, {.crowd = {.shown = true, .count = 4}});
+        QVERIFY(!loaded.crowdAssets()->characters[0]->proxy);
+        QVERIFY(loaded.crowdAssets()->impostorOf(static_cast<int>(rig.meshes.size())) != nullptr);
         for (const Lod& lod : loaded.crowdAssets()->characters[0]->lods) {
             QCOMPARE_LT(lod.parts[0].mesh, std::ssize(rig.meshes));
         }
@@ -127,6 +165,22 @@ private Q_SLOTS:
         for (const Mesh& mesh : meshes) {
             for (const auto corners : chunks(mesh.indices, 3)) {
                 QVERIFY(mesh.uvs[corners[0]] == mesh.uvs[corners[1]] && mesh.uvs[corners[0]] == mesh.uvs[corners[2]]);
+            }
+        }
+    }
+
+    void anExportedLevelKeepsThinLimbs() {
+        const std::array<glm::vec3, 4> tips{{{2, 0.5f, 0}, {-2, 0.5f, 0}, {0.7f, -2, 0}, {-0.7f, -2, 0}}};
+        const LoadedScene loaded = loadRig(limbedRig(tips), {.crowd = {.shown = true, .count = 1}});
+        const Vat& vat = *loaded.crowdAssets()->characters[0]->vat;
+        const std::vector<Lod> lods = halveRepeatedly(vat, 5);
+        QCOMPARE(lods.size(), 5U);
+        for (int allowed = vat.mesh->meshes[0].triangleCount() / 2; const Lod& lod : lods) {
+            QCOMPARE_LE(lod.triangles, std::exchange(allowed, lod.triangles / 2));
+            const Mesh mesh = meshOf(lod, *vat.mesh).meshes[0];
+            for (const glm::vec3 tip : tips) { // A limb stands out of the body by a length of about 1.
+                QVERIFY(
+                    std::ranges::any_of(mesh.positions, [&](glm::vec3 own) { return glm::distance(own, tip) < 0.3f; }));
             }
         }
     }
