@@ -39,6 +39,7 @@ Result<Report> skin(const SkinOptions& options, Host& /*host*/) {
                    {"bytes", made.bytes.size()},
                    {"budget_mm", toJson(1000 * made.maxError)},
                    {"worst_error_mm", toJson(1000 * made.worst)},
+                   {"normal_error_degrees", toJson(made.worstDegrees)},
                    {"findings", toJson(made.findings)}},
                   formatted("{}: {}\n", toText(file), made.describe())};
 }

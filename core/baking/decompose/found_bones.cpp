@@ -299,8 +299,10 @@ private:
             }
             return {};
         }));
-        RK_TRY(shapes,
-               findPrincipalShapes(std::move(residuals), goal.maxError, goal.maxChord, goal.maxShapes, progress));
+        const Unfinished unfinished =
+            goal.kind == BoneGoal::Kind::WithinError ? Unfinished::KeepsDeltas : Unfinished::LosesDeltas;
+        RK_TRY(shapes, findPrincipalShapes(std::move(residuals), goal.maxError, goal.maxChord, goal.maxShapes,
+                                           unfinished, progress));
         deltas_.resize(skin_.size());
         for (auto [vertex, own] : std::views::zip(soft, shapes.deltas)) {
             deltas_[vertex] = std::move(own);

@@ -47,8 +47,13 @@ public:
 
     [[nodiscard]] std::span<const std::uint32_t> open() const { return open_; }
 
-    void addShape() {
-        std::vector<float> weights = strongestCurve();
+    void addShape(bool positionsFirst) {
+        std::vector<std::uint32_t> misplaced;
+        if (positionsFirst) {
+            std::ranges::copy_if(open_, std::back_inserter(misplaced),
+                                 [this](std::uint32_t vertex) { return misses_[vertex].x > 1; });
+        }
+        std::vector<float> weights = misplaced.empty() ? strongestCurve(open_, true) : strongestCurve(misplaced, false);
         const float scale = std::abs(std::ranges::max(weights, {}, [](float own) { return std::abs(own); }));
         const auto target = static_cast<std::uint32_t>(found.weights.size());
         parallelRuns(open_.size(), 32, [&](std::size_t begin, std::size_t end) {
@@ -87,16 +92,17 @@ private:
                       [this](std::uint32_t vertex) { return std::max(misses_[vertex].x, misses_[vertex].y) <= 1; });
     }
 
-    /// The curve of length 1 that explains most of what the open vertices have over their limits.
-    std::vector<float> strongestCurve() {
+    /// The curve of length 1 that explains most of what the `served` vertices have over their limits.
+    std::vector<float> strongestCurve(std::span<const std::uint32_t> served, bool withNormals) {
         std::vector<std::pair<std::span<const float>, float>> curves; // Each has how much it counts.
-        const std::uint32_t worst = std::ranges::max(
-            open_, {}, [this](std::uint32_t vertex) { return std::max(misses_[vertex].x, misses_[vertex].y); });
-        std::vector<std::uint32_t> vertices = spreadOver(std::ssize(open_), 400);
-        std::ranges::transform(vertices, vertices.begin(), [this](std::uint32_t place) { return open_[place]; });
+        const std::uint32_t worst = std::ranges::max(served, {}, [&](std::uint32_t vertex) {
+            return std::max(misses_[vertex].x, withNormals ? misses_[vertex].y : 0);
+        });
+        std::vector<std::uint32_t> vertices = spreadOver(std::ssize(served), 400);
+        std::ranges::transform(vertices, vertices.begin(), [&](std::uint32_t place) { return served[place]; });
         vertices.push_back(worst);
         for (const std::uint32_t vertex : vertices) {
-            for (int component = 0; component < 6; ++component) {
+            for (int component = 0; component < (withNormals ? 6 : 3); ++component) {
                 if (misses_[vertex][component / 3] > 0.7f) {
                     curves.emplace_back(left_.curve(vertex, component),
                                         1 / (limits_[component / 3] * limits_[component / 3]));
@@ -137,15 +143,17 @@ void SkinResiduals::set(std::size_t vertex, std::size_t frame, glm::vec3 positio
 }
 
 Result<PrincipalShapes> findPrincipalShapes(SkinResiduals residuals, float maxError, float maxChord, int maxShapes,
-                                            const Progress& progress) {
+                                            Unfinished unfinished, const Progress& progress) {
     ShapeSearch search(std::move(residuals), maxError, maxChord);
     Tally tally(progress, maxShapes);
     for (int count = 0; count < maxShapes && !search.open().empty(); ++count) {
-        search.addShape();
+        search.addShape(unfinished == Unfinished::KeepsDeltas);
         RK_CHECK(tally.add());
     }
-    for (const std::uint32_t vertex : search.open()) {
-        search.found.deltas[vertex].clear();
+    if (unfinished == Unfinished::LosesDeltas) {
+        for (const std::uint32_t vertex : search.open()) {
+            search.found.deltas[vertex].clear();
+        }
     }
     search.found.unfinished = search.open().size();
     search.found.weights.resize(std::ranges::max(std::views::transform(search.found.deltas, std::ranges::size)));

@@ -34,13 +34,21 @@ private:
 
 struct PrincipalShapes {
     std::vector<std::vector<float>> weights; ///< Each shape's weight in each frame, from -1 to 1.
-    /// Each vertex's deltas, which are those of the first so many shapes. They are none where those would not do.
+    /// Each vertex's deltas, which are those of the first so many shapes.
     std::vector<std::vector<MorphDelta>> deltas;
     std::size_t unfinished = 0; ///< The number of vertices that the shapes do not bring within the limits.
 };
 
+/// What becomes of a vertex that the shapes do not bring within the limits.
+enum class Unfinished {
+    LosesDeltas, ///< It will get a correction of its own instead.
+    KeepsDeltas, ///< Nothing else will help it. The shapes then serve all positions first, and normals with what is
+                 ///< left.
+};
+
 /// Finds up to `maxShapes` that bring the vertices within `maxError`, and their normals within `maxChord`.
 [[nodiscard]] Result<PrincipalShapes> findPrincipalShapes(SkinResiduals residuals, float maxError, float maxChord,
-                                                          int maxShapes, const Progress& progress);
+                                                          int maxShapes, Unfinished unfinished,
+                                                          const Progress& progress);
 
 } // namespace rigkiln

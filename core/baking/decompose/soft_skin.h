@@ -17,7 +17,7 @@ struct BoneGoal {
 
     Kind kind = Kind::SmallestBake;
     float maxError = 0; ///< The distance allowed for a point.
-    float maxChord = 1; ///< The distance allowed between unit normals, which only a bake counts.
+    float maxChord = 1; ///< The distance allowed between unit normals.
     int maxBones = 256; ///< With 0, the points stay on one bone that stands still.
     int maxShapes = 0;  ///< How many morphs may make up for what the bones leave.
 };

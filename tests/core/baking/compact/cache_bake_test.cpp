@@ -161,6 +161,21 @@ private Q_SLOTS:
         }
     }
 
+    void aSkinnedGlbKeepsTheNormalsOfCloth() {
+        const Scratch scratch;
+        const Rig rig = sampleRig("sample:flag").value();
+        REQUIRE(made, skinCaches(rig, {}));
+        QVERIFY(made.findings.empty());
+        REQUIRE(read, importRig(scratch.write("a.glb", made.bytes)));
+        const auto chordAt = [&](float time) {
+            return worstDistance(posedWhole(read, 0, time).normals, posedWhole(rig, 0, time).normals);
+        };
+        for (const auto [time, next] : std::views::pairwise(rig.clips[0].sampleTimes)) {
+            QCOMPARE_LE(chordAt(time), glm::radians(2.0f));
+            QCOMPARE_LE(chordAt((time + next) / 2), glm::radians(4.0f)); // Both sides only guess what lies between.
+        }
+    }
+
     void anotherProgramsBakeIsBakedAgain() {
         const Scratch scratch;
         const Rig rig = turningSquare();
