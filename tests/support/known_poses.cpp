@@ -46,8 +46,12 @@ double worstPoseError(const Path& folder, Renderer& renderer) {
             scene.clip = loaded->asset().clipLabels.at(index);
             loaded = orReject(LoadedScene::build(scene, &*loaded));
         }
-        worst = std::max(worst,
-                         errorOf(orReject(renderer.pose(makeFrame(*loaded, {.time = sample["time"].real()}))), sample));
+        const std::vector<PosedMesh> posed =
+            orReject(renderer.pose(makeFrame(*loaded, {.time = sample["time"].real()})));
+        // The answers for FBX place a mesh even while its file hides it, when we scale it to nothing.
+        const bool isHidden =
+            boundsOf(posed).diagonal() == 0 && loaded->rig()->nodes.back().name.ends_with("(visibility)");
+        worst = std::max(worst, isHidden ? 0 : errorOf(posed, sample));
     }
     return worst;
 }

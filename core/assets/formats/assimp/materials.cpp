@@ -1,5 +1,6 @@
 #include "core/assets/formats/assimp/parts.h"
 #include "core/assets/formats/locate.h"
+#include "core/assets/formats/phong_material.h"
 #include "core/assets/rig/mip_chain.h"
 
 #include <assimp/scene.h>
@@ -22,18 +23,18 @@ class TextureReader {
 public:
     TextureReader(const aiScene& scene, Path folder, Rig& rig) : scene_(scene), folder_(std::move(folder)), rig_(rig) {}
 
-    /// The rig's texture for the first of `types` that `material` has, or -1.
-    int find(const aiMaterial& material, std::initializer_list<aiTextureType> types, bool srgb) {
+    /// Reads the first of `types` that `material` has.
+    PhongMaterial::Map find(const aiMaterial& material, std::initializer_list<aiTextureType> types, bool srgb) {
         for (const aiTextureType type : types) {
             if (aiString name; material.GetTexture(type, 0, &name) == aiReturn_SUCCESS && name.length > 0) {
                 const auto [entry, isNew] = known_.try_emplace({name.C_Str(), srgb}, -1);
                 if (isNew) {
                     entry->second = add(name.C_Str(), srgb);
                 }
-                return entry->second;
+                return {true, entry->second};
             }
         }
-        return -1;
+        return {};
     }
 
 private:
@@ -65,19 +66,23 @@ void readAssimpMaterials(const aiScene& scene, const Path& folder, Rig& rig) {
                 linkFile(rig, folder, name.C_Str());
             }
         }
-        // Most of these formats have no notion of a back face, and their tools draw both.
-        Material material{.name = source->GetName().C_Str(), .doubleSided = true};
-        material.baseColourTexture = textures.find(*source, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, true);
-        material.normalTexture = textures.find(*source, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}, false);
-        if (material.baseColourTexture >= 0) {
-            material.baseColour = glm::vec4(1); // A texture replaces the colour here; it does not tint it.
-            material.alphaCutoff = source->GetTextureCount(aiTextureType_OPACITY) > 0 ? 0.5f : 0;
-        } else if (aiColor3D c; source->Get(AI_MATKEY_COLOR_DIFFUSE, c) == aiReturn_SUCCESS &&
-                                !(c.IsBlack() && source->GetTextureCount(aiTextureType_DIFFUSE) > 0)) {
-            material.baseColour = {c.r, c.g, c.b, 1};
-        }
-        rig.materials.push_back(std::move(material));
+        aiColor3D colour(0.8f);
+        aiColor3D emission(0);
+        float opacity = 1;
+        source->Get(AI_MATKEY_COLOR_DIFFUSE, colour);
+        source->Get(AI_MATKEY_COLOR_EMISSIVE, emission);
+        source->Get(AI_MATKEY_OPACITY, opacity);
+        addMaterial(rig,
+                    {.name = source->GetName().C_Str(),
+                     .colour = {colour.r, colour.g, colour.b},
+                     .emission = {emission.r, emission.g, emission.b},
+                     .opacity = opacity,
+                     .colourMap = textures.find(*source, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, true),
+                     .normalMap = textures.find(*source, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}, false),
+                     .emissionMap = textures.find(*source, {aiTextureType_EMISSIVE}, true),
+                     .opacityMap = textures.find(*source, {aiTextureType_OPACITY}, true)});
     }
+    dropUnusedTextures(rig);
 }
 
 } // namespace rigkiln

@@ -1,6 +1,7 @@
 #include "core/assets/formats/collada/materials.h"
 
 #include "core/assets/formats/locate.h"
+#include "core/assets/formats/phong_material.h"
 
 #include <algorithm>
 
@@ -12,23 +13,44 @@ std::string trimmedText(const Element& element) {
     return QByteArrayView(element.text).trimmed().toByteArray().toStdString();
 }
 
+/// A slot's colour and alpha, or `otherwise` if it has none.
+glm::vec4 colourOf(const Element& slot, glm::vec4 otherwise) {
+    const std::vector<double> c = slot["color"].numbers();
+    return c.size() >= 3 ? glm::vec4(c[0], c[1], c[2], c.size() > 3 ? c[3] : 1) : otherwise;
+}
+
+/// Collada's `opaque` says whether the alpha or the colour counts, and which of 0 and 1 is opaque.
+float opacityOf(const Element& shading) {
+    const Element& transparent = shading["transparent"];
+    if (!transparent["color"].present()) {
+        return 1;
+    }
+    const std::string mode = transparent.attribute("opaque", "A_ONE");
+    const glm::vec4 colour = colourOf(transparent, glm::vec4(1));
+    const std::vector<double> factor = shading["transparency"]["float"].numbers();
+    const float value = (mode.starts_with("RGB") ? (colour.r + colour.g + colour.b) / 3 : colour.a) *
+                        (factor.empty() ? 1 : static_cast<float>(factor[0]));
+    return mode.ends_with("ZERO") ? 1 - value : value;
+}
+
 class MaterialReader {
 public:
     MaterialReader(const Document& document, Path folder, Rig& rig)
         : document_(document), folder_(std::move(folder)), rig_(rig) {}
 
-    Material read(const Element& source) {
+    PhongMaterial read(const Element& source) {
         const Element& profile = document_.find(source["instance_effect"].attribute("url"))["profile_COMMON"];
         const Element& technique = profile["technique"];
-        // Collada has no notion of a back face, and its tools draw both.
-        Material material{.name = source.attribute("name", source.attribute("id")), .doubleSided = true};
+        PhongMaterial material{.name = source.attribute("name", source.attribute("id"))};
         for (const char* model : {"phong", "blinn", "lambert", "constant"}) {
             if (const Element& shading = technique[model]; shading.present()) {
-                readColour(profile, shading, material);
+                readShading(profile, shading, material);
             }
         }
         for (const Element* extra : technique["extra"].children) {
-            material.normalTexture = std::max(material.normalTexture, textureOf(profile, (*extra)["bump"], false));
+            if (material.normalMap.texture < 0) {
+                material.normalMap = mapOf(profile, (*extra)["bump"], false);
+            }
         }
         return material;
     }
@@ -43,15 +65,22 @@ public:
     }
 
 private:
-    void readColour(const Element& profile, const Element& shading, Material& material) {
-        const Element& colour = shading[shading["diffuse"].present() ? "diffuse" : "emission"];
-        material.baseColourTexture = textureOf(profile, colour, true);
-        if (material.baseColourTexture >= 0) {
-            material.baseColour = glm::vec4(1);
-            material.alphaCutoff = shading["transparent"]["texture"].present() ? 0.5f : 0;
-        } else if (const std::vector<double> c = colour["color"].numbers();
-                   c.size() >= 3 && std::isfinite(c[0] + c[1] + c[2])) {
-            material.baseColour = {c[0], c[1], c[2], 1};
+    void readShading(const Element& profile, const Element& shading, PhongMaterial& material) {
+        // A constant material has only an emission, which stands for its colour.
+        const bool isLit = shading["diffuse"].present();
+        const Element& colour = shading[isLit ? "diffuse" : "emission"];
+        material.colour = colourOf(colour, glm::vec4(material.colour, 1));
+        material.colourMap = mapOf(profile, colour, true);
+        if (isLit) {
+            material.emission = colourOf(shading["emission"], glm::vec4(0));
+            material.emissionMap = mapOf(profile, shading["emission"], true);
+        }
+        material.opacity = opacityOf(shading);
+        // Exporters disagree on what a map means in the other modes, so there the colour map's own alpha cuts.
+        if (const Element& transparent = shading["transparent"]; transparent.attribute("opaque", "A_ONE") == "A_ONE") {
+            material.opacityMap = mapOf(profile, transparent, true);
+        } else {
+            material.opacityMap.isNamed = transparent["texture"].present();
         }
     }
 
@@ -71,9 +100,9 @@ private:
         return document_.find(name);
     }
 
-    int textureOf(const Element& profile, const Element& slot, bool srgb) {
+    PhongMaterial::Map mapOf(const Element& profile, const Element& slot, bool srgb) {
         if (!slot["texture"].present()) {
-            return -1;
+            return {};
         }
         const std::string sampler = slot["texture"].attribute("texture");
         const Element& image = imageOf(profile, sampler);
@@ -84,7 +113,7 @@ private:
             entry->second = addTextureOrNote(rig_, {.name = name, .srgb = srgb},
                                              file ? readFile(*file) : fail("the file is missing"));
         }
-        return entry->second;
+        return {true, entry->second};
     }
 
     const Document& document_;
@@ -102,9 +131,9 @@ std::map<const Element*, int> readMaterials(const Document& document, const Path
     MaterialReader reader(document, folder, rig);
     std::map<const Element*, int> indices;
     for (const Element* source : document.inLibraries("library_materials", "material")) {
-        indices[source] = static_cast<int>(rig.materials.size());
-        rig.materials.push_back(reader.read(*source));
+        indices[source] = addMaterial(rig, reader.read(*source));
     }
+    dropUnusedTextures(rig);
     return indices;
 }
 

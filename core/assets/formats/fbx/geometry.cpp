@@ -29,6 +29,7 @@ public:
         const auto found = std::ranges::find_if(geometry.children,
                                                 [&](const Record& child) { return child.name == kind && nth-- == 0; });
         if (found != geometry.children.end()) {
+            name_ = (*found)["Name"].text();
             values_ = (*found)[key].numbers();
             mapping_ = (*found)["MappingInformationType"].text();
             indices_ =
@@ -36,6 +37,7 @@ public:
         }
     }
 
+    [[nodiscard]] std::string_view name() const { return name_; }
     [[nodiscard]] bool present() const {
         return !values_.empty() && mapping_ != "ByEdge" && mapping_ != "NoMappingInformation";
     }
@@ -62,20 +64,25 @@ private:
     std::vector<double> values_;
     std::vector<double> indices_;
     std::string_view mapping_;
+    std::string_view name_;
 };
+
+std::vector<Layer> readUvLayers(const Record& geometry) {
+    std::vector<Layer> layers;
+    for (int set = 0; set <= maxUvSets; ++set) {
+        if (Layer uvs(geometry, "LayerElementUV", set, "UV", "UVIndex", 2); uvs.present()) {
+            layers.push_back(std::move(uvs));
+        }
+    }
+    return layers;
+}
 
 /// All of a geometry's layers that a vertex has a value of.
 class VertexLayers {
 public:
     explicit VertexLayers(const Record& geometry)
         : normals_(geometry, "LayerElementNormal", 0, "Normals", "NormalsIndex", 3),
-          colours_(geometry, "LayerElementColor", 0, "Colors", "ColorIndex", 4) {
-        for (int set = 0; set <= maxUvSets; ++set) {
-            if (Layer uvs(geometry, "LayerElementUV", set, "UV", "UVIndex", 2); uvs.present()) {
-                uvs_.push_back(std::move(uvs));
-            }
-        }
-    }
+          colours_(geometry, "LayerElementColor", 0, "Colors", "ColorIndex", 4), uvs_(readUvLayers(geometry)) {}
 
     [[nodiscard]] bool agree(const Corner& a, const Corner& b) const {
         const auto isSame = [&](const Layer& layer) { return layer.at(a) == layer.at(b); };
@@ -251,6 +258,20 @@ std::vector<Mesh> readOwnSurfaces(const Object& geometry, Mesh points, Rig& rig)
         first = end;
     }
     return meshes;
+}
+
+void mapUvs(const Object& geometry, const UvMapping& mapping, Mesh& mesh) {
+    if (!mapping.set.empty() && !mesh.furtherUvs.empty()) {
+        const std::vector<Layer> layers = readUvLayers(*geometry.record);
+        if (const auto named = std::ranges::find(layers, mapping.set, &Layer::name);
+            named != layers.begin() && named != layers.end()) {
+            std::swap(mesh.uvs, mesh.furtherUvs[named - layers.begin() - 1]);
+        }
+    }
+    const glm::vec2 offset(mapping.offset.x, 1 - mapping.scale.y - mapping.offset.y); // Our v runs down.
+    for (glm::vec2& uv : mesh.uvs) {
+        uv = uv * mapping.scale + offset;
+    }
 }
 
 } // namespace rigkiln::fbx

@@ -15,4 +15,16 @@ namespace rigkiln::fbx {
 /// The same for a geometry from encodeFbx, whose points are its vertices. They keep their order through the meshes.
 [[nodiscard]] std::vector<Mesh> readOwnSurfaces(const Object& geometry, Mesh points, Rig& rig);
 
+/// How a texture lies on a mesh.
+struct UvMapping {
+    std::string set; ///< The name of a UV set. A mesh that has none of that name uses its first.
+    glm::vec2 scale{1};
+    glm::vec2 offset{0}; ///< It is added after scaling, with v running up.
+
+    bool operator==(const UvMapping&) const = default;
+};
+
+/// Makes the first UV set of one of a geometry's meshes the one that `mapping` gives.
+void mapUvs(const Object& geometry, const UvMapping& mapping, Mesh& mesh);
+
 } // namespace rigkiln::fbx

@@ -1,6 +1,8 @@
 #include "core/assets/formats/fbx/materials.h"
 
 #include "core/assets/formats/locate.h"
+#include "core/assets/formats/phong_material.h"
+#include "core/base/maths.h"
 
 namespace rigkiln::fbx {
 
@@ -14,6 +16,34 @@ std::string fileOf(const Object& object) {
         }
     }
     return object.name;
+}
+
+/// The texture on the first of a material's `properties` that has one, or null.
+const Object* textureOn(const Object& material, std::initializer_list<std::string_view> properties) {
+    for (const std::string_view property : properties) {
+        const Object* layered = material.childOn(property, "LayeredTexture");
+        if (const Object* texture =
+                layered != nullptr ? layered->childOn("", "Texture") : material.childOn(property, "Texture")) {
+            return texture;
+        }
+    }
+    return nullptr;
+}
+
+UvMapping mappingOf(const Object& texture) {
+    const Record& set = texture.property("UVSet");
+    UvMapping mapping{set.values.empty() ? "" : std::string(set.text(set.values.size() - 1)),
+                      glm::vec2(texture.vector("Scaling", glm::dvec3(1))), glm::vec2(texture.vector("Translation"))};
+    if (!isFinite(mapping.scale) || !isFinite(mapping.offset) || mapping.scale == glm::vec2(0)) {
+        return {mapping.set};
+    }
+    return mapping;
+}
+
+/// Maya keeps the transparency in the colour, and 3ds Max in the factor. Most exporters also write the outcome.
+float opacityOf(const Object& material) {
+    const glm::dvec3 clear = material.vector("TransparentColor", glm::dvec3(1)) * material.number("TransparencyFactor");
+    return static_cast<float>(material.number("Opacity", 1 - (clear.r + clear.g + clear.b) / 3));
 }
 
 class TextureReader {
@@ -35,17 +65,29 @@ public:
         }
     }
 
-    /// The rig's texture for the first of `properties` that has one, or -1.
-    int find(const Object& material, std::initializer_list<std::string_view> properties, bool srgb) {
-        for (const std::string_view property : properties) {
-            const Object* layered = material.childOn(property, "LayeredTexture");
-            if (const Object* texture =
-                    layered != nullptr ? layered->childOn("", "Texture") : material.childOn(property, "Texture")) {
-                const auto [entry, isNew] = known_.try_emplace({fileOf(*texture), srgb}, -1);
-                return entry->second = isNew ? add(*texture, srgb) : entry->second;
+    /// Reads one of a material's textures, which may be null. The first that has an image sets `mapping`.
+    PhongMaterial::Map read(const Object* texture, bool srgb, std::optional<UvMapping>& mapping) {
+        if (texture == nullptr) {
+            return {};
+        }
+        const auto [entry, isNew] = known_.try_emplace({fileOf(*texture), srgb}, -1);
+        if (isNew) {
+            entry->second = add(*texture, srgb);
+        }
+        if (entry->second >= 0) {
+            const UvMapping own = mappingOf(*texture);
+            mapping = mapping.value_or(own);
+            if (own != mapping) {
+                rig_.note("texture-left-out",
+                          formatted("texture \"{}\" has another UV set or tiling than its material's "
+                                    "first texture, and is drawn with that one's",
+                                    fileOf(*texture)));
+            } else if (texture->vector("Rotation") != glm::dvec3(0)) {
+                rig_.note("texture-left-out",
+                          formatted("texture \"{}\" is rotated, and is drawn as if it were not", fileOf(*texture)));
             }
         }
-        return -1;
+        return {true, entry->second};
     }
 
 private:
@@ -59,11 +101,6 @@ private:
         Result<QByteArray> bytes = fail("the file is missing");
         if (embedded != embedded_.end() || file) {
             bytes = embedded != embedded_.end() ? embedded->second : readFile(*file);
-        }
-        if (bytes && (texture.vector("Scaling", glm::dvec3(1)) != glm::dvec3(1) ||
-                      texture.vector("Translation") != texture.vector("Rotation"))) {
-            rig_.note("texture-left-out",
-                      formatted("texture \"{}\" is tiled, moved or turned, and is drawn as if it were not", name));
         }
         const auto wrap = [&](const char* key) { return texture.number(key) == 0 ? Wrap::Repeat : Wrap::Clamp; };
         return addTextureOrNote(rig_,
@@ -79,32 +116,31 @@ private:
 
 } // namespace
 
-std::map<const Object*, int> readMaterials(const Document& document, const Path& folder, Rig& rig) {
+std::map<const Object*, MaterialUse> readMaterials(const Document& document, const Path& folder, Rig& rig) {
     TextureReader textures(document, folder, rig);
-    std::map<const Object*, int> indices;
+    std::map<const Object*, MaterialUse> uses;
     for (const Object* source : document.all("Material")) {
-        // FBX has no notion of a back face, and its tools draw both.
-        Material material{.name = source->name, .doubleSided = true};
-        material.baseColourTexture = textures.find(*source,
-                                                   {"DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map",
-                                                    "3dsMax|Parameters|base_color_map", "3dsMax|main|base_color_map"},
-                                                   true);
-        material.normalTexture = textures.find(
-            *source, {"NormalMap", "Maya|normalCamera", "Maya|TEX_normal_map", "3dsMax|main|norm_map"}, false);
-        if (material.baseColourTexture >= 0) {
-            material.baseColour = glm::vec4(1); // A texture replaces the colour here; it does not tint it.
-            material.alphaCutoff =
-                source->childOn("TransparentColor", "Texture") != source->childOn("TransparencyFactor", "Texture")
-                    ? 0.5f
-                    : 0;
-        } else if (const glm::dvec3 colour = source->vector("DiffuseColor", glm::dvec3(0.8));
-                   colour.r + colour.g + colour.b > 0 || source->childOn("DiffuseColor", "Texture") == nullptr) {
-            material.baseColour = {glm::clamp(colour, 0.0, 1.0), 1};
-        }
-        indices[source] = static_cast<int>(rig.materials.size());
-        rig.materials.push_back(std::move(material));
+        std::optional<UvMapping> mapping;
+        const auto mapOn = [&](std::initializer_list<std::string_view> properties, bool srgb) {
+            return textures.read(textureOn(*source, properties), srgb, mapping);
+        };
+        const PhongMaterial material{
+            .name = source->name,
+            .colour = source->vector("DiffuseColor", glm::dvec3(0.8)),
+            .emission = source->vector("EmissiveColor"),
+            .emissionFactor = static_cast<float>(source->number("EmissiveFactor", 1)),
+            .opacity = opacityOf(*source),
+            .colourMap = mapOn({"DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map",
+                                "3dsMax|Parameters|base_color_map", "3dsMax|main|base_color_map"},
+                               true),
+            .normalMap =
+                mapOn({"NormalMap", "Maya|normalCamera", "Maya|TEX_normal_map", "3dsMax|main|norm_map"}, false),
+            .emissionMap = mapOn({"EmissiveColor"}, true),
+            .opacityMap = mapOn({"TransparentColor", "TransparencyFactor"}, true)};
+        uses[source] = {addMaterial(rig, material), mapping.value_or(UvMapping())};
     }
-    return indices;
+    dropUnusedTextures(rig);
+    return uses;
 }
 
 } // namespace rigkiln::fbx

@@ -1,13 +1,18 @@
 #pragma once
 
-#include "core/assets/formats/fbx/document.h"
-#include "core/assets/rig/rig.h"
+#include "core/assets/formats/fbx/geometry.h"
 #include "core/base/files.h"
 
 namespace rigkiln::fbx {
 
-/// Adds the file's materials to the rig, with their embedded textures or those around `folder`. Returns the index of
-/// each.
-[[nodiscard]] std::map<const Object*, int> readMaterials(const Document& document, const Path& folder, Rig& rig);
+/// What a mesh needs to know of its material.
+struct MaterialUse {
+    int material = -1; ///< An index into the rig's materials.
+    UvMapping mapping; ///< That of its first texture, which the others share.
+};
+
+/// Adds the file's materials to the rig, with their embedded textures or those around `folder`.
+[[nodiscard]] std::map<const Object*, MaterialUse> readMaterials(const Document& document, const Path& folder,
+                                                                 Rig& rig);
 
 } // namespace rigkiln::fbx

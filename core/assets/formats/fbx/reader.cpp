@@ -5,6 +5,7 @@
 #include "core/assets/formats/fbx/materials.h"
 #include "core/assets/formats/fbx/vertex_caches.h"
 #include "core/assets/formats/finish.h"
+#include "core/assets/formats/visibility.h"
 #include "core/base/reject.h"
 
 namespace rigkiln::fbx {
@@ -28,32 +29,79 @@ bool isCoarserLevel(const Object& model, const std::set<const Object*>& known) {
     });
 }
 
-/// Whether a model is hidden throughout, itself or by its parent. `known` has the hidden models above it.
-bool isHidden(const Object& model, std::span<const Stack> stacks, const std::set<const Object*>& known, Rig& rig) {
-    const double stored = model.number("Visibility", 1);
-    std::set<bool> states;
-    for (const Stack& stack : stacks) {
-        const Animated visibility = stack.property(model, "Visibility", glm::dvec3(stored));
-        std::vector times{visibility.from};
-        visibility.addKeyTimes(times);
-        for (const double time : times) {
-            states.insert(visibility.at({time, time}).x == 0);
+/// A model's visibility in a stack, as a key for each change.
+Channel visibilityKeys(const Object& model, const Stack& stack) {
+    const Animated visibility = stack.property(model, "Visibility", glm::dvec3(model.number("Visibility", 1)));
+    std::vector times{visibility.from};
+    visibility.addKeyTimes(times);
+    std::erase_if(times, [&](double time) { return time < visibility.from || time > visibility.to; });
+    std::ranges::sort(times);
+    Channel keys{.width = 1};
+    for (const double time : times) {
+        const float isShown = visibility.at({time, time}).x != 0 ? 1 : 0;
+        if (keys.values.empty() || keys.values.back() != isShown) {
+            keys.times.push_back(static_cast<float>(time - visibility.from));
+            keys.values.push_back(isShown);
         }
     }
-    if (states.size() > 1) {
-        rig.note("unsupported-channel",
-                 formatted(R"(Visibility of "{}" is animated, which is not played)", model.name));
-    }
-    const auto hides = [&](const Object::Link& link) { return link.property.empty() && known.contains(link.object); };
-    return (stacks.empty() ? stored == 0 : !states.contains(false)) ||
-           (model.number("Visibility Inheritance", 1) != 0 && std::ranges::any_of(model.parents, hides));
+    return keys;
 }
+
+/// Finds what hides each model.
+class Visibility {
+public:
+    Visibility(const Models& models, std::span<const Stack> stacks, Rig& rig)
+        : models_(models), stacks_(stacks), animated_(rig) {}
+
+    /// Takes in a model, after its parent.
+    void add(const Object& model) {
+        Hiding& own = known_[&model];
+        for (const Object::Link& link : model.parents) {
+            if (const auto parent = known_.find(link.object);
+                link.property.empty() && parent != known_.end() && model.number("Visibility Inheritance", 1) != 0) {
+                own = parent->second;
+            }
+        }
+        std::vector<Channel> keys;
+        std::set<float> states;
+        for (const Stack& stack : stacks_) {
+            states.insert_range(keys.emplace_back(visibilityKeys(model, stack)).values);
+        }
+        own.isThroughout |= stacks_.empty() ? model.number("Visibility", 1) == 0 : !states.contains(1);
+        if (states.size() > 1) {
+            own.animatedModels.push_back(&model);
+            for (std::size_t clip = 0; clip < keys.size(); ++clip) {
+                animated_.addKeys(models_.nodeOf(model), clip, keys[clip]);
+            }
+        }
+    }
+
+    /// Hides a mesh whenever its model is hidden.
+    void apply(const Object& model, Mesh& mesh) {
+        const Hiding& own = known_.at(&model);
+        mesh.isHidden = own.isThroughout;
+        for (const Object* hider : own.animatedModels) {
+            animated_.hideWith(mesh, models_.nodeOf(*hider), hider->number("Visibility", 1) != 0);
+        }
+    }
+
+private:
+    struct Hiding {
+        bool isThroughout = false;
+        std::vector<const Object*> animatedModels; ///< The model and those above it that are hidden only at times.
+    };
+
+    const Models& models_;
+    std::span<const Stack> stacks_;
+    AnimatedVisibility animated_;
+    std::map<const Object*, Hiding> known_;
+};
 
 std::vector<Morphing> readMeshes(const Document& document, const Models& models, std::span<const Stack> stacks,
                                  const Path& folder, VertexCaches& caches, Rig& rig) {
     std::set<const Object*> coarser;
-    std::set<const Object*> hidden;
-    const std::map<const Object*, int> materials = readMaterials(document, folder, rig);
+    Visibility visibility(models, stacks, rig);
+    const std::map<const Object*, MaterialUse> materials = readMaterials(document, folder, rig);
     std::vector<Morphing> morphing;
     std::int64_t vertices = 0;
     for (const Object* model : models.objects()) {
@@ -61,9 +109,7 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
             coarser.insert(model);
             continue;
         }
-        if (isHidden(*model, stacks, hidden, rig)) {
-            hidden.insert(model);
-        }
+        visibility.add(*model);
         const std::vector<const Object*> slots = model->childrenOf("Material");
         for (const Object* geometry : model->childrenOf("Geometry")) {
             stopIfCancelled();
@@ -76,16 +122,19 @@ std::vector<Morphing> readMeshes(const Document& document, const Models& models,
             Mesh points = readPoints(*geometry, toModel);
             points.name = model->name;
             points.node = models.nodeOf(*model);
-            points.isHidden = hidden.contains(model);
             checkVertexCount(vertices += points.vertexCount());
             readSkin(*model, *geometry, models, points, rig);
+            visibility.apply(*model, points);
             Morphing& own =
                 morphing.emplace_back(BlendShapes(*model, *geometry, document, glm::mat3(glm::dmat3(toModel)), points),
                                       static_cast<int>(rig.meshes.size()));
             for (Mesh& mesh : document.isFromRigkiln()
                                   ? readOwnSurfaces(*geometry, std::move(points), rig)
                                   : readSurfaces(*geometry, glm::dmat3(toModel), std::move(points), rig)) {
-                mesh.material = mesh.material < std::ssize(slots) ? materials.at(slots[mesh.material]) : -1;
+                const MaterialUse use =
+                    mesh.material < std::ssize(slots) ? materials.at(slots[mesh.material]) : MaterialUse();
+                mesh.material = use.material;
+                mapUvs(*geometry, use.mapping, mesh);
                 rig.meshes.push_back(std::move(mesh));
             }
             own.endMesh = static_cast<int>(rig.meshes.size());

@@ -47,6 +47,10 @@ public:
         if (glossy.present() && !surface["baseColorTexture"].present()) {
             material.baseColour = glossy["diffuseFactor"].vec4Or(glm::vec4(1));
             material.baseColourTexture = textureFor(glossy["diffuseTexture"], true);
+            if (!glossy["specularGlossinessTexture"]
+                     .present()) { // With a texture, the factor is only its greatest value.
+                material.roughness = 1 - glm::clamp(glossy["glossinessFactor"].numberOr(1), 0.0f, 1.0f);
+            }
         } else {
             material.baseColour = surface["baseColorFactor"].vec4Or(glm::vec4(1));
             material.baseColourTexture = textureFor(surface["baseColorTexture"], true);

@@ -97,42 +97,23 @@ void readConstraints(Document& document, std::span<const int> nodes, Rig& rig) {
 }
 
 Visibility::Visibility(Document& document, std::span<const int> nodes, Rig& rig)
-    : rig_(rig), isVisible_(rig.nodes.size(), true) {
+    : rig_(rig), isVisible_(rig.nodes.size(), true), animated_(rig) {
     for (const auto& [description, node] : std::views::zip(document.list("nodes"), nodes)) {
         isVisible_[node] = description["extensions"]["KHR_node_visibility"]["visible"].flagOr(true);
     }
 }
 
 void Visibility::addKeys(int node, const Channel& keys) {
-    keys_.emplace(node, std::pair(rig_.clips.size() - 1, keys));
-}
-
-/// Adds a child of `parent` whose scale is the visibility of `node`.
-int Visibility::scalingNode(int node, int parent) {
-    const auto added = static_cast<int>(rig_.nodes.size());
-    rig_.nodes.push_back(
-        {rig_.nodes[node].name + " (visibility)", parent, {.scale = glm::vec3(isVisible_[node] ? 1 : 0)}});
-    const auto [first, last] = keys_.equal_range(node);
-    for (const auto& [clip, keys] : std::ranges::subrange(first, last) | std::views::values) {
-        Channel& channel = rig_.clips[clip].channels.emplace_back(added, Property::Scale, Interpolation::Step);
-        for (const auto& [time, value] : std::views::zip(keys.times, keys.values)) {
-            channel.addKey(time, {.scale = glm::vec3(value != 0 ? 1 : 0)});
-        }
-    }
-    return added;
+    animated_.addKeys(node, rig_.clips.size() - 1, keys);
 }
 
 void Visibility::apply() {
     for (Mesh& mesh : rig_.meshes) {
         for (int node = mesh.node; node >= 0; node = rig_.nodes[node].parent) {
-            if (!keys_.contains(node)) {
-                mesh.isHidden |= !isVisible_[node];
-            } else if (mesh.joints.empty()) {
-                mesh.node = scalingNode(node, mesh.node);
+            if (animated_.hasKeys(node)) {
+                animated_.hideWith(mesh, node, isVisible_[node]);
             } else {
-                rig_.note(
-                    "unsupported-channel",
-                    formatted("the visibility of the skinned mesh \"{}\" is animated, which is not played", mesh.name));
+                mesh.isHidden |= !isVisible_[node];
             }
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/assets/formats/gltf/document.h"
+#include "core/assets/formats/visibility.h"
 
 namespace rigkiln::gltf {
 
@@ -14,8 +15,7 @@ namespace rigkiln::gltf {
 /// Reads the constraints of VRMC_node_constraint, each after those that it depends on.
 void readConstraints(Document& document, std::span<const int> nodes, Rig& rig);
 
-/// Plays KHR_node_visibility. A mesh that is never shown is marked as hidden. One that a clip hides gets a node that is
-/// scaled to nothing meanwhile.
+/// Plays KHR_node_visibility. A mesh that is never shown is marked as hidden.
 class Visibility {
 public:
     Visibility(Document& document, std::span<const int> nodes, Rig& rig);
@@ -26,11 +26,9 @@ public:
     void apply();
 
 private:
-    int scalingNode(int node, int parent);
-
     Rig& rig_;
     std::vector<bool> isVisible_;
-    std::multimap<int, std::pair<std::size_t, Channel>> keys_; ///< The clip and the keys, by node.
+    AnimatedVisibility animated_;
 };
 
 } // namespace rigkiln::gltf

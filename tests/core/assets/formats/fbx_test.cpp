@@ -274,6 +274,22 @@ private Q_SLOTS:
         QCOMPARE(importRig(scratch.write("a.fbx", FbxBuilder().ascii().replace("0,1,-3", "0,1,2")))->triangleCount(),
                  1);
     }
+
+    void aMeshVanishesWhileItOrItsParentIsHidden() {
+        constexpr int step = FbxBuilder::constant;
+        FbxBuilder file;
+        const int group = file.model("group");
+        file.reparent(body, group);
+        file.animate(group, "Visibility", "Visibility", {{1, 1, step}, {2, 0, step}, {3, 1, step}, {6, 1, step}});
+        file.animate(body, "Visibility", "Visibility", {{1, 1, step}, {4, 0, step}, {5, 1, step}});
+        const auto widthAt = [&](float time) { return posed(file, time).at(1).x; };
+        for (const float time : {0.5f, 1.5f, 2.5f, 3.5f, 4.5f}) { // The clip starts at the first key.
+            QCOMPARE(widthAt(time), time == 1.5f || time == 3.5f ? 0.0f : 1.0f);
+        }
+        file.set(body, "Visibility Inheritance", "0");
+        QCOMPARE(widthAt(1.5f), 1.0f);
+    }
+
     void whatIsLeftOutIsAFinding() {
         const Scratch scratch;
         FbxBuilder file;
