@@ -2,7 +2,6 @@
 
 #include "core/baking/inspect/picking.h"
 #include "core/documents/workspace/frames.h"
-#include "core/playback/frame/camera_floor.h"
 #include "core/playback/frame/posing.h"
 #include "ui/viewport/busy_bar.h"
 #include "ui/viewport/legend.h"
@@ -69,7 +68,9 @@ void Views::listenTo(Viewport& viewport) {
     connect(&viewport, &Viewport::orbited, this, &Views::orbit);
     connect(&viewport, &Viewport::panned, this, move([this](glm::vec2 drag) {
         camera_.pan(drag);
-        camera_.target.y = std::max(camera_.target.y, floor_.value_or(camera_.target.y)); // It slides along the floor.
+        if (floor_) { // The target slides along the floor.
+            camera_.target.y = std::max(camera_.target.y, cameraFloor().heightAt(camera_.target));
+        }
     }));
     connect(&viewport, &Viewport::sunDragged, this, &Views::turnSun);
     connect(&viewport, &Viewport::zoomed, this,
@@ -186,8 +187,13 @@ void Views::orbit(glm::vec2 drag) {
     cameraMoved();
 }
 
+CameraFloor Views::cameraFloor() const {
+    const LoadedScene* loaded = document_.loaded();
+    return {floor_.value_or(0), loaded != nullptr ? loaded->terrain() : nullptr};
+}
+
 void Views::cameraMoved() {
-    camera_ = floor_ ? keptAbove(camera_, *floor_) : camera_;
+    camera_ = floor_ ? keptAbove(camera_, cameraFloor()) : camera_;
     framing_ = false;
     redraw_.start();
 }
@@ -316,8 +322,10 @@ void Views::redraw() {
         const double time = loaded->scene().display == ViewMode::Motion ? playback_.frameTime() : playback_.time();
         Frame frame = makeFrame(*loaded, {time, camera_, device_->pixelSize(), samples_});
         floor_ = loaded->scene().crowd.shown ? std::optional(frame.ground.centre.y) : std::nullopt;
-        if (floor_ && std::min(camera_.eye().y, camera_.target.y) < *floor_) { // Only a frame tells where the floor is.
-            camera_ = keptAbove(camera_, *floor_);
+        // Only a frame tells where the floor is.
+        if (const CameraFloor floor = cameraFloor();
+            floor_ && (floor.isOver(camera_.eye()) || floor.isOver(camera_.target))) {
+            camera_ = keptAbove(camera_, floor);
             frame = makeFrame(*loaded, {time, camera_, device_->pixelSize(), samples_});
         }
         frame.progressive = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/playback/frame/camera_floor.h"
 #include "render/renderer/backend_check.h"
 #include "ui/model/document.h"
 #include "ui/model/job.h"
@@ -61,6 +62,7 @@ private:
     void passOver(Backend backend, const QString& reason);
     void redraw();
     /// Has the camera drawn, once it has been kept above a crowd's floor.
+    [[nodiscard]] CameraFloor cameraFloor() const;
     void cameraMoved();
     void turnSun(glm::vec2 drag);
     void updateOverlays();

@@ -72,8 +72,8 @@ Camera cameraFor(const LoadedScene& loaded, const CameraSettings& settings, cons
 
     // Only a camera that was asked to look up, or whose place was given, may be under the floor.
     if (!saved && !settings.target && camera.pitch >= 0) {
-        const float floor = makeFrame(loaded, {.camera = camera}).ground.centre.y;
-        if (camera.eye().y < floor) {
+        const CameraFloor floor{makeFrame(loaded, {.camera = camera}).ground.centre.y, loaded.terrain()};
+        if (floor.isOver(camera.eye())) {
             camera = keptAbove(camera, floor);
         }
     }

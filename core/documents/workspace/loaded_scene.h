@@ -75,6 +75,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const CrowdAssets>& crowdAssets() const { return crowdAssets_; }
     /// The files of the crowd's further characters, and of its ground.
     [[nodiscard]] std::span<const LoadedExtra> extras() const { return loadedCrowd_.extras; }
+    /// The mesh that the shown crowd stands on, or null.
+    [[nodiscard]] const Terrain* terrain() const { return scene_.crowd.shown ? loadedCrowd_.terrain.get() : nullptr; }
     /// Where the shown crowd is not as it was asked for, and why.
     [[nodiscard]] std::span<const std::string> crowdNotes() const {
         return scene_.crowd.shown ? loadedCrowd_.staged.notes : std::span<const std::string>();

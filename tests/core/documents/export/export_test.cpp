@@ -217,7 +217,7 @@ private Q_SLOTS:
                               2.1f + 2 * any(random),
                               3 * any(random),
                               1.5f * any(random)};
-            Camera kept = keptAbove(free, floor);
+            Camera kept = keptAbove(free, {floor});
             if (free.eye().y > floor + 0.02f * free.distance) {
                 VERIFY_NEAR(kept.eye(), free.eye(), 1e-3);
                 VERIFY_NEAR(kept.pitch, free.pitch, 1e-5);
@@ -226,6 +226,37 @@ private Q_SLOTS:
                 QCOMPARE_GT(kept.eye().y, floor);
             }
         }
+    }
+
+    void aCameraIsKeptOutOfTheGroundMesh() {
+        // A ridge along z, 4 high, with slopes of 1 in 1.
+        std::vector<glm::mat3> triangles;
+        for (const float foot : {-4.0f, 4.0f}) {
+            triangles.emplace_back(glm::vec3(foot, 0, -99), glm::vec3(0, 4, -99), glm::vec3(0, 4, 99));
+            triangles.emplace_back(glm::vec3(foot, 0, -99), glm::vec3(0, 4, 99), glm::vec3(foot, 0, 99));
+        }
+        const Terrain ridge(triangles);
+        const auto heightOver = [](glm::vec3 point) { return point.y - std::max(4 - std::abs(point.x), 0.0f); };
+        Random random(5);
+        for (int round = 0; round < 1000; ++round) {
+            const Camera free{random.vector(6), random.between(0.1f, 12), random.between(-3, 3),
+                              random.between(-1.5f, 1.5f)};
+            Camera kept = keptAbove(free, {0, &ridge});
+            if (heightOver(free.eye()) > 0.021f * free.distance) {
+                VERIFY_NEAR(kept.eye(), free.eye(), 1e-3);
+            }
+            for (int step = 0; step < 5; ++step) {
+                QCOMPARE_GT(heightOver(kept.eye()), 0.0f);
+                kept.zoom(0.5f, 1);
+                kept = keptAbove(kept, {0, &ridge});
+            }
+        }
+
+        const LoadedScene loaded =
+            walker([](Scene& scene) { scene.crowd = {.shown = true, .count = 4, .ground = "sample:stands"}; });
+        // Level with the crowd and behind it, the eye would be under the higher rows.
+        const glm::vec3 eye = cameraFor(loaded, {.distance = 6, .yaw = 180, .pitch = 0}, {}).eye();
+        QCOMPARE_GT(eye.y, loaded.terrain()->top(fromAbove(eye)).value().height);
     }
 
     void badSettingsAreRefusedByName() {
