@@ -33,12 +33,19 @@ private Q_SLOTS:
         // In a run, cloth makes another processor's rounding grow until it shows.
         scene.clip = scene.cloth.garments.empty() ? scene.clip : "idle";
         scene.display = viewModes.parse(view.toStdString(), "view").value();
-        if (scene.display ==
-            ViewMode::BakeError) { // Where a budget puts the frames depends on the maths library's rounding.
+        if (scene.display == ViewMode::BakeError) {
+            // Where a budget puts the frames depends on the maths library's rounding, so the rate is fixed. This
+            // moment lies between two frames of the run, where the error goes through the whole scale of colours.
             scene.bake.fps = 12;
+            scene.clip = "run";
+            scene.time = 0.625;
         }
         REQUIRE(loaded, LoadedScene::build(scene, &opened));
-        REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, requestFor(loaded, {240, 180}))));
+        FrameRequest request = requestFor(loaded, {240, 180});
+        if (scene.display == ViewMode::BakeError) {
+            request.camera.yaw = -1.2f; // The worst leg is on this side.
+        }
+        REQUIRE(picture, ReferenceRenderer().render(makeFrame(loaded, request)));
         const QString file =
             QString("%1/tests/golden/%2.png").arg(qEnvironmentVariable("RIGKILN_SOURCE"), QTest::currentDataTag());
         if (qEnvironmentVariableIsSet("RIGKILN_RENEW")) {
@@ -48,6 +55,32 @@ private Q_SLOTS:
         QCOMPARE(golden.size(), picture.size());
         // Another processor rounds otherwise, which may move an edge by a pixel here and there.
         QCOMPARE_LE(differingPixels(picture, golden.convertToFormat(picture.format())), 40);
+    }
+
+    void theGhostHidesUnderABakeThatIsWithinItsBudget_data() {
+        QTest::addColumn<QString>("sample");
+        QTest::addColumn<QString>("particles");
+        QTest::newRow("changing triangles") << "fluid" << "";
+        QTest::newRow("balls") << "particles" << "ball";
+        QTest::newRow("sprites") << "particles" << "sprite";
+    }
+
+    void theGhostHidesUnderABakeThatIsWithinItsBudget() {
+        QFETCH(QString, sample);
+        QFETCH(QString, particles);
+        Scene scene = loadedSample(sample.toStdString()).scene();
+        scene.cache.particles = particles.toStdString();
+        scene.display = ViewMode::BakeGhost;
+        scene.time = 0.75;
+        REQUIRE(loaded, LoadedScene::build(scene));
+        Frame frame = makeFrame(loaded, requestFor(loaded, {240, 180}));
+        const auto pixelsOf = [&](int character) {
+            Frame marked = frame;
+            marked.materials[loaded.crowdAssets()->meshesOf(character)[0].material].emissive = {0, 9, 0};
+            return differingPixels(ReferenceRenderer().render(frame).value(),
+                                   ReferenceRenderer().render(marked).value());
+        };
+        QCOMPARE_LT(50 * pixelsOf(1), pixelsOf(0));
     }
 };
 
