@@ -1,5 +1,6 @@
 #include "core/assets/rig/mip_chain.h"
 
+#include "core/assets/image/tga.h"
 #include "core/base/parallel.h"
 #include "core/base/srgb.h"
 #include "core/base/text.h"
@@ -14,9 +15,6 @@ namespace {
 
 /// Every device that Rigkiln draws on takes textures of this size.
 constexpr int largestLevel = 8192;
-
-/// TGA has no signature, so it is tried by name once nothing else has answered.
-constexpr std::array formatsToTry{"", "tga"};
 
 QImage halved(const QImage& image, bool srgb) {
     QImage half(std::max(1, image.width() / 2), std::max(1, image.height() / 2), QImage::Format_RGBA8888);
@@ -41,14 +39,13 @@ QImage halved(const QImage& image, bool srgb) {
 
 /// The number of texels, from the image's header alone. It is 0 if that cannot be read.
 std::int64_t texelCount(const Texture& texture) {
-    for (const char* format : formatsToTry) {
+    QSize size = tgaSize(texture.encoded);
+    if (size.isEmpty()) {
         QBuffer buffer;
         buffer.setData(texture.encoded);
-        if (const QSize size = QImageReader(&buffer, format).size(); !size.isEmpty()) {
-            return std::int64_t{size.width()} * size.height();
-        }
+        size = QImageReader(&buffer).size();
     }
-    return 0;
+    return size.isEmpty() ? 0 : std::int64_t{size.width()} * size.height();
 }
 
 /// Calls `decode(index)` for each texture: several at once if they are small, and alone if it is large.
@@ -72,13 +69,10 @@ void decodeEach(std::span<const Texture> textures, std::vector<Finding>& finding
 } // namespace
 
 Result<QImage> decodeImage(const Texture& texture) {
-    for (const char* format : formatsToTry) {
-        QBuffer buffer;
-        buffer.setData(texture.encoded);
-        QImageReader reader(&buffer, format);
-        if (QImage image = reader.read(); !image.isNull()) {
-            return std::move(image).convertToFormat(QImage::Format_RGBA8888);
-        }
+    if (QImage image =
+            tgaSize(texture.encoded).isEmpty() ? QImage::fromData(texture.encoded) : decodeTga(texture.encoded);
+        !image.isNull()) {
+        return std::move(image).convertToFormat(QImage::Format_RGBA8888);
     }
     return fail("texture \"{}\" is damaged, too large, or in a format that Rigkiln cannot decode", texture.name);
 }
