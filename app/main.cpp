@@ -16,6 +16,7 @@ Command skinCommand();
 Command verifyCommand();
 Command renderCommand();
 Command compareCommand();
+Command reportCommand();
 Command collectCommand();
 Command relinkCommand();
 Command benchCommand();
@@ -44,9 +45,9 @@ int main(int argc, char** argv) {
     if (const std::optional<int> code = serveAsBackendChecker(argc, argv)) {
         return *code;
     }
-    const std::array commands{editCommand(),   infoCommand(),   poseCommand(),   matchCommand(),   bakeCommand(),
-                              skinCommand(),   verifyCommand(), renderCommand(), compareCommand(), collectCommand(),
-                              relinkCommand(), benchCommand(),  doctorCommand()};
+    const std::array commands{editCommand(),    infoCommand(),   poseCommand(),   matchCommand(),   bakeCommand(),
+                              skinCommand(),    verifyCommand(), renderCommand(), compareCommand(), reportCommand(),
+                              collectCommand(), relinkCommand(), benchCommand(),  doctorCommand()};
     const auto parsed = parseCommandLine(commands, argc, argv);
     if (!parsed) {
         return finish(std::unexpected(parsed.error()),

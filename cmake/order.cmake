@@ -40,6 +40,7 @@ set(order
     core/documents/samples
     core/documents/workspace
     core/documents/compare
+    core/documents/library
     core/documents/export
 
     ui/model

@@ -45,6 +45,15 @@ void throwIfBad(const Result<>& taken) {
     }
 }
 
+void recordGivenFlags(const CLI::App& app, CommonFlags& common) {
+    for (const CLI::Option* option : app.get_options([](const CLI::Option* each) { return each->nonpositional(); })) {
+        for (const std::string& value : option->results()) {
+            const bool takesValue = option->get_items_expected_max() > 0;
+            common.given.emplace_back(option->get_name(), takesValue ? std::optional(restoreListSyntax(value)) : std::nullopt);
+        }
+    }
+}
+
 void addCommand(CLI::App& app, const Command& command, const Command*& chosen) {
     CLI::App& own = *app.add_subcommand(command.name, command.help);
     own.callback([&] {
@@ -52,6 +61,7 @@ void addCommand(CLI::App& app, const Command& command, const Command*& chosen) {
             throw CLI::ValidationError(formatted("{} must come after the command", app.parse_order()[0]->get_name()));
         }
         chosen = &command;
+        recordGivenFlags(own, *command.common);
     });
     own.add_flag("--json", command.common->json, "Print the result as one JSON object, for scripts");
     own.add_option("--threads", command.common->threads, "Use at most this many CPU threads; all by default")

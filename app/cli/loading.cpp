@@ -178,48 +178,62 @@ Result<Asset> loadScene(Scene& scene, const SceneFlags& options, const Progress&
     return std::move(asset);
 }
 
-Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
-    RK_TRY(opened, loadSource(options.sources.front(), options));
+Result<LoadedScene> loadForDrawing(const std::string& source, const DrawingFlags& options, const std::function<void(const std::string&)>& note) {
+    RK_TRY(opened, loadSource(source, options));
     RK_TRY(loaded, LoadedScene::build(opened.scene, std::move(opened.asset)));
-    warn(loaded.renderAssets().findings);
+    for (const Finding& finding : loaded.renderAssets().findings) {
+ note(finding.message);
+}
     if (loaded.drawsVat() &&
         (isOfRigAlone(loaded.scene().display) || !options.hidden.empty() || !options.testPose.empty())) {
         return fail("--hide, --turn, --morph and the views of influences, normals, UVs and wires are for a character, "
                     "not for a crowd or a bake");
     }
     if (loaded.cloth() && !loaded.drawsVat() && !loaded.simulatesCloth()) {
-        warn("cloth is not simulated with a test pose, or in the wireframe view");
+        note("cloth is not simulated with a test pose, or in the wireframe view");
     }
     if (!loaded.whyClothIsLive().empty()) {
-        warn("the cloth is shown live, since it cannot be baked: " + loaded.whyClothIsLive());
+        note("the cloth is shown live, since it cannot be baked: " + loaded.whyClothIsLive());
     }
     for (const LoadedExtra& extra : loaded.extras()) {
         for (const Finding& finding : extra.renderAssets.findings) {
-            warn(formatted("{}: {}", extra.source, finding.message));
+            note(formatted("{}: {}", extra.source, finding.message));
         }
     }
-    for (const std::string& note : loaded.crowdNotes()) {
-        warn(note);
+    for (const std::string& remark : loaded.crowdNotes()) {
+        note(remark);
     }
     if (loaded.scene().crowd.shown && loaded.scene().crowd.behaviour == Behaviour::CrossFade &&
         loaded.crowdAssets()->characters[0]->clips.size() == 1) {
-        warn("a cross-fade needs two clips or more; repeat --clip");
+        note("a cross-fade needs two clips or more; repeat --clip");
     }
     if (!loaded.scene().crowd.shown && !(loaded.cloth() && loaded.clothTrack()->run().loop) &&
         loaded.clip() != restPose && loaded.scene().time > loaded.duration() + 1e-3) {
-        warn(formatted("clip \"{}\" ends at {:.3f} s; its last pose is held", loaded.asset().clipLabels[loaded.clip()],
+        note(formatted("clip \"{}\" ends at {:.3f} s; its last pose is held", loaded.asset().clipLabels[loaded.clip()],
                        loaded.duration()));
     }
-    if (options.device.fault) {
-        if (std::ranges::contains(options.backends, Backend::Cpu)) {
-            return fail("--inject corrupts a graphics device, and the backend is cpu");
-        }
-        if (!options.device.compute) {
-            return fail("--inject needs compute: without it the CPU does the work that would be corrupted");
-        }
-        RK_CHECK(checkInjectable(*options.device.fault, makeFrame(loaded, {.time = 0.37 * loaded.duration()})));
-    }
     return std::move(loaded);
+}
+
+Result<LoadedScene> loadForDrawing(const DrawingFlags& options) {
+    RK_CHECK(checkInjectable(options));
+    RK_TRY(loaded, loadForDrawing(options.sources.front(), options, [](const std::string& message) { warn(message); }));
+    RK_CHECK(checkInjectable(options, loaded));
+    return std::move(loaded);
+}
+
+Result<> checkInjectable(const DrawingFlags& options) {
+    if (options.device.fault && std::ranges::contains(options.backends, Backend::Cpu)) {
+        return fail("--inject corrupts a graphics device, and the backend is cpu");
+    }
+    if (options.device.fault && !options.device.compute) {
+        return fail("--inject needs compute: without it the CPU does the work that would be corrupted");
+    }
+    return {};
+}
+
+Result<> checkInjectable(const DrawingFlags& options, const LoadedScene& loaded) {
+    return options.device.fault ? checkInjectable(*options.device.fault, makeFrame(loaded, {.time = 0.37 * loaded.duration()})) : Result<>();
 }
 
 void warnOfFallbacks(const Renderer& renderer) {

@@ -23,6 +23,15 @@ struct SourceFiles {
 /// warnings.
 [[nodiscard]] Result<LoadedScene> loadForDrawing(const DrawingFlags& options);
 
+/// Loads one of several sources likewise, and hands its warnings to `note`.
+[[nodiscard]] Result<LoadedScene> loadForDrawing(const std::string& source, const DrawingFlags& options,
+                                                 const std::function<void(const std::string&)>& note);
+
+/// Fails if --inject is given with a backend that it cannot corrupt.
+[[nodiscard]] Result<> checkInjectable(const DrawingFlags& options);
+/// Fails if --inject is given, and the scene has nothing for that fault to corrupt.
+[[nodiscard]] Result<> checkInjectable(const DrawingFlags& options, const LoadedScene& loaded);
+
 /// Says what the device could not do in its last frame.
 void warnOfFallbacks(const Renderer& renderer);
 

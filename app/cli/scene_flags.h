@@ -9,6 +9,8 @@
 namespace rigkiln {
 
 struct CommonFlags {
+    /// Each flag that was given, by its long name, with its value if it takes one.
+    std::vector<std::pair<std::string, std::optional<std::string>>> given;
     bool json = false;
     int threads = 0; ///< The number of threads; 0 uses all cores.
 };

@@ -1,10 +1,7 @@
-#include "app/cli/command.h"
 #include "app/cli/loading.h"
+#include "app/commands/compare_options.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/documents/compare/baseline.h"
-#include "core/documents/compare/report.h"
-#include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
 
 #include <QTemporaryDir>
@@ -12,16 +9,10 @@
 namespace rigkiln {
 namespace {
 
-struct CompareOptions : DrawingFlags {
-    std::optional<FrameSpan> frames;
-    std::optional<Backend> against;
-    std::string baseline;
-    std::string saveBaseline;
-    std::string output; ///< The report's folder.
-};
 
 void addFlags(Flags& flags, CompareOptions& options) {
-    options.addSource(flags).required();
+    flags.arguments("SOURCE", "Rigs, caches, projects (.rigkiln), VATs' .json files, folders, or sample:NAME", options.sources).required();
+    options.addImport(flags);
     options.addPose(flags);
     options.addLook(flags);
     options.addBackend(flags, BackendFlags::bestByDefault, true);
@@ -31,13 +22,17 @@ void addFlags(Flags& flags, CompareOptions& options) {
         .parsed("--frames", "all|N|FIRST-LAST[:STEP]", "Compare these frames of the timeline, not one time",
                 options.frames, parseFrames)
         .excludes("--time");
+    flags.toggle("--all-clips", "Compare every clip of each source; halfway through it, unless --frames or --time says", options.allClips)
+        .excludes("--clip").excludes("--clip-index").excludes("--rest");
+    flags.parsedLast("--shard", "I/N", "Do only the Ith of N parts of the work; I may count from 0 or from 1", options.shard, parseShard);
     flags.choice("--against", backendNames, "the reference; cpu by default", options.against);
-    flags.text("--baseline", "FILE.rkcapture", "Take these saved captures as the reference", options.baseline)
+    flags.text("--baseline", "FILE.rkcapture|DIR", "Take these saved captures as the reference", options.baseline)
         .excludes("--against");
     flags.parsedEach("--tolerance", "NAME=VALUE", "Set one of " + toleranceNames() + "; may be repeated",
                      options.tolerances, parseTolerance);
     flags.text("--report", "DIR", "Write a web page, JSON, JUnit XML, images and a project here", options.output);
-    flags.text("--save-baseline", "FILE.rkcapture", "Only save the backend's captures", options.saveBaseline)
+    flags.text("--label", "TEXT", "A name for this run in its report, such as a commit", options.label);
+    flags.text("--save-baseline", "FILE.rkcapture|DIR", "Only save the backend's captures", options.saveBaseline)
         .excludes("--against")
         .excludes("--baseline")
         .excludes("--report")
@@ -45,38 +40,9 @@ void addFlags(Flags& flags, CompareOptions& options) {
     options.addReplace(flags);
 }
 
-Result<std::vector<FrameRequest>> requestsAskedFor(const LoadedScene& loaded, const CompareOptions& options) {
-    return options.frames ? requestsFor(loaded, *options.frames, loaded.scene().camera)
-                          : std::vector{requestFor(loaded)};
-}
-
-/// Returns the baseline's own frame requests, or those of them that the flags choose.
-Result<std::vector<FrameRequest>> requestsIn(const Baseline& baseline, const LoadedScene& loaded,
-                                             const CompareOptions& options) {
-    const FrameRequest& first = baseline.requests()[0];
-    if (options.size.value_or(first.size) != first.size || options.samples.value_or(first.samples) != first.samples) {
-        return fail("the baseline is {}x{} with {} a pixel; leave out --size and --samples", first.size.x, first.size.y,
-                    counted(first.samples, "sample"));
-    }
-    if (!options.frames && !options.time) {
-        return baseline.requests();
-    }
-    RK_TRY(requests, requestsAskedFor(loaded, options));
-    for (FrameRequest& request : requests) {
-        const FrameRequest saved = nearestRequest(baseline.requests(), request.time);
-        if (std::abs(saved.time - request.time) > 1e-3) {
-            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", request.time, saved.time);
-        }
-        request = saved;
-    }
-    return requests;
-}
 
 Result<Report> saveOnly(const LoadedScene& loaded, const CompareOptions& options, Host& host) {
-    if (options.backends.size() > 1) {
-        return fail("a baseline is of one backend; name it in place of \"all\"");
-    }
-    RK_TRY(requests, requestsAskedFor(loaded, options));
+    RK_TRY(requests, options.requests(loaded));
     RK_TRY(renderer, host.openFirst(options.backends));
     const std::string backend(backendNames[host.backend()]);
     RK_CHECK(
@@ -100,11 +66,11 @@ struct Reference {
 Result<Reference> openReference(const LoadedScene& loaded, const CompareOptions& options, Host& host) {
     if (!options.baseline.empty()) {
         RK_TRY(baseline, Baseline::open(toPath(options.baseline), loaded));
-        RK_TRY(requests, requestsIn(*baseline, loaded, options));
+        RK_TRY(requests, options.requests(loaded, baseline->requests()));
         std::string backend = baseline->renderer().backend;
         return Reference{std::move(baseline), std::move(backend), std::move(requests)};
     }
-    RK_TRY(requests, requestsAskedFor(loaded, options));
+    RK_TRY(requests, options.requests(loaded));
     const Backend against = options.against.value_or(Backend::Cpu);
     const std::string backend(backendNames[against]);
     if (against == Backend::Cpu) {
@@ -119,7 +85,7 @@ Result<Reference> openReference(const LoadedScene& loaded, const CompareOptions&
     const DeviceOptions own = std::exchange(host.deviceOptions(), {});
     RK_TRY(renderer, host.openFirst({&against, 1}));
     host.deviceOptions() = own;
-    RK_CHECK(saveBaseline(file, loaded, requests, *renderer, backend, consoleProgress("Capturing " + backend)));
+    RK_CHECK(saveBaseline(file, loaded, requests, *renderer, backend, consoleProgress("Capturing " + backend), Precision::Exact));
     RK_TRY(baseline, Baseline::open(file, loaded));
     return Reference{std::move(baseline), backend, std::move(requests), std::move(scratch)};
 }
@@ -151,7 +117,7 @@ Result<CompareRun> compareOne(const LoadedScene& loaded, const Result<Reference>
     return run;
 }
 
-Result<Report> compare(const CompareOptions& options, Host& host) {
+Result<Report> compareSource(const CompareOptions& options, Host& host) {
     RK_TRY(loaded, loadForDrawing(options));
     if (!options.saveBaseline.empty()) {
         return saveOnly(loaded, options, host);
@@ -172,7 +138,10 @@ Result<Report> compare(const CompareOptions& options, Host& host) {
         return std::unexpected(reference.error());
     }
 
-    CompareReport report{.scene = loaded.scene()};
+    CompareReport report = options.blankReport();
+    report.scene = loaded.scene();
+    report.scene.clip = clipLabelOf(loaded);
+    report.asset = assetNameOf(options.sources[0]);
     const std::span backends(options.backends);
     for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
         RK_TRY(run, compareOne(loaded, reference, backends.empty() ? backends : backends.subspan(i, 1), host));
@@ -180,26 +149,28 @@ Result<Report> compare(const CompareOptions& options, Host& host) {
         for (const StageVerdict& stage : run.verdicts()) {
             if (stage.stage > reference->source->lastComparableStage() && stage.outcome == Outcome::NotRun) {
                 warn(formatted("{} is not compared: {}", frameStages[stage.stage], stage.summary));
-                run.turnedOff.push_back(stage.stage);
             }
         }
+        run.turnOffAfter(reference ? reference->source->lastComparableStage() : FrameStage::Colour);
         report.runs.push_back(std::move(run));
-    }
-    report.injected = options.device.fault ? faultNames[*options.device.fault] : "";
-    report.replayFlags = flagsFor(options.device);
-    if (!options.baseline.empty()) {
-        report.baseline = toPath(options.baseline);
     }
     RK_TRY(json, options.output.empty() ? reportJson(report) : writeReport(report, toPath(options.output), policy));
     constexpr std::array codes{ExitCode::Done, ExitCode::Different, ExitCode::BackendUnavailable};
     return Report{json, reportText(report), codes[static_cast<int>(report.outcome())]};
 }
 
+Result<Report> compare(const CompareOptions& options, Host& host) {
+    if (!options.saveBaseline.empty() && options.backends.size() > 1) {
+        return fail("a baseline is of one backend; name it in place of \"all\"");
+    }
+    RK_CHECK(checkInjectable(options));
+    return options.isOfLibrary() ? compareLibrary(options, host) : compareSource(options, host);
+}
+
 } // namespace
 
 Command compareCommand() {
-    return makeCommand<CompareOptions>("compare", "Say whether a GPU and the CPU agree, and where they first part",
-                                       addFlags, compare);
+    return makeCommand<CompareOptions>("compare", "Check that a GPU draws what the CPU does, and say where and why it differs", addFlags, compare);
 }
 
 } // namespace rigkiln

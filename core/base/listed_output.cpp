@@ -44,19 +44,38 @@ Result<> ListedOutput::claim(std::vector<std::string> names) const {
     return ownership_.claim(names);
 }
 
-Result<QJsonObject> ListedOutput::write(QJsonObject json, const std::map<std::string, QByteArray>& files) const {
+Result<ListedDraft> ListedOutput::begin() const {
     RK_TRY(staging, Staging::begin(key_));
-    std::vector<FileRecord> records;
+    ListedDraft draft;
+    draft.staging_ = std::move(staging);
+    draft.keyName_ = key_.filename();
+    draft.header_ = {{"format", toJson(format_)}, {"sourceId", toJson(source_)}};
+    draft.ownership_ = ownership_;
+    return draft;
+}
+
+Result<QJsonObject> ListedOutput::write(QJsonObject json, const std::map<std::string, QByteArray>& files) const {
+    RK_TRY(draft, begin());
     for (const auto& [name, bytes] : files) {
-        RK_CHECK(writeFile(staging->folder() / toPath(name), bytes));
-        records.push_back(FileRecord::of(name, bytes));
+        RK_CHECK(draft.add(name, bytes));
     }
-    json["format"] = toJson(format_);
-    json["sourceId"] = toJson(source_);
-    json["files"] = toJsonArray(records, [](const FileRecord& file) { return toJson(file); });
+    return draft.commit(std::move(json));
+}
+
+Result<> ListedDraft::add(const std::string& name, QByteArrayView bytes) {
+    RK_CHECK(writeFile(staging_->folder() / toPath(name), bytes));
+    records_.push_back(FileRecord::of(name, bytes));
+    return {};
+}
+
+Result<QJsonObject> ListedDraft::commit(QJsonObject json) {
+    for (const QString& key : header_.keys()) {
+        json[key] = header_.value(key);
+    }
+    json["files"] = toJsonArray(records_, [](const FileRecord& file) { return toJson(file); });
     json = sealed(std::move(json));
-    RK_CHECK(writeFile(staging->folder() / key_.filename(), QJsonDocument(json).toJson()));
-    RK_CHECK(staging->commit(records, ownership_));
+    RK_CHECK(writeFile(staging_->folder() / keyName_, QJsonDocument(json).toJson()));
+    RK_CHECK(staging_->commit(records_, ownership_));
     return json;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/names.h"
+#include "core/playback/frame/fault_kinds.h"
 
 #include <optional>
 
@@ -11,10 +11,6 @@ inline constexpr Names<Backend, 6> backendNames{{"cpu", "vulkan", "opengl", "d3d
 inline constexpr Names<Backend, 6> backendTitles{
     {"CPU reference", "Vulkan", "OpenGL", "Direct3D 11", "Direct3D 12", "Metal"}};
 
-/// Faults of kinds that real engines have, to prove that a comparison catches them.
-enum class Fault { StalePose, DropInfluence, FlipNormals, VatRowShift, VatSrgb, StaleCloth, NoPull, NoScatter };
-inline constexpr Names<Fault, 8> faultNames{{"stale-pose", "drop-influence", "flip-normals", "vat-row-shift",
-                                             "vat-srgb", "stale-cloth", "no-pull", "no-scatter"}};
 
 struct DeviceOptions {
     bool compute = true;      ///< If false, the device acts as one without compute shaders.

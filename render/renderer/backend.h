@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/playback/frame/renderer.h"
-#include "render/renderer/faults.h"
+#include "core/playback/frame/faults.h"
+#include "render/device/options.h"
 
 #include <functional>
 

@@ -2,6 +2,7 @@
 #include "tests/support/bodies.h"
 #include "tests/support/gltf_builder.h"
 #include "tests/support/program/devices.h"
+#include "tests/support/program/run.h"
 
 #include <QJsonDocument>
 #include <QProcess>
@@ -11,36 +12,14 @@
 using namespace rigkiln;
 using namespace rigkiln::test;
 
-namespace {
-
-struct Run {
-    int code = -1;
-    QByteArray out;
-    QByteArray error;
-
-    [[nodiscard]] QJsonValue json() const { return QJsonValue::fromJson(out); }
-};
-
-} // namespace
+using Run = ProgramRun;
 
 /// Runs the real program, with no display.
 class CommandsTest : public QObject {
     Q_OBJECT
 
     [[nodiscard]] Run run(const QString& arguments, const QStringList& variables = {}) const {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(name);
-        }
-        for (const QString& variable : variables) {
-            environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
-        }
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(toQString(scratch_.path()));
-        process.start(qEnvironmentVariable("RIGKILN_PROGRAM"), QProcess::splitCommand(arguments));
-        const bool ended = process.waitForFinished(300'000) && process.exitStatus() == QProcess::NormalExit;
-        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+        return runProgram(scratch_.path(), arguments, variables);
     }
 
     [[nodiscard]] QByteArray read(std::string_view name) const {
@@ -67,7 +46,7 @@ private Q_SLOTS:
 
     void everyCommandHasHelp() {
         for (const QString command : {"", "info", "pose", "match", "bake", "skin", "verify", "render", "compare",
-                                      "collect", "relink", "bench", "doctor"}) {
+                                      "report", "collect", "relink", "bench", "doctor"}) {
             const Run help = run(command + " --help");
             QVERIFY(help.code == 0 && help.out.contains(command.isEmpty() ? "Exit codes" : "--json"));
         }

@@ -14,6 +14,12 @@ namespace rigkiln {
 
 namespace {
 
+constexpr Names<FrameStage, 9> stageMeanings{
+    {"The positions of the cloth's particles", "The positions of the posed vertices",
+     "Which mesh and instance each pixel shows", "Each pixel's distance from the camera",
+     "The direction that the surface faces at each pixel", "How far each pixel has moved since the frame before",
+     "How much sunlight reaches each pixel", "The light on skin, before it is blurred", "The finished picture"}};
+
 QIcon light(Outcome outcome) {
     constexpr std::array fills{colours::passed, colours::failed, colours::faintText, colours::line};
     QPixmap picture(24, 24);
@@ -58,9 +64,10 @@ void addButton(QButtonGroup& group, QHBoxLayout& row, const QString& text, auto 
 } // namespace
 
 CompareBar::CompareBar()
-    : subject_(backendBox(tr("Subject"), tr("The backend under test"))),
-      reference_(backendBox(tr("Reference"), tr("What it is held against"))), modes_(new QButtonGroup(this)),
-      stages_(new QButtonGroup(this)), save_(new QMenu(this)) {
+    : subject_(backendBox(tr("Tested backend"), tr("The graphics API to test. The viewport uses it too"))),
+      reference_(backendBox(tr("Reference"),
+                            tr("What to compare it with: the CPU, another graphics API, or a saved baseline"))),
+      modes_(new QButtonGroup(this)), stages_(new QButtonGroup(this)), save_(new QMenu(this)) {
     auto* rows = new QVBoxLayout(this);
     auto* top = new QHBoxLayout;
     auto* bottom = new QHBoxLayout;
@@ -79,6 +86,14 @@ CompareBar::CompareBar()
     addButton(*modes_, *top, tr("Flicker"), CompareMode::Flicker);
     addButton(*modes_, *top, tr("Difference"), CompareMode::Difference);
     addButton(*modes_, *top, tr("FLIP"), CompareMode::Flip);
+    const std::array tips{
+        tr("Show the two pictures next to each other"), tr("Drag a line between the two pictures"),
+        tr("Switch between the two pictures twice a second"),
+        tr("Red is over the tolerance, and blue within it. Yellow is an edge case, where correct renderers may differ"),
+        tr("A map of how plainly the pictures differ to the eye: the brighter, the plainer")};
+    for (int i = 0; i < std::ssize(tips); ++i) {
+        modes_->buttons()[i]->setToolTip(tips[i]);
+    }
     top->addStretch();
     auto* save = new QToolButton;
     save->setText(tr("Save… "));
@@ -129,7 +144,8 @@ void CompareBar::showVerdict(const FrameVerdict* verdict) {
         const StageVerdict stage = verdict != nullptr ? verdict->stages[i] : StageVerdict();
         const QString words = verdict != nullptr ? QString("%1: %2").arg(outcomes[stage.outcome], stage.summary) : "";
         stages_->button(i)->setIcon(light(stage.outcome));
-        stages_->button(i)->setToolTip(words);
+        stages_->button(i)->setToolTip(
+            QString("%1\n%2").arg(stageMeanings[static_cast<FrameStage>(i)], words).trimmed());
         stages_->button(i)->setAccessibleDescription(words);
     }
 }

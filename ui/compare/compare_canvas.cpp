@@ -113,10 +113,10 @@ QString CompareCanvas::probeText() const {
     }
     if (const std::optional<float> error = pair.error(view_.stage, item);
         error && view_.stage != FrameStage::Coverage) {
-        lines << tr("error: %1 %2").arg(QString::number(*error, 'g', 3), errorUnits[view_.stage]);
+        lines << tr("error: %1").arg(pair.errorText(view_.stage, item, *error));
     }
     if (!hasPoints(view_.stage) && pair.isTie(view_.stage, item)) {
-        lines << tr("a tie: on an edge or a sliver, or where two surfaces meet");
+        lines << tr("An edge case, where correct renderers may differ. It is not counted.");
     }
     return lines.join('\n');
 }

@@ -17,6 +17,7 @@ struct StageView {
     std::array<QString, 2> names;   ///< The names of the sides, indexed by Side.
     std::array<QImage, 2> pictures; ///< Each Side's picture, null if not captured; alike for a difference or FLIP.
     std::vector<int> items;         ///< What the probe finds at each pixel.
+    std::optional<Cause> cause;     ///< Why the frame failed, if it did.
 };
 
 /// Makes the pictures, which takes too long for the main thread.

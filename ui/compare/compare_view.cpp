@@ -1,5 +1,7 @@
 #include "ui/compare/compare_view.h"
 
+#include "core/documents/library/case_runner.h"
+#include "core/documents/library/sources.h"
 #include "ui/compare/compare_bar.h"
 #include "ui/compare/error_strip.h"
 
@@ -16,23 +18,55 @@ namespace {
 QString summaryOf(const StageView& view) {
     const FrameVerdict& frame = view.comparison->verdict;
     const StageVerdict* failure = frame.firstFailure();
-    QString outcome =
-        frame.covered > 0 ? CompareView::tr("They agree.") : CompareView::tr("The camera sees nothing to compare.");
+    QString outcome = frame.covered > 0 ? CompareView::tr("Both sides agree.")
+                                        : CompareView::tr("The camera sees nothing to compare.");
     if (std::ranges::contains(frame.stages, Outcome::NotRun, &StageVerdict::outcome)) {
-        outcome = CompareView::tr("Some stages were not run; the others agree.");
+        outcome = CompareView::tr("Some stages could not be compared; the others agree.");
     }
     if (failure != nullptr) {
-        outcome = CompareView::tr("They first part at the %1 stage.").arg(frameStages[failure->stage]);
+        outcome = CompareView::tr("The first stage that differs is %1.").arg(frameStages[failure->stage]);
     }
-    return QString("<b>%1</b> %2: %3.").arg(outcome, frameStages[view.stage], frame[view.stage].summary);
+    QString stage = QString::fromUtf8(frameStages[view.stage]);
+    stage[0] = stage[0].toUpper();
+    return QString("<b>%1</b> %2<br>%3: %4.")
+        .arg(outcome, view.cause ? view.cause->text() : "", stage, frame[view.stage].summary);
 }
 
 Result<StageView> compareAnew(OpenSides& sides, const FrameRequest& request, StageView view) {
     RK_TRY(comparison, sides.comparer->compare(sides.nearest(request)));
     const std::string at = sides.saved.empty() ? "" : formatted(" at {:.2f} s", comparison->request.time);
     view.comparison = comparison;
+    view.cause.reset();
+    if (comparison->verdict.firstFailure() != nullptr) {
+        RK_TRY(cause, sides.comparer->explain(*comparison));
+        view.cause = std::move(cause);
+    }
     view.names = {QString::fromStdString(sides.names[0] + at), QString::fromStdString(sides.names[1])};
     return painted(std::move(view));
+}
+
+/// Compares each clip in turn, and writes the report.
+Result<LibraryReport> reportOnAllClips(const LoadedScene& loaded, OpenSides& sides, const CompareReport& blank,
+                                       LibraryWriter writer, const Progress& progress) {
+    LibraryReport report{.runs = {newLibraryRun(blank.info)}};
+    CaptureSource& subject = *sides.sources[1];
+    const std::vector<std::string>& labels = loaded.asset().clipLabels;
+    const auto count = static_cast<float>(labels.size());
+    for (int clip = 0; clip < std::ssize(labels); ++clip) {
+        const Progress part = partOf(progress, static_cast<float>(clip) / count, static_cast<float>(clip + 1) / count);
+        LibraryCase own{blank.asset, labels[clip], {sides.names[1], subject.deviceName(), subject.driverVersion()}};
+        const Result<> compared = withClip(loaded, clip, {}, part).and_then([&](const LoadedScene& shown) {
+            return CaseRunner(subject, &writer, blank, part)
+                .compare(own, shown, *sides.sources[0], sides.names[0], std::array{requestFor(shown)});
+        });
+        RK_CHECK(carryOn(part));
+        if (!compared) {
+            own.setOutcome(compared.error());
+        }
+        report.cases.push_back(std::move(own));
+    }
+    RK_CHECK(writer.finish(report));
+    return report;
 }
 
 } // namespace
@@ -47,17 +81,17 @@ CompareView::CompareView(Document& document, Playback& playback, Views& views, D
     layout->addWidget(bar_);
     layout->addWidget(canvas_, 1);
     auto* below = new QGridLayout;
-    below->setContentsMargins(8, 6, 8, 0);
+    below->setContentsMargins(8, 6, 8, 6);
     below->setSpacing(6);
-    below->addWidget(summary_, 0, 0, 1, 2);
-    below->addWidget(worstItem_, 0, 2);
-    below->addWidget(scan_, 1, 0);
-    below->addWidget(strip_, 1, 1);
-    below->addWidget(worstFrame_, 1, 2);
-    below->setColumnStretch(1, 1);
+    below->addWidget(summary_, 0, 0, 2, 1);
+    below->addWidget(scan_, 0, 1);
+    below->addWidget(worstFrame_, 0, 2);
+    below->addWidget(worstItem_, 1, 1, 1, 2);
+    below->setColumnStretch(0, 1);
     layout->addLayout(below);
+    layout->addWidget(strip_);
     summary_->setWordWrap(true);
-    summary_->setFixedHeight(2 * fontMetrics().lineSpacing() + 4);
+    summary_->setFixedHeight(4 * fontMetrics().lineSpacing() + 4);
     addControls();
 
     connect(&document, &Document::opened, this, [this] { baseline_.clear(); });
@@ -92,8 +126,10 @@ void CompareView::addControls() {
         const QString file = QFileDialog::getOpenFileName(this, tr("Compare against a baseline"), {}, baselines);
         setReference(reference_, file.isEmpty() ? baseline_ : toPath(file));
     });
-    bar_->saveMenu().addAction(tr("&Report…"), this, &CompareView::chooseReportFolder);
-    bar_->saveMenu().addAction(tr("The subject as a &baseline…"), this, [this, baselines] {
+    bar_->saveMenu().addAction(tr("&Report…"), this, [this] { chooseReportFolder(&CompareView::saveReport); });
+    bar_->saveMenu().addAction(tr("Report on &all clips…"), this,
+                               [this] { chooseReportFolder(&CompareView::saveReportOfAllClips); });
+    bar_->saveMenu().addAction(tr("&Baseline of the tested backend…"), this, [this, baselines] {
         QFileDialog dialog(this, tr("Save a baseline"), {}, baselines);
         dialog.setAcceptMode(QFileDialog::AcceptSave);
         dialog.setDefaultSuffix(QString::fromUtf8(baselineExtension));
@@ -104,7 +140,11 @@ void CompareView::addControls() {
 }
 
 CompareSetup CompareView::setup() const {
-    return {*document_.loaded(), revision_, views_.device().backend(), reference_, baseline_};
+    return {*document_.loaded(), revision_, views_.device().backend(), reference_, baseline_, views_.check()};
+}
+
+void CompareView::alignWith(const Ruler& ruler) {
+    strip_->alignWith(ruler);
 }
 
 FrameRequest CompareView::request() const {
@@ -163,7 +203,7 @@ void CompareView::refresh() {
             refresh();
         }
     };
-    const StageView blank{shown_, bar_->stage(), bar_->mode(), canvas_->view().names};
+    const StageView blank{shown_, bar_->stage(), bar_->mode(), canvas_->view().names, {}, {}, canvas_->view().cause};
     if (shown_ && wanted.time == asked_.time && wanted.camera == asked_.camera) {
         painter_.run([blank](const Progress&) { return Result<StageView>(painted(blank)); }, finish);
     } else {
@@ -210,7 +250,7 @@ void CompareView::showScan() {
     worstFrame_->setEnabled(scanned_.has_value());
     bar_->saveMenu().setEnabled(!busy_);
     strip_->setFrames(scanned_ ? scanned_->frames : std::vector<FrameVerdict>(),
-                      tr("Scan to see the error over the timeline"));
+                      tr("Press Scan to compare every frame, and see each one's error here"));
 }
 
 void CompareView::scan() {
@@ -245,34 +285,73 @@ void CompareView::goToWorstItem() {
     }
 }
 
-void CompareView::chooseReportFolder() {
+void CompareView::chooseReportFolder(SaveReport save) {
     if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Save a report in")); !folder.isEmpty()) {
-        saveReport(toPath(folder));
+        std::invoke(save, this, toPath(folder), false);
     }
 }
 
-void CompareView::saveReport(const Path& folder, bool replace) {
+void CompareView::offerRemedies(const Error& error, const Path& folder, SaveReport save) {
+    std::vector<Remedy> remedies{{tr("Another folder…"), [this, save] { chooseReportFolder(save); }}};
+    if (error.kind == Error::Kind::InTheWay) {
+        remedies.push_back({tr("Replace"), [this, folder, save] { std::invoke(save, this, folder, true); }});
+    }
+    Q_EMIT offered(QString::fromStdString(error.message + '.'), remedies);
+}
+
+WritePolicy CompareView::writePolicy(bool replace) const {
     WritePolicy policy{document_.loaded()->inputs(), replace};
     policy.inputs.add(document_.file());
-    const std::string backend(backendNames[views_.device().backend()]);
-    if (const Result<> claimed = claimReport(document_.loaded()->scene(), {&backend, 1}, folder, policy); !claimed) {
-        std::vector<Remedy> remedies{{tr("Another folder…"), [this] { chooseReportFolder(); }}};
-        if (claimed.error().kind == Error::Kind::InTheWay) {
-            remedies.push_back({tr("Replace"), [this, folder] { saveReport(folder, true); }});
-        }
-        Q_EMIT offered(QString::fromStdString(claimed.error().message + '.'), remedies);
+    return policy;
+}
+
+CompareReport CompareView::blankReport() const {
+    const Scene& scene = document_.loaded()->scene();
+    return {.scene = scene,
+            .runs = {{.turnedOff = stagesTurnedOff(options_)}},
+            .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
+            .baseline = baseline_,
+            .replayFlags = flagsFor(options_),
+            .info = RunInfo::now(),
+            .asset = toText(toPath(scene.source).filename())};
+}
+
+void CompareView::saveReportOfAllClips(const Path& folder, bool replace) {
+    if (!baseline_.empty() || document_.loaded()->asset().clipLabels.empty()) {
+        Q_EMIT failed(baseline_.empty() ? tr("This model has no clips.")
+                                        : tr("A baseline holds one clip. Choose a backend as the reference."));
         return;
     }
-    const CompareReport blank{.scene = document_.loaded()->scene(),
-                              .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
-                              .baseline = baseline_,
-                              .replayFlags = flagsFor(options_)};
+    const Result<LibraryWriter> writer = LibraryWriter::begin(folder, {}, writePolicy(replace));
+    if (!writer) {
+        offerRemedies(writer.error(), folder, &CompareView::saveReportOfAllClips);
+        return;
+    }
+    // The job gives the writer up, since its lock on the folder must end with the work.
+    runLong(
+        tr("Comparing all clips"),
+        [loaded = *document_.loaded(), blank = blankReport(),
+         held = std::make_shared<LibraryWriter>(*writer)](OpenSides& sides, const Progress& progress) {
+            return reportOnAllClips(loaded, sides, blank, std::move(*held), progress);
+        },
+        [this, folder](const Result<LibraryReport>& report) {
+            Q_EMIT saved(tr("%1. Saved %2").arg(report->tally(), toQString(folder / "index.html")));
+        });
+}
+
+void CompareView::saveReport(const Path& folder, bool replace) {
+    const WritePolicy policy = writePolicy(replace);
+    const std::string backend(backendNames[views_.device().backend()]);
+    if (const Result<> claimed = claimReport(document_.loaded()->scene(), {&backend, 1}, folder, policy); !claimed) {
+        offerRemedies(claimed.error(), folder, &CompareView::saveReport);
+        return;
+    }
     runLong(
         tr("Saving"),
-        [blank, folder, policy, turnedOff = stagesTurnedOff(options_), scanned = scanned_,
+        [blank = blankReport(), folder, policy, scanned = scanned_,
          wanted = request()](OpenSides& sides, const Progress& progress) -> Result<QJsonObject> {
             RK_TRY(run, scanned ? *scanned : sides.run(std::array{sides.nearest(wanted)}, progress));
-            run.turnedOff = turnedOff;
+            run.turnedOff.append_range(blank.runs[0].turnedOff);
             CompareReport report = blank;
             report.runs = {std::move(run)};
             return writeReport(report, folder, policy);

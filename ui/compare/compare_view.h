@@ -12,6 +12,7 @@ namespace rigkiln {
 
 class CompareBar;
 class ErrorStrip;
+class Ruler;
 
 /// Compares two backends on the frame that the editor's camera and clock give, or on the whole timeline. It works only
 /// while it is shown.
@@ -26,6 +27,10 @@ public:
     // Both functions save the scanned frames, or without a scan, the one that is shown.
     void saveReport(const Path& folder, bool replace = false);
     void saveBaseline(const Path& file);
+    /// Compares every clip halfway through, and saves a report with a grid of them.
+    void saveReportOfAllClips(const Path& folder, bool replace = false);
+    /// Lines the scan's bars up with the timeline.
+    void alignWith(const Ruler& ruler);
 
     [[nodiscard]] CompareCanvas& canvas() const { return *canvas_; }
     [[nodiscard]] const std::optional<CompareRun>& scanned() const { return scanned_; }
@@ -41,7 +46,12 @@ protected:
 
 private:
     void addControls();
-    void chooseReportFolder();
+    using SaveReport = void (CompareView::*)(const Path&, bool);
+    void chooseReportFolder(SaveReport save);
+    /// Says what is in the way of a report, and offers the ways past it.
+    void offerRemedies(const Error& error, const Path& folder, SaveReport save);
+    [[nodiscard]] WritePolicy writePolicy(bool replace) const;
+    [[nodiscard]] CompareReport blankReport() const;
     /// Drops what was found, since the scene or a side has changed.
     void startOver();
     /// Brings the canvas up to date, with one job at a time.

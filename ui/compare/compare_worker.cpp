@@ -10,6 +10,7 @@ Result<CompareRun> OpenSides::run(std::span<const FrameRequest> requests, const 
     RK_TRY(made, comparer->run(requests, progress));
     made.renderers[0].backend = names[0];
     made.renderers[1].backend = names[1];
+    made.turnOffAfter(sources[0]->lastComparableStage());
     return std::move(made);
 }
 
@@ -52,6 +53,11 @@ Result<> CompareWorker::open(const CompareSetup& setup, const Factories& factori
             sides_.saved = baseline->requests();
             sides_.sources[0] = std::move(baseline);
         } else if (sides_.names[side] != backendNames[backend]) {
+            if (side == 0 && backend != Backend::Cpu && setup.check) {
+                if (const BackendCheck checked = setup.check(backend, {}); checked.outcome == BackendCheck::Crashed) {
+                    return unavailable("Not run: " + checked.message());
+                }
+            }
             Result<std::unique_ptr<Renderer>> renderer = (*factories[side])();
             if (!renderer) {
                 return unavailable(

@@ -3,6 +3,7 @@
 #include "core/documents/compare/baseline.h"
 #include "core/documents/compare/report.h"
 #include "render/renderer/backend.h"
+#include "render/renderer/backend_check.h"
 #include "ui/model/job.h"
 
 namespace rigkiln {
@@ -14,6 +15,8 @@ struct CompareSetup {
     Backend subject = Backend::Cpu;
     Backend reference = Backend::Cpu;
     Path baseline; ///< A baseline's file, which if set replaces the reference backend.
+    /// Tests the reference's driver before it is opened, as the view has the subject's. It may be empty.
+    std::function<BackendCheck(Backend, const Progress&)> check;
 };
 
 /// The two sides of a setup, opened.

@@ -1,6 +1,7 @@
 #include "ui/compare/error_strip.h"
 
 #include "ui/widgets/theme.h"
+#include "ui/widgets/timeline.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -9,7 +10,7 @@ namespace rigkiln {
 
 ErrorStrip::ErrorStrip(Playback& playback) : playback_(playback) {
     setAccessibleName(tr("Error over the timeline"));
-    setMinimumSize(120, 44);
+    setMinimumSize(120, 64);
     setMouseTracking(true);
     connect(&playback, &Playback::changed, this, qOverload<>(&QWidget::update));
 }
@@ -22,7 +23,9 @@ void ErrorStrip::setFrames(std::vector<FrameVerdict> frames, const QString& note
 }
 
 double ErrorStrip::xOf(double time) const {
-    return 14 + (width() - 28) * (playback_.duration() > 0 ? time / playback_.duration() : 0.5);
+    const QRectF track =
+        ruler_ != nullptr ? ruler_->track().translated(mapFromGlobal(ruler_->mapToGlobal(QPointF()))) : rect();
+    return track.left() + track.width() * (playback_.duration() > 0 ? time / playback_.duration() : 0.5);
 }
 
 void ErrorStrip::paintEvent(QPaintEvent* /*event*/) {
@@ -33,14 +36,22 @@ void ErrorStrip::paintEvent(QPaintEvent* /*event*/) {
         painter.drawText(rect(), Qt::AlignCenter, note_);
         return;
     }
-    const double across = std::clamp(0.8 * width() / static_cast<double>(frames_.size()), 1.0, 16.0);
+    const auto yOf = [this](double load) { return height() - 2 - (height() - 4) * heightOfLoad(load); };
+    const double left = playback_.duration() > 0 ? xOf(0) : width() / 4.0;
+    const double right = playback_.duration() > 0 ? xOf(playback_.duration()) : width() - left;
+    for (const auto& [load, label] : loadScale) {
+        painter.setPen(colours::faintText);
+        painter.drawText(QRectF(0, yOf(load) - 10, left - 18, 20), Qt::AlignRight | Qt::AlignVCenter,
+                         QString::fromUtf8(label));
+        painter.setPen(QPen(load == 1 ? colours::faintText : colours::line, 1, Qt::DashLine));
+        painter.drawLine(QLineF(left - 14, yOf(load), right + 14, yOf(load)));
+    }
+    const double across = std::clamp(0.8 * (right - left) / static_cast<double>(frames_.size()), 1.0, 16.0);
     for (const FrameVerdict& frame : frames_) {
-        const double tall = 2 + (height() - 4) * heightOfLoad(frame.decisive().load);
-        painter.fillRect(QRectF(xOf(frame.time) - across / 2, height() - tall, across, tall),
+        const double top = yOf(frame.decisive().load);
+        painter.fillRect(QRectF(xOf(frame.time) - across / 2, top, across, height() - top),
                          frame.firstFailure() != nullptr ? colours::failed : colours::passed);
     }
-    painter.setPen(QPen(colours::faintText, 1, Qt::DashLine));
-    painter.drawLine(0, height() / 2, width(), height() / 2);
     painter.fillRect(QRectF(xOf(playback_.time()) - 1, 0, 2, height()), colours::text);
 }
 
@@ -50,7 +61,7 @@ void ErrorStrip::mouseMoveEvent(QMouseEvent* event) {
     }
     const FrameVerdict& frame = *std::ranges::min_element(
         frames_, {}, [&](const FrameVerdict& each) { return std::abs(xOf(each.time) - event->position().x()); });
-    setToolTip(QString::fromStdString(describeLoad(frame)) + tr(". The dashed line is the limit."));
+    setToolTip(QString::fromStdString(describeLoad(frame)));
     if (event->buttons() == Qt::LeftButton) {
         playback_.setPlaying(false);
         playback_.seek(frame.time);

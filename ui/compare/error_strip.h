@@ -7,6 +7,8 @@
 
 namespace rigkiln {
 
+class Ruler;
+
 /// A bar for each scanned frame, as high as its error is against its limit. A click goes to the frame.
 class ErrorStrip : public QWidget {
     Q_OBJECT
@@ -14,6 +16,8 @@ class ErrorStrip : public QWidget {
 public:
     explicit ErrorStrip(Playback& playback);
 
+    /// Puts each bar above its frame on `ruler`, which must be in the same window.
+    void alignWith(const Ruler& ruler) { ruler_ = &ruler; }
     /// Shows a bar for each of `frames`, or `note` where there are none.
     void setFrames(std::vector<FrameVerdict> frames, const QString& note = {});
 
@@ -26,6 +30,7 @@ private:
     [[nodiscard]] double xOf(double time) const;
 
     Playback& playback_;
+    const Ruler* ruler_ = nullptr;
     std::vector<FrameVerdict> frames_;
     QString note_;
 };

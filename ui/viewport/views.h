@@ -24,6 +24,8 @@ public:
     [[nodiscard]] const Camera& camera() const { return camera_; }
     /// Whether the camera keeps the subject framed, as it does until the user moves it.
     [[nodiscard]] bool isFraming() const { return framing_; }
+    /// What tests a backend before its first use. It is empty if backends are not checked.
+    [[nodiscard]] const Check& check() const { return check_; }
 
     /// Takes the backend that the user names. If it is missing, the next best takes its place. If it fails its check,
     /// that is reported, and it is used all the same unless it crashed.

@@ -19,6 +19,9 @@ public:
     /// Marks equal parts of the clip with a strip of their colours. An invalid colour is no mark.
     void setMarks(std::vector<QColor> marks);
 
+    /// The part of the ruler that spans the clip.
+    [[nodiscard]] QRectF track() const;
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -26,7 +29,6 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
-    [[nodiscard]] QRectF track() const;
     void paintErrors(QPainter& painter) const;
 
     Playback& playback_;

@@ -51,6 +51,7 @@ MainWindow::MainWindow(std::optional<Backend> backend, DeviceOptions options, Vi
         page->hide();
     }
     layout->addWidget(timeline_);
+    compare_->alignWith(timeline_->ruler());
     timeline_->hide();
 
     QToolBar& tools = *addToolBar(tr("Toolbar"));

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/base/versions.h"
+#include "core/documents/compare/packed_capture.h"
 #include "core/documents/project/project.h"
 #include "core/documents/workspace/frames.h"
 
@@ -20,7 +21,7 @@ static_assert(std::endian::native == std::endian::little, "blocks are stored as 
 
 constexpr QByteArrayView magic = "RKCAPTUR";
 constexpr std::string_view formatName = "rigkiln-capture";
-constexpr int formatVersion = 2; ///< Version 1 has the same layout, with other lighting and levels of detail.
+constexpr int formatVersion = 2;  ///< Version 1 has other lighting and levels of detail, and does not pack its pixels.
 
 /// What a scene must share with a baseline for their captures to be of the same things.
 QJsonObject identityOf(const LoadedScene& loaded) {
@@ -34,21 +35,11 @@ QJsonObject identityOf(const LoadedScene& loaded) {
             {"view", toJson(viewModes[loaded.scene().display])}};
 }
 
-/// Calls `visit(name, values)` for each stage that has a value a pixel, the colour aside.
-void forEachPlane(auto& capture, auto visit) {
-    visit("ids", capture.ids);
-    visit("depths", capture.depths);
-    visit("normals", capture.normals);
-    visit("motion", capture.motion);
-    visit("shadow", capture.shadow);
-    visit("skin", capture.skin);
-    visit("ties", capture.ties);
-}
 
 /// Passes a source's particles on, and writes down those that it is asked for.
 class Recorder final : public CaptureSource {
 public:
-    Recorder(CaptureSource& source, QSaveFile& file) : source_(source), file_(file) {
+    Recorder(CaptureSource& source, QSaveFile& file, std::optional<Tolerances> roundedFor) : source_(source), file_(file), roundedFor_(roundedFor) {
         file_.write(magic.toByteArray());
     }
 
@@ -57,7 +48,7 @@ public:
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override {
         RK_TRY(simulated, source_.particles(frame));
         if (!clothTimes_.contains(frame.cloth().time)) {
-            write(formatted("cloth/{}", clothTimes_.size()), std::span(simulated));
+            write(formatted("cloth/{}", clothTimes_.size()), compressed(simulated));
             clothTimes_.append(frame.cloth().time);
         }
         return std::move(simulated);
@@ -65,12 +56,10 @@ public:
 
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override {
         RK_TRY(made, source_.capture(frame));
-        const auto add = [&](std::string_view name, const auto& values) {
-            write(formatted("{}/{}", captured_, name), std::span(values));
-        };
-        add("vertices", made.vertices);
-        forEachPlane(made, add);
-        add("colour", std::span(made.colour.constBits(), made.colour.sizeInBytes()));
+        write(formatted("{}/vertices", captured_), compressed(made.vertices));
+        for (const auto& [name, block] : packPixels(made, frame, roundedFor_)) {
+            write(formatted("{}/{}", captured_, name), block);
+        }
         ++captured_;
         return std::move(made);
     }
@@ -84,16 +73,18 @@ public:
     }
 
 private:
-    template <class T>
-    void write(const std::string& name, std::span<T> values) {
-        const QByteArray packed =
-            qCompress(reinterpret_cast<const uchar*>(values.data()), static_cast<qsizetype>(values.size_bytes()), 1);
+    static QByteArray compressed(std::span<const glm::vec3> points) {
+        return qCompress(reinterpret_cast<const uchar*>(points.data()), static_cast<qsizetype>(points.size_bytes()));
+    }
+
+    void write(const std::string& name, const QByteArray& packed) {
         blocks_[QString::fromStdString(name)] = QJsonArray{file_.pos(), packed.size()};
         writeAll(file_, packed); // The file remembers a failure until it is committed.
     }
 
     CaptureSource& source_;
     QSaveFile& file_;
+    std::optional<Tolerances> roundedFor_;
     QJsonObject blocks_;
     QJsonArray clothTimes_;
     int captured_ = 0;
@@ -122,7 +113,7 @@ QByteArray readAt(const Path& path, std::int64_t offset, std::int64_t size) {
 } // namespace
 
 Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<const FrameRequest> requests,
-                      CaptureSource& source, const std::string& backend, const Progress& progress) {
+                      CaptureSource& source, const std::string& backend, const Progress& progress, Precision precision) {
     if (extensionOf(file) != baselineExtension) {
         return fail("{}: a baseline's name must end in {}", toText(file), baselineExtension);
     }
@@ -131,7 +122,7 @@ Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<con
     if (!out.open(QIODevice::WriteOnly)) {
         return fail("{}: cannot write it: {}", toText(file), out.errorString().toStdString());
     }
-    Recorder recorder(source, out);
+    Recorder recorder(source, out, precision == Precision::Exact ? std::nullopt : std::optional(loaded.scene().tolerances));
     QJsonArray saved;
     for (FrameRequest request : requests) {
         request.withPrevious = true;
@@ -152,6 +143,7 @@ Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<con
                      {"program", toJson(programVersion())},
                      {"backend", toJson(backend)},
                      {"device", toJson(source.deviceName())},
+                     {"driver", toJson(source.driverVersion())},
                      {"scattersOnScreen", source.scattersOnScreen()},
                      {"scene", identityOf(loaded)},
                      {"shots", saved}});
@@ -184,12 +176,14 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     const auto start = std::max<qint64>(qFromLittleEndian<qint64>(readAt(file_, end, 8).constData()), -1);
     const QByteArray text = readAt(file_, start, end - start);
     const Json index = Json::parse(text);
-    if (checkFormat(index, formatName, formatVersion) == 1) {
+    version_ = checkFormat(index, formatName, formatVersion);
+    if (version_ == 1) {
         const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
         lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
     }
     backend_ = index["backend"].text();
     device_ = index["device"].text();
+    driver_ = index["driver"].textOr("");
     scatters_ = index["scattersOnScreen"].flagOr(true);
 
     scattering_ = loaded.scene().scattering;
@@ -221,13 +215,17 @@ void Baseline::readIndex(const LoadedScene& loaded) {
     }
 }
 
-template <class T>
-std::vector<T> Baseline::read(const std::string& name, std::size_t count) const {
+QByteArray Baseline::readBlock(const std::string& name) const {
     const auto block = blocks_.find(name);
     if (block == blocks_.end()) {
         reject("its block \"{}\" is missing", name);
     }
-    const QByteArray packed = readAt(file_, block->second.first, block->second.second);
+    return readAt(file_, block->second.first, block->second.second);
+}
+
+template <class T>
+std::vector<T> Baseline::read(const std::string& name, std::size_t count) const {
+    const QByteArray packed = readBlock(name);
     const std::size_t bytes = qFromBigEndian<quint32>(packed.constData());
     if (bytes == 0) {
         return {};
@@ -252,24 +250,41 @@ Result<std::vector<glm::vec3>> Baseline::particles(const Frame& frame) {
     });
 }
 
+void Baseline::readFirstVersion(const std::string& prefix, glm::ivec2 size, Capture& capture) const {
+    const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+    const auto readPlane = [&]<class T>(const char* name, std::vector<T>& values) {
+        values = lastComparable_ > FrameStage::Vertices ? read<T>(prefix + name, pixels) : std::vector<T>();
+        if (capture.ids.empty() && !values.empty()) {
+            reject("its block \"{}ids\" is damaged", prefix);
+        }
+    };
+    readPlane("ids", capture.ids);
+    readPlane("depths", capture.depths);
+    readPlane("normals", capture.normals);
+    readPlane("motion", capture.motion);
+    readPlane("shadow", capture.shadow);
+    readPlane("skin", capture.skin);
+    readPlane("ties", capture.ties);
+    if (const std::vector<uchar> colour = read<uchar>(prefix + "colour", 4 * pixels); !colour.empty()) {
+        capture.colour = QImage(colour.data(), size.x, size.y, QImage::Format_RGBX8888).copy();
+    }
+}
+
 Result<Capture> Baseline::capture(const Frame& frame) {
     return guarded(file_, [&] {
         if (frame.hasSkin() && frame.scattering != scattering_ && scatters_) {
             reject("its skin is scattered on the screen, which a device without float targets cannot match");
         }
         const std::string prefix = formatted("{}/", indexOfTime(requests_, frame.time, &FrameRequest::time));
-        const std::size_t pixels = static_cast<std::size_t>(frame.size.x) * frame.size.y;
         Capture capture{.vertices = read<glm::vec3>(prefix + "vertices", sampledVertexCount(frame))};
-        bool withoutIds = false;
-        forEachPlane(capture, [&]<class T>(const char* name, std::vector<T>& values) {
-            values = lastComparable_ > FrameStage::Vertices ? read<T>(prefix + name, pixels) : std::vector<T>();
-            withoutIds |= capture.ids.empty() && !values.empty();
-        });
-        const std::vector<uchar> colour = read<uchar>(prefix + "colour", 4 * pixels);
-        if (withoutIds || colour.empty() || !idsFit(capture, frame)) {
+        if (version_ == 1) {
+            readFirstVersion(prefix, frame.size, capture);
+        } else {
+            unpackPixels([&](const std::string& name) { return readBlock(prefix + name); }, frame.size, capture);
+        }
+        if (capture.colour.isNull() || !idsFit(capture, frame)) {
             reject("its capture at {:.4f} s does not fit the scene's meshes", frame.time);
         }
-        capture.colour = QImage(colour.data(), frame.size.x, frame.size.y, QImage::Format_RGBX8888).copy();
         return capture;
     });
 }

@@ -6,10 +6,16 @@ namespace rigkiln {
 
 inline constexpr std::string_view baselineExtension = ".rkcapture";
 
-/// Captures `requests` from `source` and saves them, replacing `file` in one step. docs/qa.md has the
-/// format.
+/// How a baseline stores depths, normals, motion and light. Everything else is always exact.
+enum class Precision : bool {
+    ForTolerances, ///< They are rounded by a small part of the scene's tolerances, which makes the file small.
+    Exact,
+};
+
+/// Captures `requests` from `source` and saves them, replacing `file` in one step. docs/qa.md has the format.
 [[nodiscard]] Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<const FrameRequest> requests,
-                                    CaptureSource& source, const std::string& backend, const Progress& progress = {});
+                                    CaptureSource& source, const std::string& backend, const Progress& progress = {},
+                                    Precision precision = Precision::ForTolerances);
 
 /// Returns the request whose time is nearest to `time`. `requests` must not be empty.
 [[nodiscard]] FrameRequest nearestRequest(std::span<const FrameRequest> requests, double time);
@@ -23,24 +29,30 @@ public:
     /// The frames that were captured. The cameras are saved too, so that no other machine frames them
     /// differently.
     [[nodiscard]] const std::vector<FrameRequest>& requests() const { return requests_; }
-    [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_}; }
+    [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_, driver_}; }
 
     [[nodiscard]] bool isLive() const override { return false; }
     [[nodiscard]] FrameStage lastComparableStage() const override { return lastComparable_; }
     [[nodiscard]] std::string deviceName() const override { return device_; }
+    [[nodiscard]] std::string driverVersion() const override { return driver_; }
     [[nodiscard]] bool scattersOnScreen() const override { return scatters_; }
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
 
 private:
     void readIndex(const LoadedScene& loaded);
-    /// Reads the block `name`, which must hold `count` values or none.
+    [[nodiscard]] QByteArray readBlock(const std::string& name) const;
+    /// Reads the pixels of a capture of version 1, whose blocks are zlib streams of the values as they lie in memory.
+    void readFirstVersion(const std::string& prefix, glm::ivec2 size, Capture& capture) const;
+    /// Reads the zlib block `name`, which must hold `count` values or none.
     template <class T>
     [[nodiscard]] std::vector<T> read(const std::string& name, std::size_t count) const;
 
     Path file_;
     std::string backend_;
     std::string device_;
+    std::string driver_;
+    int version_ = 0;
     bool scatters_ = true;
     FrameStage lastComparable_ = FrameStage::Colour;
     Scattering scattering_ = Scattering::ScreenSpace; ///< The scene's method; a device may simplify it.

@@ -1,6 +1,7 @@
 #include "core/documents/compare/capture_pair.h"
 
 #include "core/base/maths.h"
+#include "core/base/text.h"
 
 namespace rigkiln {
 
@@ -141,9 +142,29 @@ std::optional<float> CapturePair::error(FrameStage stage, std::size_t item) cons
     return std::isnan(error) ? std::numeric_limits<float>::infinity() : error;
 }
 
+std::optional<float> CapturePair::lengthOfError(FrameStage stage, std::size_t item) const {
+    switch (stage) {
+    case FrameStage::Cloth:
+        return 1e-3f;
+    case FrameStage::Vertices:
+        return samples_[sampleOf(item)].diagonal;
+    case FrameStage::Depth:
+        return captures_[0].ids[item].covered() ? captures_[0].depths[item] / frame_.focalLength() : 0;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::string CapturePair::errorText(FrameStage stage, std::size_t item, double error) const {
+    if (std::isinf(error)) {
+        return "not a number";
+    }
+    const std::optional<float> length = lengthOfError(stage, item);
+    return length ? millimetres(error * *length) : formatted("{:.3g} {}", error, errorUnits[stage]);
+}
+
 std::string CapturePair::valueText(Side side, FrameStage stage, std::size_t item) const {
     const Capture& own = capture(side);
-    const auto triple = [](glm::vec3 v) { return formatted("({:.7g}, {:.7g}, {:.7g})", v.x, v.y, v.z); };
     if (stage >= FrameStage::Coverage && stage <= FrameStage::Skin && stage != FrameStage::Shadow &&
         !own.ids[item].covered()) {
         return "nothing";
@@ -153,7 +174,7 @@ std::string CapturePair::valueText(Side side, FrameStage stage, std::size_t item
         return describe({.mesh = frame_.rig->meshes[own.ids[item].mesh].name,
                          .instance = frame_.isCrowd() ? own.ids[item].instance : -1});
     case FrameStage::Depth:
-        return formatted("{:.7g}", own.depths[item]);
+        return formatted("{:.3f} mm", 1000 * own.depths[item]);
     case FrameStage::Normals:
         return formatted("({:.4f}, {:.4f}, {:.4f})", own.normals[item].x, own.normals[item].y, own.normals[item].z);
     case FrameStage::Motion:
@@ -163,9 +184,10 @@ std::string CapturePair::valueText(Side side, FrameStage stage, std::size_t item
     case FrameStage::Skin:
         return formatted("({:.4f}, {:.4f}, {:.4f})", own.skin[item].r, own.skin[item].g, own.skin[item].b);
     case FrameStage::Colour:
-        return triple(colourAt(own, item));
+        return formatted("({}, {}, {})", colourAt(own, item).r, colourAt(own, item).g, colourAt(own, item).b);
     default:
-        return triple(points(side, stage)[item]);
+        const glm::dvec3 point = 1000.0 * glm::dvec3(points(side, stage)[item]);
+        return formatted("({:.3f}, {:.3f}, {:.3f}) mm", point.x, point.y, point.z);
     }
 }
 
@@ -181,7 +203,7 @@ glm::ivec2 CapturePair::pixelOf(glm::vec3 point) const {
 void CapturePair::nameVertex(CaptureLocation& place, int mesh, int vertex) const {
     place.mesh = frame_.rig->meshes[mesh].name;
     place.vertex = vertex;
-    if (!jointed_) {
+    if (!jointed_ || vertex < 0) {
         return;
     }
     // A view may have split the vertices of a character's meshes, and a bake may have left some meshes out.
@@ -228,7 +250,10 @@ CaptureLocation CapturePair::place(FrameStage stage, std::size_t item) const {
         nameVertex(place, mesh, vertex);
     } else if (isCovered(item)) {
         const bool inReference = !captures_[0].ids.empty() && captures_[0].ids[item].covered();
-        const PixelId id = captures_[inReference ? 0 : 1].ids[item];
+        PixelId id = captures_[inReference ? 0 : 1].ids[item];
+        if (id.vertex < 0 && !captures_[1].ids.empty() && id.sameObject(captures_[1].ids[item])) {
+            id = captures_[1].ids[item]; // A baseline does not store vertices' numbers.
+        }
         instance = id.instance;
         nameVertex(place, id.mesh, id.vertex);
     }

@@ -11,7 +11,7 @@ enum class Side { Reference, Subject };
     return stage <= FrameStage::Vertices;
 }
 
-/// The unit of a stage's errors.
+/// The unit of a stage's errors and tolerance.
 inline constexpr Names<FrameStage, 9> errorUnits{
     {"mm", "of the diagonal", "", "pixel widths", "degrees", "pixels", "of the sun", "of white", "of 255"}};
 
@@ -46,11 +46,15 @@ public:
     /// Returns an item's error in the stage's errorUnits, or infinity for a value that is no number. There is no
     /// error where the stage has no value, nor, from depth to skin, where the two sides show different objects.
     [[nodiscard]] std::optional<float> error(FrameStage stage, std::size_t item) const;
-    /// Whether a difference at the pixel may be no more than a matter of snapping.
+    /// Whether two correct rasterisers may differ at the pixel, as on an edge. Users read of these as edge cases.
     [[nodiscard]] bool isTie(FrameStage stage, std::size_t pixel) const;
     /// Whether either side covers the pixel.
     [[nodiscard]] bool isCovered(std::size_t pixel) const;
 
+    /// The length in metres that an error of 1 stands for at an item, or nothing if the stage's errors are not lengths.
+    [[nodiscard]] std::optional<float> lengthOfError(FrameStage stage, std::size_t item) const;
+    /// Returns an error at an item with its unit, which for a length is millimetres.
+    [[nodiscard]] std::string errorText(FrameStage stage, std::size_t item, double error) const;
     [[nodiscard]] std::string valueText(Side side, FrameStage stage, std::size_t item) const;
     [[nodiscard]] CaptureLocation place(FrameStage stage, std::size_t item) const;
     /// Where a point is in the picture; -1 if it is outside.

@@ -12,12 +12,20 @@ namespace {
 Result<Capture> captureAll(CaptureSource& source, const Frame& frame) {
     RK_TRY(capture, source.capture(frame));
     if (frame.hasCloth() && !capture.vertices.empty()) { // A device that does not pose does not simulate either.
-        RK_TRY(particles, source.particles(frame));
-        for (const glm::vec3& particle : particles) {
-            capture.particles.push_back(particle + frame.cloth().track->cloth().origin);
-        }
+        RK_TRY(particles, particlesInWorld(source, frame));
+        capture.particles = std::move(particles);
     }
     return std::move(capture);
+}
+
+Result<> checkPreciseEnough(const Capture& reference, const Tolerances& tolerances) {
+    for (std::size_t i = 0; i < reference.rounding.size(); ++i) {
+        const auto stage = static_cast<FrameStage>(i);
+        if (const float needed = 4 * reference.rounding[i]; toleranceOf(stage, tolerances) < needed) {
+            return fail("the baseline stores {} too coarsely for a tolerance under {:.3g}; save it again with the tolerance that you compare with", frameStages[stage], needed);
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -36,6 +44,10 @@ void CompareRun::add(const std::shared_ptr<const Comparison>& comparison) {
             worstByStage[i] = comparison;
         }
     }
+}
+
+void CompareRun::turnOffAfter(FrameStage last) {
+    std::ranges::copy_if(unchecked(), std::back_inserter(turnedOff), [last](FrameStage stage) { return stage > last; });
 }
 
 const Comparison& CompareRun::decidingFrame(FrameStage stage) const {
@@ -90,6 +102,7 @@ Result<std::shared_ptr<const Comparison>> Comparer::compare(FrameRequest request
         parity_ = std::move(parity);
     }
     RK_TRY(expected, captureAll(reference_, frame));
+    RK_CHECK(checkPreciseEnough(expected, loaded_.scene().tolerances));
     RK_TRY(actual, captureAll(subject_, frame));
     if (expected.ties.empty() && actual.ties.empty()) {
         RK_TRY(onCpu, ReferenceRenderer().capture(frame));
@@ -112,9 +125,41 @@ Result<std::shared_ptr<const Comparison>> Comparer::compare(FrameRequest request
     return std::make_shared<Comparison>(request, std::move(pair), std::move(verdict));
 }
 
+Result<Cause> Comparer::explain(const Comparison& failed) {
+    // The causes that are known are departures from the CPU reference, so any other reference may itself be at fault.
+    if (dynamic_cast<ReferenceRenderer*>(&reference_) == nullptr) {
+        ReferenceRenderer cpu;
+        Comparer withCpu(loaded_, cpu, subject_);
+        RK_TRY(again, withCpu.compare(failed.request));
+        return again->verdict.firstFailure() != nullptr ? withCpu.explain(*again) : causeInReference(reference_.isLive());
+    }
+    const StageVerdict& failure = *failed.verdict.firstFailure();
+    return failure.stage == FrameStage::Cloth ? explainCloth(failed.pair) : diagnose(failed.pair, failure.stage, failure.tolerance);
+}
+
+Result<Cause> Comparer::explainCloth(const CapturePair& failed) {
+    // The cloth may be right at the compared time, and wrong at others.
+    std::vector<double> times;
+    for (const ClothParity::Sample& sample : parity_->samples) {
+        if (sample.device.worst > parity_->limitOf(sample) && times.size() <= ClothParity::allowedOutliers) {
+            times.push_back(sample.frame * failed.frame().cloth().track->run().frameSeconds());
+        }
+    }
+    times.push_back(failed.frame().cloth().time);
+    Result<Cause> cause;
+    for (auto time = times.begin(); time != times.end() && cause && !cause->isKnown(); ++time) {
+        Frame frame = failed.frame();
+        frame.cloth().time = *time;
+        RK_TRY(expected, particlesInWorld(reference_, frame));
+        RK_TRY(actual, particlesInWorld(subject_, frame));
+        cause = diagnose({std::move(frame), {.particles = expected}, {.particles = actual}, nullptr}, FrameStage::Cloth, 1000 * ClothParity::calm);
+    }
+    return cause;
+}
+
 Result<CompareRun> Comparer::run(std::span<const FrameRequest> requests, const Progress& progress) {
-    CompareRun run{
-        .renderers = {RendererInfo{.device = reference_.deviceName()}, RendererInfo{.device = subject_.deviceName()}}};
+    const auto infoOf = [](const CaptureSource& source) { return RendererInfo{"", source.deviceName(), source.driverVersion()}; };
+    CompareRun run{.renderers = {infoOf(reference_), infoOf(subject_)}};
     for (const FrameRequest& request : requests) {
         RK_TRY(comparison, compare(request));
         run.add(comparison);
@@ -123,9 +168,13 @@ Result<CompareRun> Comparer::run(std::span<const FrameRequest> requests, const P
         }
     }
     if (std::ranges::none_of(run.frames, &FrameVerdict::covered)) {
-        return fail("the camera sees nothing of the subject, so there is nothing to compare");
+        return fail("the camera sees nothing of the model, so there is nothing to compare");
     }
     run.cloth = parity_;
+    if (run.outcome() == Outcome::Failed) {
+        RK_TRY(cause, explain(*run.worst));
+        run.cause = std::move(cause);
+    }
     return run;
 }
 
@@ -137,7 +186,7 @@ Result<std::vector<FrameRequest>> requestsFor(const LoadedScene& loaded, FrameSp
         return fail("the step between frames is {}; it must be 1 or more", span.step);
     }
     if (span.first < 0 || span.first > span.last || span.last > last) {
-        return fail("frames {} to {} were asked for, and the clip's run from 0 to {}", span.first, span.last, last);
+        return fail("frames {} to {} were asked for, but the clip's frames run from 0 to {}", span.first, span.last, last);
     }
     const PictureSettings& picture = loaded.scene().picture;
     if (!camera) {

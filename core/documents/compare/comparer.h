@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/documents/compare/verdict.h"
+#include "core/documents/compare/diagnosis.h"
 #include "core/documents/workspace/frames.h"
 
 namespace rigkiln {
@@ -17,6 +17,11 @@ struct Comparison {
 struct RendererInfo {
     std::string backend;
     std::string device;
+    std::string driver; ///< The driver's version, where the device's name does not hold it.
+
+    /// Returns text such as "NVIDIA H100, driver 550.54".
+    [[nodiscard]] std::string deviceAndDriver() const { return device + (driver.empty() ? "" : ", driver " + driver); }
+    auto operator<=>(const RendererInfo&) const = default;
 };
 
 /// A subject held against a reference over some frames.
@@ -26,11 +31,14 @@ struct CompareRun {
     std::vector<FrameVerdict> frames;
     std::optional<ClothParity> cloth;
     std::shared_ptr<const Comparison> worst;
+    std::optional<Cause> cause; ///< The likely cause of the worst frame's failure, if it failed.
     /// For each stage, the frame in which it went worst.
     std::array<std::shared_ptr<const Comparison>, frameStages.words.size()> worstByStage;
     std::vector<FrameStage> turnedOff; ///< The stages that the user chose to do without.
 
     void add(const std::shared_ptr<const Comparison>& comparison);
+    /// Counts the stages after `last` as turned off, where an old baseline could not be compared in them.
+    void turnOffAfter(FrameStage last);
 
     [[nodiscard]] const RendererInfo& renderer(Side side) const { return renderers[static_cast<int>(side)]; }
     /// The frame whose verdict on a stage is the verdict of the whole run, in every form of report. It is the
@@ -53,11 +61,15 @@ public:
     Comparer(LoadedScene loaded, CaptureSource& reference, CaptureSource& subject);
 
     [[nodiscard]] Result<std::shared_ptr<const Comparison>> compare(FrameRequest request);
+    /// Looks for the cause of a failure that `compare` found.
+    [[nodiscard]] Result<Cause> explain(const Comparison& failed);
     /// Fails if no frame shows anything of the subject, since two blank pictures also agree. The renderers'
     /// backends are left for the caller to name.
     [[nodiscard]] Result<CompareRun> run(std::span<const FrameRequest> requests, const Progress& progress = {});
 
 private:
+    [[nodiscard]] Result<Cause> explainCloth(const CapturePair& failed);
+
     LoadedScene loaded_;
     CaptureSource& reference_;
     CaptureSource& subject_;

@@ -1,8 +1,31 @@
 #include "core/documents/compare/report.h"
 
 #include "core/base/text.h"
+#include "core/base/versions.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
 
 namespace rigkiln {
+
+RunInfo RunInfo::now(std::string label, std::string command) {
+    RunInfo info{QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(), std::move(label), std::move(command)};
+    for (const auto& [name, version] : componentVersions()) {
+        info.versions[name] = version;
+    }
+    return info;
+}
+
+std::string shellQuoted(const std::string& argument) {
+    static const QRegularExpression plain(R"(\A[\w@+=:./-]+\z)");
+    // Double quotes work in every shell, unless the text has a character that is special even there.
+    static const QRegularExpression special(R"(["$`!\\%\x00-\x1f])");
+    QString text = QString::fromStdString(argument);
+    if (plain.match(text).hasMatch()) {
+        return argument;
+    }
+    return special.match(text).hasMatch() ? "'" + text.replace("'", R"('\'')").toStdString() + "'" : '"' + argument + '"';
+}
 
 Outcome CompareReport::outcome() const {
     for (const Outcome outcome : {Outcome::Failed, Outcome::NotRun}) {
@@ -23,12 +46,12 @@ const CompareRun* CompareReport::worstRun() const {
     return worst;
 }
 
-std::string CompareReport::replayCommand() const {
+std::string CompareReport::replayCommand(const Path& folder) const {
     std::string command =
         formatted("rigkiln compare {} --backend {}", worstProjectName, worstRun()->renderer(Side::Subject).backend);
     if (!baseline.empty()) {
         command +=
-            formatted(R"( --baseline "{}" --time {})", toText(absolutePath(baseline)), worstRun()->worst->request.time);
+            formatted(" --baseline {} --time {}", shellQuoted(toText(absolutePath(baseline).lexically_proximate(absolutePath(folder)))),  worstRun()->worst->request.time);
     } else if (const std::string& against = worstRun()->renderer(Side::Reference).backend; against != "cpu") {
         command += " --against " + against;
     }
@@ -43,7 +66,7 @@ std::string headline(const CompareRun& run) {
     if (!run.worst) {
         return formatted("{}: not run. {}", subject.backend, run.notRun);
     }
-    const std::string who = formatted("{} on {}", subject.backend, subject.device);
+    const std::string who = formatted("{} on {}", subject.backend, subject.deviceAndDriver());
     const StageVerdict* failure = run.worst->verdict.firstFailure();
     if (failure == nullptr) {
         std::string skipped;
@@ -63,7 +86,7 @@ std::string headline(const CompareRun& run) {
     }
     const auto failed =
         std::ranges::count_if(run.frames, [](const FrameVerdict& frame) { return frame.firstFailure() != nullptr; });
-    return formatted("{}: failed. It first parts from {} at the {} stage{}", who, reference.backend,
+    return formatted("{}: failed. The first stage that differs from {} is {}{}", who, reference.backend,
                      frameStages[failure->stage],
                      run.frames.size() > 1 ? formatted("; {} of {} frames fail", failed, run.frames.size()) : "");
 }
@@ -89,7 +112,8 @@ std::string reportText(const CompareReport& report) {
             continue;
         }
         const FrameVerdict& frame = run.worst->verdict;
-        text += formatted("  {} at {:.3f} s covers {}\n", run.frames.size() > 1 ? "The worst frame" : "The frame",
+        text += run.cause ? formatted("  {}\n", run.cause->text()) : "";
+        text += formatted("  In {} at {:.3f} s, the model covers {}\n", run.frames.size() > 1 ? "the worst frame," : "the frame",
                           frame.time, counted(frame.covered, "pixel"));
         for (const StageVerdict& stage : run.verdicts()) {
             if (stage.outcome != Outcome::Absent) {

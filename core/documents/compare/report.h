@@ -7,23 +7,45 @@
 
 namespace rigkiln {
 
+/// When and how a comparison was run.
+struct RunInfo {
+    std::string date;    ///< The time in UTC, in ISO 8601's form.
+    std::string label;   ///< The user's name for the run, such as a commit.
+    std::string command; ///< A command that repeats it from any checkout. It is empty for a run in the editor.
+    std::map<std::string, std::string> versions; ///< Those of Rigkiln, its libraries and the system, by name.
+
+    [[nodiscard]] static RunInfo now(std::string label = {}, std::string command = {});
+    auto operator<=>(const RunInfo&) const = default;
+};
+
+/// Adds the keys "date", "label", "command" and "versions".
+void addToJson(const RunInfo& info, QJsonObject& json);
+/// Reads those keys, and rejects (see reject.h) any of the wrong type. Reports of 0.1.0 have none of them.
+[[nodiscard]] RunInfo readRunInfo(const Json& json);
+
+/// Returns an argument as it must be typed at a shell's prompt.
+[[nodiscard]] std::string shellQuoted(const std::string& argument);
+
 /// Everything that one `compare` found.
 struct CompareReport {
     Scene scene;
     std::vector<CompareRun> runs;
     std::string injected; ///< The fault that was put in, if any. It is only repeated; no verdict depends on it.
     Path baseline;        ///< The reference's file, if the reference was a baseline.
-                          /// Flags that set the subject's device up as it was.
-    std::vector<std::string> replayFlags;
+    std::vector<std::string> replayFlags; ///< Flags that set the subject's device up as it was.
+    RunInfo info;
+    std::string asset; ///< The source's name in a library's report, which this one may be merged into.
 
     /// The outcome is Failed if any run failed, and otherwise NotRun if any was not run.
     [[nodiscard]] Outcome outcome() const;
     /// The run with the worst frame; null if none ran.
     [[nodiscard]] const CompareRun* worstRun() const;
-    /// The command that shows the worst frame again, from within the report's folder.
-    [[nodiscard]] std::string replayCommand() const;
+    /// The command that shows the worst frame again, from within the report's `folder`.
+    [[nodiscard]] std::string replayCommand(const Path& folder) const;
 };
 
+inline constexpr const char* reportKey = "report.json";
+inline constexpr const char* reportFormat = "rigkiln-report";
 inline constexpr std::string_view worstProjectName = "worst.rigkiln";
 
 /// The run's outcome in one line, with the first stage that failed.
@@ -42,8 +64,10 @@ inline constexpr std::string_view worstProjectName = "worst.rigkiln";
 using ReportImages = std::map<std::string, QByteArray>;
 /// Returns the name of a report's image. `view` is "reference", "subject", "difference" or "flip".
 [[nodiscard]] std::string imageName(std::string_view backend, FrameStage stage, std::string_view view);
-/// One page that holds its own images, and fetches nothing.
-[[nodiscard]] QByteArray reportHtml(const CompareReport& report, const ReportImages& images);
+/// Draws the pictures of these stages for each run.
+[[nodiscard]] ReportImages reportImages(const CompareReport& report, std::span<const FrameStage> stages);
+/// One page that holds its own images, and fetches nothing. `replay` is the command for the worst frame, if it has one.
+[[nodiscard]] QByteArray reportHtml(const CompareReport& report, const ReportImages& images, const std::string& replay = {});
 
 /// Fails if something is in the way of a report on these backends, so that it can be refused before any work.
 [[nodiscard]] Result<> claimReport(const Scene& scene, std::span<const std::string> backends, const Path& folder,

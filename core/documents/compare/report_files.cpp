@@ -10,14 +10,12 @@ namespace rigkiln {
 
 namespace {
 
-constexpr const char* reportKey = "report.json";
-constexpr const char* reportFormat = "rigkiln-report";
 
-void addImages(const CompareRun& run, ReportImages& images) {
+void addImages(const CompareRun& run, std::span<const FrameStage> stages, ReportImages& images) {
     const std::string& backend = run.renderer(Side::Subject).backend;
     std::vector<std::pair<std::string, QImage>> pictures;
-    for (const StageVerdict& verdict : run.verdicts()) {
-        const FrameStage stage = verdict.stage;
+    for (const FrameStage stage : stages) {
+        const StageVerdict& verdict = run.decidingFrame(stage).verdict[stage];
         if (const CapturePair& pair = run.decidingFrame(stage).pair; pair.itemCount(stage) > 0) {
             pictures.emplace_back(imageName(backend, stage, "reference"), stagePicture(pair, stage, Side::Reference));
             pictures.emplace_back(imageName(backend, stage, "subject"), stagePicture(pair, stage, Side::Subject));
@@ -81,6 +79,16 @@ std::string imageName(std::string_view backend, FrameStage stage, std::string_vi
     return formatted("{}-{}-{}.png", backend, frameStages[stage], view);
 }
 
+ReportImages reportImages(const CompareReport& report, std::span<const FrameStage> stages) {
+    ReportImages images;
+    for (const CompareRun& run : report.runs) {
+        if (run.worst) {
+            addImages(run, stages, images);
+        }
+    }
+    return images;
+}
+
 Result<> claimReport(const Scene& scene, std::span<const std::string> backends, const Path& folder,
                      const WritePolicy& policy) {
     RK_CHECK(reportIn(folder, scene, policy).claim(possibleNames(backends)));
@@ -88,13 +96,9 @@ Result<> claimReport(const Scene& scene, std::span<const std::string> backends, 
 }
 
 Result<QJsonObject> writeReport(const CompareReport& report, const Path& folder, const WritePolicy& policy) {
-    ReportImages files;
-    for (const CompareRun& run : report.runs) {
-        if (run.worst) {
-            addImages(run, files);
-        }
-    }
-    files["index.html"] = reportHtml(report, files);
+    using enum FrameStage;
+    ReportImages files = reportImages(report, std::array{Cloth, Vertices, Coverage, Depth, Normals, Motion, Shadow, Skin, Colour});
+    files["index.html"] = reportHtml(report, files, report.worstRun() != nullptr ? report.replayCommand(folder) : "");
     files["junit.xml"] = reportJunit(report);
     if (const CompareRun* run = report.worstRun()) {
         const FrameRequest& request = run->worst->request;

@@ -1,17 +1,14 @@
 #include "core/base/text.h"
-#include "core/base/versions.h"
+#include "core/documents/compare/html.h"
 #include "core/documents/compare/report.h"
 
 namespace rigkiln {
 
 namespace {
 
+using html::escaped;
+
 constexpr std::string_view style = R"(
-body{font:15px/1.45 system-ui,sans-serif;background:#1f2125;color:#e2e4e8;margin:0 auto;padding:24px;max-width:1500px}
-h1{font-size:24px;margin:0}h2{font-size:18px;margin:36px 0 4px}h1,h2,p,summary{overflow-wrap:anywhere}
-.faint,figcaption{color:#9ba1ab}figcaption{font-size:13px}code{background:#15161a;padding:2px 6px;border-radius:4px}
-.tag{display:inline-block;min-width:62px;text-align:center;border-radius:4px;padding:1px 8px;font-size:13px;
-font-weight:600;background:#474c56;vertical-align:middle}.passed{background:#22683f}.failed{background:#b3312a}
 details{border-top:1px solid #3b3f47;padding:6px 0}summary{cursor:pointer}summary b{display:inline-block;width:80px}
 .row{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(440px,100%),1fr));gap:10px;margin:8px 0}
 figure{margin:0}figure div{position:relative}img{width:100%;display:block}figure:focus{grid-column:1/-1;outline:0}
@@ -20,19 +17,18 @@ i{position:absolute;width:20px;height:20px;margin:-12px;border:2px solid #fff;bo
 td{padding:1px 18px 1px 0}
 )";
 
-std::string escaped(std::string_view text) {
-    return QString::fromUtf8(text).toHtmlEscaped().toStdString();
-}
-
 std::string tag(Outcome outcome) {
-    return formatted(R"(<span class="tag {0}">{0}</span>)", outcomes[outcome]);
+    return html::tag(outcomes[outcome]);
 }
 
 /// Returns an SVG chart with a bar for each frame's load.
 std::string loadChart(std::span<const FrameVerdict> frames) {
     std::string svg =
-        R"(<svg viewBox="0 0 720 130" role="img" aria-label="Error by frame" font-size="11" fill="#9ba1ab">)"
-        R"(<path d="M36 60H720" stroke="#9ba1ab" stroke-dasharray="4"/><text y="64">limit</text>)";
+        R"(<svg viewBox="0 0 720 130" role="img" aria-label="Error by frame" font-size="11" fill="#9ba1ab">)";
+    for (const auto& [load, label] : loadScale) {
+        svg += formatted(R"(<path d="M36 {0:.1f}H720" stroke="{1}" stroke-dasharray="4"/><text y="{0:.1f}" dy="4">{2}</text>)",
+                         108 - 96 * heightOfLoad(load), load == 1 ? "#9ba1ab" : "#3b3f47", label);
+    }
     const double width = 680.0 / static_cast<double>(frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const StageVerdict& stage = frames[i].decisive();
@@ -59,8 +55,8 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
     for (const auto& [view, caption] : std::array<std::pair<std::string_view, std::string>, 4>{
              {{"subject", run.renderer(Side::Subject).backend},
               {"reference", run.renderer(Side::Reference).backend},
-              {"difference", "Red is over the tolerance, yellow a tie, blue within it. The ring is the worst."},
-              {"flip", "FLIP"}}}) {
+              {"difference", "Red is over the tolerance, and blue within it. Yellow is an edge case, where correct renderers may differ. The ring marks the worst."},
+              {"flip", "FLIP: the brighter a place, the more plainly it differs to the eye."}}}) {
         if (const auto image = images.find(imageName(run.renderer(Side::Subject).backend, stage.stage, view));
             image != images.end()) {
             html += formatted(
@@ -78,9 +74,10 @@ std::string section(const CompareRun& run, const ReportImages& images) {
     }
     const FrameVerdict& frame = run.worst->verdict;
     const RendererInfo& reference = run.renderer(Side::Reference);
+    html += run.cause ? formatted(R"(<p class="cause">{}</p>)", escaped(run.cause->text())) : "";
     html += formatted(
-        R"(<p class="faint">Against {} ({}), at {} × {}. Shown is the {}frame at {:.3f} s, which covers {}.</p>)",
-        escaped(reference.backend), escaped(reference.device), run.worst->request.size.x, run.worst->request.size.y,
+        R"(<p class="faint">Against {} ({}), at {} × {}. Shown is the {}frame, at {:.3f} s, where the model covers {}.</p>)",
+        escaped(reference.backend), escaped(reference.deviceAndDriver()), run.worst->request.size.x, run.worst->request.size.y,
         run.frames.size() > 1 ? "worst " : "", frame.time, counted(frame.covered, "pixel"));
     html += run.frames.size() > 1 ? loadChart(run.frames) : "";
     const FrameStage opened = frame.firstFailure() != nullptr ? frame.firstFailure()->stage : FrameStage::Colour;
@@ -99,21 +96,14 @@ std::string section(const CompareRun& run, const ReportImages& images) {
 
 } // namespace
 
-QByteArray reportHtml(const CompareReport& report, const ReportImages& images) {
-    const std::string name = escaped(toText(toPath(report.scene.source).filename()));
-    std::string html = formatted(
-        R"(<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
-        R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">)"
-        "<title>{0}: {1}</title><style>{2}</style>\n<h1>{3} {0}</h1>",
-        name, outcomes[report.outcome()], style, tag(report.outcome()));
-    html += formatted(R"(<p class="faint">Compared by Rigkiln {}{}.</p>)", programVersion(),
-                      report.scene.clip.empty() ? "" : ", in the clip " + escaped(report.scene.clip));
-    html += report.injected.empty()
-                ? ""
-                : "<p>The fault <b>" + escaped(report.injected) + "</b> was injected on purpose.</p>";
-    if (report.worstRun() != nullptr) {
-        html += "<p>To see the worst frame again, run in this folder: <code>" + escaped(report.replayCommand()) +
-                "</code></p>";
+QByteArray reportHtml(const CompareReport& report, const ReportImages& images, const std::string& replay) {
+    const std::string name = toText(toPath(report.scene.source).filename()) + (report.scene.clip.empty() ? "" : ", " + report.scene.clip);
+    std::string html = html::opening(name, outcomes[report.outcome()], style) + html::paragraphsOn(report.info);
+    if (!report.injected.empty()) {
+        html += "<p>The fault <b>" + escaped(report.injected) + "</b> was injected on purpose.</p>";
+    }
+    if (!replay.empty()) {
+        html += "<p>To see only the worst frame again, run in the report's folder: <code>" + escaped(replay) + "</code></p>";
     }
     for (const CompareRun& run : report.runs) {
         html += section(run, images);

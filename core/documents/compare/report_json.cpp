@@ -51,6 +51,9 @@ QJsonObject describeStage(const StageVerdict& stage) {
     json["allowed"] = qint64{stage.allowed};
     json["ties"] = qint64{stage.ties};
     json["worst_error"] = number(stage.worstError);
+    if (stage.worstLength) {
+        json["worst_mm"] = number(1000 * *stage.worstLength);
+    }
     json["rms_error"] = number(stage.rmsError);
     json["load"] = number(stage.load);
     json["worst"] = stage.worst ? describeWorst(*stage.worst) : QJsonValue();
@@ -90,8 +93,11 @@ QJsonObject describeRun(const CompareRun& run) {
     json["status"] = toJson(outcomes[run.outcome()]);
     if (run.worst) {
         json["device"] = toJson(run.renderer(Side::Subject).device);
+        json["driver"] = toJson(run.renderer(Side::Subject).driver);
         json["reference"] = QJsonObject{{"backend", toJson(run.renderer(Side::Reference).backend)},
-                                        {"device", toJson(run.renderer(Side::Reference).device)}};
+                                        {"device", toJson(run.renderer(Side::Reference).device)},
+                                        {"driver", toJson(run.renderer(Side::Reference).driver)}};
+        json["cause"] = run.cause ? toJson(*run.cause) : QJsonValue();
         json["picture"] = toJson(PictureSettings{run.worst->request.size, run.worst->request.samples});
         json["frames"] = toJsonArray(run.frames, describeFrame);
         json["stages"] = toJsonArray(run.verdicts(), describeStage);
@@ -105,17 +111,42 @@ QJsonObject describeRun(const CompareRun& run) {
 
 } // namespace
 
+void addToJson(const RunInfo& info, QJsonObject& json) {
+    QJsonObject versions;
+    for (const auto& [name, version] : info.versions) {
+        versions[QString::fromStdString(name)] = toJson(version);
+    }
+    json["date"] = toJson(info.date);
+    json["label"] = toJson(info.label);
+    json["command"] = toJson(info.command);
+    json["versions"] = versions;
+}
+
+RunInfo readRunInfo(const Json& json) {
+    RunInfo info{json["date"].textOr(""), json["label"].textOr(""), json["command"].textOr("")};
+    for (const std::string& name : json["versions"].keys()) {
+        info.versions[name] = json["versions"][name].text();
+    }
+    return info;
+}
+
 QJsonObject reportJson(const CompareReport& report) {
     const CompareRun* worst = report.worstRun();
-    return {{"format", "rigkiln-report"},
+    QJsonObject json{{"format", reportFormat},
             {"version", 1},
             {"source", toJson(report.scene.source)},
+            {"clip", toJson(report.scene.clip)},
             {"passed", report.outcome() == Outcome::Passed},
             {"status", toJson(outcomes[report.outcome()])},
             {"first_stage", firstStageOf(worst != nullptr ? &worst->worst->verdict : nullptr)},
             {"injected", report.injected.empty() ? QJsonValue() : toJson(report.injected)},
             {"tolerances", toJson(report.scene.tolerances)},
             {"backends", toJsonArray(report.runs, describeRun)}};
+    if (!report.asset.empty()) {
+        json["asset"] = toJson(report.asset);
+    }
+    addToJson(report.info, json);
+    return json;
 }
 
 } // namespace rigkiln

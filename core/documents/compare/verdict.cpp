@@ -31,6 +31,10 @@ StageVerdict countErrors(const CapturePair& pair, FrameStage stage, float tolera
         }
     }
     verdict.rmsError = std::sqrt(squares / static_cast<double>(std::max<std::int64_t>(verdict.compared, 1)));
+    verdict.worstIndex = worst;
+    if (const std::optional<float> length = pair.lengthOfError(stage, worst)) {
+        verdict.worstLength = double{*length} * verdict.worstError;
+    }
     if (verdict.worstError > 0) {
         verdict.worst = {pair.place(stage, worst),
                          {pair.valueText(Side::Reference, stage, worst), pair.valueText(Side::Subject, stage, worst)}};
@@ -41,8 +45,9 @@ StageVerdict countErrors(const CapturePair& pair, FrameStage stage, float tolera
 StageVerdict judgePoints(const CapturePair& pair, FrameStage stage, float tolerance) {
     StageVerdict verdict = countErrors(pair, stage, tolerance);
     verdict.load = loadOf(verdict.worstError, tolerance);
-    verdict.summary = formatted("{} of {} differ; worst {:.3g} {} (limit {:.3g})", grouped(verdict.differing),
-                                grouped(verdict.compared), verdict.worstError, errorUnits[stage], tolerance);
+    verdict.summary = formatted("{} of {} are off by more than {}; the worst is {}", grouped(verdict.differing),
+                                grouped(verdict.compared), pair.errorText(stage, verdict.worstIndex, tolerance),
+                                pair.errorText(stage, verdict.worstIndex, verdict.worstError));
     return verdict;
 }
 
@@ -51,17 +56,17 @@ StageVerdict judgeCloth(const CapturePair& pair, const ClothParity& parity) {
     const ClothParity::Sample& sample = parity.tightest();
     const float limit = parity.limitOf(sample);
     const double load = loadOf(sample.device.worst, limit);
-    verdict.summary += formatted("; at frame {} of the first {}, {:.3g} (limit {:.3g})", sample.frame,
-                                 ClothParity::frames, 1000 * sample.device.worst, 1000 * limit);
+    verdict.summary += formatted("; at simulated frame {} of {} the worst is {} ({} allowed)", sample.frame,
+                                 ClothParity::frames, millimetres(sample.device.worst), millimetres(limit));
     if (load > 1 && verdict.load <= 1) {
         verdict.worst = {pair.place(FrameStage::Cloth, sample.device.particle),
                          {formatted("its place at frame {}", sample.frame),
-                          formatted("one {:.3g} mm away", 1000 * sample.device.worst)}};
+                          formatted("a place {} away", millimetres(sample.device.worst))}};
     }
     const float size = boundsOf(pair.capture(Side::Reference).particles).diagonal();
     if (std::max(verdict.load, load) <= 1 && parity.limitOf(parity.samples[0]) > std::max(size / 4, 0.01f)) {
         verdict.outcome = Outcome::NotRun;
-        verdict.summary = "the cloth is chaotic from its first frames, even on the CPU alone, so nothing can be told";
+        verdict.summary = "the cloth is so unstable that even two runs on the CPU differ, so it cannot be compared";
     }
     verdict.load = std::max(verdict.load, load);
     return verdict;
@@ -71,11 +76,10 @@ StageVerdict judgePixels(const CapturePair& pair, FrameStage stage, float tolera
     StageVerdict verdict = countErrors(pair, stage, tolerance);
     verdict.allowed = static_cast<std::int64_t>(allowed);
     verdict.load = loadOf(static_cast<double>(verdict.differing), allowed);
-    verdict.summary = formatted("{} (limit {}) and {}", counted(verdict.differing, "pixel differs", "pixels differ"),
-                                grouped(verdict.allowed), counted(verdict.ties, "tie"));
-    if (stage != FrameStage::Coverage) {
-        verdict.summary +=
-            formatted("; worst {:.3g}, RMS {:.3g} {}", verdict.worstError, verdict.rmsError, errorUnits[stage]);
+    verdict.summary = formatted("{} ({} allowed)", counted(verdict.differing, "pixel differs", "pixels differ"), grouped(verdict.allowed));
+    verdict.summary += verdict.ties > 0 ? formatted(", not counting {}", counted(verdict.ties, "edge case")) : "";
+    if (stage != FrameStage::Coverage && verdict.worstError > 0) {
+        verdict.summary += "; the worst is " + pair.errorText(stage, verdict.worstIndex, verdict.worstError);
     }
     return verdict;
 }
@@ -110,9 +114,7 @@ void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limi
     colour.flipWithTies = verdict.ties > 0 ? meanFlip(pair, subject, covered).first : colour.meanFlip;
     colour.psnr = 10 * std::log10(255 * 255 * 3 * static_cast<double>(pixels) / squares);
     verdict.load = std::max(verdict.load, loadOf(std::max(colour.meanFlip, colour.pictureFlip), limit));
-    verdict.summary += formatted("; PSNR {:.1f} dB; mean FLIP {:.4f} covered, {:.4f} in all (limit {})", colour.psnr,
-                                 colour.meanFlip, colour.pictureFlip, limit);
-    verdict.summary += verdict.ties > 0 ? formatted("; {:.4f} covered with ties", colour.flipWithTies) : "";
+    verdict.summary += formatted("; mean FLIP is {:.4f} on the model and {:.4f} overall ({} allowed)", colour.meanFlip, colour.pictureFlip, limit);
 }
 
 StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Tolerances& limits, const ClothParity* parity,
@@ -121,11 +123,10 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
         return {.stage = stage, .outcome = Outcome::Absent, .summary = "the scene has none"};
     }
     if (pair.itemCount(stage) == 0) {
-        return {.stage = stage, .outcome = Outcome::NotRun, .summary = "one side's device cannot capture it"};
+        return {.stage = stage, .outcome = Outcome::NotRun, .summary = "one of the two devices cannot capture it"};
     }
-    const std::array perItem{0.0f,          limits.vertices, 0.0f,        limits.depth, limits.normals,
-                             limits.motion, limits.shadow,   limits.skin, limits.colour};
-    const float tolerance = perItem[static_cast<int>(stage)];
+    // A baseline's rounding comes off the tolerance, so that it lets nothing pass that exact values would catch.
+    const float tolerance = toleranceOf(stage, limits) - pair.capture(Side::Reference).rounding[static_cast<int>(stage)];
     constexpr double minStrays = 4; // A tiny picture must not fail on one sliver.
     const auto pixels = static_cast<double>(covered);
     const double allowed = stage == FrameStage::Coverage
@@ -172,8 +173,15 @@ double heightOfLoad(double load) {
 }
 
 std::string describeLoad(const FrameVerdict& frame) {
-    return formatted("{:.3f} s: {} at {:.3g} of its limit", frame.time, frameStages[frame.decisive().stage],
-                     frame.decisive().load);
+    const StageVerdict& stage = frame.decisive();
+    return formatted("At {:.3f} s, {} is {} its limit", frame.time, frameStages[stage.stage],
+                     stage.load < 2 ? formatted("at {:.0f}% of", 100 * stage.load) : grouped(std::llround(stage.load)) + " times");
+}
+
+float toleranceOf(FrameStage stage, const Tolerances& tolerances) {
+    const std::array all{0.0f, tolerances.vertices, 0.0f, tolerances.depth, tolerances.normals,
+                         tolerances.motion, tolerances.shadow, tolerances.skin, tolerances.colour};
+    return all[static_cast<int>(stage)];
 }
 
 FrameVerdict judge(const CapturePair& pair, const Tolerances& tolerances, const ClothParity* parity) {

@@ -40,6 +40,8 @@ struct StageVerdict {
     std::int64_t ties = 0;      ///< The number of items over the tolerance that are ties.
     float worstError = 0;
     double rmsError = 0;
+    std::optional<double> worstLength; ///< The worst error in metres, for a stage whose errors are lengths.
+    std::size_t worstIndex = 0;        ///< The index of the item that has the worst error.
     double load = 0;     ///< The measure that is nearest its limit, over that limit: above 1 fails.
     std::string summary; ///< The measures and their limits, in words.
     std::optional<WorstItem> worst;
@@ -63,8 +65,13 @@ struct FrameVerdict {
 
 /// Returns a load's height in a chart: 0 at a hundredth of the limit, a half at the limit, and on towards 1.
 [[nodiscard]] double heightOfLoad(double load);
-/// Returns text such as "0.250 s: depth at 0.4 of its limit".
+/// The loads that a chart's scale marks, with their labels.
+inline constexpr std::array<std::pair<double, const char*>, 3> loadScale{{{0.1, "10%"}, {1, "limit"}, {1000, "1000×"}}};
+/// Returns text such as "At 0.250 s, depth is at 40% of its limit".
 [[nodiscard]] std::string describeLoad(const FrameVerdict& frame);
+
+/// The largest error that one item of a stage may have. Cloth has a rule of its own, and coverage allows none.
+[[nodiscard]] float toleranceOf(FrameStage stage, const Tolerances& tolerances);
 
 /// Measures every stage. `parity` must be given for a frame with cloth.
 [[nodiscard]] FrameVerdict judge(const CapturePair& pair, const Tolerances& tolerances,

@@ -37,8 +37,16 @@ bool idsFit(const Capture& capture, const Frame& frame) {
     const std::vector<Mesh>& meshes = frame.rig->meshes;
     return std::ranges::all_of(capture.ids, [&](const PixelId& id) {
         return !id.covered() ||
-               (id.mesh < std::ssize(meshes) && id.vertex >= 0 && id.vertex < meshes[id.mesh].vertexCount());
+               (id.mesh < std::ssize(meshes) && id.vertex >= -1 && id.vertex < meshes[id.mesh].vertexCount());
     });
+}
+
+Result<std::vector<glm::vec3>> particlesInWorld(CaptureSource& source, const Frame& frame) {
+    RK_TRY(particles, source.particles(frame));
+    for (glm::vec3& particle : particles) {
+        particle += frame.cloth().track->cloth().origin;
+    }
+    return std::move(particles);
 }
 
 Result<Frame> withParticlesOf(CaptureSource& source, Frame frame) {

@@ -13,7 +13,7 @@ inline constexpr Names<FrameStage, 9> frameStages{
 struct PixelId {
     std::int32_t mesh = -1; ///< The mesh's index, or -1 for the ground or the backdrop.
     std::int32_t instance = 0;
-    std::int32_t vertex = 0; ///< Any corner of the triangle; renderers need not agree on which.
+    std::int32_t vertex = 0; ///< Any corner of the triangle; renderers need not agree on which. A baseline has -1.
 
     [[nodiscard]] bool covered() const { return mesh >= 0; }
     [[nodiscard]] bool sameObject(const PixelId& other) const {
@@ -46,6 +46,9 @@ struct Capture {
     std::vector<std::uint8_t> ties; ///< The tie bits of each pixel, which only the CPU renderer finds.
 
     QImage colour; ///< The picture, as Renderer::render gives it.
+
+    /// For each stage, how far saving may have moved a value, in the unit of the stage's tolerance.
+    std::array<float, frameStages.words.size()> rounding{};
 };
 
 /// One side of a comparison: a renderer, or what was saved from one.
@@ -58,6 +61,8 @@ public:
 
     /// The processor or the graphics card, for people to read.
     [[nodiscard]] virtual std::string deviceName() const = 0;
+    /// The driver's version is empty for the CPU, and where the device's name holds it, as OpenGL's does.
+    [[nodiscard]] virtual std::string driverVersion() const { return {}; }
     /// Whether this side can scatter skin in screen space. A device that cannot pre-integrates it instead.
     [[nodiscard]] virtual bool scattersOnScreen() const { return true; }
 
@@ -83,6 +88,9 @@ struct VertexSample {
 /// bakes, and then the two nearest skinned ones.
 [[nodiscard]] std::vector<VertexSample> vertexSamples(const Frame& frame);
 [[nodiscard]] std::size_t sampledVertexCount(const Frame& frame);
+
+/// The cloth's particles in world space, as `source` simulates them.
+[[nodiscard]] Result<std::vector<glm::vec3>> particlesInWorld(CaptureSource& source, const Frame& frame);
 
 /// `frame`, with its cloth fixed to the particles that `source` simulates, a frame earlier too.
 [[nodiscard]] Result<Frame> withParticlesOf(CaptureSource& source, Frame frame);

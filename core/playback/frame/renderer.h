@@ -22,8 +22,6 @@ struct RenderStatus {
 class Renderer : public CaptureSource {
 public:
     [[nodiscard]] virtual RenderStatus status() const { return {}; }
-    /// It is empty for the CPU, and where the device's name holds it, as OpenGL's does.
-    [[nodiscard]] virtual std::string driverVersion() const { return {}; }
 
     /// The picture in sRGB, as RGBX8888.
     [[nodiscard]] virtual Result<QImage> render(const Frame& frame) = 0;
@@ -36,7 +34,6 @@ public:
         return poseInstances(frame, std::array{0});
     }
 
-protected:
     /// What Capture::vertices holds.
     [[nodiscard]] Result<std::vector<glm::vec3>> sampledVertices(const Frame& frame);
 };

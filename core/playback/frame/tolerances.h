@@ -28,19 +28,21 @@ struct ToleranceField {
     std::string_view key;
     float Tolerances::* value;
     std::string_view meaning;
+    std::string_view label; ///< Its name in the editor.
+    std::string_view unit;
 };
 
 inline constexpr std::array<ToleranceField, 10> toleranceFields{{
-    {"vertices", &Tolerances::vertices, "How far any vertex may be off, as a share of the character's diagonal"},
-    {"coverage", &Tolerances::coverage, "The share of covered pixels that may show another mesh or instance, or none"},
-    {"depth", &Tolerances::depth, "A pixel's error in depth, in widths of a pixel at that depth"},
-    {"normals", &Tolerances::normals, "A pixel's error in its normal, in degrees"},
-    {"motion", &Tolerances::motion, "A pixel's error in its motion, in pixels"},
-    {"shadow", &Tolerances::shadow, "A pixel's error in its share of the sun"},
-    {"skin", &Tolerances::skin, "A pixel's error in the linear light on skin, before the blur"},
-    {"colour", &Tolerances::colour, "A pixel's error in its worst channel, out of 255"},
-    {"strays", &Tolerances::strays, "The share of covered pixels that may exceed a pixel's tolerance, ties aside"},
-    {"flip", &Tolerances::flip, "The mean FLIP error of the covered pixels, and of the whole picture"},
+    {"vertices", &Tolerances::vertices, "How far any vertex may be off, as a fraction of the diagonal of the character's bounding box", "Vertex position", "× size"},
+    {"coverage", &Tolerances::coverage, "The fraction of the model's pixels that may show another mesh or instance, or none", "Coverage", "× pixels"},
+    {"depth", &Tolerances::depth, "How far a pixel's depth may be off, in widths of a pixel at that depth", "Depth", "px"},
+    {"normals", &Tolerances::normals, "How far a pixel's normal may be off, in degrees", "Normals", "°"},
+    {"motion", &Tolerances::motion, "How far a pixel's motion vector may be off, in pixels", "Motion vectors", "px"},
+    {"shadow", &Tolerances::shadow, "How far a pixel's sunlight may be off, where full sun is 1 and full shadow 0", "Shadow", "× sun"},
+    {"skin", &Tolerances::skin, "How far the linear light on skin may be off, before it is blurred", "Skin light", "× white"},
+    {"colour", &Tolerances::colour, "How far a pixel's red, green or blue may be off, out of 255", "Colour", "/ 255"},
+    {"strays", &Tolerances::strays, "The fraction of the model's pixels that may exceed one of the tolerances from depth to colour", "Outliers", "× pixels"},
+    {"flip", &Tolerances::flip, "The mean FLIP error, from 0 to 1: how plainly the two pictures differ to the eye", "Visible difference", "FLIP"},
 }};
 
 [[nodiscard]] inline Result<> validate(const Tolerances& tolerances) {

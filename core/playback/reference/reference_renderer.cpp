@@ -27,13 +27,12 @@ void forEachPixel(const ShadingInputs& inputs, auto visit) {
     });
 }
 
-/// The blurred light on the skin at each pixel.
-std::vector<SkinTexel> scatterSkin(const ShadingInputs& inputs, const Visibility& seen) {
+/// The light that falls on the skin at each pixel.
+std::vector<SkinTexel> lightSkin(const ShadingInputs& inputs, const Visibility& seen) {
     std::vector<SkinTexel> texels(seen.triangles.size());
     forEachPixel(inputs, [&](PixelShader& shader, glm::ivec2 pixel, std::size_t at) {
         texels[at] = shader.skinAt(pixel, seen.triangles[at]);
     });
-    scatter(texels, inputs.frame.size, inputs.frame.focalLength());
     return texels;
 }
 
@@ -100,8 +99,10 @@ QImage ReferenceRenderer::draw(const Frame& frame, const Geometry& geometry) {
     ShadingInputs inputs{frame, geometry, {frame.view.toClip, frame.size}, shadowMaps(), surroundings, curvatures_};
     rasteriser_.draw(frame, geometry, inputs.target,
                      frame.blends() ? Rasteriser::Pass::Solid : Rasteriser::Pass::Camera, seen_);
-    const std::vector<SkinTexel> scattered =
-        frame.scattersOnScreen() ? scatterSkin(inputs, seen_) : std::vector<SkinTexel>();
+    std::vector<SkinTexel> scattered = frame.scattersOnScreen() ? lightSkin(inputs, seen_) : std::vector<SkinTexel>();
+    if (frame.scattersOnScreen() && blursSkin_) {
+        scatter(scattered, frame.size, frame.focalLength());
+    }
     inputs.scattered = scattered;
 
     std::vector<glm::u8vec4> solid(seen_.triangles.size());

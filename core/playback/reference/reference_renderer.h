@@ -18,6 +18,9 @@ public:
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
     [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override;
 
+    /// Leaves out the blur under skin, to show what a device that lacks it would draw.
+    void skipSkinBlur() { blursSkin_ = false; }
+
 private:
     /// Draws the shadow maps and the picture, and leaves the solid surfaces that the camera saw in `seen_`.
     [[nodiscard]] QImage draw(const Frame& frame, const reference::Geometry& geometry);
@@ -27,6 +30,7 @@ private:
     [[nodiscard]] std::vector<std::uint8_t> findTies(const Frame& frame, const reference::Geometry& geometry);
     /// Does what must be done once for each frame, before anything is drawn.
     void prepare(const Frame& frame);
+    bool blursSkin_ = true;
     RenderStatus status_;
     reference::Poses poses_;
     reference::Rasteriser rasteriser_;

@@ -11,7 +11,7 @@ using namespace rigkiln::test;
 
 namespace {
 
-/// Returns the first stage that fails, with its measures, or "none" if all pass.
+/// Returns the first stage that fails, with its cause and measures, or "none" if all pass.
 std::string firstFailure(const LoadedScene& full, Renderer& device) {
     Scene scene = full.scene();
     scene.time = 0.5;
@@ -23,7 +23,8 @@ std::string firstFailure(const LoadedScene& full, Renderer& device) {
         return run.error().message;
     }
     const StageVerdict* failure = run->frames[0].firstFailure();
-    return failure == nullptr ? "none" : formatted("{}: {}", frameStages[failure->stage], failure->summary);
+    return failure == nullptr ? "none"
+                              : formatted("{}, {}: {}", frameStages[failure->stage], run->cause->key, failure->summary);
 }
 
 } // namespace
@@ -53,7 +54,7 @@ private Q_SLOTS:
             QCOMPARE(verdict(device, makeFrame(loaded, requestFor(loaded, {320, 180}))), "agrees");
         }
     }
-    void eachFaultIsFoundAtItsStage() {
+    void eachFaultIsFoundAtItsStageAndNamed() {
         for (const auto& [fault, sample, stage] : {std::tuple{Fault::StalePose, "character", "vertices"},
                                                    {Fault::DropInfluence, "character", "vertices"},
                                                    {Fault::FlipNormals, "character", "normals"},
@@ -64,7 +65,8 @@ private Q_SLOTS:
                                                    {Fault::NoScatter, "skin", "colour"}}) {
             OPEN_DEVICE(device, .fault = fault);
             const std::string found = firstFailure(loadedSample(sample), device);
-            QVERIFY2(found.starts_with(stage), formatted("{} gave {}", faultNames[fault], found).c_str());
+            QVERIFY2(found.starts_with(formatted("{}, {}:", stage, faultNames[fault])),
+                     formatted("{} gave {}", faultNames[fault], found).c_str());
         }
     }
 

@@ -381,6 +381,11 @@ private Q_SLOTS:
         comparison().saveReport(scratch.path());
         QVERIFY(settle());
         QCOMPARE(QJsonValue::fromJson(readFile(scratch / "report.json").value())["first_stage"].toString(), "normals");
+        QCOMPARE(view.cause.value().key, "flip-normals");
+        comparison().saveReportOfAllClips(scratch / "all");
+        QVERIFY(settle());
+        QCOMPARE(QJsonValue::fromJson(readFile(scratch / "all/report.json").value())["summary"]["failed"].toInt(),
+                 std::ssize(document().loaded()->asset().clipLabels));
         comparison().saveBaseline(scratch / "flipped.rkcapture");
         QVERIFY(settle());
         comparison().setReference(Backend::Cpu, scratch / "flipped.rkcapture");

@@ -3,6 +3,7 @@
 #include "core/documents/project/project.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
+#include "tests/support/altered_renderer.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
 
@@ -13,32 +14,12 @@ using namespace rigkiln::test;
 
 namespace {
 
-/// The CPU reference, with a change made to each capture.
-class Altered final : public CaptureSource {
-public:
-    explicit Altered(std::function<void(Capture&)> change) : change_(std::move(change)) {}
-
-    [[nodiscard]] std::string deviceName() const override { return "<altered>"; }
-    [[nodiscard]] Result<std::vector<glm::vec3>> particles(const Frame& frame) override {
-        return cpu_.particles(frame);
-    }
-    [[nodiscard]] Result<Capture> capture(const Frame& frame) override {
-        Capture made = cpu_.capture(frame).value();
-        change_(made);
-        return made;
-    }
-
-private:
-    std::function<void(Capture&)> change_;
-    ReferenceRenderer cpu_;
-};
-
 /// The square, filling a picture of 40 x 40, so that its diagonal passes through the centres of 40 pixels.
 const FrameRequest squareRequest{0, {.distance = 2, .yaw = 0, .pitch = 0}, {40, 40}};
 
 CompareRun runAltered(const LoadedScene& loaded, const FrameRequest& request, std::function<void(Capture&)> change) {
     ReferenceRenderer cpu;
-    Altered altered(std::move(change));
+    AlteredRenderer altered(std::move(change));
     CompareRun run = Comparer(loaded, cpu, altered).run({&request, 1}).value();
     run.renderers[1].backend = "altered";
     return run;
@@ -185,7 +166,7 @@ private Q_SLOTS:
 
     void aStageThatFailsOutsideTheWorstFrameFailsInEveryFormOfReport() {
         ReferenceRenderer cpu;
-        Altered altered([frame = 0](Capture& capture) mutable {
+        AlteredRenderer altered([frame = 0](Capture& capture) mutable {
             if (frame++ == 0) {
                 capture.vertices[0].x += 1;
             } else {
@@ -221,7 +202,7 @@ private Q_SLOTS:
         ReferenceRenderer cpu;
         const std::array requests{FrameRequest{0.3, requestFor(loaded).camera, {64, 48}},
                                   FrameRequest{0.7, requestFor(loaded).camera, {64, 48}}};
-        VERIFY_OK(saveBaseline(scratch / "a.rkcapture", loaded, requests, cpu, "cpu"));
+        VERIFY_OK(saveBaseline(scratch / "a.rkcapture", loaded, requests, cpu, "cpu", {}, Precision::Exact));
         REQUIRE(baseline, Baseline::open(scratch / "a.rkcapture", loaded));
         REQUIRE(run, Comparer(loaded, *baseline, cpu).run(baseline->requests()));
         QCOMPARE(run.frames.size(), 2U);

@@ -92,6 +92,28 @@ QImage flat(QColor colour) {
     return image;
 }
 
+QImage painted(auto channelAt) {
+    QImage image(96, 64, QImage::Format_RGBX8888);
+    for (int i = 0; i < 96 * 64; ++i) {
+        const auto channel = [&](int c) { return channelAt(i % 96, i / 96, c); };
+        image.setPixel(i % 96, i / 96, qRgb(channel(0), channel(1), channel(2)));
+    }
+    return image;
+}
+
+/// A ramp that is inverted on the squares of a chessboard, with a disc in other colours. Its edges repeat outwards.
+int chequeredRamp(int x, int y, int channel) {
+    const glm::ivec2 at = glm::clamp(glm::ivec2(x, y), {0, 0}, {95, 63});
+    const int ramp = (2 * at.x + 3 * at.y + 40 * channel) & 255;
+    const int shift = glm::distance(glm::vec2(at), {60, 30}) < 15 ? 97 * (channel + 1) : 0;
+    return ((((at.x ^ at.y) & 8) != 0 ? 255 - ramp : ramp) + shift) & 255;
+}
+
+double meanFlipOf(const QImage& reference, const QImage& test) {
+    const std::vector<float> errors = flipErrors(reference, test);
+    return std::ranges::fold_left(errors, 0.0, std::plus()) / static_cast<double>(errors.size());
+}
+
 } // namespace
 
 class FlipTest : public QObject {
@@ -104,6 +126,32 @@ private Q_SLOTS:
         // 100^0.7 against the largest distance, 41.276, on the upper segment.
         VERIFY_NEAR(flipErrors(flat(Qt::black), flat(Qt::white))[77], 0.95 + 0.05 * (25.119 / 41.276 - 0.4) / 0.6,
                     1e-3);
+    }
+
+    /// The means are from version 1.7 of the authors' flip_evaluator. The FUSE engine ran it on pictures of these
+    /// formulas, and published the results in its test_render_quality_metrics.cpp.
+    void theMeansAreThoseOfTheAuthorsProgram() {
+        VERIFY_NEAR(meanFlipOf(flat({128, 128, 128}), flat({140, 120, 128})), 0.2014159, 1e-4);
+        const auto moved = [](int x, int y, int channel) { return chequeredRamp(x - 1, y, channel); };
+        VERIFY_NEAR(meanFlipOf(painted(chequeredRamp), painted(moved)), 0.2636731, 1e-4);
+        const auto blurred = [](int x, int y, int channel) {
+            int sum = 0;
+            for (int i = 0; i < 9; ++i) {
+                sum += chequeredRamp(x + i % 3 - 1, y + i / 3 - 1, channel);
+            }
+            return sum / 9;
+        };
+        VERIFY_NEAR(meanFlipOf(painted(chequeredRamp), painted(blurred)), 0.2492682, 1e-4);
+    }
+
+    /// The authors publish this mean in the tests of github.com/NVlabs/flip, for the pair in its folder images.
+    void theAuthorsOwnPairGivesTheirMean() {
+        const QString folder = qEnvironmentVariable("RIGKILN_FLIP_IMAGES");
+        if (folder.isEmpty()) {
+            QSKIP("RIGKILN_FLIP_IMAGES does not name a folder with FLIP's reference.png and test.png");
+        }
+        const auto read = [&](const char* name) { return QImage(folder + name).convertedTo(QImage::Format_RGBX8888); };
+        VERIFY_NEAR(meanFlipOf(read("/reference.png"), read("/test.png")), 0.159691, 1e-4);
     }
 
     void theSeparatedFiltersGiveWhatWholeKernelsDo() {

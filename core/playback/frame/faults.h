@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/playback/frame/frame.h"
-#include "render/device/options.h"
+#include "core/playback/frame/fault_kinds.h"
 
 namespace rigkiln {
 
 /// Fails where `frame` has nothing for the fault to corrupt: a pass would then prove nothing.
 [[nodiscard]] Result<> checkInjectable(Fault fault, const Frame& frame);
 
-/// Corrupts what a device is given. NoScatter is the exception, which the skin pass carries out.
+/// Corrupts what a renderer is given. NoScatter is the exception, which the skin pass carries out.
 class FaultInjector {
 public:
     explicit FaultInjector(Fault fault) : fault_(fault) {}

@@ -1,4 +1,4 @@
-#include "render/renderer/faults.h"
+#include "core/playback/frame/faults.h"
 
 #include "core/base/srgb.h"
 
