@@ -49,7 +49,8 @@ void recordGivenFlags(const CLI::App& app, CommonFlags& common) {
     for (const CLI::Option* option : app.get_options([](const CLI::Option* each) { return each->nonpositional(); })) {
         for (const std::string& value : option->results()) {
             const bool takesValue = option->get_items_expected_max() > 0;
-            common.given.emplace_back(option->get_name(), takesValue ? std::optional(restoreListSyntax(value)) : std::nullopt);
+            common.given.emplace_back(option->get_name(),
+                                      takesValue ? std::optional(restoreListSyntax(value)) : std::nullopt);
         }
     }
 }
@@ -128,7 +129,8 @@ Result<std::variant<const Command*, HelpText>> parseCommandLine(std::span<const 
         addCommand(app, command, chosen);
     }
     restoreListSyntaxInValues(app);
-    app.footer("Exit codes: 0 done, 1 a check found a difference, 2 bad input or usage, 3 backend unavailable.");
+    app.footer("Exit codes: 0 done, 1 a check found a difference or a limit cannot be met, 2 bad input or usage, "
+               "3 a backend is unavailable or something was not compared.");
     try {
         app.parse(hideListSyntax(std::span(app.ensure_utf8(argv), argc).subspan(1)));
     } catch (const CLI::Success& success) {

@@ -46,6 +46,9 @@ public:
         for (std::size_t i = 0; i < std::max<std::size_t>(backends.size(), 1); ++i) {
             RK_CHECK(compareOn(backends.empty() ? backends : backends.subspan(i, 1)));
         }
+        if (report_.cases.empty() && shard_.count == 1) {
+            return fail("there is nothing to compare: these sources hold only clips");
+        }
         RK_TRY(json, writer_ ? writer_->finish(report_) : libraryJson(report_));
         return summaryOf(report_, json, options_.output);
     }
@@ -107,6 +110,11 @@ private:
         };
         const Result<LoadedScene> first =
             source.error ? std::unexpected(*source.error) : loadForDrawing(source.source, options_, note);
+        // A library's folders often hold files of clips beside the characters that they are for.
+        if (!first && first.error().kind == Error::Kind::OnlyClips && source.isFromFolder) {
+            note("it is passed over, since it holds only clips");
+            return {};
+        }
         if (!first || !options_.allClips || first->asset().clipLabels.empty()) {
             return isOurs(0) ? visit({source, first ? clipLabelOf(*first) : "", first}) : Result<>();
         }

@@ -65,16 +65,29 @@ void listMeshes(const Rig& rig, Report& report) {
 
 void listJoints(const Rig& rig, Report& report) {
     QJsonArray joints;
-    std::vector<int> depths(rig.nodes.size());
-    for (const int index : rig.jointNodes()) {
+    std::map<int, std::vector<int>> children;
+    const std::set<int> listed(std::from_range, rig.jointNodes());
+    for (const int index : listed) {
         const Node& node = rig.nodes[index];
-        depths[index] = node.parent < 0 ? 1 : depths[node.parent] + 1;
-        report.text += formatted("{} {}{}\n", joints.empty() ? "\nJoints\n" : "",
-                                 std::string(std::min(depths[index], 40), ' '), node.name);
+        int parent = node.parent;
+        while (parent >= 0 && !listed.contains(parent)) {
+            parent = rig.nodes[parent].parent;
+        }
+        children[parent].push_back(index);
         joints.append(QJsonObject{{"name", toJson(node.name)},
                                   {"parent", node.parent < 0 ? QJsonValue() : toJson(rig.nodes[node.parent].name)}});
     }
     report.json["joints"] = joints;
+    // Each joint is printed under its parent, whatever their order in the file.
+    for (std::vector<std::pair<int, int>> pending{{-1, 0}}; !pending.empty() && !listed.empty();) {
+        const auto [index, depth] = pending.back();
+        pending.pop_back();
+        report.text += index < 0 ? "\nJoints\n"
+                                 : formatted(" {}{}\n", std::string(std::min(depth, 40), ' '), rig.nodes[index].name);
+        for (const int child : std::views::reverse(children[index])) {
+            pending.emplace_back(child, depth + 1);
+        }
+    }
 }
 
 void listClips(const Asset& asset, Report& report) {

@@ -44,6 +44,25 @@ private Q_SLOTS:
         std::ignore = scratch_.write("cut.glb", file.glb().chopped(9));
     }
 
+    void infoPrintsEachJointUnderItsParent() {
+        std::map<QString, QString> parents;
+        for (const QJsonValue joint : run("info sample:character --json").json()["joints"].toArray()) {
+            parents[joint["name"].toString()] = joint["parent"].toString();
+        }
+        const QStringList lines = QString::fromUtf8(run("info sample:character").out)
+                                      .remove('\r')
+                                      .section("Joints\n", 1)
+                                      .section("\n\n", 0, 0)
+                                      .split('\n');
+        QCOMPARE(lines.size(), std::ssize(parents));
+        std::map<qsizetype, QString> latestByIndent;
+        for (const QString& line : lines) {
+            const qsizetype indent = line.size() - line.trimmed().size();
+            QVERIFY2(indent == 2 || parents[line.trimmed()] == latestByIndent[indent - 1], qPrintable(line));
+            latestByIndent[indent] = line.trimmed();
+        }
+    }
+
     void everyCommandHasHelp() {
         for (const QString command : {"", "info", "pose", "match", "bake", "skin", "verify", "render", "compare",
                                       "report", "collect", "relink", "bench", "doctor"}) {

@@ -150,6 +150,18 @@ def in_browser(flags: str) -> Recipe:
     return make
 
 
+def library_report(folder: Path) -> Path:
+    """The grid of a merged report, in which one clip has an injected fault."""
+    compare = f"rigkiln compare {CHARACTER} --size 320x180 --label 3f2a9c1"
+    shell(folder, f"{compare} --backend all --all-clips --report sound")
+    run(f"{compare} --clip walk --time 0.3 --inject drop-influence --report faulty", folder)
+    run("rigkiln report merge sound faulty -o qa", folder)
+    flags = "--headless --no-sandbox --no-first-run --disable-background-networking --disable-component-update"
+    page = ["--window-size=1280,440", "--hide-scrollbars", "--screenshot=page.png", "qa/index.html"]
+    call(folder, "chromium", *flags.split(), "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile", *page)
+    return folder / "page.png"
+
+
 def plain_vat(folder: Path) -> Path:
     """Three poses of a run, over the texture that holds all of its frames."""
     times = [f"--time {seconds}" for seconds in (0, 0.2, 0.4)]
@@ -210,6 +222,7 @@ PICTURES: dict[str, Recipe] = {
         time=0.2,
         picture={"width": 640, "height": 480},
     ),
+    "library.png": library_report,
     "crowd-panel.png": window(
         "panel=Crowd",
         source="sample:crowd",

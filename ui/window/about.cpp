@@ -4,9 +4,12 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDesktopServices>
+#include <QDir>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QScreen>
+#include <QUrl>
 
 namespace rigkiln {
 
@@ -33,6 +36,22 @@ void showAbout(QWidget& window, const QString& drawnWith) {
     if (box.clickedButton() == copy) {
         QGuiApplication::clipboard()->setText(box.informativeText());
     }
+}
+
+void showManual(QWidget& window) {
+    // These are its places in a Linux or Windows package, in a Mac's bundle, and in a clone.
+    for (const char* place : {"/..", "/../Resources", "/../.."}) {
+        if (const QDir folder(QCoreApplication::applicationDirPath() + place); folder.exists("docs/guides")) {
+            if (!QDesktopServices::openUrl(QUrl::fromLocalFile(folder.canonicalPath()))) {
+                QMessageBox::information(
+                    &window, QMessageBox::tr("Manual"),
+                    QMessageBox::tr("The manual starts at %1.").arg(folder.canonicalPath() + "/README.md"));
+            }
+            return;
+        }
+    }
+    QMessageBox::information(&window, QMessageBox::tr("Manual"),
+                             QMessageBox::tr("This copy of Rigkiln has no manual beside it."));
 }
 
 } // namespace rigkiln

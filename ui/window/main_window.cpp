@@ -178,9 +178,9 @@ void MainWindow::addMenus(QToolBar& tools) {
     panels.addAction(tr("&Reset the layout"), &docks_, &Docks::reset);
     needingRig_ << play.menuAction() << panels.menuAction();
 
-    menuBar()->addMenu(tr("He&lp"))->addAction(tr("&About Rigkiln"), this, [this] {
-        showAbout(*this, views_->device().drawnWith());
-    });
+    QMenu& help = *menuBar()->addMenu(tr("He&lp"));
+    help.addAction(tr("Show the &manual's folder"), QKeySequence::HelpContents, this, [this] { showManual(*this); });
+    help.addAction(tr("&About Rigkiln"), this, [this] { showAbout(*this, views_->device().drawnWith()); });
 }
 
 void MainWindow::addStatusBar() {

@@ -330,7 +330,8 @@ Result<VatDescriptor> meetBudget(const Baker& baker, Shortfall shortfall, const 
         descriptor.convention->holdsMatrices && *loss > descriptor.budget.maxError) {
         return different(formatted(
             "{} plays four evenly scaled bones a vertex and no morphs, which leaves clip \"{}\" "
-            "at least {} off; leave that clip out, or accept this by giving a rate and no budget",
+            "at least {} off; leave that clip out, or accept this by choosing a frame rate, as with --fps 60, "
+            "and no maximum error",
             descriptor.convention->title, descriptor.clips[loss - search.losses.begin()].name, millimetres(*loss)));
     }
     return shortfall == Shortfall::Fails ? bestReachable(baker, search.meter, search.candidates[0])

@@ -86,7 +86,8 @@ std::vector<Finding> BoneEncoder::losses() const {
     for (const int index : meshes_) {
         if (const Mesh& mesh = rig_.meshes[index]; !mesh.morphTargets.empty() || mesh.dualWeight > 0) {
             findings.push_back(
-                {"bones-lose", formatted("bones cannot carry the {} of mesh \"{}\"; the mode auto can",
+                {"bones-lose", formatted("bones cannot carry the {} of mesh \"{}\"; the modes compact and vertex can, "
+                                         "in an engine that plays them",
                                          mesh.dualWeight > 0 ? "dual quaternions" : "morphs", mesh.name)});
         }
     }

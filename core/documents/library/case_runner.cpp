@@ -23,6 +23,7 @@ Result<> CaseRunner::addPage(LibraryCase& own, const LoadedScene& loaded, Compar
     }
     CompareReport details = blank_;
     details.scene = loaded.scene();
+    details.scene.clip = own.clip;
     details.runs = {std::move(made)};
     details.info.command = own.command;
     return writer_->addPage(own, details);
@@ -35,7 +36,8 @@ Result<> CaseRunner::compare(LibraryCase& own, const LoadedScene& loaded, Captur
     return own.status == CaseStatus::Failed ? addPage(own, loaded, std::move(made)) : Result<>();
 }
 
-Result<> CaseRunner::addCandidate(LibraryCase& own, const LoadedScene& loaded, std::span<const FrameRequest> requests, Candidate candidate) {
+Result<> CaseRunner::addCandidate(LibraryCase& own, const LoadedScene& loaded, std::span<const FrameRequest> requests,
+                                  Candidate candidate) {
     const QTemporaryDir scratch;
     if (!scratch.isValid()) {
         return fail("cannot make a temporary folder: {}", scratch.errorString().toStdString());
@@ -49,7 +51,8 @@ Result<> CaseRunner::addCandidate(LibraryCase& own, const LoadedScene& loaded, s
     return {};
 }
 
-Result<> CaseRunner::compareWithBaseline(LibraryCase& own, const LoadedScene& loaded, const Path& folder, const Path& name, const ChooseRequests& choose) {
+Result<> CaseRunner::compareWithBaseline(LibraryCase& own, const LoadedScene& loaded, const Path& folder,
+                                         const Path& name, const ChooseRequests& choose) {
     const Path file = folder / name;
     const Result<std::unique_ptr<Baseline>> baseline = Baseline::open(file, loaded);
     RK_TRY(chosen, choose(baseline ? (*baseline)->requests() : std::span<const FrameRequest>()));
@@ -71,12 +74,16 @@ Result<> CaseRunner::compareWithBaseline(LibraryCase& own, const LoadedScene& lo
         if (outcome != Outcome::Failed) {
             own.stage.clear();
             own.status = isPresent(file) ? CaseStatus::Failed : CaseStatus::NotRun;
-            own.summary = isPresent(file) ? baseline.error().message : formatted("there is no baseline yet at {}", toText(file));
+            own.summary =
+                isPresent(file) ? baseline.error().message : formatted("there is no baseline yet at {}", toText(file));
         }
         RK_CHECK(addPage(own, loaded, std::move(withCpu)));
     }
-    const std::string replaces = isPresent(file) ? FileRecord::measure(file.parent_path(), toText(file.filename())).digest : "";
-    return offersCandidate ? addCandidate(own, loaded, requests, {"", toText(name), replaces, outcome == Outcome::Passed}) : Result<>();
+    const std::string replaces =
+        isPresent(file) ? FileRecord::measure(file.parent_path(), toText(file.filename())).digest : "";
+    return offersCandidate
+               ? addCandidate(own, loaded, requests, {"", toText(name), replaces, outcome == Outcome::Passed})
+               : Result<>();
 }
 
 } // namespace rigkiln

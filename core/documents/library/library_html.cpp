@@ -11,8 +11,8 @@ using html::escaped;
 
 constexpr std::string_view gridStyle = R"(
 table{border-collapse:collapse;width:100%;margin:12px 0}td,th{border-top:1px solid #3b3f47;padding:5px 14px 5px 0;
-text-align:left;vertical-align:top}th{position:sticky;top:0;background:#1f2125}td:last-child{width:42%}
-td.cell{white-space:nowrap}td p{margin:0 0 4px}td code{font-size:12px}td:first-child{overflow-wrap:anywhere;min-width:12em}
+text-align:left;vertical-align:top}th{position:sticky;top:0;background:#1f2125}td:last-child{width:36%}
+td.cell{white-space:nowrap}td p{margin:6px 0;color:#9ba1ab}td code{font-size:12px}td:first-child{overflow-wrap:anywhere;width:24%}
 th button{all:unset;cursor:pointer}th button:focus-visible{outline:2px solid #8ab8ff}th small{display:block;font-weight:400}
 [aria-sort=ascending] button::after{content:" ▲"}[aria-sort=descending] button::after{content:" ▼"}
 input{font:inherit;color:inherit;background:#15161a;border:1px solid #474c56;border-radius:4px;padding:4px 8px;width:20em}
@@ -46,18 +46,21 @@ std::string cellOf(const RankedCase& ranked) {
         note = formatted(R"(<span class="faint">{:.0f}%</span>)", 100 * own.load);
     }
     if (!own.page.empty()) {
-        note += formatted(R"( <a href="./{}">pictures</a>)", QUrl::toPercentEncoding(QString::fromStdString(own.page)).toStdString());
+        note += formatted(R"( <a href="./{}">pictures</a>)",
+                          QUrl::toPercentEncoding(QString::fromStdString(own.page)).toStdString());
     }
-    return formatted(R"(<td class="cell" data-rank="{}" title="{}">{} {})", ranked.rank, escaped(own.summary), html::tag(caseStatuses[own.status]), note);
+    return formatted(R"(<td class="cell" data-rank="{}" title="{}">{} {})", ranked.rank, escaped(own.summary),
+                     html::tag(caseStatuses[own.status]), note);
 }
 
 std::string reasonOf(const LibraryCase& own) {
     if (own.status == CaseStatus::Passed) {
         return {};
     }
-    std::string text = own.cause.words.empty() ? "" : formatted("<p>{}</p>", escaped(own.cause.text()));
-    text += formatted(R"(<p class="faint">{}</p>)", escaped(own.summary));
-    return own.command.empty() ? text : text + formatted("<p><code>{}</code></p>", escaped(own.command));
+    const bool hasCause = !own.cause.words.empty();
+    return formatted("<details><summary>{}</summary>{}{}</details>", escaped(hasCause ? own.cause.words : own.summary),
+                     hasCause ? formatted("<p>{}</p><p>{}</p>", escaped(own.cause.evidence), escaped(own.summary)) : "",
+                     own.command.empty() ? "" : formatted("<p><code>{}</code></p>", escaped(own.command)));
 }
 
 std::string gridOf(std::span<const LibraryCase> cases) {
@@ -76,14 +79,16 @@ std::string gridOf(std::span<const LibraryCase> cases) {
     }
     std::string page = "<table><thead><tr><th><button>Asset</button><th><button>Clip</button>";
     for (const RendererInfo& column : columns) {
-        page += formatted(R"(<th><button>{}</button><small class="faint">{}</small>)", escaped(column.backend), escaped(column.deviceAndDriver()));
+        page += formatted(R"(<th><button>{}</button><small class="faint">{}</small>)", escaped(column.backend),
+                          escaped(column.deviceAndDriver()));
     }
     page += "<th aria-sort=\"ascending\"><button>Worst result</button></thead><tbody>\n";
     for (const auto& [worst, rank] : worstOfRows) {
         page += formatted("<tr><td>{}<td>{}", escaped(worst->asset), escaped(worst->clip));
         const auto& row = rows[{worst->asset, worst->clip}];
         for (const RendererInfo& column : columns) {
-            page += row.contains(column) ? cellOf(row.at(column)) : formatted(R"(<td class="faint" data-rank="{}">–)", sorted.size());
+            page += row.contains(column) ? cellOf(row.at(column))
+                                         : formatted(R"(<td class="faint" data-rank="{}">–)", sorted.size());
         }
         page += formatted("<td data-rank=\"{}\">{}\n", rank, reasonOf(*worst));
     }
@@ -93,10 +98,14 @@ std::string gridOf(std::span<const LibraryCase> cases) {
 std::string runsOf(const LibraryReport& report) {
     std::string page;
     for (const LibraryRun& run : report.runs) {
-        page += run.shard.count > 1 ? formatted("<p><b>Shard {}/{}</b> of the job {}</p>", run.shard.index, run.shard.count, escaped(run.job.substr(0, 6))) : "";
+        page += run.shard.count > 1 ? formatted("<p><b>Shard {}/{}</b> of the job {}</p>", run.shard.index,
+                                                run.shard.count, escaped(run.job.substr(0, 6)))
+                                    : "";
         page += html::paragraphsOn(run.info);
     }
-    return report.runs.size() > 1 ? formatted("<details><summary>Merged from {} runs</summary>{}</details>", report.runs.size(), page) : page;
+    return report.runs.size() > 1
+               ? formatted("<details><summary>Merged from {} runs</summary>{}</details>", report.runs.size(), page)
+               : page;
 }
 
 } // namespace
@@ -111,8 +120,9 @@ QByteArray libraryHtml(const LibraryReport& report) {
         page += "<p>This report holds new captures. If their pictures are as you intend, make them the baselines with "
                 "<code>rigkiln report accept THIS_FOLDER --baseline BASELINES</code></p>";
     }
-    page += R"(<p><input type="search" placeholder="Filter" aria-label="Filter"> <span class="faint">Click a heading to sort. )"
-            "A percentage says how near the closest stage came to its limit.</span></p>";
+    page +=
+        R"(<p><input type="search" placeholder="Filter" aria-label="Filter"> <span class="faint">Click a heading to sort. )"
+        "A percentage says how near the closest stage came to its limit.</span></p>";
     return QByteArray::fromStdString(page + gridOf(report.cases) + "</html>\n");
 }
 

@@ -41,13 +41,15 @@ Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sour
     std::vector<LibrarySource> library;
     std::map<QString, std::string> firsts; // Some disks ignore letter case.
     for (const BatchItem& item : items) {
-        LibrarySource own{relativeIfInside(item.source), assetNameOf(item.source), item.error};
+        LibrarySource own{relativeIfInside(item.source), assetNameOf(item.source), item.error,
+                          !std::ranges::contains(sources, item.source)};
         const auto [first, isNew] = firsts.try_emplace(caseFolded(toText(baselineFolderOf(own.asset))), own.source);
         if (!isNew && absolutePath(toPath(first->second)) == absolutePath(toPath(own.source))) {
             continue;
         }
         if (!isNew) {
-            own.error = fail("{}: a report could not tell it from {}; rename one of them", own.source, first->second).error();
+            own.error =
+                fail("{}: a report could not tell it from {}; rename one of them", own.source, first->second).error();
             own.asset = own.source + " (name clash)";
         }
         library.push_back(std::move(own));
@@ -55,7 +57,8 @@ Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sour
     return library;
 }
 
-Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time, const Progress& progress) {
+Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time,
+                             const Progress& progress) {
     Scene scene = loaded.scene();
     scene.clip = loaded.asset().clipLabels[clip];
     scene.restPose = false;
@@ -77,9 +80,11 @@ Path baselineFileOf(const std::string& asset, std::span<const std::string> clipL
     std::string name = "rest-pose";
     if (clip != restPose) {
         const std::string& label = clipLabels[clip];
-        const bool isAlone = std::ranges::count(clipLabels, caseFolded(label), caseFolded) == 1 && caseFolded(label) != caseFolded(name);
+        const bool isAlone =
+            std::ranges::count(clipLabels, caseFolded(label), caseFolded) == 1 && caseFolded(label) != caseFolded(name);
         // Two labels can give one file name, so a digest keeps them apart where that could happen.
-        name = fileNamePart(label) == label && isAlone ? label : fileNamePart(label) + '-' + digestOf(label).substr(0, 6);
+        name =
+            fileNamePart(label) == label && isAlone ? label : fileNamePart(label) + '-' + digestOf(label).substr(0, 6);
     }
     return baselineFolderOf(asset) / toPath(name + std::string(baselineExtension));
 }

@@ -11,6 +11,7 @@ struct LibrarySource {
     std::string source; ///< The source, as it is opened.
     std::string asset;  ///< Its name in reports and among baselines.
     std::optional<Error> error;
+    bool isFromFolder = false; ///< It was found in a folder, and not named by the user.
 };
 
 /// Returns a path relative to the working folder if it lies under that, so that it holds in another checkout too.
@@ -24,7 +25,8 @@ struct LibrarySource {
 [[nodiscard]] Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sources);
 
 /// Shows another clip, at `time` or else halfway through it, since the first frames of many clips are the same pose.
-[[nodiscard]] Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time, const Progress& progress = {});
+[[nodiscard]] Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time,
+                                           const Progress& progress = {});
 /// The label of the clip that is shown; it is empty for the rest pose.
 [[nodiscard]] std::string clipLabelOf(const LoadedScene& loaded);
 

@@ -55,12 +55,17 @@ struct LookNumber {
 
 inline constexpr std::array<LookNumber, 6> lookNumbers{{
     {"sunAzimuth", "--sun-azimuth", &Look::sunAzimuth, -360, 360,
-     "Degrees from the front (+Z) towards +X; the sky turns with the sun"},
-    {"sunStrength", "--sun-strength", &Look::sunStrength, 0, 100, "A factor on the sun's light"},
-    {"skyStrength", "--sky-strength", &Look::skyStrength, 0, 100, "A factor on the sky's light"},
-    {"occlusion", "--occlusion", &Look::occlusion, 0, 1, "How much of the sky's light is kept out of creases"},
-    {"exposure", "--exposure", &Look::exposure, -16, 16, "Stops; each one doubles the light"},
-    {"fog", "--fog", &Look::fog, 0, 1e9f, "The distance in metres at which fog hides half; 0 is none"},
+     "The sun's direction, in degrees from the front (+Z) towards +X; the sky turns with it"},
+    {"sunStrength", "--sun-strength", &Look::sunStrength, 0, 100,
+     "The sun's brightness, as a multiple of its usual one"},
+    {"skyStrength", "--sky-strength", &Look::skyStrength, 0, 100,
+     "The sky's brightness, as a multiple of its usual one"},
+    {"occlusion", "--occlusion", &Look::occlusion, 0, 1,
+     "The strength of ambient occlusion, which darkens creases and corners"},
+    {"exposure", "--exposure", &Look::exposure, -16, 16,
+     "The picture's brightness in stops; each stop doubles the light"},
+    {"fog", "--fog", &Look::fog, 0, 1e9f,
+     "The distance in metres at which fog hides half of what is there; 0 is no fog"},
 }};
 
 /// Names the first setting that is out of range.
