@@ -43,6 +43,10 @@ function(rigkiln_target name)
             $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # It takes the files of a unity build for headers.
             $<$<CXX_COMPILER_ID:GNU>:-Wshadow> # Clang's also minds the private names of a unity build's other files.
             $<$<CONFIG:Release>:-O2>)
+        if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+            # A multiply and an add are not fused on x86-64, so baselines and levels of detail need the same elsewhere.
+            target_compile_options(${name} PRIVATE -ffp-contract=off)
+        endif()
     endif()
     rigkiln_compile_by_folder(${name})
     target_precompile_headers(${name} PRIVATE

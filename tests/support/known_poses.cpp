@@ -29,6 +29,17 @@ double errorOf(std::span<const PosedMesh> posed, const Json& sample) {
     return worst / expected.diagonal();
 }
 
+/// The answers for FBX place a mesh even while its file hides it, when we scale it to nothing.
+std::vector<PosedMesh> poseUnhidden(Rig rig, int clip, float time) {
+    for (int node = 0; node < std::ssize(rig.nodes); ++node) {
+        if (rig.nodes[node].name.ends_with("(visibility)")) {
+            rig.nodes[node] = {rig.nodes[node].name, rig.nodes[node].parent};
+            std::erase_if(rig.clips.at(clip).channels, [node](const Channel& channel) { return channel.target == node && channel.property == Property::Scale; });
+        }
+    }
+    return deformRig(rig, evaluatePose(rig, clip, time));
+}
+
 } // namespace
 
 double worstPoseError(const Path& folder, Renderer& renderer) {
@@ -46,12 +57,12 @@ double worstPoseError(const Path& folder, Renderer& renderer) {
             scene.clip = loaded->asset().clipLabels.at(index);
             loaded = orReject(LoadedScene::build(scene, &*loaded));
         }
-        const std::vector<PosedMesh> posed =
-            orReject(renderer.pose(makeFrame(*loaded, {.time = sample["time"].real()})));
-        // The answers for FBX place a mesh even while its file hides it, when we scale it to nothing.
-        const bool isHidden =
-            boundsOf(posed).diagonal() == 0 && loaded->rig()->nodes.back().name.ends_with("(visibility)");
-        worst = std::max(worst, isHidden ? 0 : errorOf(posed, sample));
+        const double time = sample["time"].real();
+        std::vector<PosedMesh> posed = orReject(renderer.pose(makeFrame(*loaded, {.time = time})));
+        if (boundsOf(posed).diagonal() == 0) {
+            posed = poseUnhidden(*loaded->rig(), loaded->clip(), static_cast<float>(time));
+        }
+        worst = std::max(worst, errorOf(posed, sample));
     }
     return worst;
 }

@@ -1,9 +1,12 @@
 #include "core/documents/compare/baseline.h"
 #include "core/documents/compare/packed_capture.h"
 #include "core/documents/compare/plane_coder.h"
+#include "core/documents/samples/samples.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "tests/support/rigs.h"
 #include "tests/support/suite.h"
+
+#include <hwy/targets.h>
 
 using namespace rigkiln;
 using namespace rigkiln::test;
@@ -38,6 +41,30 @@ class PackingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void cleanup() { hwy::SetSupportedTargetsForTest(0); }
+
+    void aBaselineHoldsOnAnotherInstructionSet() {
+        for (const char* sample : {"cape", "crowd"}) {
+            Scene scene = sampleScene(std::string(samplePrefix) + sample).value();
+            scene.time = 0.3;
+            scene.crowd.count = 100;
+            scene.cloth.preRoll = 0.5f;
+            for (ClothSettings& garment : scene.cloth.garments) {
+                garment.particles = 100;
+            }
+            const Scratch scratch;
+            ReferenceRenderer cpu;
+            hwy::SetSupportedTargetsForTest(0);
+            REQUIRE(widest, LoadedScene::build(scene));
+            VERIFY_OK(saveBaseline(scratch / "a.rkcapture", widest, std::array{requestFor(widest, {96, 54})}, cpu, "cpu"));
+            hwy::SetSupportedTargetsForTest(hwy::SupportedAndGeneratedTargets().back());
+            REQUIRE(narrowest, LoadedScene::build(scene));
+            REQUIRE(baseline, Baseline::open(scratch / "a.rkcapture", narrowest));
+            REQUIRE(run, Comparer(narrowest, *baseline, cpu).run(baseline->requests()));
+            QVERIFY2(run.outcome() == Outcome::Passed, run.worst->verdict.decisive().summary.c_str());
+        }
+    }
+
     void anyPlanesComeBackAsTheyWere() {
         Random random(3);
         for (int round = 0; round < 200; ++round) {
