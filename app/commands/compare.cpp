@@ -9,9 +9,11 @@
 namespace rigkiln {
 namespace {
 
-
 void addFlags(Flags& flags, CompareOptions& options) {
-    flags.arguments("SOURCE", "Rigs, caches, projects (.rigkiln), VATs' .json files, folders, or sample:NAME", options.sources).required();
+    flags
+        .arguments("SOURCE", "Rigs, caches, projects (.rigkiln), VATs' .json files, folders, or sample:NAME",
+                   options.sources)
+        .required();
     options.addImport(flags);
     options.addPose(flags);
     options.addLook(flags);
@@ -22,9 +24,14 @@ void addFlags(Flags& flags, CompareOptions& options) {
         .parsed("--frames", "all|N|FIRST-LAST[:STEP]", "Compare these frames of the timeline, not one time",
                 options.frames, parseFrames)
         .excludes("--time");
-    flags.toggle("--all-clips", "Compare every clip of each source; halfway through it, unless --frames or --time says", options.allClips)
-        .excludes("--clip").excludes("--clip-index").excludes("--rest");
-    flags.parsedLast("--shard", "I/N", "Do only the Ith of N parts of the work; I may count from 0 or from 1", options.shard, parseShard);
+    flags
+        .toggle("--all-clips", "Compare every clip of each source; halfway through it, unless --frames or --time says",
+                options.allClips)
+        .excludes("--clip")
+        .excludes("--clip-index")
+        .excludes("--rest");
+    flags.parsedLast("--shard", "I/N", "Do only the Ith of N parts of the work; I may count from 0 or from 1",
+                     options.shard, parseShard);
     flags.choice("--against", backendNames, "the reference; cpu by default", options.against);
     flags.text("--baseline", "FILE.rkcapture|DIR", "Take these saved captures as the reference", options.baseline)
         .excludes("--against");
@@ -39,7 +46,6 @@ void addFlags(Flags& flags, CompareOptions& options) {
         .excludes("--inject");
     options.addReplace(flags);
 }
-
 
 Result<Report> saveOnly(const LoadedScene& loaded, const CompareOptions& options, Host& host) {
     RK_TRY(requests, options.requests(loaded));
@@ -82,10 +88,9 @@ Result<Reference> openReference(const LoadedScene& loaded, const CompareOptions&
         return fail("cannot make a temporary folder: {}", scratch->errorString().toStdString());
     }
     const Path file = (toPath(scratch->path()) / backend).replace_extension(baselineExtension);
-    const DeviceOptions own = std::exchange(host.deviceOptions(), {});
-    RK_TRY(renderer, host.openFirst({&against, 1}));
-    host.deviceOptions() = own;
-    RK_CHECK(saveBaseline(file, loaded, requests, *renderer, backend, consoleProgress("Capturing " + backend), Precision::Exact));
+    RK_TRY(renderer, openAsReference(host, against));
+    RK_CHECK(saveBaseline(file, loaded, requests, *renderer, backend, consoleProgress("Capturing " + backend),
+                          Precision::Exact));
     RK_TRY(baseline, Baseline::open(file, loaded));
     return Reference{std::move(baseline), backend, std::move(requests), std::move(scratch)};
 }
@@ -170,7 +175,8 @@ Result<Report> compare(const CompareOptions& options, Host& host) {
 } // namespace
 
 Command compareCommand() {
-    return makeCommand<CompareOptions>("compare", "Check that a GPU draws what the CPU does, and say where and why it differs", addFlags, compare);
+    return makeCommand<CompareOptions>(
+        "compare", "Check that a GPU draws what the CPU does, and say where and why it differs", addFlags, compare);
 }
 
 } // namespace rigkiln

@@ -13,13 +13,28 @@ bool namesBaselineFolder(const std::string& path) {
 } // namespace
 
 bool CompareOptions::isOfLibrary() const {
-    return sources.size() > 1 || isFolder(toPath(sources[0])) || allClips || shard || namesBaselineFolder(baseline) || namesBaselineFolder(saveBaseline);
+    return sources.size() > 1 || isFolder(toPath(sources[0])) || allClips || shard || namesBaselineFolder(baseline) ||
+           namesBaselineFolder(saveBaseline);
 }
 
-Result<std::vector<FrameRequest>> CompareOptions::requests(const LoadedScene& loaded, std::span<const FrameRequest> saved) const {
-    if (!saved.empty() && (size.value_or(saved[0].size) != saved[0].size || samples.value_or(saved[0].samples) != saved[0].samples)) {
-        return fail("the baseline is {}x{} with {} a pixel; leave out --size and --samples", saved[0].size.x, saved[0].size.y,
-                    counted(saved[0].samples, "sample"));
+Result<std::vector<FrameRequest>> CompareOptions::requests(const LoadedScene& loaded,
+                                                           std::span<const FrameRequest> saved,
+                                                           const std::optional<Sampling>& sampling) const {
+    if (sampling) {
+        Scene scene = loaded.scene();
+        scene.picture = {size.value_or(sampling->size), samples.value_or(sampling->samples)};
+        RK_TRY(resized, LoadedScene::build(scene, &loaded));
+        if (frames || time || sampling->spacing <= 0 || loaded.duration() <= 0) {
+            return requests(resized);
+        }
+        const double step =
+            std::clamp(std::round(sampling->spacing * (loaded.frameCount() - 1) / loaded.duration()), 1.0, 1e6);
+        return requestsFor(resized, {.step = static_cast<int>(step)}, scene.camera);
+    }
+    if (!saved.empty() &&
+        (size.value_or(saved[0].size) != saved[0].size || samples.value_or(saved[0].samples) != saved[0].samples)) {
+        return fail("the baseline is {}x{} with {} a pixel; leave out --size and --samples", saved[0].size.x,
+                    saved[0].size.y, counted(saved[0].samples, "sample"));
     }
     if (!saved.empty() && !frames && !time) {
         return std::vector(std::from_range, saved);
@@ -28,11 +43,19 @@ Result<std::vector<FrameRequest>> CompareOptions::requests(const LoadedScene& lo
     for (FrameRequest& request : asked) {
         const FrameRequest nearest = saved.empty() ? request : nearestRequest(saved, request.time);
         if (std::abs(nearest.time - request.time) > 1e-3) {
-            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", request.time, nearest.time);
+            return fail("the baseline has no frame at {:.3f} s; its nearest is at {:.3f} s", request.time,
+                        nearest.time);
         }
         request = nearest;
     }
     return std::move(asked);
+}
+
+Result<Renderer*> openAsReference(Host& host, Backend backend) {
+    const DeviceOptions tested = std::exchange(host.deviceOptions(), {});
+    const Result<Renderer*> renderer = host.openFirst({&backend, 1});
+    host.deviceOptions() = tested;
+    return renderer;
 }
 
 std::string flagText(const std::string& name, const std::string& value) {

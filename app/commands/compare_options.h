@@ -23,7 +23,10 @@ struct CompareOptions : DrawingFlags {
     [[nodiscard]] bool isOfLibrary() const;
 
     /// The frames to compare. If a baseline has `saved` ones, these are they, or those of them that the flags choose.
-    [[nodiscard]] Result<std::vector<FrameRequest>> requests(const LoadedScene& loaded, std::span<const FrameRequest> saved = {}) const;
+    /// Otherwise `sampling` settles what the flags leave open.
+    [[nodiscard]] Result<std::vector<FrameRequest>> requests(const LoadedScene& loaded,
+                                                             std::span<const FrameRequest> saved = {},
+                                                             const std::optional<Sampling>& sampling = {}) const;
 
     /// The flags that were given, as text for a shell, without those in `left` and those that only shape the output.
     [[nodiscard]] std::string flagsText(const std::set<std::string>& left = {}) const;
@@ -35,6 +38,9 @@ struct CompareOptions : DrawingFlags {
 
 /// Returns a flag and its value as text for a shell, with a space in front.
 [[nodiscard]] std::string flagText(const std::string& name, const std::string& value);
+
+/// Opens the backend of --against, without the faults and limits that the flags give the tested one.
+[[nodiscard]] Result<Renderer*> openAsReference(Host& host, Backend backend);
 
 [[nodiscard]] Result<Report> compareLibrary(const CompareOptions& options, Host& host);
 

@@ -1,3 +1,4 @@
+#include "core/documents/compare/baseline.h"
 #include "tests/support/gltf_builder.h"
 #include "tests/support/program/devices.h"
 #include "tests/support/program/run.h"
@@ -8,9 +9,9 @@ using namespace rigkiln::test;
 namespace {
 
 /// A triangle with the clips "slide" and "rise up", in which it travels `distance` metres.
-QByteArray triangleWithTwoClips(float distance) {
+QByteArray triangleWithTwoClips(float distance, float seconds = 2) {
     GltfBuilder file;
-    const int times = file.floats("SCALAR", {0, 2});
+    const int times = file.floats("SCALAR", {0, seconds});
     for (const int clip : {0, 1}) {
         glm::vec3 end(0);
         end[clip] = distance;
@@ -100,6 +101,37 @@ private Q_SLOTS:
                      .json()["summary"]["failed"]
                      .toInt(),
                  2);
+    }
+
+    void aShardThatCouldNotReadItsSourceDoesNotPass() {
+        const QString compare = "compare rigs/a.glb --all-clips --size 32x32 --backend cpu ";
+        QCOMPARE(run(compare + "--shard 1/2 --report one").code, 0);
+        std::ignore = scratch_->write("rigs/a.glb", "broken");
+        QCOMPARE(run(compare + "--shard 2/2 --report two").code, 2);
+        QCOMPARE(run("report merge one two -o all").code, 2);
+    }
+
+    void whatAnAssetHasLostOrGainedFails() {
+        QCOMPARE(run("compare rigs --all-clips --backend cpu --size 32x32 --frames all:24 --save-baseline saved").code,
+                 0);
+        const QString compare = "compare rigs --all-clips --backend cpu --baseline saved --json --report review";
+        std::ignore = scratch_->write("rigs/a.glb", GltfBuilder().glb());
+        QCOMPARE(run(compare).out.count("the clip is gone"), 2);
+        std::ignore = scratch_->write(
+            "rigs/a.glb", GltfBuilder().animate("translation", "LINEAR", {0}, 0).set("nodes/0/mesh", "null").glb());
+        QCOMPARE(casesOf(run(compare)).filter("a.glb").filter("passed").size(), 0);
+        QVERIFY(run(compare).code != 0);
+
+        // These clips are twice as long, and the same as before in their first halves.
+        std::ignore = scratch_->write("rigs/a.glb", triangleWithTwoClips(2, 4));
+        std::ignore = scratch_->write("rigs/new.glb", triangleWithTwoClips(1, 1));
+        QCOMPARE(casesOf(run(compare)).filter("a.glb").filter("failed").size(), 2);
+        QCOMPARE(run("report accept review --baseline saved").code, 0);
+        for (const auto& [file, frames] :
+             {std::pair{"saved/rigs/a.glb/slide.rkcapture", 5U}, {"saved/rigs/new.glb/slide.rkcapture", 2U}}) {
+            REQUIRE(sampling, Baseline::samplingOf(*scratch_ / file)); // A frame each second, as the folder had.
+            QVERIFY2(sampling.frameCount == frames && sampling.size == glm::ivec2(32), file);
+        }
     }
 
     void aFolderOfBaselinesIsReviewedAndAccepted() {

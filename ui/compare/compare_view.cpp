@@ -1,7 +1,7 @@
 #include "ui/compare/compare_view.h"
 
 #include "core/documents/library/case_runner.h"
-#include "core/documents/library/sources.h"
+#include "core/documents/library/library_walk.h"
 #include "ui/compare/compare_bar.h"
 #include "ui/compare/error_strip.h"
 
@@ -46,25 +46,31 @@ Result<StageView> compareAnew(OpenSides& sides, const FrameRequest& request, Sta
 }
 
 /// Compares each clip in turn, and writes the report.
-Result<LibraryReport> reportOnAllClips(const LoadedScene& loaded, OpenSides& sides, const CompareReport& blank,
+Result<LibraryReport> reportOnAllClips(const LoadedScene& loaded, OpenSides& sides, const CaseSettings& settings,
                                        LibraryWriter writer, const Progress& progress) {
-    LibraryReport report{.runs = {newLibraryRun(blank.info)}};
+    LibraryReport report{.runs = {newLibraryRun(settings.blank)}};
     CaptureSource& subject = *sides.sources[1];
-    const std::vector<std::string>& labels = loaded.asset().clipLabels;
-    const auto count = static_cast<float>(labels.size());
-    for (int clip = 0; clip < std::ssize(labels); ++clip) {
-        const Progress part = partOf(progress, static_cast<float>(clip) / count, static_cast<float>(clip + 1) / count);
-        LibraryCase own{blank.asset, labels[clip], {sides.names[1], subject.deviceName(), subject.driverVersion()}};
-        const Result<> compared = withClip(loaded, clip, {}, part).and_then([&](const LoadedScene& shown) {
-            return CaseRunner(subject, &writer, blank, part)
-                .compare(own, shown, *sides.sources[0], sides.names[0], std::array{requestFor(shown)});
+    const LibraryWalk walk{.sources = {{loaded.scene().source, settings.blank.asset}},
+                           .load = [&](const LibrarySource&) { return loaded; },
+                           .allClips = true};
+    const auto count = static_cast<float>(loaded.asset().clipLabels.size());
+    const Progress overall = [&](float part) {
+        return progress((static_cast<float>(report.cases.size()) + part) / count);
+    };
+    const auto addCase = [&](const LibraryClip& clip) {
+        LibraryCase result{
+            clip.source.asset, clip.label, {sides.names[1], subject.deviceName(), subject.driverVersion()}};
+        const Result<> compared = clip.loaded.and_then([&](const LoadedScene& shown) {
+            return CaseRunner(subject, &writer, settings, overall)
+                .compare(result, shown, *sides.sources[0], sides.names[0], std::array{requestFor(shown)});
         });
-        RK_CHECK(carryOn(part));
         if (!compared) {
-            own.setOutcome(compared.error());
+            result.setOutcome(compared.error());
         }
-        report.cases.push_back(std::move(own));
-    }
+        report.cases.push_back(std::move(result));
+        return carryOn(overall);
+    };
+    RK_CHECK(walk.forEachClip(addCase, overall));
     RK_CHECK(writer.finish(report));
     return report;
 }
@@ -308,12 +314,11 @@ WritePolicy CompareView::writePolicy(bool replace) const {
 CompareReport CompareView::blankReport() const {
     const Scene& scene = document_.loaded()->scene();
     return {.scene = scene,
-            .runs = {{.turnedOff = stagesTurnedOff(options_)}},
             .injected = std::string(options_.fault ? faultNames[*options_.fault] : ""),
             .baseline = baseline_,
             .replayFlags = flagsFor(options_),
             .info = RunInfo::now(),
-            .asset = toText(toPath(scene.source).filename())};
+            .asset = assetNameOf(scene.source)};
 }
 
 void CompareView::saveReportOfAllClips(const Path& folder, bool replace) {
@@ -330,9 +335,9 @@ void CompareView::saveReportOfAllClips(const Path& folder, bool replace) {
     // The job gives the writer up, since its lock on the folder must end with the work.
     runLong(
         tr("Comparing all clips"),
-        [loaded = *document_.loaded(), blank = blankReport(),
+        [loaded = *document_.loaded(), settings = CaseSettings{blankReport(), stagesTurnedOff(options_)},
          held = std::make_shared<LibraryWriter>(*writer)](OpenSides& sides, const Progress& progress) {
-            return reportOnAllClips(loaded, sides, blank, std::move(*held), progress);
+            return reportOnAllClips(loaded, sides, settings, std::move(*held), progress);
         },
         [this, folder](const Result<LibraryReport>& report) {
             Q_EMIT saved(tr("%1. Saved %2").arg(report->tally(), toQString(folder / "index.html")));
@@ -348,10 +353,10 @@ void CompareView::saveReport(const Path& folder, bool replace) {
     }
     runLong(
         tr("Saving"),
-        [blank = blankReport(), folder, policy, scanned = scanned_,
+        [blank = blankReport(), turnedOff = stagesTurnedOff(options_), folder, policy, scanned = scanned_,
          wanted = request()](OpenSides& sides, const Progress& progress) -> Result<QJsonObject> {
             RK_TRY(run, scanned ? *scanned : sides.run(std::array{sides.nearest(wanted)}, progress));
-            run.turnedOff.append_range(blank.runs[0].turnedOff);
+            run.turnedOff.append_range(turnedOff);
             CompareReport report = blank;
             report.runs = {std::move(run)};
             return writeReport(report, folder, policy);

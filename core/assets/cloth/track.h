@@ -10,7 +10,11 @@ namespace rigkiln {
 /// A run of cloth on the CPU, which any thread may ask for any time.
 class ClothTrack {
 public:
-    explicit ClothTrack(const ClothRun& run) : run_(run), solver_(run.cloth->garments), player_(run, solver_) {}
+    /// Sees each state that `checkpointAt` gives out, and may change it. The track's own run is not affected.
+    using StateHook = std::function<void(std::int64_t frame, ClothState& state)>;
+
+    explicit ClothTrack(const ClothRun& run, StateHook hook = {})
+        : run_(run), hook_(std::move(hook)), solver_(run.cloth->garments), player_(run, solver_) {}
 
     [[nodiscard]] const ClothRun& run() const { return run_; }
     [[nodiscard]] const Cloth& cloth() const { return *run_.cloth; }
@@ -23,11 +27,16 @@ public:
 
     [[nodiscard]] ClothPlayer::Checkpoint checkpointAt(std::int64_t frame) {
         const std::scoped_lock lock(mutex_);
-        return player_.checkpointAt(frame);
+        ClothPlayer::Checkpoint checkpoint = player_.checkpointAt(frame);
+        if (hook_) {
+            hook_(frame, checkpoint.state);
+        }
+        return checkpoint;
     }
 
 private:
     ClothRun run_;
+    StateHook hook_;
     std::mutex mutex_;
     CpuClothSolver solver_;
     ClothPlayer player_;

@@ -27,7 +27,10 @@ QImage opacitiesOf(const QImage& map) {
 int textureWithOpacity(Rig& rig, int colourMap, int opacityMap) {
     Texture merged = rig.textures[colourMap >= 0 ? colourMap : opacityMap];
     merged.name = formatted("{} cut out by {}", colourMap >= 0 ? merged.name : "white", rig.textures[opacityMap].name);
-    if (const auto known = std::ranges::find(rig.textures, merged.name, &Texture::name); known != rig.textures.end()) {
+    const auto isSame = [&](const Texture& other) {
+        return other.name == merged.name && other.wrapU == merged.wrapU && other.wrapV == merged.wrapV;
+    };
+    if (const auto known = std::ranges::find_if(rig.textures, isSame); known != rig.textures.end()) {
         return static_cast<int>(known - rig.textures.begin());
     }
     QImage white(1, 1, QImage::Format_RGB32);

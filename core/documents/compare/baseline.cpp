@@ -21,12 +21,13 @@ static_assert(std::endian::native == std::endian::little, "blocks are stored as 
 
 constexpr QByteArrayView magic = "RKCAPTUR";
 constexpr std::string_view formatName = "rigkiln-capture";
-constexpr int formatVersion = 2;  ///< Version 1 has other lighting and levels of detail, and does not pack its pixels.
+constexpr int formatVersion = 2; ///< Version 1 has other lighting and levels of detail, and does not pack its pixels.
 
 /// What a scene must share with a baseline for their captures to be of the same things.
 QJsonObject identityOf(const LoadedScene& loaded) {
     const Frame frame = makeFrame(loaded, {});
     return {{"clip", toJson(loaded.clip() == restPose ? "" : loaded.asset().clipLabels[loaded.clip()])},
+            {"seconds", std::round(1000.0 * loaded.duration()) / 1000},
             {"meshes", std::ssize(frame.rig->meshes) + qint64{0}},
             {"vertices", qint64{frame.rig->vertexCount()}},
             {"instances", frame.isCrowd() ? frame.crowd().crowd.count : 0},
@@ -35,11 +36,11 @@ QJsonObject identityOf(const LoadedScene& loaded) {
             {"view", toJson(viewModes[loaded.scene().display])}};
 }
 
-
 /// Passes a source's particles on, and writes down those that it is asked for.
 class Recorder final : public CaptureSource {
 public:
-    Recorder(CaptureSource& source, QSaveFile& file, std::optional<Tolerances> roundedFor) : source_(source), file_(file), roundedFor_(roundedFor) {
+    Recorder(CaptureSource& source, QSaveFile& file, std::optional<Tolerances> roundedFor)
+        : source_(source), file_(file), roundedFor_(roundedFor) {
         file_.write(magic.toByteArray());
     }
 
@@ -64,7 +65,18 @@ public:
         return std::move(made);
     }
 
+    /// Returns `track` as it is simulated one frame at a time, and writes down the state that each frame starts from.
+    [[nodiscard]] std::shared_ptr<ClothTrack> guided(const ClothTrack& track) {
+        return guidedBy(std::make_shared<ClothTrack>(track.run(), [this](std::int64_t frame, const ClothState& state) {
+            if (!clothStates_.contains(qint64{frame})) {
+                write(formatted("state/{}", frame), compressed(std::vector<glm::vec3>(state.begin(), state.end())));
+                clothStates_.append(qint64{frame});
+            }
+        }));
+    }
+
     void finish(QJsonObject index) {
+        index["clothStates"] = clothStates_;
         index["blocks"] = blocks_;
         index["clothTimes"] = clothTimes_;
         const qint64 start = file_.pos();
@@ -87,6 +99,7 @@ private:
     std::optional<Tolerances> roundedFor_;
     QJsonObject blocks_;
     QJsonArray clothTimes_;
+    QJsonArray clothStates_;
     int captured_ = 0;
 };
 
@@ -113,7 +126,8 @@ QByteArray readAt(const Path& path, std::int64_t offset, std::int64_t size) {
 } // namespace
 
 Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<const FrameRequest> requests,
-                      CaptureSource& source, const std::string& backend, const Progress& progress, Precision precision) {
+                      CaptureSource& source, const std::string& backend, const Progress& progress,
+                      Precision precision) {
     if (extensionOf(file) != baselineExtension) {
         return fail("{}: a baseline's name must end in {}", toText(file), baselineExtension);
     }
@@ -122,11 +136,18 @@ Result<> saveBaseline(const Path& file, const LoadedScene& loaded, std::span<con
     if (!out.open(QIODevice::WriteOnly)) {
         return fail("{}: cannot write it: {}", toText(file), out.errorString().toStdString());
     }
-    Recorder recorder(source, out, precision == Precision::Exact ? std::nullopt : std::optional(loaded.scene().tolerances));
+    Recorder recorder(source, out,
+                      precision == Precision::Exact ? std::nullopt : std::optional(loaded.scene().tolerances));
     QJsonArray saved;
+    const bool isGuided = makeFrame(loaded, {}).hasCloth() && isChaotic(loaded.clothTrack());
+    const std::shared_ptr<ClothTrack> guided = isGuided ? recorder.guided(*loaded.clothTrack()) : nullptr;
     for (FrameRequest request : requests) {
         request.withPrevious = true;
-        RK_TRY(frame, withParticlesOf(recorder, makeFrame(loaded, request)));
+        Frame shown = makeFrame(loaded, request);
+        if (guided) {
+            shown.cloth().track = shown.previous->cloth().track = guided;
+        }
+        RK_TRY(frame, withParticlesOf(recorder, std::move(shown)));
         if (frame.hasCloth() && saved.empty()) {
             RK_CHECK(measureClothParity(frame, recorder, recorder));
         }
@@ -163,39 +184,60 @@ Result<std::unique_ptr<Baseline>> Baseline::open(const Path& file, const LoadedS
     return guarded(file, [&] {
         auto baseline = std::make_unique<Baseline>();
         baseline->file_ = file;
-        baseline->readIndex(loaded);
+        baseline->fitTo(loaded, baseline->readIndex());
         return baseline;
     });
 }
 
-void Baseline::readIndex(const LoadedScene& loaded) {
+Result<Sampling> Baseline::samplingOf(const Path& file) {
+    return guarded(file, [&] {
+        Baseline baseline;
+        baseline.file_ = file;
+        baseline.readIndex();
+        const std::vector<FrameRequest>& saved = baseline.requests_;
+        return Sampling{saved[0].size, saved[0].samples, saved.size(),
+                        saved.size() > 1 ? saved[1].time - saved[0].time : 0};
+    });
+}
+
+void Baseline::fitTo(const LoadedScene& loaded, const QByteArray& indexText) {
+    if (version_ == 1) {
+        const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
+        lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
+    }
+
+    scattering_ = loaded.scene().scattering;
+    const QJsonValue then = QJsonValue::fromJson(indexText)["scene"];
+    const QJsonObject now = identityOf(loaded);
+    for (const QString& key : now.keys()) {
+        const bool countsLevels = key == "meshes" || key == "vertices";
+        const bool isUnknown =
+            (countsLevels && lastComparable_ == FrameStage::Vertices) || (key == "seconds" && version_ == 1);
+        if (then[key] != now[key] && !isUnknown) {
+            reject("it is of another scene: \"{}\" was {}, and is now {}", key.toStdString(),
+                   then[key].toJson().trimmed().toStdString(), now[key].toJson().trimmed().toStdString());
+        }
+    }
+    if (const Json frames = Json::parse(indexText)["clothStates"]; !frames.items().empty() && loaded.clothTrack()) {
+        readClothGuide(frames, *loaded.clothTrack());
+    }
+}
+
+QByteArray Baseline::readIndex() {
     const std::int64_t end = QFile(toQString(file_)).size() - 8;
     if (end < 0 || readAt(file_, 0, magic.size()) != magic) {
-        reject("it is not a baseline; `compare --save-baseline` makes one");
+        const bool isPointer = end > 16 && readAt(file_, 0, 24).startsWith("version https://git-lfs");
+        reject("{}", isPointer ? "this is a Git LFS pointer, not the baseline; run `git lfs pull`"
+                               : "it is not a baseline; `compare --save-baseline` makes one");
     }
     const auto start = std::max<qint64>(qFromLittleEndian<qint64>(readAt(file_, end, 8).constData()), -1);
     const QByteArray text = readAt(file_, start, end - start);
     const Json index = Json::parse(text);
     version_ = checkFormat(index, formatName, formatVersion);
-    if (version_ == 1) {
-        const bool hasLevels = loaded.drawsVat() && loaded.crowdAssets()->characters[0]->impostor;
-        lastComparable_ = hasLevels ? FrameStage::Vertices : FrameStage::Motion;
-    }
     backend_ = index["backend"].text();
     device_ = index["device"].text();
     driver_ = index["driver"].textOr("");
     scatters_ = index["scattersOnScreen"].flagOr(true);
-
-    scattering_ = loaded.scene().scattering;
-    const QJsonValue then = QJsonValue::fromJson(text)["scene"];
-    const QJsonObject now = identityOf(loaded);
-    for (const QString& key : now.keys()) {
-        const bool countsLevels = key == "meshes" || key == "vertices";
-        if (then[key] != now[key] && !(countsLevels && lastComparable_ == FrameStage::Vertices)) {
-            reject("it is of another scene: \"{}\" was {}, and is now {}", key.toStdString(),
-                   then[key].toJson().trimmed().toStdString(), now[key].toJson().trimmed().toStdString());
-        }
-    }
     for (const Json& request : index["shots"].items()) {
         const Scene scene{.time = request["time"].real(),
                           .camera = readCamera(request["camera"]),
@@ -213,6 +255,22 @@ void Baseline::readIndex(const LoadedScene& loaded) {
             blocks_[name] = {range[0].integer(0, end), range[1].integer(4, end)};
         }
     }
+    return text;
+}
+
+void Baseline::readClothGuide(const Json& frames, const ClothTrack& track) {
+    std::map<std::int64_t, std::vector<glm::vec3>> states;
+    for (const Json& frame : frames.items()) {
+        states[frame.integer()] =
+            read<glm::vec3>(formatted("state/{}", frame.integer()), 3 * track.cloth().particleCount());
+    }
+    clothGuide_ = std::make_shared<ClothTrack>(track.run(), [states = std::move(states)](std::int64_t frame,
+                                                                                         ClothState& state) {
+        // The masses stay the scene's, so that a change to them or to the pins shows.
+        for (std::size_t i = 0; states.contains(frame) && i < std::min(states.at(frame).size(), state.size()); ++i) {
+            state[i] = {states.at(frame)[i], state[i].w};
+        }
+    });
 }
 
 QByteArray Baseline::readBlock(const std::string& name) const {

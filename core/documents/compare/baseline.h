@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/documents/compare/comparer.h"
 
 namespace rigkiln {
@@ -20,11 +21,22 @@ enum class Precision : bool {
 /// Returns the request whose time is nearest to `time`. `requests` must not be empty.
 [[nodiscard]] FrameRequest nearestRequest(std::span<const FrameRequest> requests, double time);
 
+/// How a baseline's frames were chosen, so that another clip's can be chosen alike.
+struct Sampling {
+    glm::ivec2 size{1};
+    int samples = 1;
+    std::size_t frameCount = 1;
+    double spacing = 0; ///< The time from its first frame to its second, in seconds; 0 if it has only one.
+};
+
 /// Saved captures, which stand in for the renderer that made them. They are read from the file one at a time.
 class Baseline final : public CaptureSource {
 public:
     /// Opens a baseline. Fails unless the file is whole, and is of the same clip and meshes as `loaded`.
     [[nodiscard]] static Result<std::unique_ptr<Baseline>> open(const Path& file, const LoadedScene& loaded);
+
+    /// Reads how a baseline is sampled, whatever scene it is of.
+    [[nodiscard]] static Result<Sampling> samplingOf(const Path& file);
 
     /// The frames that were captured. The cameras are saved too, so that no other machine frames them
     /// differently.
@@ -32,6 +44,7 @@ public:
     [[nodiscard]] RendererInfo renderer() const { return {backend_ + " baseline", device_, driver_}; }
 
     [[nodiscard]] bool isLive() const override { return false; }
+    [[nodiscard]] std::shared_ptr<ClothTrack> clothGuide() const override { return clothGuide_; }
     [[nodiscard]] FrameStage lastComparableStage() const override { return lastComparable_; }
     [[nodiscard]] std::string deviceName() const override { return device_; }
     [[nodiscard]] std::string driverVersion() const override { return driver_; }
@@ -40,7 +53,11 @@ public:
     [[nodiscard]] Result<Capture> capture(const Frame& frame) override;
 
 private:
-    void readIndex(const LoadedScene& loaded);
+    /// Reads what does not depend on the scene, and returns the index's text.
+    QByteArray readIndex();
+    /// Rejects a baseline of another scene, and reads what needs the scene.
+    void fitTo(const LoadedScene& loaded, const QByteArray& indexText);
+    void readClothGuide(const Json& frames, const ClothTrack& track);
     [[nodiscard]] QByteArray readBlock(const std::string& name) const;
     /// Reads the pixels of a capture of version 1, whose blocks are zlib streams of the values as they lie in memory.
     void readFirstVersion(const std::string& prefix, glm::ivec2 size, Capture& capture) const;
@@ -58,6 +75,7 @@ private:
     Scattering scattering_ = Scattering::ScreenSpace; ///< The scene's method; a device may simplify it.
     std::vector<FrameRequest> requests_;
     std::vector<double> clothTimes_;
+    std::shared_ptr<ClothTrack> clothGuide_;
     std::map<std::string, std::pair<std::int64_t, std::int64_t>> blocks_; ///< Each block's offset and size, in bytes.
 };
 

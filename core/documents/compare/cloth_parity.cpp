@@ -113,6 +113,16 @@ std::shared_ptr<ClothTrack> guidedBy(const std::shared_ptr<ClothTrack>& guide) {
     run.guide = guide;
     return std::make_shared<ClothTrack>(run);
 }
+
+bool isChaotic(const std::shared_ptr<ClothTrack>& track) {
+    ClothParity parity{.control = std::make_shared<ClothControl>(track)};
+    for (const ClothParity::Distance& control : parity.control->distancesUpTo(0)) {
+        parity.samples.push_back({static_cast<int>(parity.samples.size() + 1) * ClothParity::interval, {}, control});
+    }
+    // A comparison gives up at a quarter of the size. This is less, since another processor's control differs.
+    return parity.limitOf(parity.samples[0]) > boundsOf(track->particlesAt(0)).diagonal() / 20;
+}
+
 Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject) {
     ClothParity parity{.control = std::make_shared<ClothControl>(frame.cloth().track)};
     int index = 0;

@@ -50,6 +50,8 @@ struct ClothParity {
 
 /// A track that simulates each frame of `guide` anew, from the frame before.
 [[nodiscard]] std::shared_ptr<ClothTrack> guidedBy(const std::shared_ptr<ClothTrack>& guide);
+/// Whether rounding alone soon takes two free runs of this cloth too far apart for them to be compared.
+[[nodiscard]] bool isChaotic(const std::shared_ptr<ClothTrack>& track);
 /// Runs the cloth of `frame` from time 0 on both sides and as the control.
 [[nodiscard]] Result<ClothParity> measureClothParity(Frame frame, CaptureSource& reference, CaptureSource& subject);
 

@@ -22,7 +22,9 @@ Result<> checkPreciseEnough(const Capture& reference, const Tolerances& toleranc
     for (std::size_t i = 0; i < reference.rounding.size(); ++i) {
         const auto stage = static_cast<FrameStage>(i);
         if (const float needed = 4 * reference.rounding[i]; toleranceOf(stage, tolerances) < needed) {
-            return fail("the baseline stores {} too coarsely for a tolerance under {:.3g}; save it again with the tolerance that you compare with", frameStages[stage], needed);
+            return fail("the baseline stores {} too coarsely for a tolerance under {:.3g}; save it again with the "
+                        "tolerance that you compare with",
+                        frameStages[stage], needed);
         }
     }
     return {};
@@ -82,7 +84,9 @@ Outcome CompareRun::outcome() const {
 
 Comparer::Comparer(LoadedScene loaded, CaptureSource& reference, CaptureSource& subject)
     : loaded_(std::move(loaded)), reference_(reference), subject_(subject) {
-    if (loaded_.clothTrack() && reference.isLive() && subject.isLive()) {
+    if (const std::shared_ptr<ClothTrack> guide = reference.clothGuide()) {
+        guided_ = guidedBy(guide);
+    } else if (loaded_.clothTrack() && reference.isLive() && subject.isLive()) {
         guided_ = guidedBy(loaded_.clothTrack());
     }
 }
@@ -131,10 +135,16 @@ Result<Cause> Comparer::explain(const Comparison& failed) {
         ReferenceRenderer cpu;
         Comparer withCpu(loaded_, cpu, subject_);
         RK_TRY(again, withCpu.compare(failed.request));
-        return again->verdict.firstFailure() != nullptr ? withCpu.explain(*again) : causeInReference(reference_.isLive());
+        const StageVerdict* against = again->verdict.firstFailure();
+        // A fault in a later stage does not explain this failure.
+        if (against != nullptr && against->stage <= failed.verdict.firstFailure()->stage) {
+            return withCpu.explain(*again);
+        }
+        return causeInReference(reference_.isLive(), against != nullptr ? std::optional(against->stage) : std::nullopt);
     }
     const StageVerdict& failure = *failed.verdict.firstFailure();
-    return failure.stage == FrameStage::Cloth ? explainCloth(failed.pair) : diagnose(failed.pair, failure.stage, failure.tolerance);
+    return failure.stage == FrameStage::Cloth ? explainCloth(failed.pair)
+                                              : diagnose(failed.pair, failure.stage, failure.tolerance);
 }
 
 Result<Cause> Comparer::explainCloth(const CapturePair& failed) {
@@ -152,13 +162,16 @@ Result<Cause> Comparer::explainCloth(const CapturePair& failed) {
         frame.cloth().time = *time;
         RK_TRY(expected, particlesInWorld(reference_, frame));
         RK_TRY(actual, particlesInWorld(subject_, frame));
-        cause = diagnose({std::move(frame), {.particles = expected}, {.particles = actual}, nullptr}, FrameStage::Cloth, 1000 * ClothParity::calm);
+        cause = diagnose({std::move(frame), {.particles = expected}, {.particles = actual}, nullptr}, FrameStage::Cloth,
+                         1000 * ClothParity::calm);
     }
     return cause;
 }
 
 Result<CompareRun> Comparer::run(std::span<const FrameRequest> requests, const Progress& progress) {
-    const auto infoOf = [](const CaptureSource& source) { return RendererInfo{"", source.deviceName(), source.driverVersion()}; };
+    const auto infoOf = [](const CaptureSource& source) {
+        return RendererInfo{"", source.deviceName(), source.driverVersion()};
+    };
     CompareRun run{.renderers = {infoOf(reference_), infoOf(subject_)}};
     for (const FrameRequest& request : requests) {
         RK_TRY(comparison, compare(request));
@@ -186,7 +199,8 @@ Result<std::vector<FrameRequest>> requestsFor(const LoadedScene& loaded, FrameSp
         return fail("the step between frames is {}; it must be 1 or more", span.step);
     }
     if (span.first < 0 || span.first > span.last || span.last > last) {
-        return fail("frames {} to {} were asked for, but the clip's frames run from 0 to {}", span.first, span.last, last);
+        return fail("frames {} to {} were asked for, but the clip's frames run from 0 to {}", span.first, span.last,
+                    last);
     }
     const PictureSettings& picture = loaded.scene().picture;
     if (!camera) {

@@ -74,7 +74,7 @@ private:
     CaptureSource& reference_;
     CaptureSource& subject_;
     std::optional<ClothParity> parity_;
-    /// The scene's cloth, with each frame started from the CPU's last. It is null unless both sources are live.
+    /// The scene's cloth, with each frame started from the CPU's last. It is null if the reference ran freely.
     std::shared_ptr<ClothTrack> guided_;
 };
 

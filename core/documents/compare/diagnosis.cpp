@@ -54,19 +54,28 @@ bool ignoreMorphs(Frame& frame, ReferenceRenderer& /*cpu*/) {
 std::vector<Suspect> suspects() {
     using enum FrameStage;
     const std::string_view stalePose = faultNames[Fault::StalePose];
-    return {injectable(Fault::StaleCloth, Cloth, "the cloth were one simulated frame behind"),
-            injectable(Fault::NoPull, Cloth, "the cloth were simulated without its pull towards the animated shape"),
-            {stalePose, Vertices, "the joints had been left in the rest pose", useRestPose},
-            {stalePose, Vertices, "the joints were still those of the frame before", useEarlierPose},
-            injectable(Fault::DropInfluence, Vertices, "each vertex had lost its last joint"),
-            {"no-morphs", Vertices, "the morph targets were not applied", ignoreMorphs},
-            injectable(Fault::VatRowShift, Vertices, "the animation texture were read one row or texel too far on"),
-            injectable(Fault::VatSrgb, Vertices, "the animation texture were read as sRGB colour, and not as data"),
-            injectable(Fault::FlipNormals, Normals, "the mesh's normals were turned inside out"),
-            {"no-shadows", Shadow, "no shadows were drawn", {}, [](Capture& made) { std::ranges::fill(made.shadow, 1.0f); }},
-            injectable(Fault::NoScatter, Colour, "the light under the skin were not blurred"),
-            {"upside-down", Colour, "the picture were upside down", {}, [](Capture& made) { made.colour.flip(Qt::Vertical); }},
-            {"red-blue-swap", Colour, "red and blue had changed places", {}, [](Capture& made) { made.colour.rgbSwap(); }}};
+    return {
+        injectable(Fault::StaleCloth, Cloth, "the cloth were one simulated frame behind"),
+        injectable(Fault::NoPull, Cloth, "the cloth were simulated without its pull towards the animated shape"),
+        {stalePose, Vertices, "the joints had been left in the rest pose", useRestPose},
+        {stalePose, Vertices, "the joints were still those of the frame before", useEarlierPose},
+        injectable(Fault::DropInfluence, Vertices, "each vertex had lost its last joint"),
+        {"no-morphs", Vertices, "the morph targets were not applied", ignoreMorphs},
+        injectable(Fault::VatRowShift, Vertices, "the animation texture were read one row or texel too far on"),
+        injectable(Fault::VatSrgb, Vertices, "the animation texture were read as sRGB colour, and not as data"),
+        injectable(Fault::FlipNormals, Normals, "the mesh's normals were turned inside out"),
+        {"no-shadows",
+         Shadow,
+         "no shadows were drawn",
+         {},
+         [](Capture& made) { std::ranges::fill(made.shadow, 1.0f); }},
+        injectable(Fault::NoScatter, Colour, "the light under the skin were not blurred"),
+        {"upside-down",
+         Colour,
+         "the picture were upside down",
+         {},
+         [](Capture& made) { made.colour.flip(Qt::Vertical); }},
+        {"red-blue-swap", Colour, "red and blue had changed places", {}, [](Capture& made) { made.colour.rgbSwap(); }}};
 }
 
 /// What the CPU makes of a stage with the suspected fault, or nothing if the fault does not apply.
@@ -85,7 +94,8 @@ Result<std::optional<Capture>> predict(const Suspect& suspect, const CapturePair
         return stage == FrameStage::Cloth ? Capture{.particles = points} : Capture{.vertices = points};
     };
     if (hasPoints(stage)) {
-        return (stage == FrameStage::Cloth ? particlesInWorld(cpu, frame) : cpu.sampledVertices(frame)).transform(asCapture);
+        return (stage == FrameStage::Cloth ? particlesInWorld(cpu, frame) : cpu.sampledVertices(frame))
+            .transform(asCapture);
     }
     return cpu.capture(frame);
 }
@@ -95,7 +105,9 @@ struct Fit {
     std::int64_t differing = 0; ///< The items that differ from the reference, or that the prediction wrongly changes.
     std::int64_t explained = 0; ///< Those of them that the prediction gets right.
 
-    [[nodiscard]] double fraction() const { return static_cast<double>(explained) / static_cast<double>(std::max<std::int64_t>(differing, 1)); }
+    [[nodiscard]] double fraction() const {
+        return static_cast<double>(explained) / static_cast<double>(std::max<std::int64_t>(differing, 1));
+    }
 };
 
 Fit fitOf(Capture prediction, const CapturePair& pair, FrameStage stage, float tolerance) {
@@ -133,7 +145,9 @@ std::int64_t countNonNumbers(const CapturePair& pair, FrameStage stage) {
 } // namespace
 
 QJsonObject toJson(const Cause& cause) {
-    return {{"name", cause.isKnown() ? toJson(cause.key) : QJsonValue()}, {"text", toJson(cause.words)}, {"evidence", toJson(cause.evidence)}};
+    return {{"name", cause.isKnown() ? toJson(cause.key) : QJsonValue()},
+            {"text", toJson(cause.words)},
+            {"evidence", toJson(cause.evidence)}};
 }
 
 Result<Cause> diagnose(const CapturePair& pair, FrameStage failed, float tolerance) {
@@ -145,14 +159,16 @@ Result<Cause> diagnose(const CapturePair& pair, FrameStage failed, float toleran
     int tried = 0;
     for (const Suspect& suspect : suspects()) {
         // A fault shows first in a later stage if the device could not capture its own.
-        const bool wasUnseen = suspect.changeInput && suspect.stage < failed && pair.applies(suspect.stage) && pair.itemCount(suspect.stage) == 0;
+        const bool wasUnseen = suspect.changeInput && suspect.stage < failed && pair.applies(suspect.stage) &&
+                               pair.itemCount(suspect.stage) == 0;
         RK_TRY(prediction, suspect.stage == failed || wasUnseen ? predict(suspect, pair, failed) : std::nullopt);
         tried += prediction ? 1 : 0;
         const Fit fit = prediction ? fitOf(std::move(*prediction), pair, failed, tolerance) : Fit();
         if (fit.fraction() > std::max(best, minFraction)) {
             best = fit.fraction();
             cause = {std::string(suspect.key), formatted("Likely cause: it is as if {}.", suspect.asIf),
-                     formatted("Given that fault, the CPU reproduces {} of the {} that differ.", grouped(fit.explained), itemsOf(failed, fit.differing))};
+                     formatted("Given that fault, the CPU reproduces {} of the {} that differ.", grouped(fit.explained),
+                               itemsOf(failed, fit.differing))};
         }
     }
     if (cause.isKnown()) {
@@ -162,17 +178,23 @@ Result<Cause> diagnose(const CapturePair& pair, FrameStage failed, float toleran
         return Cause{"not-a-number", "Likely cause: a division by zero, or memory that was never written.",
                      formatted("The value is infinite or not a number at {}.", itemsOf(failed, count))};
     }
-    return Cause{"", "The cause is unknown.",
-                 tried > 0 ? formatted("Rigkiln tried {} on the CPU, and none gives this result.", counted(tried, "known fault"))
-                           : "Rigkiln knows no fault that first shows in this stage."};
+    return Cause{
+        "", "The cause is unknown.",
+        tried > 0 ? formatted("Rigkiln tried {} on the CPU, and none gives this result.", counted(tried, "known fault"))
+                  : "Rigkiln knows no fault that first shows in this stage."};
 }
 
-Cause causeInReference(bool isDevice) {
-    const std::string evidence = "The tested backend agrees with the CPU reference on this frame.";
+Cause causeInReference(bool isDevice, std::optional<FrameStage> laterFault) {
+    const std::string evidence =
+        laterFault
+            ? formatted("The tested backend agrees with the CPU reference in this stage, but has a second fault in {}.",
+                        frameStages[*laterFault])
+            : "The tested backend agrees with the CPU reference on this frame.";
     if (isDevice) {
         return {"reference-differs", "Likely cause: the fault is in the other backend.", evidence};
     }
-    return {std::string(sceneChangedKey), "Likely cause: the asset, its settings or Rigkiln changed after the baseline was saved.", evidence};
+    return {"scene-changed", "Likely cause: the asset, its settings or Rigkiln changed after the baseline was saved.",
+            evidence};
 }
 
 } // namespace rigkiln

@@ -22,8 +22,8 @@ struct Cause {
 /// must be the CPU's. `tolerance` is the error from which an item of the failed stage counts as different.
 [[nodiscard]] Result<Cause> diagnose(const CapturePair& pair, FrameStage failed, float tolerance);
 
-/// The cause where the subject agrees with the CPU, and differs only from another device or from a baseline.
-[[nodiscard]] Cause causeInReference(bool isDevice);
-inline constexpr std::string_view sceneChangedKey = "scene-changed";
+/// The cause where the subject agrees with the CPU in the failed stage, and differs only from another device or from a
+/// baseline. `laterFault` is a later stage in which it differs from the CPU too.
+[[nodiscard]] Cause causeInReference(bool isDevice, std::optional<FrameStage> laterFault);
 
 } // namespace rigkiln

@@ -22,7 +22,8 @@ using Predictions = std::array<std::int64_t, predictorCount>;
 /// Returns 0 to 3 for themselves, and then two more for each doubling, up to `maximum`.
 int sizeClass(std::uint64_t size, int maximum) {
     const int bits = static_cast<int>(std::bit_width(size));
-    return std::min(size < 4 ? static_cast<int>(size) : 2 * bits - 2 + static_cast<int>(size >> (bits - 2) & 1), maximum);
+    return std::min(size < 4 ? static_cast<int>(size) : 2 * bits - 2 + static_cast<int>(size >> (bits - 2) & 1),
+                    maximum);
 }
 
 /// The models for the bits of a residual, in one context.
@@ -54,7 +55,10 @@ std::int32_t codeResidual(auto& coder, std::int32_t residual, ResidualModel& fir
     for (int place = length - 1; place >= 0; --place) {
         const bool bit = (size >> place & 1) != 0;
         const bool isModelled = place == length - 1;
-        coded = 2 * coded + ((isModelled ? codeBit(bit, first.secondBit[length], second.secondBit[length]) : coder.code(bit, 1 << 15)) ? 1 : 0);
+        coded = 2 * coded + ((isModelled ? codeBit(bit, first.secondBit[length], second.secondBit[length])
+                                         : coder.code(bit, 1 << 15))
+                                 ? 1
+                                 : 0);
     }
     return static_cast<std::int32_t>(isNegative ? 0 - coded : coded);
 }
@@ -74,7 +78,8 @@ struct Neighbours {
 
     [[nodiscard]] bool areFlat() const {
         const std::int64_t value = row[-1].value;
-        return above[0].value == value && above[-1].value == value && above[1].value == value && row[-2].value == value && twoAbove[0].value == value;
+        return above[0].value == value && above[-1].value == value && above[1].value == value &&
+               row[-2].value == value && twoAbove[0].value == value;
     }
 
     [[nodiscard]] Predictions predict() const {
@@ -84,15 +89,22 @@ struct Neighbours {
         const std::int64_t ne = above[1].value;
         const std::int64_t ww = row[-2].value;
         const std::int64_t nn = twoAbove[0].value;
-        return {unit * w, unit * n, unit * (w + n - nw), unit * (w + ne - n), unit * (2 * w - ww), unit * (2 * n - nn),
-                unit * (n + ne - twoAbove[1].value), unit * (w + nw - above[-2].value)};
+        return {unit * w,
+                unit * n,
+                unit * (w + n - nw),
+                unit * (w + ne - n),
+                unit * (2 * w - ww),
+                unit * (2 * n - nn),
+                unit * (n + ne - twoAbove[1].value),
+                unit * (w + nw - above[-2].value)};
     }
 
     /// Returns the blend of the predictions in eighths, and how far off the best predictor has been here.
     [[nodiscard]] std::pair<std::int64_t, std::uint64_t> blend(const Predictions& predictions) const {
         std::array<std::uint64_t, predictorCount> misses{};
         for (int i = 0; i < predictorCount; ++i) {
-            misses[i] = unit + 2 * (std::uint64_t{row[-1].misses[i]} + above[0].misses[i]) + above[-1].misses[i] + above[1].misses[i];
+            misses[i] = unit + 2 * (std::uint64_t{row[-1].misses[i]} + above[0].misses[i]) + above[-1].misses[i] +
+                        above[1].misses[i];
         }
         const std::uint64_t best = std::ranges::min(misses);
         std::int64_t sum = 0;
@@ -124,36 +136,38 @@ void codePlane(auto& coder, Plane& plane, const PlaneLayout& layout, std::vector
         rows[2][0] = rows[2][1] = rows[1][2];
         for (std::size_t x = 0, at = y * layout.width; x < layout.width; ++x, ++at) {
             CodedPixel& own = rows[2][x + 2];
-            const Neighbours near{&own, &rows[1][x + 2], &rows[0][x + 2]};
+            const Neighbours around{&own, &rows[1][x + 2], &rows[0][x + 2]};
             const std::uint8_t hint = std::exchange(hints[at], 0);
             if (!layout.mask.empty() && layout.mask[at] == 0) {
                 // A neighbour's value is the best start for a pixel at the mask's edge.
-                own = {y > 0 && (x == 0 || layout.mask[at - 1] == 0) ? near.above[0].value : near.row[-1].value};
+                own = {y > 0 && (x == 0 || layout.mask[at - 1] == 0) ? around.above[0].value : around.row[-1].value};
                 continue;
             }
-            if (near.areFlat()) {
-                const bool isFlat = coder.code(plane[at] == near.row[-1].value, staysFlat[hint].chance());
+            if (around.areFlat()) {
+                const bool isFlat = coder.code(plane[at] == around.row[-1].value, staysFlat[hint].chance());
                 staysFlat[hint].learn(isFlat);
                 if (isFlat) {
-                    own = {near.row[-1].value};
+                    own = {around.row[-1].value};
                     plane[at] = static_cast<std::int32_t>(own.value);
                     continue;
                 }
             }
-            const Predictions predictions = near.predict();
-            const auto [blended, misses] = near.blend(predictions);
+            const Predictions predictions = around.predict();
+            const auto [blended, misses] = around.blend(predictions);
             const std::int64_t rounded = (blended + unit / 2) >> fractionBits;
             // Residuals count towards the side that the rounding left, and wrap round at 32 bits.
             const std::int64_t left = blended - unit * rounded;
             const std::int64_t side = left < 0 ? -1 : 1;
-            const std::int32_t residual = codeResidual(coder, static_cast<std::int32_t>(side * (plane[at] - rounded)),
-                byResiduals[sizeClass(near.residuals(), sizes - 1) * hintCount + hint],
-                byMisses[sizeClass(misses / unit, sizes - 1) + sizes * side * left]);
+            const std::int32_t residual =
+                codeResidual(coder, static_cast<std::int32_t>(side * (plane[at] - rounded)),
+                             byResiduals[sizeClass(around.residuals(), sizes - 1) * hintCount + hint],
+                             byMisses[sizeClass(misses / unit, sizes - 1) + sizes * side * left]);
             plane[at] = static_cast<std::int32_t>(rounded + side * residual);
             own.value = plane[at];
             own.residual = static_cast<std::uint32_t>(std::abs(std::int64_t{residual}));
             for (int i = 0; i < predictorCount; ++i) {
-                own.misses[i] = static_cast<std::uint32_t>(std::min<std::int64_t>(std::abs(predictions[i] - unit * own.value), ~0U));
+                own.misses[i] = static_cast<std::uint32_t>(
+                    std::min<std::int64_t>(std::abs(predictions[i] - unit * own.value), ~0U));
             }
             hints[at] = static_cast<std::uint8_t>(std::min<int>(1 + std::bit_width(own.residual), hintCount - 1));
         }

@@ -1,28 +1,36 @@
 #include "core/documents/library/accept.h"
 
 #include "core/base/digest.h"
+#include "core/documents/library/baseline_folder.h"
 
 namespace rigkiln {
 namespace {
 
 Result<> acceptOne(const StoredReport& stored, const LibraryCase& own, const Path& file, bool force) {
+    if (own.candidate->file.empty()) {
+        return fail("its capture was lost before the reports were merged; compare again");
+    }
     RK_TRY(bytes, stored.readListed(own.candidate->file));
-    const std::string present = isPresent(file) ? FileRecord::measure(file.parent_path(), toText(file.filename())).digest : "";
+    const std::string present = digestIfPresent(file);
     if (present == digestOf(bytes)) {
         return {};
     }
     if (!force && !own.candidate->agreesWithCpu) {
-        return fail("{} also differs from the CPU reference here, so the capture may hold a fault; --force takes it anyway", own.renderer.backend);
+        return fail(
+            "{} also differs from the CPU reference here, so the capture may hold a fault; --force takes it anyway",
+            own.renderer.backend);
     }
     if (!force && present != own.candidate->replaces) {
-        return fail("the baseline here is not the one that the report was compared with; compare again, or give --force");
+        return fail(
+            "the baseline here is not the one that the report was compared with; compare again, or give --force");
     }
     return writeFile(file, bytes);
 }
 
 } // namespace
 
-Result<std::vector<Acceptance>> acceptCandidates(const StoredReport& stored, const Path& baselines, const AcceptOptions& options) {
+Result<std::vector<Acceptance>> acceptCandidates(const StoredReport& stored, const Path& baselines,
+                                                 const AcceptOptions& options) {
     // Several backends may each have a capture for one baseline. The first that agrees with the CPU is taken.
     std::map<std::string, const LibraryCase*> chosen;
     std::set<std::string> unmatched(options.only.begin(), options.only.end());

@@ -29,7 +29,11 @@ headings.forEach((heading, column) => heading.addEventListener('click', () => {
   for (const row of [...body.rows].sort((a, b) => sign * order(key(a), key(b)))) body.append(row);
 }));
 document.querySelector('input').addEventListener('input', event => {
-  for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(event.target.value.toLowerCase());
+  const words = event.target.value.toLowerCase().split(/[\s,]+/);
+  for (const row of body.rows) {
+    const text = [...row.cells].slice(0, -1).map(cell => cell.textContent).join(' ').toLowerCase();
+    row.hidden = !words.every(word => text.includes(word));
+  }
 });
 )";
 
@@ -44,18 +48,19 @@ std::string cellOf(const RankedCase& ranked) {
     std::string note = own.status == CaseStatus::Failed ? escaped(own.stage) : "";
     if (own.status == CaseStatus::Passed) {
         note = formatted(R"(<span class="faint">{:.0f}%</span>)", 100 * own.load);
+        note += own.turnedOff.empty() ? "" : " in part";
     }
     if (!own.page.empty()) {
         note += formatted(R"( <a href="./{}">pictures</a>)",
                           QUrl::toPercentEncoding(QString::fromStdString(own.page)).toStdString());
     }
-    return formatted(R"(<td class="cell" data-rank="{}" title="{}">{} {})", ranked.rank, escaped(own.summary),
-                     html::tag(caseStatuses[own.status]), note);
+    return formatted(R"(<td class="cell" data-rank="{}" title="{}">{} {})", ranked.rank,
+                     escaped(own.summary + own.caveat()), html::tag(caseStatuses[own.status]), note);
 }
 
 std::string reasonOf(const LibraryCase& own) {
     if (own.status == CaseStatus::Passed) {
-        return {};
+        return own.turnedOff.empty() ? "" : escaped("Passed" + own.caveat());
     }
     const bool hasCause = !own.cause.words.empty();
     return formatted("<details><summary>{}</summary>{}{}</details>", escaped(hasCause ? own.cause.words : own.summary),
@@ -95,6 +100,31 @@ std::string gridOf(std::span<const LibraryCase> cases) {
     return page + "</tbody></table>";
 }
 
+/// Says what a reader must know before trusting the grid: what is missing or injected, and what was warned of.
+std::string noticesOf(const LibraryReport& report) {
+    std::vector<std::string> notices = report.missing();
+    std::set<std::string> warnings;
+    for (const LibraryRun& run : report.runs) {
+        warnings.insert_range(run.warnings);
+        if (const std::string notice = formatted("The fault {} was injected on purpose", run.injected);
+            !run.injected.empty() && !std::ranges::contains(notices, notice)) {
+            notices.push_back(notice);
+        }
+    }
+    std::string page;
+    for (const std::string& notice : notices) {
+        page += formatted(R"(<p class="cause">{}.</p>)", escaped(notice));
+    }
+    if (!warnings.empty()) {
+        page += formatted("<details><summary>{}</summary>", counted(std::ssize(warnings), "warning"));
+        for (const std::string& warning : warnings) {
+            page += formatted(R"(<p class="faint">{}</p>)", escaped(warning));
+        }
+        page += "</details>";
+    }
+    return page;
+}
+
 std::string runsOf(const LibraryReport& report) {
     std::string page;
     for (const LibraryRun& run : report.runs) {
@@ -112,16 +142,13 @@ std::string runsOf(const LibraryReport& report) {
 
 QByteArray libraryHtml(const LibraryReport& report) {
     std::string page = html::opening(report.tally(), caseStatuses[report.status()], gridStyle, gridScript);
-    for (const std::string& sentence : report.missing()) {
-        page += formatted(R"(<p class="cause">{}.</p>)", escaped(sentence));
-    }
-    page += runsOf(report);
+    page += noticesOf(report) + runsOf(report);
     if (std::ranges::any_of(report.cases, [](const LibraryCase& own) { return own.candidate.has_value(); })) {
         page += "<p>This report holds new captures. If their pictures are as you intend, make them the baselines with "
                 "<code>rigkiln report accept THIS_FOLDER --baseline BASELINES</code></p>";
     }
     page +=
-        R"(<p><input type="search" placeholder="Filter" aria-label="Filter"> <span class="faint">Click a heading to sort. )"
+        R"(<p><input type="search" placeholder="Filter by asset, clip or status" aria-label="Filter"> <span class="faint">Click a heading to sort. )"
         "A percentage says how near the closest stage came to its limit.</span></p>";
     return QByteArray::fromStdString(page + gridOf(report.cases) + "</html>\n");
 }

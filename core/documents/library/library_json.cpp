@@ -9,6 +9,14 @@ namespace {
 
 constexpr int libraryVersion = 1;
 
+QJsonArray textsJson(const std::vector<std::string>& texts) {
+    return toJsonArray(texts, QString::fromStdString);
+}
+
+std::vector<std::string> readTexts(const Json& json) {
+    return {std::from_range, json.items() | std::views::transform(&Json::text)};
+}
+
 QJsonObject caseJson(const LibraryCase& own) {
     QJsonObject json{{"asset", toJson(own.asset)},
                      {"clip", toJson(own.clip)},
@@ -21,7 +29,8 @@ QJsonObject caseJson(const LibraryCase& own) {
                      {"summary", toJson(own.summary)},
                      {"cause", own.cause.words.empty() ? QJsonValue() : toJson(own.cause)},
                      {"command", toJson(own.command)},
-                     {"page", toJson(own.page)}};
+                     {"page", toJson(own.page)},
+                     {"turned_off", textsJson(own.turnedOff)}};
     if (own.candidate) {
         json["candidate"] = QJsonObject{{"file", toJson(own.candidate->file)},
                                         {"baseline", toJson(own.candidate->baseline)},
@@ -32,7 +41,10 @@ QJsonObject caseJson(const LibraryCase& own) {
 }
 
 QJsonObject runJson(const LibraryRun& run) {
-    QJsonObject json{{"id", toJson(run.id)}, {"job", toJson(run.job)}, {"shard", run.shard.index}, {"shards", run.shard.count}};
+    QJsonObject json{
+        {"id", toJson(run.id)}, {"job", toJson(run.job)}, {"shard", run.shard.index}, {"shards", run.shard.count}};
+    json["injected"] = run.injected.empty() ? QJsonValue() : toJson(run.injected);
+    json["warnings"] = textsJson(run.warnings);
     addToJson(run.info, json);
     return json;
 }
@@ -41,7 +53,8 @@ QJsonObject runJson(const LibraryRun& run) {
 std::string readBaselinePath(const Json& json) {
     std::string text = json.text();
     const Path path = toPath(text);
-    if (path.has_root_path() || text.contains('\0') || std::ranges::contains(path, Path("..")) || extensionOf(path) != baselineExtension) {
+    if (path.has_root_path() || text.contains('\0') || std::ranges::contains(path, Path("..")) ||
+        extensionOf(path) != baselineExtension) {
         reject("{} must be the path of a baseline within its folder", json.place());
     }
     return text;
@@ -51,7 +64,9 @@ std::string readBaselinePath(const Json& json) {
 LibraryCase readOutcome(const Json& json) {
     return {.renderer = {json["backend"].text(), json["device"].textOr(""), json["driver"].textOr("")},
             .status = orReject(caseStatuses.parse(json["status"].text(), json["status"].place())),
-            .cause = {json["cause"]["name"].textOr(""), json["cause"]["text"].textOr(""), json["cause"]["evidence"].textOr("")}};
+            .cause = {json["cause"]["name"].textOr(""), json["cause"]["text"].textOr(""),
+                      json["cause"]["evidence"].textOr("")},
+            .turnedOff = readTexts(json["turned_off"])};
 }
 
 LibraryCase readCase(const Json& json) {
@@ -64,7 +79,8 @@ LibraryCase readCase(const Json& json) {
     own.command = json["command"].text();
     own.page = json["page"].text();
     if (const Json candidate = json["candidate"]; candidate.present()) {
-        own.candidate = {candidate["file"].text(), readBaselinePath(candidate["baseline"]), candidate["replaces"].text(), candidate["agrees_with_cpu"].flagOr(false)};
+        own.candidate = {candidate["file"].text(), readBaselinePath(candidate["baseline"]),
+                         candidate["replaces"].text(), candidate["agrees_with_cpu"].flagOr(false)};
     }
     return own;
 }
@@ -74,10 +90,15 @@ LibraryReport readLibrary(const Json& root) {
     LibraryReport report;
     for (const Json& run : root["runs"].items()) {
         const auto count = static_cast<int>(run["shards"].integer(1));
-        report.runs.push_back({readRunInfo(run), run["job"].text(), {static_cast<int>(run["shard"].integer(0, count)), count}, run["id"].text()});
+        report.runs.push_back({readRunInfo(run),
+                               run["job"].text(),
+                               {static_cast<int>(run["shard"].integer(0, count)), count},
+                               run["id"].text(),
+                               run["injected"].textOr(""),
+                               readTexts(run["warnings"])});
     }
     std::ranges::transform(root["cases"].items(), std::back_inserter(report.cases), readCase);
-    std::ranges::transform(root["unread"].items(), std::back_inserter(report.unread), &Json::text);
+    report.unread = readTexts(root["unread"]);
     if (report.runs.empty()) {
         reject("it lists no runs");
     }
@@ -86,7 +107,8 @@ LibraryReport readLibrary(const Json& root) {
 
 LibraryReport readSingle(const Json& root, const std::string& digest) {
     checkFormat(root, reportFormat, 1);
-    LibraryReport report{.runs = {{.info = readRunInfo(root), .job = digest, .id = digest}}};
+    LibraryReport report{
+        .runs = {{.info = readRunInfo(root), .job = digest, .id = digest, .injected = root["injected"].textOr("")}}};
     for (const Json& backend : root["backends"].items()) {
         LibraryCase& own = report.cases.emplace_back(readOutcome(backend));
         own.asset = root["asset"].textOr(toText(toPath(root["source"].text()).filename()));
@@ -110,7 +132,6 @@ LibraryReport readSingle(const Json& root, const std::string& digest) {
 } // namespace
 
 QJsonObject libraryJson(const LibraryReport& report) {
-    const auto asText = [](const std::string& text) { return toJson(text); };
     return {{"format", libraryReportFormat},
             {"version", libraryVersion},
             {"passed", report.status() == CaseStatus::Passed},
@@ -119,8 +140,8 @@ QJsonObject libraryJson(const LibraryReport& report) {
                                     {"failed", qint64{report.count(CaseStatus::Failed)}},
                                     {"errors", qint64{report.count(CaseStatus::Error)}},
                                     {"not_run", qint64{report.count(CaseStatus::NotRun)}}}},
-            {"missing", toJsonArray(report.missing(), asText)},
-            {"unread", toJsonArray(report.unread, asText)},
+            {"missing", textsJson(report.missing())},
+            {"unread", textsJson(report.unread)},
             {"runs", toJsonArray(report.runs, runJson)},
             {"cases", toJsonArray(report.cases, caseJson)}};
 }
@@ -131,7 +152,8 @@ Result<StoredReport> StoredReport::read(const Path& folder) {
     RK_TRY(text, readFile(key));
     return guarded(key, [&] {
         const Json root = Json::parse(text);
-        StoredReport stored{root["format"].textOr("") == reportFormat ? readSingle(root, digestOf(text)) : readLibrary(root), folder};
+        StoredReport stored{
+            root["format"].textOr("") == reportFormat ? readSingle(root, digestOf(text)) : readLibrary(root), folder};
         for (const Json& file : root["files"].items()) {
             const FileRecord record = readFileRecord(file);
             stored.files[record.name] = record;

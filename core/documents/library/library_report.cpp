@@ -2,7 +2,6 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/documents/compare/junit.h"
 
 namespace rigkiln {
 
@@ -18,11 +17,29 @@ void LibraryCase::setOutcome(const CompareRun& run) {
                             run.decidingFrame(unchecked[0]).verdict[unchecked[0]].summary);
     }
     cause = run.cause.value_or(Cause());
+    turnedOff.clear();
+    for (const StageVerdict& verdict : run.verdicts()) {
+        if (verdict.outcome == Outcome::NotRun && std::ranges::contains(run.turnedOff, verdict.stage)) {
+            turnedOff.emplace_back(frameStages[verdict.stage]);
+        }
+    }
 }
 
 void LibraryCase::setOutcome(const Error& error) {
+    if (status == CaseStatus::Failed) {
+        summary += "; and then " + error.message;
+        return;
+    }
     status = error.kind == Error::Kind::BackendUnavailable ? CaseStatus::NotRun : CaseStatus::Error;
     summary = error.message;
+}
+
+std::string LibraryCase::caveat() const {
+    std::string names;
+    for (const std::string& name : turnedOff) {
+        names += (names.empty() ? "" : ", ") + name;
+    }
+    return names.empty() ? "" : formatted(" (without {})", names);
 }
 
 std::string LibraryCase::fileStem() const {
@@ -55,6 +72,13 @@ std::vector<std::string> LibraryReport::missing() const {
         const std::string which = jobs.size() == 1 ? ""
                                                    : formatted(" of the job {}{}", digest.substr(0, 6),
                                                                label.empty() ? "" : ", labelled \"" + label + "\",");
+        if (countsFromZero &&
+            std::ranges::any_of(runs,
+                                [&](const LibraryRun& run) { return run.job == digest && run.shard.index == count; }) &&
+            std::ranges::min(std::views::values(seen)) * std::ssize(seen) != std::int64_t{wanted} * count) {
+            sentences.push_back(formatted(
+                "Shards 0/{0} and {0}/{0} are one and the same; count from 0 or from 1, but not both", count));
+        }
         int named = 0;
         for (int index = 1; index <= count && named < maxNamed; ++index) {
             if (seen[index] < wanted) {
@@ -94,38 +118,13 @@ std::string LibraryReport::tally() const {
 }
 
 std::string describe(const LibraryCase& own) {
-    std::string text = formatted("{:<8} {:<7} {}\n", caseStatuses[own.status], own.renderer.backend, own.title());
+    std::string text =
+        formatted("{:<8} {:<7} {}\n", caseStatuses[own.status], own.renderer.backend, own.title() + own.caveat());
     if (own.status != CaseStatus::Passed) {
         text += formatted("{:<9}{}\n", "", own.summary);
         text += own.cause.words.empty() ? "" : formatted("{:<9}{}\n", "", own.cause.text());
     }
     return text;
-}
-
-QByteArray libraryJunit(const LibraryReport& report) {
-    constexpr std::array statuses{junit::Status::Failed, junit::Status::Error, junit::Status::Skipped,
-                                  junit::Status::Passed};
-    std::map<std::string, std::set<RendererInfo>> devices;
-    for (const LibraryCase& own : report.cases) {
-        devices[own.renderer.backend].insert(own.renderer);
-    }
-    const RunInfo first = report.runs.empty() ? RunInfo() : report.runs[0].info;
-    std::map<std::pair<std::string, RendererInfo>, junit::Suite> suites;
-    for (const LibraryCase& own : report.cases) {
-        const std::string device = own.renderer.deviceAndDriver();
-        junit::Suite& suite = suites[{own.asset, own.renderer}];
-        suite.name = formatted("{}.{}{}", own.asset, own.renderer.backend,
-                               devices[own.renderer.backend].size() > 1 ? " on " + device : "");
-        suite.date = first.date;
-        suite.properties = {{"device", device}, {"label", first.label}};
-        suite.cases.push_back({own.clip.empty() ? "compare" : own.clip, statuses[static_cast<int>(own.status)],
-                               own.summary, (own.cause.words.empty() ? "" : own.cause.text() + '\n') + own.command});
-    }
-    std::vector all(std::from_range, std::views::values(suites));
-    for (const std::string& sentence : report.missing()) {
-        all.push_back({"merge", {{sentence, junit::Status::Error, sentence}}});
-    }
-    return junit::encode(all);
 }
 
 } // namespace rigkiln

@@ -37,13 +37,16 @@ struct LibraryCase {
     std::string command; ///< A command that repeats only this case.
     std::string page;    ///< The name of the page with its pictures, if it has one.
     std::optional<Candidate> candidate;
+    std::vector<std::string> turnedOff; ///< The stages that a flag, or an old baseline, left out.
 
     /// Takes the status, stage, load, summary and cause from a run.
     void setOutcome(const CompareRun& run);
-    /// Takes the status and summary from what kept the case from being compared.
+    /// Takes the status and summary from what kept the case from being compared, unless it has failed already.
     void setOutcome(const Error& error);
     /// Returns text such as "knights/red.glb, run".
     [[nodiscard]] std::string title() const { return clip.empty() ? asset : asset + ", " + clip; }
+    /// Returns text such as " (without shadow, colour)", or nothing if no stage was turned off.
+    [[nodiscard]] std::string caveat() const;
     /// A name for its files, which is the same in any run on the same device.
     [[nodiscard]] std::string fileStem() const;
     [[nodiscard]] bool isWorseThan(const LibraryCase& other) const;
@@ -54,7 +57,9 @@ struct LibraryRun {
     RunInfo info;
     std::string job; ///< A digest of the sources and flags, which all shards of a job share.
     Shard shard;
-    std::string id; ///< It tells this run from all others, even from a repeat in the same second.
+    std::string id;       ///< It tells this run from all others, even from a repeat in the same second.
+    std::string injected; ///< The fault that was put in, if any.
+    std::vector<std::string> warnings;
 };
 
 /// What one or more runs found in a library.

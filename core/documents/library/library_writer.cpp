@@ -16,7 +16,8 @@ Result<LibraryWriter> LibraryWriter::begin(const Path& folder, Shard shard, cons
 
 Result<> LibraryWriter::addPage(LibraryCase& own, const CompareReport& details) {
     std::vector stages{FrameStage::Colour};
-    if (const StageVerdict* failure = details.runs[0].worst->verdict.firstFailure(); failure != nullptr && failure->stage != FrameStage::Colour) {
+    if (const StageVerdict* failure = details.runs[0].worst->verdict.firstFailure();
+        failure != nullptr && failure->stage != FrameStage::Colour) {
         stages.push_back(failure->stage);
     }
     RK_TRY(name, addFile(own, ".html", reportHtml(details, reportImages(details, stages))));
@@ -38,8 +39,9 @@ Result<QJsonObject> LibraryWriter::finish(const LibraryReport& report) {
     return draft_.commit(std::move(json));
 }
 
-LibraryRun newLibraryRun(RunInfo info, std::string job, Shard shard) {
-    return {std::move(info), std::move(job), shard, QUuid::createUuid().toString(QUuid::Id128).toStdString()};
+LibraryRun newLibraryRun(const CompareReport& blank, std::string job, Shard shard) {
+    return {blank.info, std::move(job), shard, QUuid::createUuid().toString(QUuid::Id128).toStdString(),
+            blank.injected};
 }
 
 } // namespace rigkiln

@@ -23,7 +23,7 @@ private:
     std::string owner_;
 };
 
-/// Starts the record of a run.
-[[nodiscard]] LibraryRun newLibraryRun(RunInfo info, std::string job = {}, Shard shard = {});
+/// Starts the record of a run, from a report that has only what is known before it.
+[[nodiscard]] LibraryRun newLibraryRun(const CompareReport& blank, std::string job = {}, Shard shard = {});
 
 } // namespace rigkiln

@@ -43,11 +43,14 @@ Result<MergedReport> mergeReports(std::span<const Path> folders, const Path& out
     }
 
     std::set<std::string> runIds;
-    std::map<std::tuple<std::string, std::string, RendererInfo>, std::pair<const LibraryCase*, const StoredReport*>> worst;
+    std::map<std::tuple<std::string, std::string, RendererInfo>, std::pair<const LibraryCase*, const StoredReport*>>
+        worst;
     for (const StoredReport& part : parts) {
-        std::ranges::copy_if(part.report.runs, std::back_inserter(report.runs), [&](const LibraryRun& run) { return runIds.insert(run.id).second; });
+        std::ranges::copy_if(part.report.runs, std::back_inserter(report.runs),
+                             [&](const LibraryRun& run) { return runIds.insert(run.id).second; });
         for (const LibraryCase& own : part.report.cases) {
-            if (auto& held = worst[{own.asset, own.clip, own.renderer}]; held.first == nullptr || own.isWorseThan(*held.first)) {
+            if (auto& held = worst[{own.asset, own.clip, own.renderer}];
+                held.first == nullptr || own.isWorseThan(*held.first)) {
                 held = {&own, &part};
             }
         }
@@ -59,7 +62,6 @@ Result<MergedReport> mergeReports(std::span<const Path> folders, const Path& out
         RK_CHECK(copyFile(*part, own, own.page, ".html", writer, merged.warnings));
         if (own.candidate) {
             RK_CHECK(copyFile(*part, own, own.candidate->file, baselineExtension, writer, merged.warnings));
-            own.candidate = own.candidate->file.empty() ? std::nullopt : own.candidate;
         }
     }
     RK_TRY(json, writer.finish(report));

@@ -1,26 +1,33 @@
 #include "core/documents/library/sources.h"
 
-#include "core/base/digest.h"
-#include "core/base/text.h"
-#include "core/documents/compare/baseline.h"
+#include "core/documents/compare/report.h"
+#include "core/documents/library/baseline_folder.h"
 #include "core/documents/samples/samples.h"
 
 namespace rigkiln {
 namespace {
 
-Path workingFolder() {
-    return absolutePath("x").parent_path();
+/// The path from the working folder, which the path may reach under another name, through a link.
+Path fromWorkingFolder(const Path& path) {
+    const Path absolute = absolutePath(path);
+    for (Path folder = absolute; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (std::error_code error; std::filesystem::equivalent(folder, ".", error)) {
+            return absolute.lexically_relative(folder);
+        }
+    }
+    return absolute.lexically_proximate(absolutePath("x").parent_path());
 }
 
-QString caseFolded(const std::string& text) {
-    return QString::fromStdString(text).toCaseFolded();
+/// A report on one source has a project of its worst frame, which is no asset.
+bool isOfReport(const Path& file) {
+    return toText(file.filename()) == worstProjectName && isFile(file.parent_path() / reportKey);
 }
 
 } // namespace
 
 std::string relativeIfInside(const std::string& path) {
-    const Path relative = toPath(path).lexically_normal().lexically_relative(workingFolder());
-    return toPath(path).is_absolute() && !relative.empty() && *relative.begin() != ".." ? toText(relative) : path;
+    const Path relative = toPath(path).is_absolute() ? fromWorkingFolder(toPath(path)) : Path();
+    return !relative.empty() && *relative.begin() != ".." ? toText(relative) : path;
 }
 
 std::string assetNameOf(const std::string& source) {
@@ -28,7 +35,7 @@ std::string assetNameOf(const std::string& source) {
         return source;
     }
     Path name;
-    for (const Path& part : absolutePath(toPath(source)).lexically_proximate(workingFolder()).relative_path()) {
+    for (const Path& part : fromWorkingFolder(toPath(source)).relative_path()) {
         if (part != ".." && part != "." && !part.empty()) {
             name /= part;
         }
@@ -43,8 +50,10 @@ Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sour
     for (const BatchItem& item : items) {
         LibrarySource own{relativeIfInside(item.source), assetNameOf(item.source), item.error,
                           !std::ranges::contains(sources, item.source)};
-        const auto [first, isNew] = firsts.try_emplace(caseFolded(toText(baselineFolderOf(own.asset))), own.source);
-        if (!isNew && absolutePath(toPath(first->second)) == absolutePath(toPath(own.source))) {
+        const auto [first, isNew] =
+            firsts.try_emplace(toQString(BaselineFolder::folderOf(own.asset)).toCaseFolded(), own.source);
+        if ((!isNew && absolutePath(toPath(first->second)) == absolutePath(toPath(own.source))) ||
+            (own.isFromFolder && isOfReport(toPath(own.source)))) {
             continue;
         }
         if (!isNew) {
@@ -57,36 +66,8 @@ Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sour
     return library;
 }
 
-Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time,
-                             const Progress& progress) {
-    Scene scene = loaded.scene();
-    scene.clip = loaded.asset().clipLabels[clip];
-    scene.restPose = false;
-    scene.time = time.value_or(loaded.asset().clipDurations[clip] / 2);
-    return LoadedScene::build(scene, &loaded, nullptr, progress);
-}
-
 std::string clipLabelOf(const LoadedScene& loaded) {
     return loaded.clip() == restPose ? "" : loaded.asset().clipLabels[loaded.clip()];
-}
-
-Path baselineFolderOf(const std::string& asset) {
-    std::string name = asset;
-    std::ranges::replace(name, ':', '_'); // Windows does not allow the colon of a sample's name.
-    return toPath(name);
-}
-
-Path baselineFileOf(const std::string& asset, std::span<const std::string> clipLabels, int clip) {
-    std::string name = "rest-pose";
-    if (clip != restPose) {
-        const std::string& label = clipLabels[clip];
-        const bool isAlone =
-            std::ranges::count(clipLabels, caseFolded(label), caseFolded) == 1 && caseFolded(label) != caseFolded(name);
-        // Two labels can give one file name, so a digest keeps them apart where that could happen.
-        name =
-            fileNamePart(label) == label && isAlone ? label : fileNamePart(label) + '-' + digestOf(label).substr(0, 6);
-    }
-    return baselineFolderOf(asset) / toPath(name + std::string(baselineExtension));
 }
 
 } // namespace rigkiln

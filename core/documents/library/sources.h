@@ -24,15 +24,7 @@ struct LibrarySource {
 /// Lists `sources`, with each folder replaced by what it holds. A source that is named twice is listed once.
 [[nodiscard]] Result<std::vector<LibrarySource>> listLibrary(std::span<const std::string> sources);
 
-/// Shows another clip, at `time` or else halfway through it, since the first frames of many clips are the same pose.
-[[nodiscard]] Result<LoadedScene> withClip(const LoadedScene& loaded, int clip, std::optional<double> time,
-                                           const Progress& progress = {});
 /// The label of the clip that is shown; it is empty for the rest pose.
 [[nodiscard]] std::string clipLabelOf(const LoadedScene& loaded);
-
-/// Where an asset's baselines lie within a folder of baselines.
-[[nodiscard]] Path baselineFolderOf(const std::string& asset);
-/// Where the baseline of one of an asset's clips lies within a folder of baselines. `clip` may be restPose.
-[[nodiscard]] Path baselineFileOf(const std::string& asset, std::span<const std::string> clipLabels, int clip);
 
 } // namespace rigkiln

@@ -70,6 +70,8 @@ public:
     [[nodiscard]] virtual FrameStage lastComparableStage() const { return FrameStage::Colour; }
     /// Whether this side simulates cloth when it is asked, and so can start from any state. A recording cannot.
     [[nodiscard]] virtual bool isLive() const { return true; }
+    /// For a recording whose cloth was simulated one frame at a time, the track that each frame started from.
+    [[nodiscard]] virtual std::shared_ptr<ClothTrack> clothGuide() const { return nullptr; }
     /// The cloth's particles as this side simulates them, relative to the cloth's origin.
     [[nodiscard]] virtual Result<std::vector<glm::vec3>> particles(const Frame& frame) = 0;
     /// Captures every stage of a frame from the vertices on.

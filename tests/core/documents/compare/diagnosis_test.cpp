@@ -75,6 +75,13 @@ private Q_SLOTS:
         AlteredRenderer wrong([](Capture& capture) { capture.vertices[0].x += 1; });
         REQUIRE(run, Comparer(loaded, wrong, cpu).run(std::array{requestFor(loaded, {20, 20})}));
         QCOMPARE(run.cause.value().key, "reference-differs");
+        AlteredRenderer alsoWrong([](Capture& capture) {
+            capture.colour.rgbSwap();
+            capture.colour.invertPixels();
+        });
+        REQUIRE(both, Comparer(loaded, wrong, alsoWrong).run(std::array{requestFor(loaded, {20, 20})}));
+        QVERIFY(both.cause.value().key == "reference-differs" &&
+                both.cause->evidence.contains("second fault in colour"));
     }
 
     void lengthsAreInMillimetres() {

@@ -56,12 +56,21 @@ private Q_SLOTS:
             ReferenceRenderer cpu;
             hwy::SetSupportedTargetsForTest(0);
             REQUIRE(widest, LoadedScene::build(scene));
-            VERIFY_OK(saveBaseline(scratch / "a.rkcapture", widest, std::array{requestFor(widest, {96, 54})}, cpu, "cpu"));
+            VERIFY_OK(
+                saveBaseline(scratch / "a.rkcapture", widest, std::array{requestFor(widest, {96, 54})}, cpu, "cpu"));
             hwy::SetSupportedTargetsForTest(hwy::SupportedAndGeneratedTargets().back());
             REQUIRE(narrowest, LoadedScene::build(scene));
             REQUIRE(baseline, Baseline::open(scratch / "a.rkcapture", narrowest));
             REQUIRE(run, Comparer(narrowest, *baseline, cpu).run(baseline->requests()));
             QVERIFY2(run.outcome() == Outcome::Passed, run.worst->verdict.decisive().summary.c_str());
+            if (!scene.cloth.garments.empty()) { // This cape is chaotic, and a change to it must still show.
+                QVERIFY(baseline->clothGuide() != nullptr);
+                scene.cloth.garments[0].pull += 300;
+                REQUIRE(edited, LoadedScene::build(scene));
+                REQUIRE(old, Baseline::open(scratch / "a.rkcapture", edited));
+                QCOMPARE(Comparer(edited, *old, cpu).run(old->requests()).value().frames[0][FrameStage::Cloth].outcome,
+                         Outcome::Failed);
+            }
         }
     }
 

@@ -21,7 +21,8 @@ LibraryCase caseOf(std::string asset, CaseStatus status, std::string device = "c
 Path writeShard(const Path& folder, Shard shard, std::vector<LibraryCase> cases, const std::string& label = {}) {
     LibraryWriter writer = LibraryWriter::begin(folder, shard, {}).value();
     cases[0].page = writer.addFile(cases[0], ".html", "pictures of " + cases[0].asset).value();
-    std::ignore = writer.finish({{newLibraryRun(RunInfo::now(label), "job", shard)}, std::move(cases)}).value();
+    std::ignore =
+        writer.finish({{newLibraryRun({.info = RunInfo::now(label)}, "job", shard)}, std::move(cases)}).value();
     return folder;
 }
 
@@ -29,11 +30,11 @@ Path writeShard(const Path& folder, Shard shard, std::vector<LibraryCase> cases,
 StoredReport reviewSquare(const Scratch& scratch, const LoadedScene& loaded, CaptureSource& subject) {
     LibraryWriter writer = LibraryWriter::begin(scratch / "report", {}, {}).value();
     LibraryCase own = caseOf("square.glb", CaseStatus::NotRun);
-    const auto choose = [&](std::span<const FrameRequest> saved) {
+    const auto choose = [&](std::span<const FrameRequest> saved, const std::optional<Sampling>&) {
         return Result<std::vector<FrameRequest>>({saved.empty() ? requestFor(loaded, {24, 24}) : saved[0]});
     };
-    CaseRunner(subject, &writer, {.runs = {{}}}, {})
-        .compareWithBaseline(own, loaded, scratch / "baselines", "square.glb/walk.rkcapture", choose)
+    CaseRunner(subject, &writer, {}, {})
+        .compareWithBaseline(own, loaded, BaselineFolder(scratch / "baselines"), "square.glb/walk.rkcapture", choose)
         .value();
     std::ignore = writer.finish({{newLibraryRun({})}, {own}}).value();
     return StoredReport::read(scratch / "report").value();
@@ -100,7 +101,7 @@ private Q_SLOTS:
     void usersTextStaysText() {
         const std::string odd = "</td><img src=x>\"&\x01";
         const LibraryReport report{
-            {newLibraryRun({odd, odd, odd, {{odd, odd}}}, odd, {1, 2})},
+            {newLibraryRun({.injected = odd, .info = {odd, odd, odd, {{odd, odd}}}}, odd, {1, 2})},
             {{odd, odd, {odd, odd, odd}, CaseStatus::Failed, odd, 2, odd, {odd, odd, odd}, odd, odd}},
             true,
             {odd}};
@@ -120,11 +121,16 @@ private Q_SLOTS:
             "run", "Walk", "walk", "a/b", "a_b", "a b", "rest-pose", "..", std::string(99, 'x'), std::string(100, 'x')};
         std::set<QString> names;
         for (int clip = restPose; clip < std::ssize(labels); ++clip) {
-            const Path file = baselineFileOf("rigs/hero.glb", labels, clip);
+            const Path file = BaselineFolder::fileOf("rigs/hero.glb", labels, clip);
             QCOMPARE(file.parent_path(), Path("rigs/hero.glb"));
             QVERIFY(names.insert(toQString(file).toLower()).second);
         }
-        QCOMPARE(baselineFileOf("sample:cape", labels, 0), Path("sample_cape/run.rkcapture"));
+        QCOMPARE(BaselineFolder::fileOf("sample:cape", labels, 0), Path("sample_cape/run.rkcapture"));
+#ifndef Q_OS_WIN
+        const Scratch scratch;
+        std::filesystem::create_directory_symlink(std::filesystem::current_path(), scratch / "link");
+        QCOMPARE(assetNameOf(toText(scratch / "link/rigs/hero.glb")), "rigs/hero.glb");
+#endif
         QCOMPARE(assetNameOf("./rigs/../rigs/hero.glb"), "rigs/hero.glb");
         QCOMPARE(assetNameOf(toText(absolutePath("rigs/hero.glb"))), "rigs/hero.glb");
     }
