@@ -165,7 +165,7 @@ Result<Report> info(const InfoOptions& options, Host& /*host*/) {
                    {"vertices", qint64{rig.vertexCount()}},
                    {"triangles", qint64{rig.triangleCount()}},
                    {"bounds", QJsonObject{{"min", toJson(bounds.min)}, {"max", toJson(bounds.max)}}}},
-                  formatted("{}: {}, {}, {}, {}, {}\nSize at rest: {:.4g} x {:.4g} x {:.4g}\n", rig.name,
+                  formatted("{}: {}, {}, {}, {}, {}\nSize at rest: {:.4g} x {:.4g} x {:.4g} m\n", rig.name,
                             counted(std::ssize(rig.meshes), "mesh", "meshes"),
                             counted(rig.vertexCount(), "vertex", "vertices"), counted(rig.triangleCount(), "triangle"),
                             counted(std::ssize(rig.jointNodes()), "joint"),

@@ -12,7 +12,8 @@ namespace rigkiln {
     for (const std::string& sentence : report.missing()) {
         text += sentence + '\n';
     }
-    text += report.tally() + (folder.empty() ? "" : "; see " + toText(toPath(folder) / "index.html")) + '\n';
+    text += (report.missing().empty() ? "" : "The report is incomplete, and does not pass: ") + report.tally() +
+            (folder.empty() ? "" : "; see " + toText(toPath(folder) / "index.html")) + '\n';
     return {std::move(json), text, codes[static_cast<int>(report.status())]};
 }
 

@@ -253,7 +253,7 @@ void FileActions::offerLostWork() {
         offerLostWork();
     };
     Q_EMIT offered(tr("Rigkiln ended unexpectedly, with unsaved work on %1 from %2.")
-                       .arg(work.name, QLocale().toString(work.time, QLocale::ShortFormat)),
+                       .arg(work.name, work.time.toString("d MMMM yyyy, HH:mm")),
                    {{tr("Recover"), [this, work] { recover(work); }}, {tr("Discard"), discard}});
 }
 

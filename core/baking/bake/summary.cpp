@@ -65,7 +65,7 @@ std::string describeLimits(const ErrorBudget& budget) {
 std::string wayWithinBudget(const VatDescriptor& descriptor, const BakeSettings& settings) {
     if (descriptor.convention->holdsMatrices) {
         return "this engine shows each frame until the next, so fast motion lags; accept that with a larger maximum "
-               "error (--max-error), or choose the rate (--fps)";
+               "error (--max-error), or lessen it with a higher rate (--fps)";
     }
     if (settings.hasFixedRate()) {
         return settings.mode == BakeSettings::autoMode

@@ -106,7 +106,9 @@ public:
     [[nodiscard]] Result<std::unique_ptr<Encoder>> makeEncoder(const AnimationSource& source) const override {
         RK_TRY(skeleton, source.skeleton());
         if (skeleton.isSimulated) {
-            return fail("bones cannot carry cloth; choose the mode auto, or leave the cloth's meshes out");
+            return fail(
+                "bones cannot carry cloth; choose the mode auto with an engine other than Babylon.js, or leave the "
+                "cloth's meshes out");
         }
         if (skeleton.isCached) {
             return fail("\"{}\" is a cache, which has no bones; choose the mode auto, or have `rigkiln skin` find "

@@ -83,11 +83,11 @@ std::vector<std::string> LibraryReport::missing() const {
         for (int index = 1; index <= count && named < maxNamed; ++index) {
             if (seen[index] < wanted) {
                 const bool isLast = index == count;
-                sentences.push_back(
-                    formatted("Shard {}/{}{}{} is missing{}{}", isLast && countsFromZero ? 0 : index, count,
-                              isLast && mayCountFromZero ? formatted(" (or 0/{})", count) : "", which,
-                              wanted > 1 ? formatted(" from {} of its {} runs", wanted - seen[index], wanted) : "",
-                              ++named == maxNamed ? ", and later ones may be too" : ""));
+                sentences.push_back(formatted(
+                    "Shard {}/{}{}{} is missing{}{}", isLast && countsFromZero ? 0 : index, count,
+                    isLast && mayCountFromZero ? formatted(" (or 0/{}, if you count from 0)", count) : "", which,
+                    wanted > 1 ? formatted(" from {} of its {} runs", wanted - seen[index], wanted) : "",
+                    ++named == maxNamed ? ", and later ones may be too" : ""));
             }
         }
     }

@@ -53,6 +53,10 @@ export async function loadVat(BABYLON, scene, url, count = 1) {
     // The manager counts frames differently in its first lap, and is then up to two off. So its clock starts later.
     const headStart = manager.time = 16 * Math.max(...manifest.clips.map(clip => clip.duration));
 
+    // In a left-handed scene the loader mirrors the whole model, which must not mirror the instances' places too.
+    const toScene = model.meshes[0].computeWorldMatrix(true).clone();
+    const fromScene = toScene.clone().invert();
+
     const crowd = {
         manifest, manager, meshes,
 
@@ -64,9 +68,9 @@ export async function loadVat(BABYLON, scene, url, count = 1) {
         set time(seconds) {
             manager.time = seconds + headStart;
         },
-        /** Places an instance, in the space of the mesh's file. */
+        /** Places an instance, in the scene's own coordinates. */
         setInstance(index, matrix) {
-            matrix.copyToArray(matrices, 16 * index);
+            toScene.multiply(matrix).multiply(fromScene).copyToArray(matrices, 16 * index);
             isStale = true;
         },
         setTint(index, colour) {

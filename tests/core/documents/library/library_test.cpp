@@ -60,7 +60,8 @@ private Q_SLOTS:
                 if ((subset >> i & 1) != 0) {
                     given.insert(given.end(), 1 + i % 2, all[i]); // A report that is given twice counts once.
                 } else {
-                    expected.push_back(formatted("Shard {}/4{} is missing", i + 1, i == 3 ? " (or 0/4)" : ""));
+                    expected.push_back(
+                        formatted("Shard {}/4{} is missing", i + 1, i == 3 ? " (or 0/4, if you count from 0)" : ""));
                 }
             }
             REQUIRE(merged, mergeReports(given, scratch / "all", false));
