@@ -178,12 +178,13 @@ Result<Asset> loadScene(Scene& scene, const SceneFlags& options, const Progress&
     return std::move(asset);
 }
 
-Result<LoadedScene> loadForDrawing(const std::string& source, const DrawingFlags& options, const std::function<void(const std::string&)>& note) {
+Result<LoadedScene> loadForDrawing(const std::string& source, const DrawingFlags& options,
+                                   const std::function<void(const std::string&)>& note) {
     RK_TRY(opened, loadSource(source, options));
     RK_TRY(loaded, LoadedScene::build(opened.scene, std::move(opened.asset)));
     for (const Finding& finding : loaded.renderAssets().findings) {
- note(finding.message);
-}
+        note(finding.message);
+    }
     if (loaded.drawsVat() &&
         (isOfRigAlone(loaded.scene().display) || !options.hidden.empty() || !options.testPose.empty())) {
         return fail("--hide, --turn, --morph and the views of influences, normals, UVs and wires are for a character, "
@@ -233,7 +234,9 @@ Result<> checkInjectable(const DrawingFlags& options) {
 }
 
 Result<> checkInjectable(const DrawingFlags& options, const LoadedScene& loaded) {
-    return options.device.fault ? checkInjectable(*options.device.fault, makeFrame(loaded, {.time = 0.37 * loaded.duration()})) : Result<>();
+    return options.device.fault
+               ? checkInjectable(*options.device.fault, makeFrame(loaded, {.time = 0.37 * loaded.duration()}))
+               : Result<>();
 }
 
 void warnOfFallbacks(const Renderer& renderer) {

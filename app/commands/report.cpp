@@ -20,20 +20,32 @@ struct ReportOptions : CommonFlags {
 };
 
 void addFlags(Flags& flags, ReportOptions& options) {
-    flags.choice("ACTION", reportActions, "join several reports, or make a report's new captures the baselines", options.action).required();
+    flags
+        .choice("ACTION", reportActions, "join several reports, or make a report's new captures the baselines",
+                options.action)
+        .required();
     flags.arguments("DIR", "Folders that `compare --report` wrote", options.folders).required();
     flags.text("-o,--output", "DIR", "For merge: the folder to write the joined report into", options.output);
-    flags.toggle("--replace", "For merge: replace files that are in the way, though never an input", options.replace).needs("--output");
-    flags.text("--baseline", "DIR", "For accept: the folder of baselines to update", options.baselines).excludes("--output");
-    flags.texts("--only", "TEXT", "For accept: only cases with this in their asset's or clip's name; may be repeated", options.accept.only).needs("--baseline");
-    flags.toggle("--force", "For accept: also take captures that differ from the CPU, or whose baseline has changed", options.accept.force).needs("--baseline");
+    flags.toggle("--replace", "For merge: replace files that are in the way, though never an input", options.replace)
+        .needs("--output");
+    flags.text("--baseline", "DIR", "For accept: the folder of baselines to update", options.baselines)
+        .excludes("--output");
+    flags
+        .texts("--only", "TEXT", "For accept: only cases with this in their asset's or clip's name; may be repeated",
+               options.accept.only)
+        .needs("--baseline");
+    flags
+        .toggle("--force", "For accept: also take captures that differ from the CPU, or whose baseline has changed",
+                options.accept.force)
+        .needs("--baseline");
 }
 
 Result<Report> merge(const ReportOptions& options) {
     if (options.output.empty()) {
         return fail("name the folder for the merged report with -o DIR");
     }
-    const std::vector folders(std::from_range, options.folders | std::views::transform([](const std::string& name) { return toPath(name); }));
+    const std::vector folders(
+        std::from_range, options.folders | std::views::transform([](const std::string& name) { return toPath(name); }));
     RK_TRY(merged, mergeReports(folders, toPath(options.output), options.replace));
     for (const std::string& warning : merged.warnings) {
         warn(warning);
@@ -61,10 +73,14 @@ Result<Report> accept(const ReportOptions& options) {
     report.json["baselines"] = toJsonArray(results, [&](const Acceptance& own) {
         const std::string file = toText(toPath(options.baselines) / toPath(own.baseline));
         refused += own.refusal.empty() ? 0 : 1;
-        report.text += own.refusal.empty() ? formatted("accepted {}\n", file) : formatted("refused  {}: {}\n", file, own.refusal);
-        return QJsonObject{{"file", toJson(file)}, {"status", own.refusal.empty() ? "accepted" : "refused"}, {"reason", toJson(own.refusal)}};
+        report.text +=
+            own.refusal.empty() ? formatted("accepted {}\n", file) : formatted("refused  {}: {}\n", file, own.refusal);
+        return QJsonObject{{"file", toJson(file)},
+                           {"status", own.refusal.empty() ? "accepted" : "refused"},
+                           {"reason", toJson(own.refusal)}};
     });
-    report.text += results.empty() ? "The report holds no new captures. `compare --baseline DIR --report DIR` adds one for each clip that changed\n"
+    report.text += results.empty() ? "The report holds no new captures. `compare --baseline DIR --report DIR` adds one "
+                                     "for each clip that changed\n"
                                    : formatted("{} accepted, {} refused\n", std::ssize(results) - refused, refused);
     report.code = refused > 0 ? ExitCode::Different : ExitCode::Done;
     return report;
@@ -77,7 +93,8 @@ Result<Report> mergeOrAccept(const ReportOptions& options, Host& /*host*/) {
 } // namespace
 
 Command reportCommand() {
-    return makeCommand<ReportOptions>("report", "Merge the reports of compare, or accept one's captures as baselines", addFlags, mergeOrAccept);
+    return makeCommand<ReportOptions>("report", "Merge the reports of compare, or accept one's captures as baselines",
+                                      addFlags, mergeOrAccept);
 }
 
 } // namespace rigkiln

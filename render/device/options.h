@@ -11,7 +11,6 @@ inline constexpr Names<Backend, 6> backendNames{{"cpu", "vulkan", "opengl", "d3d
 inline constexpr Names<Backend, 6> backendTitles{
     {"CPU reference", "Vulkan", "OpenGL", "Direct3D 11", "Direct3D 12", "Metal"}};
 
-
 struct DeviceOptions {
     bool compute = true;      ///< If false, the device acts as one without compute shaders.
     bool floatTargets = true; ///< If false, the device acts as one without float render targets.

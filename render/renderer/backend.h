@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/playback/frame/renderer.h"
 #include "core/playback/frame/faults.h"
+#include "core/playback/frame/renderer.h"
 #include "render/device/options.h"
 
 #include <functional>

@@ -34,7 +34,9 @@ std::vector<PosedMesh> poseUnhidden(Rig rig, int clip, float time) {
     for (int node = 0; node < std::ssize(rig.nodes); ++node) {
         if (rig.nodes[node].name.ends_with("(visibility)")) {
             rig.nodes[node] = {rig.nodes[node].name, rig.nodes[node].parent};
-            std::erase_if(rig.clips.at(clip).channels, [node](const Channel& channel) { return channel.target == node && channel.property == Property::Scale; });
+            std::erase_if(rig.clips.at(clip).channels, [node](const Channel& channel) {
+                return channel.target == node && channel.property == Property::Scale;
+            });
         }
     }
     return deformRig(rig, evaluatePose(rig, clip, time));

@@ -44,7 +44,8 @@ std::string paragraphsOn(const RunInfo& info) {
                                  own == info.versions.end() ? "" : ' ' + escaped(own->second),
                                  info.date.empty() ? "" : " at " + escaped(info.date), escaped(versions));
     if (!info.command.empty()) {
-        page += "<p>To repeat it, run from the same folder of any checkout: <code>" + escaped(info.command) + "</code></p>";
+        page +=
+            "<p>To repeat it, run from the same folder of any checkout: <code>" + escaped(info.command) + "</code></p>";
     }
     return page;
 }

@@ -11,7 +11,8 @@ namespace rigkiln::html {
 [[nodiscard]] std::string tag(std::string_view status);
 
 /// A page up to and with its heading. The page may fetch nothing, and may run no script but `script`.
-[[nodiscard]] std::string opening(std::string_view title, std::string_view status, std::string_view style, std::string_view script = {});
+[[nodiscard]] std::string opening(std::string_view title, std::string_view status, std::string_view style,
+                                  std::string_view script = {});
 
 /// Says when and how a comparison was run.
 [[nodiscard]] std::string paragraphsOn(const RunInfo& info);

@@ -34,7 +34,8 @@ void writeSuite(QXmlStreamWriter& xml, const Suite& suite) {
     xml.writeStartElement("testsuite");
     xml.writeAttribute("name", xmlText(suite.name));
     xml.writeAttribute("tests", QString::number(suite.cases.size()));
-    for (const auto& [name, status] : {std::pair{"failures", Status::Failed}, {"errors", Status::Error}, {"skipped", Status::Skipped}}) {
+    for (const auto& [name, status] :
+         {std::pair{"failures", Status::Failed}, {"errors", Status::Error}, {"skipped", Status::Skipped}}) {
         xml.writeAttribute(name, QString::number(std::ranges::count(suite.cases, status, &Case::status)));
     }
     if (!suite.date.empty()) {

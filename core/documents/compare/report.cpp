@@ -9,7 +9,8 @@
 namespace rigkiln {
 
 RunInfo RunInfo::now(std::string label, std::string command) {
-    RunInfo info{QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(), std::move(label), std::move(command)};
+    RunInfo info{QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(), std::move(label),
+                 std::move(command)};
     for (const auto& [name, version] : componentVersions()) {
         info.versions[name] = version;
     }
@@ -24,7 +25,8 @@ std::string shellQuoted(const std::string& argument) {
     if (plain.match(text).hasMatch()) {
         return argument;
     }
-    return special.match(text).hasMatch() ? "'" + text.replace("'", R"('\'')").toStdString() + "'" : '"' + argument + '"';
+    return special.match(text).hasMatch() ? "'" + text.replace("'", R"('\'')").toStdString() + "'"
+                                          : '"' + argument + '"';
 }
 
 Outcome CompareReport::outcome() const {
@@ -50,8 +52,9 @@ std::string CompareReport::replayCommand(const Path& folder) const {
     std::string command =
         formatted("rigkiln compare {} --backend {}", worstProjectName, worstRun()->renderer(Side::Subject).backend);
     if (!baseline.empty()) {
-        command +=
-            formatted(" --baseline {} --time {}", shellQuoted(toText(absolutePath(baseline).lexically_proximate(absolutePath(folder)))),  worstRun()->worst->request.time);
+        command += formatted(" --baseline {} --time {}",
+                             shellQuoted(toText(absolutePath(baseline).lexically_proximate(absolutePath(folder)))),
+                             worstRun()->worst->request.time);
     } else if (const std::string& against = worstRun()->renderer(Side::Reference).backend; against != "cpu") {
         command += " --against " + against;
     }
@@ -113,8 +116,9 @@ std::string reportText(const CompareReport& report) {
         }
         const FrameVerdict& frame = run.worst->verdict;
         text += run.cause ? formatted("  {}\n", run.cause->text()) : "";
-        text += formatted("  In {} at {:.3f} s, the model covers {}\n", run.frames.size() > 1 ? "the worst frame," : "the frame",
-                          frame.time, counted(frame.covered, "pixel"));
+        text += formatted("  In {} at {:.3f} s, the model covers {}\n",
+                          run.frames.size() > 1 ? "the worst frame," : "the frame", frame.time,
+                          counted(frame.covered, "pixel"));
         for (const StageVerdict& stage : run.verdicts()) {
             if (stage.outcome != Outcome::Absent) {
                 text += formatted("  {:<9} {:<8} {}\n", frameStages[stage.stage], outcomes[stage.outcome],

@@ -67,7 +67,8 @@ using ReportImages = std::map<std::string, QByteArray>;
 /// Draws the pictures of these stages for each run.
 [[nodiscard]] ReportImages reportImages(const CompareReport& report, std::span<const FrameStage> stages);
 /// One page that holds its own images, and fetches nothing. `replay` is the command for the worst frame, if it has one.
-[[nodiscard]] QByteArray reportHtml(const CompareReport& report, const ReportImages& images, const std::string& replay = {});
+[[nodiscard]] QByteArray reportHtml(const CompareReport& report, const ReportImages& images,
+                                    const std::string& replay = {});
 
 /// Fails if something is in the way of a report on these backends, so that it can be refused before any work.
 [[nodiscard]] Result<> claimReport(const Scene& scene, std::span<const std::string> backends, const Path& folder,

@@ -10,7 +10,6 @@ namespace rigkiln {
 
 namespace {
 
-
 void addImages(const CompareRun& run, std::span<const FrameStage> stages, ReportImages& images) {
     const std::string& backend = run.renderer(Side::Subject).backend;
     std::vector<std::pair<std::string, QImage>> pictures;
@@ -97,7 +96,8 @@ Result<> claimReport(const Scene& scene, std::span<const std::string> backends, 
 
 Result<QJsonObject> writeReport(const CompareReport& report, const Path& folder, const WritePolicy& policy) {
     using enum FrameStage;
-    ReportImages files = reportImages(report, std::array{Cloth, Vertices, Coverage, Depth, Normals, Motion, Shadow, Skin, Colour});
+    ReportImages files =
+        reportImages(report, std::array{Cloth, Vertices, Coverage, Depth, Normals, Motion, Shadow, Skin, Colour});
     files["index.html"] = reportHtml(report, files, report.worstRun() != nullptr ? report.replayCommand(folder) : "");
     files["junit.xml"] = reportJunit(report);
     if (const CompareRun* run = report.worstRun()) {

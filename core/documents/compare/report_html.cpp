@@ -26,8 +26,9 @@ std::string loadChart(std::span<const FrameVerdict> frames) {
     std::string svg =
         R"(<svg viewBox="0 0 720 130" role="img" aria-label="Error by frame" font-size="11" fill="#9ba1ab">)";
     for (const auto& [load, label] : loadScale) {
-        svg += formatted(R"(<path d="M36 {0:.1f}H720" stroke="{1}" stroke-dasharray="4"/><text y="{0:.1f}" dy="4">{2}</text>)",
-                         108 - 96 * heightOfLoad(load), load == 1 ? "#9ba1ab" : "#3b3f47", label);
+        svg += formatted(
+            R"(<path d="M36 {0:.1f}H720" stroke="{1}" stroke-dasharray="4"/><text y="{0:.1f}" dy="4">{2}</text>)",
+            108 - 96 * heightOfLoad(load), load == 1 ? "#9ba1ab" : "#3b3f47", label);
     }
     const double width = 680.0 / static_cast<double>(frames.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
@@ -55,7 +56,8 @@ std::string figures(const CompareRun& run, const StageVerdict& stage, const Repo
     for (const auto& [view, caption] : std::array<std::pair<std::string_view, std::string>, 4>{
              {{"subject", run.renderer(Side::Subject).backend},
               {"reference", run.renderer(Side::Reference).backend},
-              {"difference", "Red is over the tolerance, and blue within it. Yellow is an edge case, where correct renderers may differ. The ring marks the worst."},
+              {"difference", "Red is over the tolerance, and blue within it. Yellow is an edge case, where correct "
+                             "renderers may differ. The ring marks the worst."},
               {"flip", "FLIP: the brighter a place, the more plainly it differs to the eye."}}}) {
         if (const auto image = images.find(imageName(run.renderer(Side::Subject).backend, stage.stage, view));
             image != images.end()) {
@@ -77,8 +79,8 @@ std::string section(const CompareRun& run, const ReportImages& images) {
     html += run.cause ? formatted(R"(<p class="cause">{}</p>)", escaped(run.cause->text())) : "";
     html += formatted(
         R"(<p class="faint">Against {} ({}), at {} × {}. Shown is the {}frame, at {:.3f} s, where the model covers {}.</p>)",
-        escaped(reference.backend), escaped(reference.deviceAndDriver()), run.worst->request.size.x, run.worst->request.size.y,
-        run.frames.size() > 1 ? "worst " : "", frame.time, counted(frame.covered, "pixel"));
+        escaped(reference.backend), escaped(reference.deviceAndDriver()), run.worst->request.size.x,
+        run.worst->request.size.y, run.frames.size() > 1 ? "worst " : "", frame.time, counted(frame.covered, "pixel"));
     html += run.frames.size() > 1 ? loadChart(run.frames) : "";
     const FrameStage opened = frame.firstFailure() != nullptr ? frame.firstFailure()->stage : FrameStage::Colour;
     for (const StageVerdict& stage : run.verdicts()) {
@@ -97,13 +99,15 @@ std::string section(const CompareRun& run, const ReportImages& images) {
 } // namespace
 
 QByteArray reportHtml(const CompareReport& report, const ReportImages& images, const std::string& replay) {
-    const std::string name = toText(toPath(report.scene.source).filename()) + (report.scene.clip.empty() ? "" : ", " + report.scene.clip);
+    const std::string name =
+        toText(toPath(report.scene.source).filename()) + (report.scene.clip.empty() ? "" : ", " + report.scene.clip);
     std::string html = html::opening(name, outcomes[report.outcome()], style) + html::paragraphsOn(report.info);
     if (!report.injected.empty()) {
         html += "<p>The fault <b>" + escaped(report.injected) + "</b> was injected on purpose.</p>";
     }
     if (!replay.empty()) {
-        html += "<p>To see only the worst frame again, run in the report's folder: <code>" + escaped(replay) + "</code></p>";
+        html += "<p>To see only the worst frame again, run in the report's folder: <code>" + escaped(replay) +
+                "</code></p>";
     }
     for (const CompareRun& run : report.runs) {
         html += section(run, images);

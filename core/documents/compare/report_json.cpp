@@ -133,15 +133,15 @@ RunInfo readRunInfo(const Json& json) {
 QJsonObject reportJson(const CompareReport& report) {
     const CompareRun* worst = report.worstRun();
     QJsonObject json{{"format", reportFormat},
-            {"version", 1},
-            {"source", toJson(report.scene.source)},
-            {"clip", toJson(report.scene.clip)},
-            {"passed", report.outcome() == Outcome::Passed},
-            {"status", toJson(outcomes[report.outcome()])},
-            {"first_stage", firstStageOf(worst != nullptr ? &worst->worst->verdict : nullptr)},
-            {"injected", report.injected.empty() ? QJsonValue() : toJson(report.injected)},
-            {"tolerances", toJson(report.scene.tolerances)},
-            {"backends", toJsonArray(report.runs, describeRun)}};
+                     {"version", 1},
+                     {"source", toJson(report.scene.source)},
+                     {"clip", toJson(report.scene.clip)},
+                     {"passed", report.outcome() == Outcome::Passed},
+                     {"status", toJson(outcomes[report.outcome()])},
+                     {"first_stage", firstStageOf(worst != nullptr ? &worst->worst->verdict : nullptr)},
+                     {"injected", report.injected.empty() ? QJsonValue() : toJson(report.injected)},
+                     {"tolerances", toJson(report.scene.tolerances)},
+                     {"backends", toJsonArray(report.runs, describeRun)}};
     if (!report.asset.empty()) {
         json["asset"] = toJson(report.asset);
     }

@@ -24,7 +24,8 @@ std::vector<Case> casesOf(const CompareRun& run) {
         if (stage.outcome != Outcome::Absent) {
             const bool isFirst = run.cause && run.worst->verdict.firstFailure()->stage == stage.stage;
             cases.push_back({std::string(frameStages[stage.stage]), statusOf(stage.outcome), describe(stage, run),
-                             (isFirst ? run.cause->text() + '\n' : "") + (stage.worst ? "Worst at " + describe(*stage.worst, run) : "")});
+                             (isFirst ? run.cause->text() + '\n' : "") +
+                                 (stage.worst ? "Worst at " + describe(*stage.worst, run) : "")});
         }
     }
     return cases;
@@ -36,8 +37,10 @@ QByteArray reportJunit(const CompareReport& report) {
     std::vector<junit::Suite> suites;
     for (const CompareRun& run : report.runs) {
         const RendererInfo& subject = run.renderer(Side::Subject);
-        suites.push_back({formatted("{}.{}", toText(toPath(report.scene.source).stem()), subject.backend), casesOf(run),
-                          report.info.date, {{"device", subject.deviceAndDriver()}, {"label", report.info.label}}});
+        suites.push_back({formatted("{}.{}", toText(toPath(report.scene.source).stem()), subject.backend),
+                          casesOf(run),
+                          report.info.date,
+                          {{"device", subject.deviceAndDriver()}, {"label", report.info.label}}});
     }
     return junit::encode(suites);
 }

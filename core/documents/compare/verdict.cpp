@@ -76,7 +76,8 @@ StageVerdict judgePixels(const CapturePair& pair, FrameStage stage, float tolera
     StageVerdict verdict = countErrors(pair, stage, tolerance);
     verdict.allowed = static_cast<std::int64_t>(allowed);
     verdict.load = loadOf(static_cast<double>(verdict.differing), allowed);
-    verdict.summary = formatted("{} ({} allowed)", counted(verdict.differing, "pixel differs", "pixels differ"), grouped(verdict.allowed));
+    verdict.summary = formatted("{} ({} allowed)", counted(verdict.differing, "pixel differs", "pixels differ"),
+                                grouped(verdict.allowed));
     verdict.summary += verdict.ties > 0 ? formatted(", not counting {}", counted(verdict.ties, "edge case")) : "";
     if (stage != FrameStage::Coverage && verdict.worstError > 0) {
         verdict.summary += "; the worst is " + pair.errorText(stage, verdict.worstIndex, verdict.worstError);
@@ -114,7 +115,8 @@ void addColourMeasures(const CapturePair& pair, std::int64_t covered, float limi
     colour.flipWithTies = verdict.ties > 0 ? meanFlip(pair, subject, covered).first : colour.meanFlip;
     colour.psnr = 10 * std::log10(255 * 255 * 3 * static_cast<double>(pixels) / squares);
     verdict.load = std::max(verdict.load, loadOf(std::max(colour.meanFlip, colour.pictureFlip), limit));
-    verdict.summary += formatted("; mean FLIP is {:.4f} on the model and {:.4f} overall ({} allowed)", colour.meanFlip, colour.pictureFlip, limit);
+    verdict.summary += formatted("; mean FLIP is {:.4f} on the model and {:.4f} overall ({} allowed)", colour.meanFlip,
+                                 colour.pictureFlip, limit);
 }
 
 StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Tolerances& limits, const ClothParity* parity,
@@ -126,7 +128,8 @@ StageVerdict judgeStage(const CapturePair& pair, FrameStage stage, const Toleran
         return {.stage = stage, .outcome = Outcome::NotRun, .summary = "one of the two devices cannot capture it"};
     }
     // A baseline's rounding comes off the tolerance, so that it lets nothing pass that exact values would catch.
-    const float tolerance = toleranceOf(stage, limits) - pair.capture(Side::Reference).rounding[static_cast<int>(stage)];
+    const float tolerance =
+        toleranceOf(stage, limits) - pair.capture(Side::Reference).rounding[static_cast<int>(stage)];
     constexpr double minStrays = 4; // A tiny picture must not fail on one sliver.
     const auto pixels = static_cast<double>(covered);
     const double allowed = stage == FrameStage::Coverage
@@ -175,12 +178,20 @@ double heightOfLoad(double load) {
 std::string describeLoad(const FrameVerdict& frame) {
     const StageVerdict& stage = frame.decisive();
     return formatted("At {:.3f} s, {} is {} its limit", frame.time, frameStages[stage.stage],
-                     stage.load < 2 ? formatted("at {:.0f}% of", 100 * stage.load) : grouped(std::llround(stage.load)) + " times");
+                     stage.load < 2 ? formatted("at {:.0f}% of", 100 * stage.load)
+                                    : grouped(std::llround(stage.load)) + " times");
 }
 
 float toleranceOf(FrameStage stage, const Tolerances& tolerances) {
-    const std::array all{0.0f, tolerances.vertices, 0.0f, tolerances.depth, tolerances.normals,
-                         tolerances.motion, tolerances.shadow, tolerances.skin, tolerances.colour};
+    const std::array all{0.0f,
+                         tolerances.vertices,
+                         0.0f,
+                         tolerances.depth,
+                         tolerances.normals,
+                         tolerances.motion,
+                         tolerances.shadow,
+                         tolerances.skin,
+                         tolerances.colour};
     return all[static_cast<int>(stage)];
 }
 

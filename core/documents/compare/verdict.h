@@ -42,8 +42,8 @@ struct StageVerdict {
     double rmsError = 0;
     std::optional<double> worstLength; ///< The worst error in metres, for a stage whose errors are lengths.
     std::size_t worstIndex = 0;        ///< The index of the item that has the worst error.
-    double load = 0;     ///< The measure that is nearest its limit, over that limit: above 1 fails.
-    std::string summary; ///< The measures and their limits, in words.
+    double load = 0;                   ///< The measure that is nearest its limit, over that limit: above 1 fails.
+    std::string summary;               ///< The measures and their limits, in words.
     std::optional<WorstItem> worst;
     std::optional<ColourMeasures> colour;
     double time = 0; ///< The frame's time, in seconds.

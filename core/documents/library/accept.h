@@ -17,6 +17,7 @@ struct Acceptance {
 
 /// Copies a report's candidates into a folder of baselines. It refuses a capture that differs from the CPU reference,
 /// and a baseline that is not the one that the capture was compared with.
-[[nodiscard]] Result<std::vector<Acceptance>> acceptCandidates(const StoredReport& stored, const Path& baselines, const AcceptOptions& options);
+[[nodiscard]] Result<std::vector<Acceptance>> acceptCandidates(const StoredReport& stored, const Path& baselines,
+                                                               const AcceptOptions& options);
 
 } // namespace rigkiln

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/playback/frame/frame.h"
 #include "core/playback/frame/fault_kinds.h"
+#include "core/playback/frame/frame.h"
 
 namespace rigkiln {
 

@@ -33,16 +33,25 @@ struct ToleranceField {
 };
 
 inline constexpr std::array<ToleranceField, 10> toleranceFields{{
-    {"vertices", &Tolerances::vertices, "How far any vertex may be off, as a fraction of the diagonal of the character's bounding box", "Vertex position", "× size"},
-    {"coverage", &Tolerances::coverage, "The fraction of the model's pixels that may show another mesh or instance, or none", "Coverage", "× pixels"},
-    {"depth", &Tolerances::depth, "How far a pixel's depth may be off, in widths of a pixel at that depth", "Depth", "px"},
+    {"vertices", &Tolerances::vertices,
+     "How far any vertex may be off, as a fraction of the diagonal of the character's bounding box", "Vertex position",
+     "× size"},
+    {"coverage", &Tolerances::coverage,
+     "The fraction of the model's pixels that may show another mesh or instance, or none", "Coverage", "× pixels"},
+    {"depth", &Tolerances::depth, "How far a pixel's depth may be off, in widths of a pixel at that depth", "Depth",
+     "px"},
     {"normals", &Tolerances::normals, "How far a pixel's normal may be off, in degrees", "Normals", "°"},
     {"motion", &Tolerances::motion, "How far a pixel's motion vector may be off, in pixels", "Motion vectors", "px"},
-    {"shadow", &Tolerances::shadow, "How far a pixel's sunlight may be off, where full sun is 1 and full shadow 0", "Shadow", "× sun"},
-    {"skin", &Tolerances::skin, "How far the linear light on skin may be off, before it is blurred", "Skin light", "× white"},
+    {"shadow", &Tolerances::shadow, "How far a pixel's sunlight may be off, where full sun is 1 and full shadow 0",
+     "Shadow", "× sun"},
+    {"skin", &Tolerances::skin, "How far the linear light on skin may be off, before it is blurred", "Skin light",
+     "× white"},
     {"colour", &Tolerances::colour, "How far a pixel's red, green or blue may be off, out of 255", "Colour", "/ 255"},
-    {"strays", &Tolerances::strays, "The fraction of the model's pixels that may exceed one of the tolerances from depth to colour", "Outliers", "× pixels"},
-    {"flip", &Tolerances::flip, "The mean FLIP error, from 0 to 1: how plainly the two pictures differ to the eye", "Visible difference", "FLIP"},
+    {"strays", &Tolerances::strays,
+     "The fraction of the model's pixels that may exceed one of the tolerances from depth to colour", "Outliers",
+     "× pixels"},
+    {"flip", &Tolerances::flip, "The mean FLIP error, from 0 to 1: how plainly the two pictures differ to the eye",
+     "Visible difference", "FLIP"},
 }};
 
 [[nodiscard]] inline Result<> validate(const Tolerances& tolerances) {
