@@ -54,11 +54,17 @@ Block wholeNumbers(std::size_t pixels, auto valueAt) {
     return block;
 }
 
+/// The number of floats in a float or a vector of them.
+template <class Value>
+constexpr int componentCount = Value::length();
+template <>
+constexpr int componentCount<float> = 1;
+
 /// Rounds values to multiples of `step`, which moves each by at most `rounding`. If any value is too large for that, or
 /// is not a number, all are kept exactly.
 template <class Value>
 Block rounded(const std::vector<Value>& values, float step, float rounding) {
-    using Floats = glm::vec<sizeof(Value) / sizeof(float), float>;
+    using Floats = glm::vec<componentCount<Value>, float>;
     using Integers = glm::vec<Floats::length(), std::int32_t>;
     // A float is precise to a fiftieth of a step at this many steps, and the step is made that much smaller.
     constexpr float maxSteps = 1 << 18;
@@ -79,7 +85,7 @@ template <class Value>
 std::vector<Value> valuesOf(const Block& block) {
     std::vector<Value> values(block.planes.empty() ? 0 : block.planes[0].size());
     for (std::size_t i = 0; i < values.size(); ++i) {
-        std::array<float, sizeof(Value) / sizeof(float)> components{};
+        std::array<float, componentCount<Value>> components{};
         for (std::size_t c = 0; c < components.size(); ++c) {
             const std::int32_t whole = block.planes[c][i];
             components[c] =
@@ -182,7 +188,7 @@ Block blockOf(BlockName name, const Capture& capture, const Frame& frame, const 
 BlockHeader takeHeader(QByteArray& bytes, std::size_t name, glm::ivec2 size) {
     std::uint32_t crc = 0;
     BlockHeader header;
-    constexpr auto length = static_cast<qsizetype>(sizeof(crc) + sizeof(header));
+    constexpr qsizetype length = qsizetype{sizeof(crc)} + qsizetype{sizeof(header)};
     std::array<char, length> start{};
     std::copy_n(bytes.cbegin(), std::min(bytes.size(), length), start.begin());
     std::memcpy(&crc, start.data(), sizeof(crc));

@@ -21,7 +21,7 @@ using Predictions = std::array<std::int64_t, predictorCount>;
 
 /// Returns 0 to 3 for themselves, and then two more for each doubling, up to `maximum`.
 int sizeClass(std::uint64_t size, int maximum) {
-    const int bits = static_cast<int>(std::bit_width(size));
+    const int bits = std::bit_width(size);
     return std::min(size < 4 ? static_cast<int>(size) : 2 * bits - 2 + static_cast<int>(size >> (bits - 2) & 1),
                     maximum);
 }
@@ -53,12 +53,10 @@ std::int32_t codeResidual(auto& coder, std::int32_t residual, ResidualModel& fir
     }
     std::uint32_t coded = 1;
     for (int place = length - 1; place >= 0; --place) {
-        const bool bit = (size >> place & 1) != 0;
-        const bool isModelled = place == length - 1;
-        coded = 2 * coded + ((isModelled ? codeBit(bit, first.secondBit[length], second.secondBit[length])
-                                         : coder.code(bit, 1 << 15))
-                                 ? 1
-                                 : 0);
+        const bool given = (size >> place & 1) != 0;
+        const bool bit = place == length - 1 ? codeBit(given, first.secondBit[length], second.secondBit[length])
+                                             : coder.code(given, 1 << 15);
+        coded = 2 * coded + (bit ? 1 : 0);
     }
     return static_cast<std::int32_t>(isNegative ? 0 - coded : coded);
 }

@@ -4,6 +4,39 @@
 #include "core/base/text.h"
 
 namespace rigkiln {
+namespace {
+
+/// Names the shards that one job lacks. `seen` has the number of its runs for each index as it was given, and `which`
+/// names the job. Each machine that did the job should have done every shard, so all should be there equally often.
+std::vector<std::string> missingShards(std::map<int, int> seen, int count, const std::string& which) {
+    const bool countsFromZero = seen.contains(0);
+    const bool mixesCounting = countsFromZero && seen.contains(count);
+    const bool lacksBothEnds = !countsFromZero && !seen.contains(count);
+    seen[count] += std::exchange(seen[0], 0);
+    int wanted = 0;
+    for (const auto& [index, runs] : seen) {
+        wanted = std::max(wanted, runs);
+    }
+    std::vector<std::string> sentences;
+    constexpr std::size_t maxNamed = 100;
+    for (int index = 1; index <= count && sentences.size() < maxNamed; ++index) {
+        if (seen[index] == wanted) {
+            continue;
+        }
+        std::string text = formatted("Shard {}/{}", index == count && countsFromZero ? 0 : index, count);
+        text += index == count && lacksBothEnds ? formatted(" (or 0/{}, if you count from 0)", count) : "";
+        text += which + " is missing";
+        text += wanted > 1 ? formatted(" from {} of its {} runs", wanted - seen[index], wanted) : "";
+        sentences.push_back(text + (sentences.size() + 1 == maxNamed ? ", and later ones may be too" : ""));
+    }
+    if (mixesCounting && !sentences.empty()) {
+        sentences.push_back(
+            formatted("Shards 0/{0} and {0}/{0} are one and the same; count from 0 or from 1, but not both", count));
+    }
+    return sentences;
+}
+
+} // namespace
 
 void LibraryCase::setOutcome(const CompareRun& run) {
     constexpr std::array statuses{CaseStatus::Passed, CaseStatus::Failed, CaseStatus::NotRun};
@@ -56,40 +89,16 @@ std::vector<std::string> LibraryReport::missing() const {
     if (!isMerged) {
         return {};
     }
-    // Each machine that did a job should have done every shard of it, so all its shards should be here equally often.
     std::map<std::tuple<std::string, std::string, int>, std::map<int, int>> jobs;
     for (const LibraryRun& run : runs) {
-        ++jobs[{run.info.label, run.job, run.shard.count}][run.shard.index == 0 ? run.shard.count : run.shard.index];
+        ++jobs[{run.info.label, run.job, run.shard.count}][run.shard.index];
     }
     std::vector<std::string> sentences = unread;
-    constexpr int maxNamed = 100;
-    for (auto& [job, seen] : jobs) {
-        const auto& [label, digest, count] = job;
-        const int wanted = std::ranges::max(std::views::values(seen));
-        const bool countsFromZero =
-            std::ranges::any_of(runs, [&](const LibraryRun& run) { return run.job == digest && run.shard.index == 0; });
-        const bool mayCountFromZero = !seen.contains(count) && count > 1;
-        const std::string which = jobs.size() == 1 ? ""
-                                                   : formatted(" of the job {}{}", digest.substr(0, 6),
-                                                               label.empty() ? "" : ", labelled \"" + label + "\",");
-        if (countsFromZero &&
-            std::ranges::any_of(runs,
-                                [&](const LibraryRun& run) { return run.job == digest && run.shard.index == count; }) &&
-            std::ranges::min(std::views::values(seen)) * std::ssize(seen) != std::int64_t{wanted} * count) {
-            sentences.push_back(formatted(
-                "Shards 0/{0} and {0}/{0} are one and the same; count from 0 or from 1, but not both", count));
-        }
-        int named = 0;
-        for (int index = 1; index <= count && named < maxNamed; ++index) {
-            if (seen[index] < wanted) {
-                const bool isLast = index == count;
-                sentences.push_back(formatted(
-                    "Shard {}/{}{}{} is missing{}{}", isLast && countsFromZero ? 0 : index, count,
-                    isLast && mayCountFromZero ? formatted(" (or 0/{}, if you count from 0)", count) : "", which,
-                    wanted > 1 ? formatted(" from {} of its {} runs", wanted - seen[index], wanted) : "",
-                    ++named == maxNamed ? ", and later ones may be too" : ""));
-            }
-        }
+    for (const auto& [job, seen] : jobs) {
+        const auto& [label, digest, shards] = job;
+        const std::string labelled = label.empty() ? "" : formatted(", labelled \"{}\",", label);
+        sentences.append_range(
+            missingShards(seen, shards, jobs.size() == 1 ? "" : " of the job " + digest.substr(0, 6) + labelled));
     }
     if (cases.empty()) {
         sentences.emplace_back("None of the reports holds a case");

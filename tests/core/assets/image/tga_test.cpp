@@ -1,4 +1,5 @@
 #include "core/assets/rig/mip_chain.h"
+#include "tests/support/rigs.h"
 #include "tests/support/suite.h"
 
 using namespace rigkiln;
@@ -38,6 +39,14 @@ private Q_SLOTS:
         }
         for (qsizetype size = 18; size < bytes.size(); ++size) {
             VERIFY_ERROR(decodeImage({.encoded = bytes.left(size)}), "damaged");
+        }
+        test::Random random(7);
+        for (int round = 0; round < 300; ++round) {
+            QByteArray changed = bytes;
+            changed[random.below(static_cast<int>(bytes.size()))] = static_cast<char>(random.below(256));
+            const Result<QImage> read = decodeImage({.encoded = changed});
+            // A packet of two bytes holds at most 128 pixels.
+            QVERIFY(!read || qsizetype{read->width()} * read->height() <= 64 * bytes.size());
         }
     }
 };
