@@ -1,6 +1,7 @@
 #include "core/documents/compare/baseline.h"
 #include "core/documents/compare/report.h"
 #include "core/documents/project/project.h"
+#include "core/documents/samples/samples.h"
 #include "core/documents/workspace/frames.h"
 #include "core/playback/reference/reference_renderer.h"
 #include "tests/support/altered_renderer.h"
@@ -198,7 +199,10 @@ private Q_SLOTS:
 
     void aBaselineGivesBackWhatWasCaptured() {
         const Scratch scratch;
-        const LoadedScene& loaded = loadedSample("cape");
+        Scene light = sampleScene("sample:cape").value();
+        light.cloth.preRoll = 0.2f;
+        light.cloth.garments[0].particles = 100;
+        REQUIRE(loaded, LoadedScene::build(light));
         ReferenceRenderer cpu;
         const std::array requests{FrameRequest{0.3, requestFor(loaded).camera, {64, 48}},
                                   FrameRequest{0.7, requestFor(loaded).camera, {64, 48}}};
