@@ -202,6 +202,9 @@ private Q_SLOTS:
         Scene light = sampleScene("sample:cape").value();
         light.cloth.preRoll = 0.2f;
         light.cloth.garments[0].particles = 100;
+        light.cloth.garments[0].substeps = 4;
+        light.cloth.garments[0].hitsItself = false;
+        light.cloth.garments[0].colliders.emplace();
         REQUIRE(loaded, LoadedScene::build(light));
         ReferenceRenderer cpu;
         const std::array requests{FrameRequest{0.3, requestFor(loaded).camera, {64, 48}},
